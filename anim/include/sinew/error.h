@@ -1,0 +1,19 @@
+#pragma once
+
+#include <stdexcept>
+
+namespace sinew {
+
+/// Thrown by loading and building, never by a frame. The message names the file, the place and the cause.
+class Error : public std::runtime_error {
+public:
+    using std::runtime_error::runtime_error;
+};
+
+/// The machine failed and not the input: a write did not go through, or there is no OpenGL.
+class MachineError : public Error {
+public:
+    using Error::Error;
+};
+
+}  // namespace sinew

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "sinew/transform.h"
+
+namespace sinew {
+
+constexpr int lanes = 8;
+
+struct alignas(32) Row {
+    float lane[lanes];
+};
+
+/// A local pose is a run of rows: ten for each group of eight joints, then its float channels.
+enum GroupRow : int { rotation_row = 0, translation_row = 4, scale_row = 7, rows_per_group = 10 };
+
+struct PoseShape {
+    int joints = 0;
+    int channels = 0;
+
+    [[nodiscard]] int groups() const noexcept { return (joints + lanes - 1) / lanes; }
+    [[nodiscard]] int first_channel_row() const noexcept { return groups() * rows_per_group; }
+    [[nodiscard]] int rows() const noexcept { return first_channel_row() + (channels + lanes - 1) / lanes; }
+};
+
+/// Rotation rows are x, y, z, w.
+[[nodiscard]] Transform get_joint(const Row* pose, int joint) noexcept;
+void set_joint(Row* pose, int joint, const Transform& local) noexcept;
+
+[[nodiscard]] inline float* channels_of(Row* pose, PoseShape shape) noexcept {
+    return reinterpret_cast<float*>(pose + shape.first_channel_row());
+}
+[[nodiscard]] inline const float* channels_of(const Row* pose, PoseShape shape) noexcept {
+    return reinterpret_cast<const float*>(pose + shape.first_channel_row());
+}
+
+/// Spare lanes hold the identity.
+[[nodiscard]] std::vector<Row> make_pose(std::span<const Transform> joints, std::span<const float> channels);
+
+}  // namespace sinew

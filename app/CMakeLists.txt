@@ -1,0 +1,19 @@
+add_library(sinew_scene STATIC ../anim/src/data/limits.h)
+set_target_properties(sinew_scene PROPERTIES LINKER_LANGUAGE CXX)
+sinew_sources(sinew_scene scene)
+target_link_libraries(sinew_scene PUBLIC sinew_build sinew_ragdoll sinew_renderer
+                      PRIVATE TBB::tbb nlohmann_json::nlohmann_json)
+
+add_library(sinew_viewer STATIC ../anim/src/data/limits.h)
+set_target_properties(sinew_viewer PROPERTIES LINKER_LANGUAGE CXX)
+sinew_sources(sinew_viewer viewer)
+target_link_libraries(sinew_viewer PUBLIC sinew_scene PRIVATE sinew_imgui Fontconfig::Fontconfig)
+
+add_executable(sinew)
+sinew_sources(sinew commands)
+target_link_libraries(sinew PRIVATE sinew_viewer CLI11::CLI11 nlohmann_json::nlohmann_json)
+set_source_files_properties(commands/main.cpp PROPERTIES COMPILE_DEFINITIONS SINEW_VERSION="${PROJECT_VERSION}")
+
+# The program finds its data beside itself in a build, as it finds it under the prefix once installed.
+file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${PROJECT_BINARY_DIR}/share/sinew SYMBOLIC)
