@@ -1,0 +1,121 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "build/problem.h"
+#include "build/study/setup_spec.h"
+#include "data/body_map.h"
+#include "data/clip.h"
+#include "data/raw_clip.h"
+
+namespace sinew {
+
+struct Library;
+struct ClipSource;
+struct StudiedRig;
+
+/// What a clip was found to be. Lengths are on the staged skeleton.
+struct ClipFacts {
+    bool is_pose = false;  ///< Nothing moves.
+    bool is_gait = false;  ///< The feet take turns and carry the body along.
+    bool loops = false;    ///< As authored, or because a cycle was cut from it.
+    bool is_cut = false;   ///< `range` is a cycle out of a longer take.
+    bool in_place = true;  ///< It has no travel of its own; a gait's speed then comes from its feet.
+    float seam = 0.0f;     ///< Metres: the furthest that any joint jumps at the wrap, before the seam is closed.
+    int seam_joint = no_joint;
+    glm::vec2 range{0.0f};          ///< The seconds of the source that play.
+    float duration = 0.0f;          ///< As played: a frame longer than `range` if the loop lacked its closing frame.
+    std::vector<float> foot_downs;  ///< As in `Clip`.
+    int strides = 0;
+    bool starts_left = true;  ///< Which foot lands first.
+    float speed = 0.0f;       ///< Mean ground speed.
+    float direction = 0.0f;   ///< Of travel, in radians from the facing; positive is to the left.
+};
+
+struct StudiedClip {
+    std::string name;
+    std::string file;
+    int library_index = -1;  ///< Into the library's clips; -1 if borrowed.
+    bool is_retargeted = false;
+    bool is_borrowed = false;
+    ClipFacts facts;
+    std::shared_ptr<const ClipSource> source;
+};
+
+/// How the clips of one other skeleton drive the model.
+struct RetargetMap {
+    std::string file;                        ///< The first file with that skeleton.
+    std::vector<std::string> source_joints;  ///< All of them, to choose from.
+    std::vector<JointPairSpec> pairs;        ///< In the model's joint order.
+    float scale = 1.0f;                      ///< Of strides and hip height.
+};
+
+/// Loads the character whose clips others borrow. It is called only when a clip is needed; it may return null.
+using Lender = std::function<std::shared_ptr<const Library>()>;
+
+/// All that automatic set-up finds in a library. Copies share the samples.
+struct Study {
+    std::shared_ptr<const Library> library;
+
+    /// The library's joints, staged: facing +Z and standing on the origin at a sensible size, with a
+    /// contact channel for each leg after the library's channels. What has no body is left as it is.
+    Skeleton skeleton;
+    BodyMap body;
+    Transform staging;  ///< From the file's space to the staged one; already applied to the root joints.
+
+    std::vector<StudiedClip> clips;  ///< The library's, in its order, then the borrowed.
+
+    /// The filled ones of `role_names`, in that order. A stand-in repeats another role's clip: with no run,
+    /// `run` names the walk, for the graph to play faster.
+    std::vector<Role> roles;
+    std::vector<RetargetMap> retarget_maps;
+    std::vector<Problem> problems;
+
+    StudyOverrides overrides;
+    std::shared_ptr<const StudiedRig> rig;
+
+    [[nodiscard]] int find_clip(std::string_view name) const noexcept;  ///< -1 if there is none.
+
+    /// The clip's name; empty if the role is unfilled.
+    [[nodiscard]] std::string role(std::string_view name) const;
+};
+
+/// idle, walk, jog, run, walk_back, strafe_left, strafe_right, walk_forward_left, walk_forward_right,
+/// walk_back_left, walk_back_right, run_back, run_left, run_right, crouch_idle, crouch_walk, jump_start,
+/// jump_air, jump_land, jump, wave, aim, aim_up, aim_down.
+[[nodiscard]] const std::vector<std::string>& role_names();
+
+/// A humanoid that lacks an idle, a walk or a run borrows from `lender`. Throws SpecError for an override
+/// that names no joint or clip.
+[[nodiscard]] Study study_library(std::shared_ptr<const Library> library, const StudyOverrides& overrides = {},
+                                  const Lender& lender = {});
+
+/// Two legs with knees, under hips: enough to be retargeted.
+[[nodiscard]] bool is_humanoid(const BodyMap& body) noexcept;
+
+/// Appends the lender's clips with these names, retargeted, and gives each one's index in `study.clips`: -1 if
+/// the lender lacks it or either body is not humanoid. A name that is taken gains " (borrowed)". Asking again
+/// gives the same index.
+std::vector<int> borrow_clips(Study& study, const std::shared_ptr<const Library>& lender,
+                              const std::vector<std::string>& names);
+
+struct PreparedClip {
+    Clip clip;    ///< Without samples.
+    RawClip raw;  ///< On the staged skeleton: travel taken out, seam closed and contact channels filled.
+    ClipFacts facts;
+};
+
+/// Threads may call this together. Throws SpecError for a range or foot-downs outside the clip.
+[[nodiscard]] PreparedClip prepare_clip(const Study& study, int clip, const MotionSpec& motion = {});
+
+/// The clip as authored, on the library's own skeleton and in its space; retargeted if it is another skeleton's.
+[[nodiscard]] RawClip authored_clip(const Study& study, int clip);
+
+/// The body map by name, for writing into a character file.
+[[nodiscard]] BodySpec describe_body(const Study& study);
+
+}  // namespace sinew
