@@ -1,0 +1,70 @@
+#include "renderer/offscreen.h"
+
+#include <array>
+#include <vector>
+
+#include <EGL/egl.h>
+#include <EGL/eglext.h>
+
+#include "sinew/error.h"
+
+namespace sinew {
+namespace {
+
+/// Mesa's surfaceless platform, then each device (which is how NVIDIA's driver is reached), then the default.
+std::vector<EGLDisplay> displays_to_try() {
+    std::vector<EGLDisplay> displays{eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr)};
+    const auto query_devices = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
+    std::array<EGLDeviceEXT, 8> devices{};
+    EGLint count = 0;
+    if (query_devices != nullptr && query_devices(devices.size(), devices.data(), &count) == EGL_TRUE) {
+        for (int i = 0; i < count; ++i) {
+            displays.push_back(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[i], nullptr));
+        }
+    }
+    displays.push_back(eglGetDisplay(EGL_DEFAULT_DISPLAY));
+    return displays;
+}
+
+EGLContext open_context(EGLDisplay display) {
+    if (display == EGL_NO_DISPLAY || eglInitialize(display, nullptr, nullptr) != EGL_TRUE) return EGL_NO_CONTEXT;
+    const std::array<EGLint, 5> wanted{EGL_RENDERABLE_TYPE, EGL_OPENGL_BIT, EGL_SURFACE_TYPE, EGL_PBUFFER_BIT,
+                                       EGL_NONE};
+    EGLConfig config = nullptr;
+    EGLint found = 0;
+    eglChooseConfig(display, wanted.data(), &config, 1, &found);
+    eglBindAPI(EGL_OPENGL_API);
+    const std::array<EGLint, 7> version{
+        EGL_CONTEXT_MAJOR_VERSION,           3,       EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
+        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
+    EGLContext context = eglCreateContext(display, found > 0 ? config : nullptr, EGL_NO_CONTEXT, version.data());
+    if (context == EGL_NO_CONTEXT) return context;
+    if (eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_TRUE) return context;
+    eglDestroyContext(display, context);
+    return EGL_NO_CONTEXT;
+}
+
+}  // namespace
+
+OffscreenContext::OffscreenContext() {
+    for (EGLDisplay display : displays_to_try()) {
+        display_ = display;
+        context_ = open_context(display);
+        if (context_ != EGL_NO_CONTEXT) return;
+    }
+    throw MachineError(
+        "cannot draw offscreen: EGL offers no OpenGL 3.3 context. Install a graphics driver, or Mesa's software one "
+        "(on Debian: libegl-mesa0 and libgl1-mesa-dri)");
+}
+
+// The display stays open, as it is shared by every context in the process.
+OffscreenContext::~OffscreenContext() {
+    eglMakeCurrent(display_, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglDestroyContext(display_, context_);
+}
+
+Renderer::Function OffscreenContext::function(const char* name) {
+    return eglGetProcAddress(name);
+}
+
+}  // namespace sinew
