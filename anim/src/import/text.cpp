@@ -1,0 +1,69 @@
+#include "import/text.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+namespace sinew {
+namespace {
+
+/// The length of the well-formed sequence that `text` starts with, or 0.
+std::size_t sequence_length(std::string_view text) {
+    const auto byte = [text](std::size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0; };
+    const int lead = byte(0);
+    if (lead < 0x80) return 1;
+    if (lead < 0xC2 || lead > 0xF4) return 0;
+    const int least = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+    const int most = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+    if (byte(1) < least || byte(1) > most) return 0;
+    const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    for (std::size_t i = 2; i < length; ++i) {
+        if ((byte(i) & 0xC0) != 0x80) return 0;
+    }
+    return length;
+}
+
+}  // namespace
+
+std::string lower_case(std::string_view text) {
+    std::string result(text);
+    for (char& letter : result) {
+        if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+    }
+    return result;
+}
+
+std::string to_utf8(std::string_view text) {
+    std::string result;
+    while (!text.empty()) {
+        const std::size_t length = sequence_length(text);
+        const auto byte = static_cast<unsigned char>(text.front());
+        if (length > 0) {
+            result += text.substr(0, length);
+        } else {
+            result += {static_cast<char>(0xC0 | byte >> 6), static_cast<char>(0x80 | (byte & 0x3F))};
+        }
+        text.remove_prefix(std::max<std::size_t>(length, 1));
+    }
+    return result;
+}
+
+std::string counted(std::size_t count, std::string_view noun, std::string_view plural) {
+    if (count == 1) return fmt::format("1 {}", noun);
+    return plural.empty() ? fmt::format("{} {}s", count, noun) : fmt::format("{} {}", count, plural);
+}
+
+std::string listed(std::span<const std::string> names) {
+    const std::size_t shown = std::min<std::size_t>(names.size(), 4);
+    std::string text;
+    for (std::size_t i = 0; i < shown; ++i) text += fmt::format("{}\"{}\"", i == 0 ? "" : ", ", names[i]);
+    return shown == names.size() ? text : fmt::format("{} and {} more", text, names.size() - shown);
+}
+
+std::string length_text(double metres) {
+    if (metres < 0.01) return fmt::format("{:.2g} mm", metres * 1000.0);
+    if (metres < 1.0) return fmt::format("{:.1f} cm", metres * 100.0);
+    return fmt::format("{:.3g} {}", metres < 999.0 ? metres : metres / 1000.0, metres < 999.0 ? "m" : "km");
+}
+
+}  // namespace sinew

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace sinew {
+
+/// Changes ASCII letters only, so UTF-8 stays whole.
+[[nodiscard]] std::string lower_case(std::string_view text);
+
+/// Keeps valid UTF-8, and reads any other byte as Latin-1.
+[[nodiscard]] std::string to_utf8(std::string_view text);
+
+/// "1 joint" or "3 joints". `plural` is for nouns that take more than an s.
+[[nodiscard]] std::string counted(std::size_t count, std::string_view noun, std::string_view plural = {});
+
+/// The first few names in quotes, and how many more there are.
+[[nodiscard]] std::string listed(std::span<const std::string> names);
+
+/// In the unit that suits it, such as "3.2 mm".
+[[nodiscard]] std::string length_text(double metres);
+
+}  // namespace sinew
