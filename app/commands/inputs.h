@@ -1,0 +1,19 @@
+#pragma once
+
+#include <span>
+
+#include "app/commands/commands.h"
+#include "build/assemble/project.h"
+
+namespace sinew::commands {
+
+/// The role and space flags, with no progress callback.
+[[nodiscard]] OpenOptions open_options(const InputFlags& inputs);
+
+/// Opens the inputs, with progress on a terminal, and prints the problems found.
+[[nodiscard]] Project open_inputs(const InputFlags& inputs);
+
+/// To standard error, a line each. Past a screenful, the rest are counted and left to `sinew check`.
+void print_problems(std::span<const Problem> problems);
+
+}  // namespace sinew::commands
