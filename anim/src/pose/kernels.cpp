@@ -1,0 +1,49 @@
+#include "pose/kernels.h"
+
+#include "pose/simd_targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "pose/kernels.cpp"
+#include <hwy/foreach_target.h>
+
+#include "pose/layers-inl.h"
+#include "pose/matrices-inl.h"
+
+namespace sinew::HWY_NAMESPACE {
+
+const Kernels* kernel_table() {
+    static constexpr Kernels table{blend, blend_to_matrices, combine<Overlay>, combine<Additive>, hierarchy, palette};
+    return &table;
+}
+
+}  // namespace sinew::HWY_NAMESPACE
+
+#if HWY_ONCE
+namespace sinew {
+namespace {
+
+HWY_EXPORT(kernel_table);
+
+const std::vector<std::int64_t>& runnable_targets() {
+    static const std::vector<std::int64_t> targets = hwy::SupportedAndGeneratedTargets();
+    return targets;
+}
+
+}  // namespace
+
+const Kernels& kernels() noexcept {
+    return *HWY_DYNAMIC_DISPATCH(kernel_table)();
+}
+
+std::vector<std::string> simd_targets() {
+    std::vector<std::string> names;
+    for (const std::int64_t target : runnable_targets()) names.emplace_back(hwy::TargetName(target));
+    return names;
+}
+
+void use_simd_target(std::size_t index) {
+    hwy::SetSupportedTargetsForTest(runnable_targets().at(index));
+}
+
+}  // namespace sinew
+#endif

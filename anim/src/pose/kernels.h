@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "pose/pose.h"
+#include "pose/uniform_tracks.h"
+#include "sinew/model.h"
+
+namespace sinew {
+
+/// One input of a blend: a pose, or else a clip's keys between two frames.
+struct BlendSource {
+    const Row* pose = nullptr;
+    const UniformTracks* tracks = nullptr;
+    std::uint32_t frame = 0;
+    float fraction = 0.0f;
+    float weight = 1.0f;
+};
+
+[[nodiscard]] inline BlendSource keys_at(const UniformTracks& tracks, float time, float weight) noexcept {
+    const FramePosition at = frame_position(time, tracks.duration, tracks.frame_count);
+    return {nullptr, &tracks, static_cast<std::uint32_t>(at.frame), at.fraction, weight};
+}
+
+/// Local matrices on their way to `Kernels::hierarchy`. For each group and matrix row there are four
+/// rows here, holding that matrix row of joints 0 and 4, 1 and 5, 2 and 6, then 3 and 7.
+constexpr int matrix_rows_per_group = 12;
+
+/// The SIMD kernels of one instruction set.
+struct Kernels {
+    /// The weighted average of `sources`, whose weights sum to 1. `out_pose` may be one of them.
+    void (*blend)(std::span<const BlendSource> sources, PoseShape shape, Row* out_pose) noexcept;
+
+    /// The same average, straight to local matrices and channel rows.
+    void (*blend_to_matrices)(std::span<const BlendSource> sources, PoseShape shape, Row* out_matrices,
+                              Row* out_channels) noexcept;
+
+    /// Moves `pose` towards `top` by `amount * mask`. A mask has a row for each group, then for each channel row.
+    void (*overlay)(Row* pose, const Row* top, const Row* mask, float amount, PoseShape shape) noexcept;
+
+    /// Applies that share of a difference pose: its rotation acts first, in the joint's own frame.
+    void (*add)(Row* pose, const Row* difference, const Row* mask, float amount, PoseShape shape) noexcept;
+
+    /// `model_pose[-1]` must be the identity, which is what roots hang from.
+    void (*hierarchy)(const Row* matrices, std::span<const int> parents, Affine* model_pose) noexcept;
+
+    void (*palette)(const Affine* model_pose, std::span<const SkinSlot> skin, Affine* out_palette) noexcept;
+};
+
+/// The best that this CPU runs.
+[[nodiscard]] const Kernels& kernels() noexcept;
+
+/// The names of the instruction sets that this CPU runs, best first.
+[[nodiscard]] std::vector<std::string> simd_targets();
+
+/// For tests: makes `kernels()` and the clip decoder use one of `simd_targets()`. No frame may be running.
+void use_simd_target(std::size_t index);
+
+}  // namespace sinew
