@@ -1,0 +1,80 @@
+#include "app/scene/variant.h"
+
+#include <algorithm>
+
+#include "app/scene/input.h"
+#include "graph/character_parts.h"
+
+namespace sinew {
+namespace {
+
+std::string weight_name(const Clip& clip) {
+    return std::string(setting::weight_prefix) + clip.name;
+}
+
+void replace_layers(GraphSpec& graph, NodeSpec root) {
+    graph.layers = {{.name = "base", .root = std::move(root)}};
+}
+
+void add_number(GraphSpec& graph, const std::string& name) {
+    if (std::ranges::find(graph.parameters, name, &ParameterSpec::name) == graph.parameters.end()) {
+        graph.parameters.push_back({.name = name});
+    }
+}
+
+void play_alone(CharacterParts& parts, const Clip& clip, bool is_held) {
+    NodeSpec node{.clip = clip.name, .loops = 0};
+    if (is_held) {
+        add_number(parts.graph, setting::clip_time);
+        node.time = InputSpec{.parameter = setting::clip_time};
+        node.time_range = {0.0f, std::max(clip.duration, 1e-6f)};
+    }
+    if (clip.is_additive()) node = {.kind = NodeKind::additive, .children = {{.kind = NodeKind::empty}, node}};
+    replace_layers(parts.graph, std::move(node));
+    parts.post.lock_feet = false;
+}
+
+void blend_by_hand(CharacterParts& parts) {
+    NodeSpec average{.kind = NodeKind::average};
+    for (const Clip& clip : parts.clips) {
+        if (clip.is_additive()) continue;
+        add_number(parts.graph, weight_name(clip));
+        average.children.push_back({.weight = {.parameter = weight_name(clip)}, .clip = clip.name, .loops = 0});
+    }
+    if (!average.children.empty()) replace_layers(parts.graph, std::move(average));
+}
+
+void loosen_sync(GraphSpec& graph, const Variant& variant) {
+    if (std::ranges::find(graph.sync_groups, gait_group, &SyncGroupSpec::name) == graph.sync_groups.end()) {
+        graph.sync_groups.emplace_back();
+    }
+    for (SyncGroupSpec& group : graph.sync_groups) {
+        if (variant.without_phase_sync) group.match_steps = false;
+        if (variant.without_blended_period) group.blend_period = false;
+    }
+}
+
+}  // namespace
+
+Variant variant_for(const Input& input) {
+    const auto first_weight = input.values.lower_bound(setting::weight_prefix);
+    return {.clip = input.clip,
+            .holds_clip = !input.clip.empty() && input.values.contains(setting::clip_time),
+            .is_manual = first_weight != input.values.end() && first_weight->first.starts_with(setting::weight_prefix),
+            .without_phase_sync = input.value(setting::phase_sync, 1.0f) < 0.5f,
+            .without_blended_period = input.value(setting::blend_period, 1.0f) < 0.5f};
+}
+
+Character make_variant(const Character& character, const Variant& variant) {
+    if (variant == Variant{}) return character;
+    CharacterParts parts = parts_of(character);
+    if (const auto clip = std::ranges::find(parts.clips, variant.clip, &Clip::name); clip != parts.clips.end()) {
+        play_alone(parts, *clip, variant.holds_clip);
+    } else if (variant.is_manual) {
+        blend_by_hand(parts);
+    }
+    if (variant.without_phase_sync || variant.without_blended_period) loosen_sync(parts.graph, variant);
+    return make_character(std::move(parts));
+}
+
+}  // namespace sinew
