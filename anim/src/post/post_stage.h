@@ -4,14 +4,20 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "data/body_map.h"
 #include "pose/pose.h"
+#include "post/correction.h"
 #include "post/post_spec.h"
 
 namespace sinew {
 
+class GoalSolver;
 class Ground;
+struct AttachPoint;
+struct GoalState;
+struct StanceState;
 
 /// One instance's pose on its way from blending to skinning.
 struct PostFrame {
@@ -27,7 +33,7 @@ struct PostFrame {
 /// A compiled `PostSpec`. Immutable; what changes is in a block of plain bytes that each instance holds.
 class PostStage {
 public:
-    /// Keeps references to `skeleton` and `body`. Throws SpecError.
+    /// Throws SpecError.
     PostStage(const PostSpec& spec, const Skeleton& skeleton, const BodyMap& body,
               std::span<const std::string> parameter_names);
     ~PostStage();
@@ -38,9 +44,21 @@ public:
     /// After `start`: takes over what still applies from an instance of an earlier build.
     void carry_over(std::byte* state, const PostStage& old_stage, const std::byte* old_state) const noexcept;
 
-    /// False if `apply` would never do anything, which lets frames take a faster path.
-    [[nodiscard]] bool has_work() const noexcept;
+    /// False if `apply` would do nothing, which lets the frame take a faster path.
+    [[nodiscard]] bool has_work(const std::byte* state, const Ground* ground) const noexcept;
     void apply(std::byte* state, const PostFrame& frame) const noexcept;
+
+    /// What moved `joint` in the last frame, in order.
+    [[nodiscard]] std::vector<Correction> explain(const std::byte* state, int joint) const;
+
+    [[nodiscard]] std::span<const GoalSolver> goals() const noexcept;
+    [[nodiscard]] std::span<const AttachPoint> attach_points() const noexcept;
+
+    // The parts of an instance's state.
+    [[nodiscard]] static StanceState& stance(std::byte* state) noexcept;
+    [[nodiscard]] static const StanceState& stance(const std::byte* state) noexcept;
+    [[nodiscard]] std::span<GoalState> goal_states(std::byte* state) const noexcept;
+    [[nodiscard]] std::span<const GoalState> goal_states(const std::byte* state) const noexcept;
 
 private:
     struct Parts;

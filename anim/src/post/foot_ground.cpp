@@ -1,0 +1,58 @@
+#include "post/foot_ground.h"
+
+#include <limits>
+
+#include "post/easing.h"
+
+namespace sinew {
+namespace {
+
+constexpr float ease_seconds = 0.09f;
+constexpr float look_ahead_seconds = 0.11f;
+
+}  // namespace
+
+ModelGround::Sample ModelGround::below(const glm::vec3& point) const noexcept {
+    const GroundPoint found = ground_.below(origin_ + at_height(turn_(on_floor(point)), point.y));
+    const glm::vec2 slope = -turn_.undo(on_floor(found.normal)) / std::max(found.normal.y, 0.2f);
+    if (!std::isfinite(found.height + slope.x + slope.y)) return {};
+    return {found.height - origin_.y, slope};
+}
+
+void FootGround::update(const FootPose& foot, const ModelGround& ground, const glm::vec2& travel, float leg_length,
+                        float seconds, bool is_first) noexcept {
+    const float most = highest_step * leg_length;
+    const glm::vec2 ankle = on_floor(foot.ankle);
+    const ModelGround::Sample under = ground.below(0.5f * (foot.sole[0] + foot.sole[2]));
+    height += glm::dot(slope, travel);
+    slope = is_first ? under.slope : glm::mix(under.slope, slope, std::exp(-2.3f * seconds / ease_seconds));
+
+    // The floor's height at the ankle that puts `point`, less its own `clearance`, on the ground at `place`.
+    const auto floor_for = [&](const glm::vec3& point, const glm::vec2& ahead, float clearance) {
+        const glm::vec2 place = on_floor(point) + ahead;
+        const float found = ground.below(at_height(place, point.y)).height;
+        return found > most ? -most : found - glm::dot(slope, place - ankle) - clearance;
+    };
+    float wanted = -most;
+    for (const glm::vec3& point : foot.sole) wanted = std::max(wanted, floor_for(point, {}, point.y - foot.height));
+    if (seconds > 0.0f && foot.contact < 1.0f) {
+        const glm::vec2 ahead = travel * ((1.0f - foot.contact) * look_ahead_seconds / seconds);
+        const glm::vec3& leading =
+            glm::dot(on_floor(foot.sole[2] - foot.sole[0]), ahead) > 0.0f ? foot.sole[2] : foot.sole[0];
+        wanted = std::max({wanted, floor_for(leading, ahead, 0.0f), floor_for(leading, 0.5f * ahead, 0.0f)});
+    }
+
+    if (is_first) height = wanted;
+    SpringStep(ease_seconds, seconds).pull(height, rise, wanted);
+}
+
+float sole_depth(const std::array<glm::vec3, sole_points>& sole, const ModelGround& ground, float leg_length) noexcept {
+    float depth = std::numeric_limits<float>::lowest();
+    for (const glm::vec3& point : sole) {
+        const float found = ground.below(point).height;
+        if (found <= highest_step * leg_length) depth = std::max(depth, found - point.y);
+    }
+    return depth;
+}
+
+}  // namespace sinew

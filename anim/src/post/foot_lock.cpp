@@ -1,0 +1,86 @@
+#include "post/foot_lock.h"
+
+#include <utility>
+
+#include "post/easing.h"
+
+namespace sinew {
+namespace {
+
+constexpr float step_seconds = 0.3f;
+
+// In leg lengths.
+constexpr float sole_give = 0.006f;  ///< Points this near the lowest share the load.
+constexpr float near_floor = 0.05f;
+constexpr float off_floor = 0.12f;
+constexpr float tidy_offset = 0.05f;
+
+constexpr float tidy_twist = 0.25f;
+
+/// The share of a change that is let through as a held value nears its limit.
+float room_left(float size, float limit) {
+    return limit > 0.0f ? 1.0f - smooth_step(0.6f * limit, limit, size) : 0.0f;
+}
+
+}  // namespace
+
+void FootLock::update(const FootPose& foot, float leg_length, const FeetSpec& settings, const BodyStep& step) noexcept {
+    offset = step.old_from_new.undo(offset);
+    return_velocity = step.old_from_new.undo(return_velocity);
+    step_progress = std::min(step_progress + step.seconds / step_seconds, 1.0f);
+
+    // The contact blends with the pose, so it can be high while a blend has the foot in the air.
+    const float planted = smooth_step(0.3f, 0.7f, foot.contact) *
+                          (1.0f - smooth_step(near_floor * leg_length, off_floor * leg_length, foot.height));
+    const float stepping = smooth_step(0.0f, 0.2f, step_progress) - smooth_step(0.85f, 1.0f, step_progress);
+    const float last_hold = std::exchange(hold, step.locks ? planted * (1.0f - stepping) : 0.0f);
+    const float held = step.seconds > 0.0f ? std::min(hold, last_hold) : 0.0f;
+
+    const SpringStep spring(settings.release, step.seconds * (1.0f - held));
+    const float kept_speed = std::exp(-40.0f * held * step.seconds);
+    spring.pull(offset, return_velocity, glm::vec2(0.0f));
+    spring.pull(twist, return_spin, 0.0f);
+    return_velocity *= kept_speed;
+    return_spin *= kept_speed;
+
+    // Only the body's turning is taken away: a pivot that the animator made is kept.
+    const float most_twist = glm::radians(settings.most_twist);
+    twist -= held * step.turn * (twist * step.turn < 0.0f ? room_left(std::abs(twist), most_twist) : 1.0f);
+    twist = std::clamp(twist, -most_twist, most_twist);
+
+    const FloorTurn twisted(twist);
+    const glm::vec2 ankle = on_floor(foot.ankle);
+    glm::vec2 slide(0.0f);
+    float total_load = 0.0f;
+    for (int point = 0; point < sole_points; ++point) {
+        const glm::vec2 pivot = ankle + twisted(foot.pivots[point] - ankle);
+        const float load = std::exp((foot.height - foot.sole[point].y) / (sole_give * leg_length));
+        slide += load * (pivot + step.travel - step.old_from_new.undo(last_pivots[point]));
+        total_load += load;
+        last_pivots[point] = pivot;
+    }
+    if (held == 0.0f) return;
+
+    const float most_drift = settings.most_drift * leg_length;
+    const float drift = glm::length(offset);
+    offset -= slide * (held / total_load);
+    if (const float wanted = glm::length(offset); wanted > drift) {
+        offset *= std::min(glm::mix(drift, wanted, room_left(drift, most_drift)), most_drift) / wanted;
+    }
+}
+
+float FootLock::untidiness(float leg_length) const noexcept {
+    return std::max(glm::length(offset) / (tidy_offset * leg_length), std::abs(twist) / tidy_twist);
+}
+
+void FootLock::begin_step(float leg_length) noexcept {
+    step_progress = 0.0f;
+    step_height = leg_length * std::min(0.015f * untidiness(leg_length), 0.06f);
+}
+
+float FootLock::lift() const noexcept {
+    const float arc = 4.0f * step_progress * (1.0f - step_progress);
+    return step_height * arc * arc;
+}
+
+}  // namespace sinew
