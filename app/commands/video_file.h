@@ -1,0 +1,42 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+
+#include "platform/piped_program.h"
+
+namespace sinew {
+struct Image;
+}
+
+namespace sinew::commands {
+
+/// A GIF or an MP4, encoded by ffmpeg. An old file of that name stays until the new one is whole.
+/// Failures throw MachineError.
+class VideoFile {
+public:
+    /// Throws UsageError unless the name ends in .gif or .mp4.
+    static void check_name(const std::filesystem::path& path);
+
+    /// The rate is `fps`, or less if the format cannot play that.
+    VideoFile(std::filesystem::path path, int width, int height, double fps);
+    VideoFile(const VideoFile&) = delete;
+    VideoFile& operator=(const VideoFile&) = delete;
+    ~VideoFile();
+
+    /// Whether the video has fallen behind a scene at `time`.
+    [[nodiscard]] bool wants_frame(double time) const noexcept;
+    [[nodiscard]] bool is_empty() const noexcept { return frames_ == 0; }
+
+    void add(const Image& frame);
+    void finish();
+
+private:
+    std::filesystem::path path_;
+    std::filesystem::path draft_;
+    double fps_;
+    long frames_ = 0;
+    std::optional<PipedProgram> ffmpeg_;
+};
+
+}  // namespace sinew::commands

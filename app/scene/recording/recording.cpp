@@ -1,0 +1,118 @@
+#include "app/scene/recording/recording.h"
+
+#include <algorithm>
+
+#include "build/assemble/project.h"
+#include "build/document/character_file.h"
+
+namespace sinew {
+namespace {
+
+template <class Value>
+void note(std::vector<Change<Value>>& changes, long step, const Value& value) {
+    if (changes.empty() || changes.back().value != value) changes.push_back({step, value});
+}
+
+template <class Value>
+const Value& value_at(const std::vector<Change<Value>>& changes, long step) noexcept {
+    static const Value nothing{};
+    const auto after = std::ranges::upper_bound(changes, step, {}, &Change<Value>::step);
+    return after == changes.begin() ? nothing : std::prev(after)->value;
+}
+
+std::vector<std::filesystem::path> sources_of(const Project& project) {
+    if (!project.library) return {std::filesystem::absolute(project.path)};
+    std::vector<std::filesystem::path> sources;
+    for (const SourceSpec& source : project.document.sources) {
+        sources.push_back(std::filesystem::absolute(project.path.parent_path() / source.path).lexically_normal());
+    }
+    return sources;
+}
+
+/// Without its sources, which depend on where the files lie.
+std::string text_of(const Project& project) {
+    Document document = project.document;
+    document.sources.clear();
+    return format_document(document);
+}
+
+std::string patched(const std::string& text, const CharacterEdit& edit) {
+    if (edit.kept_front > text.size() || edit.kept_back > text.size() - edit.kept_front) {
+        throw Error("an edit in the recording does not fit the character before it");
+    }
+    return text.substr(0, edit.kept_front) + edit.middle + text.substr(text.size() - edit.kept_back);
+}
+
+bool continues_letter(char byte) {
+    return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
+}
+
+Document recorded_document(const std::string& text) {
+    return parse_document(text, "the recorded character");
+}
+
+}  // namespace
+
+void Recording::add_step(const Input& input, double seconds) {
+    note(durations, step_count, seconds);
+    note(inputs, step_count, input);
+    ++step_count;
+}
+
+void Recording::add_edit(const Project& project) {
+    std::string text = text_of(project);
+    std::size_t front = std::ranges::mismatch(text, last_text_).in1 - text.begin();
+    while (front > 0 && continues_letter(text[front])) --front;
+    std::size_t back =
+        std::mismatch(text.rbegin(), text.rend() - front, last_text_.rbegin(), last_text_.rend() - front).first -
+        text.rbegin();
+    while (back > 0 && continues_letter(text[text.size() - back])) --back;
+    edits.push_back({step_count, sources_of(project), front, back, text.substr(front, text.size() - front - back)});
+    last_text_ = std::move(text);
+}
+
+void Recording::truncate(long steps) {
+    step_count = steps;
+    std::erase_if(durations, [&](const auto& change) { return change.step >= steps; });
+    std::erase_if(inputs, [&](const auto& change) { return change.step >= steps; });
+    std::erase_if(edits, [&](const CharacterEdit& edit) { return edit.step > steps; });
+    last_text_.clear();
+    for (const CharacterEdit& edit : edits) last_text_ = patched(last_text_, edit);
+}
+
+const Input& Recording::input_at(long step) const noexcept {
+    return value_at(inputs, step);
+}
+
+double Recording::seconds_at(long step) const noexcept {
+    return value_at(durations, step);
+}
+
+std::shared_ptr<const Project> EditReader::open(const CharacterEdit& first) {
+    text_ = patched({}, first);
+    sources_ = first.sources;
+    Document document = recorded_document(text_);
+    const Project detected = open_project(sources_, {.space = document.space});
+    document.sources = detected.document.sources;
+    return std::make_shared<const Project>(document == detected.document ? detected : rebuild(detected, document));
+}
+
+bool EditReader::adopt(const CharacterEdit& first, const Project& project) {
+    text_ = patched({}, first);
+    sources_ = first.sources;
+    return recorded_document(text_) == recorded_document(text_of(project));
+}
+
+std::shared_ptr<const Project> EditReader::next(const CharacterEdit& edit, const Project& before) {
+    text_ = patched(text_, edit);
+    Document document = recorded_document(text_);
+    if (edit.sources == sources_) {
+        document.sources = before.document.sources;
+    } else {
+        sources_ = edit.sources;
+        for (const std::filesystem::path& source : sources_) document.sources.push_back({source.generic_string()});
+    }
+    return std::make_shared<const Project>(rebuild(before, document));
+}
+
+}  // namespace sinew

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstdio>
+#include <filesystem>
+#include <memory>
+#include <string>
+
+namespace sinew {
+
+class Scene;
+
+/// The first actor's frame as one line of JSON, with its newline.
+[[nodiscard]] std::string trace_line(const Scene& scene);
+
+/// Writes a line for each frame. Failures throw MachineError.
+class TraceFile {
+public:
+    explicit TraceFile(std::filesystem::path path);
+
+    void write(const Scene& scene);
+
+    /// Call it at the end, or after each frame for a reader that follows the file.
+    void flush();
+
+private:
+    struct Close {
+        void operator()(std::FILE* file) const noexcept { std::fclose(file); }
+    };
+
+    [[noreturn]] void fail() const;
+
+    std::filesystem::path path_;
+    std::unique_ptr<std::FILE, Close> file_;
+};
+
+}  // namespace sinew
