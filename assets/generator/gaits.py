@@ -10,10 +10,10 @@ from stances import CROUCH
 from steps import Step
 
 RUN_SECONDS = 0.7
-WALK = Step(1.36, 0.62, 0.318,
-            pitch={0.0: 18, 0.12: 0, 0.34: 0, 0.43: -4, 0.52: -20, 0.62: -62, 0.68: -71, 0.80: -22, 0.90: 6, 0.975: 20,
-                   1.0: 18},
-            swing={0.71: (0.008, 0.220, -0.300), 0.80: (0.020, 0.143, -0.030), 0.89: (0.014, 0.104, 0.240),
+WALK = Step(1.36, 0.60, 0.318,
+            pitch={0.0: 18, 0.12: 0, 0.34: 0, 0.43: -4, 0.51: -17, 0.56: -32, 0.60: -52, 0.64: -68, 0.68: -70,
+                   0.80: -22, 0.90: 6, 0.975: 20, 1.0: 18},
+            swing={0.70: (0.008, 0.218, -0.315), 0.80: (0.020, 0.143, -0.030), 0.89: (0.014, 0.104, 0.240),
                    0.965: (0.003, 0.100, 0.322)})
 RUN = Step(2.60, 0.30, 0.262,
            pitch={0.0: 9, 0.06: 0, 0.12: 0, 0.21: -14, 0.30: -47, 0.37: -86, 0.55: -104, 0.72: -68, 0.85: -14, 0.95: 11,
@@ -21,9 +21,9 @@ RUN = Step(2.60, 0.30, 0.262,
            swing={0.41: (0.010, 0.285, -0.560), 0.52: (0.020, 0.425, -0.526), 0.63: (0.030, 0.470, -0.360),
                   0.74: (0.035, 0.330, -0.085), 0.85: (0.025, 0.188, 0.210), 0.945: (0.008, 0.124, 0.322)},
            track=(0.055, 0.0), toes_out=4.0)
-BACK_STEP = Step(1.00, 0.62, 0.385,
-                 pitch={0.0: -32, 0.22: 0, 0.48: 0, 0.63: 14, 0.78: -8, 0.93: -36, 1.0: -32},
-                 swing={0.72: (0.008, 0.108, -0.200), 0.82: (0.015, 0.150, 0.080), 0.93: (0.006, 0.160, 0.335)},
+BACK_STEP = Step(1.00, 0.62, 0.348,
+                 pitch={0.0: -26, 0.22: 0, 0.48: 0, 0.63: 14, 0.78: -8, 0.93: -30, 1.0: -26},
+                 swing={0.72: (0.008, 0.108, -0.245), 0.82: (0.015, 0.140, 0.025), 0.93: (0.006, 0.145, 0.295)},
                  track=(0.085, 0.0))
 SIDE_STEP = Step(0.86, 0.60, 0.240,
                  pitch={0.0: -8, 0.10: 0, 0.40: 0, 0.60: -26, 0.68: -30, 0.88: -8, 1.0: -8},
@@ -53,7 +53,7 @@ def walking_body(phase: float, vigour: float, drop: float) -> Controls:
     for side, own in (("_l", phase), ("_r", phase + 0.5)):
         swing, trail, flop = (vigour * wave(own, peak) for peak in (0.51, 0.57, 0.68))
         body["shoulder" + side] = vec(-3.0 + 0.7 * wave(2 * own, 0.7), 3.0 * swing)
-        body["arm" + side] = vec(-4.0 + 16.0 * swing, 9.5 - swing, 12.0 + 5.0 * swing, 26.0 + 12.0 * trail)
+        body["arm" + side] = vec(-4.0 + 16.0 * swing, 11.5 - swing, 12.0 + 5.0 * swing, 26.0 + 12.0 * trail)
         body["wrist" + side] = vec(6.0 + 2.0 * flop, -2.0 + 6.0 * flop, 8.0)
         body["fingers" + side] = STAND["fingers_l"] + 0.03 + 0.03 * flop
     return {**STAND, **body}
@@ -73,7 +73,7 @@ def run(phase: float) -> Controls:
     for side, own in (("_l", phase), ("_r", phase + 0.5)):
         swing = wave(own, 0.42)
         body["shoulder" + side] = vec(-1.0 + 1.6 * wave(2 * own, 0.95), 5.0 * swing)
-        body["arm" + side] = vec(-11.0 + 35.0 * swing, 14.0 - 3.0 * swing, 17.0 + 9.0 * swing,
+        body["arm" + side] = vec(-11.0 + 35.0 * swing, 16.0 - 3.0 * swing, 12.0 + 6.0 * swing,
                                  90.0 + 15.0 * wave(own, 0.45) + 6.0 * wave(2 * own, 0.90))
         body["wrist" + side] = vec(-4.0, -4.0 + 6.0 * wave(own, 0.55), 10.0)
     return {**STAND, **body, **feet(RUN, RUN, phase)}
@@ -88,7 +88,7 @@ def directed(name: str, frames: int, step: Step, heading: float, hips_yaw: float
     left = replace(step, heading=heading, toes_out=hips_yaw + 5.0, track=spacing)
     right = replace(step, heading=-heading, toes_out=5.0 - hips_yaw, track=(spacing[0], -spacing[1]))
     lean = vec(0.0, 0.0, -2.0 * np.sin(np.radians(heading)))
-    turned = controls(pelvis=lean + (0.0, hips_yaw, 0.0), spine=(1.5, -0.85 * hips_yaw, 0.0), arm=(1.0, 2.5, 0.0, 5.0))
+    turned = controls(pelvis=lean + (0.0, hips_yaw, 0.0), spine=(1.5, -0.85 * hips_yaw, 0.0), arm=(1.0, 3.5, 0.0, 7.0))
     return cycle(name, frames / 30,
                  lambda phase: {**plus(walking_body(phase, vigour, drop), turned), **feet(left, right, phase)})
 
@@ -106,13 +106,13 @@ def crouch_walk(phase: float) -> Controls:
 
 def clips() -> list[Clip]:
     made = [cycle("walk", 32 / 30, walk), cycle("run", RUN_SECONDS, lambda phase: run(phase + 0.5), rate=60),
-            directed("walk_back", 30, BACK_STEP, 180.0, 0.0, (0.085, 0.0), -0.6, 0.040),
+            directed("walk_back", 30, BACK_STEP, 180.0, 0.0, (0.085, 0.0), -0.6, 0.031),
             cycle("crouch_walk", 32 / 30, crouch_walk)]
     for side, sign in (("left", 1.0), ("right", -1.0)):
         made += [
             directed(f"strafe_{side}", 26, SIDE_STEP, 90.0 * sign, 32.0 * sign, (0.125, -0.115 * sign), 0.35, 0.040),
             directed(f"walk_forward_{side}", 30, shortened(WALK, 0.86), 45.0 * sign, 24.0 * sign,
-                     (0.085, -0.045 * sign), 0.8, 0.030),
+                     (0.085, -0.045 * sign), 0.8, 0.027),
             directed(f"walk_back_{side}", 30, BACK_STEP, 135.0 * sign, -20.0 * sign, (0.100, 0.040 * sign), -0.5,
-                     0.044)]
+                     0.040)]
     return made

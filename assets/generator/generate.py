@@ -9,6 +9,7 @@ HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE))  # Blender does not look for modules beside a script.
 
 import actions  # noqa: E402
+import checks  # noqa: E402
 import collada  # noqa: E402
 import fbx  # noqa: E402
 import gaits  # noqa: E402
@@ -33,8 +34,10 @@ def build_skin() -> Skin:
 
 def main() -> None:
     skin = build_skin()
-    image = texture.png(texture.bake(skin))
     clips = [clip for module in (stances, gaits, actions, gestures, recoveries) for clip in module.clips()]
+    if faults := checks.faults(skin, clips):
+        raise RuntimeError("nothing was written:\n" + "\n".join(faults))
+    image = texture.png(texture.bake(skin))
     files = {"fbx/mannequin.fbx": fbx.document(skin, TEXTURE_FILE, clips), f"fbx/{TEXTURE_FILE}": image,
              "collada/mannequin.dae": collada.model_document(skin, TEXTURE_FILE), f"collada/{TEXTURE_FILE}": image}
     files.update({f"collada/{clip.name}.dae": collada.clip_document(clip)

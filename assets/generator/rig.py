@@ -22,6 +22,7 @@ Controls = dict[str, Array]
 LIMB_CONTROLS = ("shoulder", "arm", "wrist", "fingers", "reach", "hand", "elbow", "point", "thumb", "foot", "ankle",
                  "knee")
 AXES = {name: joint.axes for name, joint in JOINTS.items()}
+SHOULDER_SETTLE = 4.5  # Degrees that a collarbone sinks from the rest pose, which holds the arms out.
 UNDER_ANKLE = ANKLE * (1.0, 0.0, 1.0)
 
 
@@ -106,7 +107,8 @@ def solve_arm(pose: Pose, c: Controls) -> None:
     forward, outward, twist, elbow = c["arm"]
     upper = chest @ about(X, -forward) @ about(Z, outward) @ about(Y, -twist) @ frame(-Y, Z)
     wrist = about(Y, c["wrist"][2]) @ about(Z, -c["wrist"][0]) @ about(X, c["wrist"][1])
-    pose.place("clavicle_l", chest @ about(Z, c["shoulder"][0]) @ about(Y, -c["shoulder"][1]) @ AXES["clavicle_l"])
+    raised = c["shoulder"][0] - SHOULDER_SETTLE
+    pose.place("clavicle_l", chest @ about(Z, raised) @ about(Y, -c["shoulder"][1]) @ AXES["clavicle_l"])
     reach = float(c["reach"])
     if reach > 0.0:
         ik_upper, ik_elbow = two_bone("upper_arm_l", "forearm_l", c["hand"] - pose.locate("upper_arm_l"), c["elbow"])
@@ -158,7 +160,7 @@ def solve(c: Controls) -> Pose:
 
 # The pose that the idle begins in, and that one-shots leave from and return to.
 STAND = controls(
-    hips=(0.0, -0.007, 0.008), pelvis=(1.0, 0.0, 0.0), spine=(-0.5, 0.0, 0.0), head=(1.0, 0.0, 0.0), gaze=1.0,
-    shoulder=(-3.0, 0.0), arm=(-4.0, 9.5, 14.0, 19.0), wrist=(6.0, -3.0, 8.0), fingers=(0.33, 0.28, 0.35, 0.15),
+    hips=(0.0, -0.005, 0.008), pelvis=(1.0, 0.0, 0.0), spine=(-0.5, 0.0, 0.0), head=(1.0, 0.0, 0.0), gaze=1.0,
+    shoulder=(-3.0, 0.0), arm=(-4.0, 12.0, 14.0, 19.0), wrist=(4.0, -3.0, 8.0), fingers=(0.33, 0.28, 0.35, 0.15),
     reach=0.0, hand=(0.25, 0.90, 0.08), elbow=(0.4, -0.3, -1.0), point=-Y, thumb=Z, knee=0.0,
     foot_l=vec(0.130, 0.0, 0.010), foot_r=vec(0.130, 0.0, -0.035), ankle_l=(0.0, 8.0), ankle_r=(0.0, 12.0))

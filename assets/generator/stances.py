@@ -5,12 +5,12 @@ from rig import STAND, Controls, controls, solve_trunk
 
 CROUCH = {**STAND, **controls(
     hips=(0.0, -0.370, -0.130), pelvis=(27.0, 0.0, 0.0), spine=(13.0, 0.0, 0.0), head=(5.0, 0.0, 0.0),
-    shoulder=(-2.0, 5.0), arm=(34.0, 17.0, 22.0, 66.0), wrist=(10.0, -6.0, 25.0), fingers=(0.45, 0.38, 0.45, 0.1),
+    shoulder=(-2.0, 5.0), arm=(36.0, 21.0, 18.0, 80.0), wrist=(10.0, -6.0, 25.0), fingers=(0.45, 0.38, 0.45, 0.1),
     foot_l=(0.150, 0.0, 0.090), foot_r=(0.150, 0.0, -0.190), ankle_l=(0.0, 10.0), ankle_r=(-24.0, 14.0), knee=3.0)}
 COVER = {**CROUCH, **controls(
     hips=(0.0, -0.490, 0.0), pelvis=(10.0, 0.0, 0.0), spine=(14.0, 0.0, 0.0), head=(2.0, 0.0, 0.0),
     foot_l=(0.170, 0.0, 0.150), foot_r=(0.130, 0.0, -0.200), ankle_r=(-48.0, 10.0), knee=20.0,
-    arm_r=(12.0, 20.0, 36.0, 78.0), arm_l=(60.0, 22.0, 15.0, 85.0), wrist_l=(-30.0, 0.0, 70.0),
+    arm_r=(12.0, 24.0, 26.0, 88.0), arm_l=(60.0, 22.0, 15.0, 85.0), wrist_l=(-30.0, 0.0, 70.0),
     # The left palm rests on the wall, 0.45 m ahead.
     reach_l=1.0, hand_l=(0.270, 0.790, 0.424), elbow_l=(0.6, -1.0, -0.2), point_l=(-0.15, 1.0, 0.06),
     thumb_l=(-1.0, 0.0, 0.0), fingers_l=(0.02, 0.02, 0.0, 0.7))}
@@ -64,7 +64,7 @@ def noise(phase: float) -> Controls:
 def aim(yaw: float, up: float) -> Controls:
     """Both forefingers point along the aim. Only joints above the hips move, so it layers over any gait."""
     pose = {**STAND, **controls(spine=(4.0 - 0.50 * up, 0.72 * yaw, 0.0), head=(4.0 - 0.9 * up, yaw, 0.0),
-                                shoulder=(2.0 + 0.08 * up, 12.0), reach=1.0, fingers=(0.80, 0.03, 0.35, 0.0))}
+                                shoulder=(6.0 + 0.08 * up, 12.0), reach=1.0, fingers=(0.80, 0.03, 0.35, 0.0))}
     trunk, towards = solve_trunk(pose), turn((-up, yaw, 0.0))
     between_shoulders = trunk.positions["spine_03"] + trunk.carried("spine_03") @ vec(0.0, 0.14, 0.0)
     for side, sign in (("_l", 1.0), ("_r", -1.0)):

@@ -41,7 +41,7 @@ def only(shape: Array, where: Array) -> Array:
     return np.where(where, shape, 1.0)
 
 
-def band(value: Array, low: float, high: float) -> Array:
+def band(value: Array, low: float | Array, high: float | Array) -> Array:
     return np.asarray(np.maximum(low - value, value - high))
 
 
@@ -153,8 +153,8 @@ def paint_arm(canvas: Canvas) -> None:
     along, up, forward = to_arm(canvas.points).T
     around = np.arctan2(forward + 0.004, up) * 0.045  # 0 on the outside, then to the front.
     canvas.ribs(along, band(along, 0.255, 0.325))
-    canvas.plate(polygon(around, along, [(-0.082, 0.110), (-0.045, 0.110), (0.0, 0.150), (0.045, 0.110), (0.082, 0.110),
-                                         (0.070, 0.240), (0.0, 0.255), (-0.070, 0.240)], 0.014), STEEL)
+    canvas.plate(band(along, 0.128, 0.242 + 0.012 * np.cos(around / 0.045)), STEEL)
+    canvas.groove(np.abs(around) - 0.100, band(along, 0.128, 0.240))
     cap = only(polygon(forward, along, [(0.0, -0.046), (0.052, -0.030), (0.090, 0.050), (0.046, 0.112), (0.0, 0.146),
                                         (-0.046, 0.112), (-0.090, 0.050), (-0.052, -0.030)], 0.02), up > -0.05)
     cap = intersection(cap, -0.012 - up + 0.30 * np.maximum(0.03 - along, 0.0), 0.012)

@@ -23,7 +23,7 @@ def arm_shares(p: Array) -> dict[str, Array]:
     inner_elbow = smoothstep(-0.04, 0.03, forward)
     shares = {
         "clavicle_l": smoothstep(0.03, 0.17, x) * off_ribs ** 0.5 * (1.0 - smoothstep(1.48, 1.53, y)),
-        "upper_arm_l": smoothstep(-0.055, 0.075, along + 0.15 * up) * off_ribs,
+        "upper_arm_l": smoothstep(-0.060, 0.100, along + 0.15 * up) * off_ribs,
         "forearm_l": smoothstep(-1.0, 1.0, (along - ELBOW_ALONG) / (0.045 - 0.015 * inner_elbow)),
         "hand_l": smoothstep(-0.035, 0.020, along - WRIST_ALONG),
     }
