@@ -1,0 +1,52 @@
+#pragma once
+
+#include <vector>
+
+#include "data/maths.h"
+#include "data/skeleton.h"
+
+namespace sinew {
+
+struct CharacterParts;
+
+/// How far a part turns on its parent: each way from `centre`, about each of three axes.
+struct PartLimit {
+    glm::quat axes = no_rotation;    ///< X runs along the bone, and Z is the axis of its largest swing.
+    glm::quat centre = no_rotation;  ///< The turn from rest to the middle of the range.
+    glm::vec3 reach{0.0f};           ///< Radians. Y stays under a quarter turn.
+};
+
+/// One rigid body. Its space has the joint at the origin and, at rest, the model's axes.
+struct Part {
+    int joint = no_joint;
+    int parent = -1;  ///< An earlier part; -1 for the hips.
+    bool is_leg = false;
+    glm::quat rest = no_rotation;  ///< The joint's, in model space.
+    glm::vec3 bone{0.0f};          ///< To the next part's joint, or to its far end.
+    PartLimit limit;
+
+    glm::vec3 centre{0.0f};  ///< Of mass.
+    float mass = 0.0f;
+    float inertia = 0.0f;   ///< The same about every axis, which keeps thin limbs from spinning up.
+    float leverage = 0.0f;  ///< Kilogram metres of all that hangs from its joint, held out level.
+
+    std::vector<glm::vec3> hull;  ///< The outermost points of its skin, which meet the ground.
+    glm::vec3 core_from{0.0f};    ///< A capsule inside it, which meets other parts.
+    glm::vec3 core_to{0.0f};
+    float core_radius = 0.0f;
+};
+
+/// A character cut into rigid parts. Immutable.
+struct Anatomy {
+    std::vector<Part> parts;
+    std::vector<int> owners;  ///< By joint: the part that carries it.
+    int chest = 0;
+    float mass = 0.0f;
+    float size = 1.0f;  ///< The figure's height.
+    float friction = 0.0f;
+};
+
+/// Throws Error if the character has no hips.
+[[nodiscard]] Anatomy study_anatomy(const CharacterParts& character);
+
+}  // namespace sinew
