@@ -1,0 +1,123 @@
+#include "renderer/gl/gpu_model.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "renderer/simplify.h"
+#include "sinew/error.h"
+
+namespace sinew::gl {
+namespace {
+
+constexpr int morph_row_texels = 4096;  // As in shaders/skin.vert.
+
+/// The morphs' offsets regrouped by vertex, which is how a vertex shader needs them.
+struct MorphTable {
+    std::vector<glm::ivec2> runs;
+    std::vector<glm::vec4> texels;
+};
+
+MorphTable group_by_vertex(const Mesh& mesh) {
+    MorphTable table;
+    table.runs.assign(mesh.vertices.size(), glm::ivec2(0));
+    for (const MorphTarget& morph : mesh.morphs) {
+        for (const MorphOffset& offset : morph.offsets) ++table.runs[offset.vertex].y;
+    }
+    int total = 0;
+    for (glm::ivec2& run : table.runs) total += std::exchange(run, glm::ivec2(total)).y;
+
+    table.texels.resize((std::size_t{2} * total / morph_row_texels + 1) * morph_row_texels);
+    for (const MorphTarget& morph : mesh.morphs) {
+        for (const MorphOffset& offset : morph.offsets) {
+            const std::size_t entry = table.runs[offset.vertex].y++;
+            table.texels[2 * entry] = glm::vec4(offset.position, morph.channel);
+            table.texels[2 * entry + 1] = glm::vec4(offset.normal, 0.0f);
+        }
+    }
+    return table;
+}
+
+void upload_morphs(Device& device, const Mesh& mesh, GpuMesh& gpu) {
+    const MorphTable table = group_by_vertex(mesh);
+    const int rows = static_cast<int>(table.texels.size() / morph_row_texels);
+    if (std::max(rows, morph_row_texels) > device.texture_side) {
+        device.warnings.push_back(fmt::format("mesh '{}': its morphs are too large for this GPU to play", mesh.name));
+        return;
+    }
+    upload(GL_ARRAY_BUFFER, gpu.morph_runs, table.runs, GL_STATIC_DRAW);
+    Records{sizeof(glm::ivec2)}.integers(6, 2, 0);
+    bind(morph_unit, gpu.morph_offsets);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA32F, morph_row_texels, rows, 0, GL_RGBA, GL_FLOAT, table.texels.data());
+    set_sampling(GL_NEAREST, GL_NEAREST, GL_CLAMP_TO_EDGE);
+    for (const MorphTarget& morph : mesh.morphs) gpu.morph_channels.push_back(morph.channel);
+}
+
+Texture upload_texture(const Device& device, const sinew::Texture& source) {
+    Image image = decode(source);
+    while (std::max(image.width, image.height) > device.texture_side) image = halve(image);
+    Texture texture = upload_image(image, GL_SRGB8_ALPHA8);
+    glGenerateMipmap(GL_TEXTURE_2D);
+    set_sampling(device.software ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR, GL_REPEAT);
+    return texture;
+}
+
+}  // namespace
+
+GpuMesh::GpuMesh(Device& device, const Mesh& mesh, GLuint instances)
+    : index_count(static_cast<int>(mesh.indices.size())), material(mesh.material) {
+    glBindVertexArray(layout);
+    upload(GL_ELEMENT_ARRAY_BUFFER, indices, mesh.indices, GL_STATIC_DRAW);
+    upload(GL_ARRAY_BUFFER, vertices, mesh.vertices, GL_STATIC_DRAW);
+    const Records vertex{sizeof(Vertex)};
+    vertex.floats(0, 3, offsetof(Vertex, position));
+    vertex.floats(1, 3, offsetof(Vertex, normal));
+    vertex.floats(2, 2, offsetof(Vertex, uv));
+    vertex.floats(3, 4, offsetof(Vertex, colour), GL_UNSIGNED_BYTE);
+    vertex.integers(4, 4, offsetof(Vertex, slots), GL_UNSIGNED_SHORT);
+    vertex.floats(5, 4, offsetof(Vertex, weights));
+
+    glBindBuffer(GL_ARRAY_BUFFER, instances);
+    const Records member{sizeof(CrowdMember), true};
+    member.affine(8, offsetof(CrowdMember, world_from_model));
+    member.floats(11, 3, offsetof(CrowdMember, tint));
+    member.integers(12, 1, offsetof(CrowdMember, palette));
+
+    if (!mesh.morphs.empty()) upload_morphs(device, mesh, *this);
+}
+
+GpuModel::GpuModel(Device& device, const Model& source, GLuint instances)
+    : model(source), bounds(source), device_(device), instances_(instances), textures_(source.textures.size()) {
+    for (const Mesh& mesh : model.meshes) {
+        solid.push_back(is_solid(mesh));
+        for (const MorphTarget& morph : mesh.morphs) channel_count = std::max(channel_count, morph.channel + 1);
+    }
+}
+
+const std::vector<GpuMesh>& GpuModel::meshes(int detail) {
+    std::vector<GpuMesh>& level = levels_[std::clamp(detail, 0, detail_levels - 1)];
+    if (level.empty()) {
+        for (const Mesh& mesh : model.meshes) level.emplace_back(device_, simplify(mesh, detail), instances_);
+    }
+    return level;
+}
+
+GLuint GpuModel::texture(int index) {
+    if (static_cast<std::size_t>(index) >= textures_.size()) return 0;
+    TextureSlot& slot = textures_[index];
+    if (!std::exchange(slot.tried, true)) {
+        try {
+            slot.texture = upload_texture(device_, model.textures[index]);
+        } catch (const Error& error) {
+            device_.warnings.emplace_back(error.what());
+        }
+    }
+    return slot.texture ? GLuint{*slot.texture} : 0;
+}
+
+const Material& GpuModel::material(int index) const {
+    static const Material plain;
+    return static_cast<std::size_t>(index) < model.materials.size() ? model.materials[index] : plain;
+}
+
+}  // namespace sinew::gl

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <map>
+#include <string_view>
+#include <tuple>
+
+#include "renderer/gl/objects.h"
+
+namespace sinew::gl {
+
+/// Each one defines its name, in capitals, in both stages.
+enum Feature : unsigned {
+    dual_quaternions = 1U << 0,
+    morphs = 1U << 1,
+    heat = 1U << 2,
+    textured = 1U << 3,
+    alpha_cut = 1U << 4,
+    depth_only = 1U << 5,
+    ghost = 1U << 6,
+    wires = 1U << 7,
+    gridded = 1U << 8,
+    unshadowed = 1U << 9,
+    fine = 1U << 10,
+    shadow = 1U << 11,
+};
+
+/// The program in use. Setting a uniform that it lacks does nothing.
+struct Program {
+    GLuint name = 0;
+
+    void set(const char* uniform, int value) const;
+    void set(const char* uniform, float value) const;
+    void set(const char* uniform, const glm::vec2& value) const;
+    void set(const char* uniform, const glm::vec4& value) const;
+};
+
+/// The programs made from shaders/, each compiled when it is first used.
+class Shaders {
+public:
+    /// The names are literals. With no fragment stage, `position` and `normal` go to transform feedback.
+    /// Throws MachineError if the driver refuses the source.
+    Program use(std::string_view vertex, std::string_view fragment, unsigned features = 0);
+
+private:
+    std::map<std::tuple<std::string_view, std::string_view, unsigned>, Object<Kind::program>> programs_;
+};
+
+}  // namespace sinew::gl

@@ -1,0 +1,40 @@
+#include "renderer/passes/label_pass.h"
+
+#include <algorithm>
+
+#include <glm/common.hpp>
+
+#include "renderer/text.h"
+
+namespace sinew::gl {
+
+const LabelPass::Caption& LabelPass::caption_of(const Label& label, int line_pixels) {
+    const std::tuple key(label.text, line_pixels, label.colour.r, label.colour.g, label.colour.b);
+    auto found = captions_.find(key);
+    if (found == captions_.end()) {
+        const Image image = draw_caption(label.text, static_cast<float>(line_pixels), label.colour);
+        found = captions_.emplace(key, Caption{upload_image(image, GL_RGBA8), {image.width, image.height}}).first;
+    }
+    found->second.used = true;
+    return found->second;
+}
+
+void LabelPass::draw(std::span<const Label> labels, const Frame& frame) {
+    const glm::vec2 view = frame.size();
+    const int line_pixels = std::max(frame.viewport.height / 40, 17);
+    for (const Label& label : labels) {
+        const std::optional<glm::vec2> anchor = project(frame.camera, view, label.position);
+        if (!anchor) continue;
+        const Caption& caption = caption_of(label, line_pixels);
+        // On whole pixels, to stay sharp.
+        const glm::vec2 low = glm::round(glm::vec2(anchor->x - 0.5f * caption.size.x, view.y - anchor->y));
+        bind(picture_unit, caption.texture);
+        set_state(Blend::straight, Depth::ignore);
+        device_.draw_rectangle(device_.shaders.use("screen.vert", "label.frag"),
+                               2.0f * glm::vec4(low / view, (low + caption.size) / view) - 1.0f);
+    }
+    std::erase_if(captions_, [](const auto& entry) { return !entry.second.used; });
+    for (auto& entry : captions_) entry.second.used = false;
+}
+
+}  // namespace sinew::gl

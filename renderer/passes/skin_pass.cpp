@@ -1,0 +1,184 @@
+#include "renderer/passes/skin_pass.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "data/maths.h"
+#include "sinew/error.h"
+
+namespace sinew::gl {
+namespace {
+
+constexpr int matrix_texels = 3;
+
+std::size_t slot_count(const Model& model) {
+    return std::max<std::size_t>(model.skin.size(), 1);
+}
+
+bool mirrors(const Affine& matrix) {
+    return determinant(matrix) < 0.0f;
+}
+
+float value_at(std::span<const float> values, int index) {
+    return static_cast<std::size_t>(index) < values.size() ? values[index] : 0.0f;
+}
+
+void append_palette(std::vector<glm::vec4>& texels, const Figure& figure) {
+    std::vector<Affine> palette = figure.palette;
+    palette.resize(slot_count(*figure.model));
+    if (figure.skinning == Skinning::linear) {
+        for (const Affine& matrix : palette) texels.insert(texels.end(), matrix.rows.begin(), matrix.rows.end());
+        return;
+    }
+    for (const RigidAndStretch& entry : split_rigid(*figure.model, palette)) {
+        texels.insert(texels.end(), {entry.real, entry.dual});
+        texels.insert(texels.end(), entry.stretch.rows.begin(), entry.stretch.rows.end());
+    }
+}
+
+float heat_of(const Figure& figure, int joint) {
+    if (!figure.heat.empty()) return value_at(figure.heat, joint);
+    return joint == figure.highlighted_joint ? 1.0f : 0.0f;
+}
+
+}  // namespace
+
+GpuModel& SkinPass::copy_of(const std::shared_ptr<const Model>& model) {
+    return models.get(model, [&] { return GpuModel(device_, *model, instances_); });
+}
+
+Bounds SkinPass::bounds(const Figure& figure) {
+    return transform_bounds(figure.world_from_model, copy_of(figure.model).bounds.posed(figure.palette));
+}
+
+Bounds SkinPass::bounds(const CrowdBatch& batch) {
+    const std::size_t slots = slot_count(*batch.model);
+    const SkinBounds& skin = copy_of(batch.model).bounds;
+    std::vector<Bounds> posed(batch.palettes.size() / slots);
+    for (std::size_t i = 0; i < posed.size(); ++i)
+        posed[i] = skin.posed(std::span(batch.palettes).subspan(i * slots, slots));
+    Bounds all;
+    for (const CrowdMember& member : batch.members) {
+        if (static_cast<std::size_t>(member.palette) >= posed.size()) continue;
+        all.add(transform_bounds(member.world_from_model, posed[member.palette]));
+    }
+    return all;
+}
+
+bool SkinPass::upload_texels(std::span<const std::byte> bytes) {
+    const std::size_t texels = bytes.size() / sizeof(glm::vec4);
+    if (texels > static_cast<std::size_t>(device_.palette_texels)) {
+        if (!std::exchange(warned_of_size_, true)) {
+            device_.warnings.push_back(
+                fmt::format("a character is not drawn: its pose takes {} texels, and this GPU allows {}", texels,
+                            device_.palette_texels));
+        }
+        return false;
+    }
+    upload(GL_TEXTURE_BUFFER, pose_buffer_, bytes);
+    bind(pose_unit, pose_texture_, GL_TEXTURE_BUFFER);
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, pose_buffer_);
+    return true;
+}
+
+std::optional<SkinPass::Pose> SkinPass::upload_pose(const GpuModel& model, const Figure& figure, bool with_heat) {
+    Pose pose{.features = figure.skinning == Skinning::linear ? 0U : dual_quaternions,
+              .mirrored = mirrors(figure.world_from_model) || std::ranges::any_of(figure.palette, mirrors),
+              .channels = figure.channels};
+    texels_.clear();
+    append_palette(texels_, figure);
+    pose.first_channel = static_cast<int>(texels_.size());
+    for (int channel = 0; channel < model.channel_count; ++channel)
+        texels_.emplace_back(value_at(figure.channels, channel));
+    pose.first_heat = static_cast<int>(texels_.size());
+    if (with_heat) {
+        for (const SkinSlot& slot : model.model.skin) texels_.emplace_back(heat_of(figure, slot.joint));
+    }
+    if (!upload_texels(std::as_bytes(std::span(texels_)))) return std::nullopt;
+    upload(GL_ARRAY_BUFFER, instances_, std::array{CrowdMember{figure.world_from_model, figure.tint}});
+    return pose;
+}
+
+Program SkinPass::use_program(const GpuMesh& mesh, const Pose& pose, std::string_view fragment, unsigned features) {
+    if (std::ranges::any_of(mesh.morph_channels,
+                            [&](int channel) { return value_at(pose.channels, channel) != 0.0f; })) {
+        features |= morphs;
+        bind(morph_unit, mesh.morph_offsets);
+    }
+    const Program program = device_.shaders.use("skin.vert", fragment, features | pose.features);
+    program.set("palette_texels", pose.palette_texels);
+    program.set("first_channel", pose.first_channel);
+    program.set("first_heat", pose.first_heat);
+    glBindVertexArray(mesh.layout);
+    return program;
+}
+
+void SkinPass::draw_meshes(GpuModel& model, int detail, const Pose& pose, const Look& look, std::size_t copies) {
+    const std::vector<GpuMesh>& meshes = model.meshes(detail);
+    for (std::size_t i = 0; i < meshes.size(); ++i) {
+        const Material& material = model.material(meshes[i].material);
+        const bool cut = material.alpha_cutoff > 0.0f && !look.has(heat | wires);
+        const bool painted = !look.has(heat | wires | depth_only | ghost);
+        const GLuint texture = cut || painted ? model.texture(material.texture) : 0;
+        bind(picture_unit, texture);
+        const unsigned features = look.features | (cut ? alpha_cut : 0U) | (texture != 0 ? textured : 0U);
+        const Program program = use_program(meshes[i], pose, "surface.frag", features);
+        look.apply(program, material, model.solid[i] && !cut && !pose.mirrored);
+        device_.draw_triangles(meshes[i].index_count, copies);
+    }
+}
+
+void SkinPass::draw(const Figure& figure, const Look& look, int detail) {
+    GpuModel& model = copy_of(figure.model);
+    if (const std::optional<Pose> pose = upload_pose(model, figure, look.has(heat)))
+        draw_meshes(model, detail, *pose, look, 1);
+}
+
+void SkinPass::draw(const CrowdBatch& batch, const Look& look, int detail) {
+    GpuModel& model = copy_of(batch.model);
+    const int slots = static_cast<int>(slot_count(model.model));
+    const int palettes = static_cast<int>(batch.palettes.size()) / slots;
+    const int per_upload = std::max(device_.palette_texels / (matrix_texels * slots), 1);
+    for (int first = 0; first < palettes; first += per_upload) {
+        const int count = std::min(per_upload, palettes - first);
+        const std::span<const Affine> matrices = std::span(batch.palettes).subspan(first * slots, count * slots);
+        Pose pose{.palette_texels = matrix_texels * slots,
+                  .mirrored = std::ranges::any_of(matrices.first(slots), mirrors)};
+        members_.clear();
+        for (const CrowdMember& member : batch.members) {
+            if (member.palette < first || member.palette >= first + count) continue;
+            members_.push_back({member.world_from_model, member.tint, member.palette - first});
+            pose.mirrored = pose.mirrored || mirrors(member.world_from_model);
+        }
+        if (members_.empty() || !upload_texels(std::as_bytes(matrices))) continue;
+        upload(GL_ARRAY_BUFFER, instances_, members_);
+        draw_meshes(model, detail, pose, look, members_.size());
+    }
+}
+
+std::vector<SkinnedVertex> SkinPass::read_back(const Figure& figure) {
+    const std::optional<Pose> pose = upload_pose(copy_of(figure.model), figure, false);
+    if (!pose) throw MachineError("the character's pose is too large for this GPU");
+
+    std::vector<SkinnedVertex> skinned;
+    const Buffer captured;
+    for (const Mesh& mesh : figure.model->meshes) {
+        if (mesh.vertices.empty()) continue;
+        const GpuMesh in_file_order(device_, mesh, instances_);
+        use_program(in_file_order, *pose, "", 0);
+        skinned.resize(skinned.size() + mesh.vertices.size());
+        const std::span<SkinnedVertex> out = std::span(skinned).last(mesh.vertices.size());
+        upload(GL_TRANSFORM_FEEDBACK_BUFFER, captured, out, GL_STREAM_READ);
+        glBindBufferBase(GL_TRANSFORM_FEEDBACK_BUFFER, 0, captured);
+        glEnable(GL_RASTERIZER_DISCARD);
+        glBeginTransformFeedback(GL_POINTS);
+        glDrawArrays(GL_POINTS, 0, static_cast<GLsizei>(out.size()));
+        glEndTransformFeedback();
+        glDisable(GL_RASTERIZER_DISCARD);
+        glGetBufferSubData(GL_TRANSFORM_FEEDBACK_BUFFER, 0, static_cast<GLsizeiptr>(out.size_bytes()), out.data());
+    }
+    return skinned;
+}
+
+}  // namespace sinew::gl

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "renderer/gl/gpu_model.h"
+#include "renderer/gl/shared_cache.h"
+#include "renderer/passes/look.h"
+
+namespace sinew::gl {
+
+/// Draws skinned meshes. A figure is a crowd of one that also has morphs and heat.
+class SkinPass {
+public:
+    explicit SkinPass(Device& device) : device_(device) {}
+
+    void draw(const Figure& figure, const Look& look, int detail);
+    void draw(const CrowdBatch& batch, const Look& look, int detail);
+
+    [[nodiscard]] std::vector<SkinnedVertex> read_back(const Figure& figure);
+
+    /// In world space, as posed.
+    [[nodiscard]] Bounds bounds(const Figure& figure);
+    [[nodiscard]] Bounds bounds(const CrowdBatch& batch);
+
+    SharedCache<Model, GpuModel> models;
+
+private:
+    /// What the pose buffer holds.
+    struct Pose {
+        unsigned features = 0;
+        int palette_texels = 0;
+        int first_channel = 0;
+        int first_heat = 0;
+        bool mirrored = false;  ///< Some triangles may be wound backwards.
+        std::span<const float> channels;
+    };
+
+    GpuModel& copy_of(const std::shared_ptr<const Model>& model);
+    bool upload_texels(std::span<const std::byte> bytes);
+    std::optional<Pose> upload_pose(const GpuModel& model, const Figure& figure, bool with_heat);
+    Program use_program(const GpuMesh& mesh, const Pose& pose, std::string_view fragment, unsigned features);
+    void draw_meshes(GpuModel& model, int detail, const Pose& pose, const Look& look, std::size_t copies);
+
+    Device& device_;
+    Buffer instances_;
+    Buffer pose_buffer_;
+    Texture pose_texture_;
+    std::vector<glm::vec4> texels_;
+    std::vector<CrowdMember> members_;
+    bool warned_of_size_ = false;
+};
+
+}  // namespace sinew::gl
