@@ -50,7 +50,8 @@ public:
     /// Moves to a rebuilt character, keeping the parameters, states and clocks whose names it still has.
     void rebind(const Character& character);
 
-    /// A flag is on above 0.5, and so is a trigger until a transition takes it. Values that are not finite are ignored.
+    /// A flag or trigger is on above 0.5. A trigger lasts for one update, or until the transition that wants it
+    /// reaches its exit time. Values that are not finite are ignored.
     void set(ParameterId parameter, float value) noexcept;
     [[nodiscard]] float get(ParameterId parameter) const noexcept;
 
@@ -72,7 +73,7 @@ public:
     /// The last update's step, in the frame that the character had before it.
     [[nodiscard]] const Placement& root_motion() const noexcept;
 
-    /// The last update's events, in order.
+    /// The last update's events, in order. There is room for 24, and four more for each event in the graph's clips.
     [[nodiscard]] std::span<const Event> events() const noexcept;
 
     /// The base layer's state, or an empty name if that layer is no state machine.

@@ -1,0 +1,123 @@
+#include "graph/clocks.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "graph/events.h"
+
+namespace sinew {
+namespace {
+
+bool plays(const PlanStep& step) {
+    return step.op == Op::clip;
+}
+
+/// Root steps are blended as they are seen from the character, wherever each clip has got to.
+void add_motion(Placement& total, const Clip& clip, double from, double to, float weight) {
+    if (weight == 0.0f) return;
+    const Placement step = clip.root_motion(from, to);
+    total.position += step.position * weight;
+    total.heading += step.heading * weight;
+}
+
+/// Returns false if none of the group's players is in the plan.
+bool blend_period(const Graph& graph, State state, int group, SyncState& sync) {
+    float weight = 0.0f;
+    float period = 0.0f;
+    float rate = 0.0f;
+    for (const PlanStep& step : graph.steps(state)) {
+        if (!plays(step)) continue;
+        const Player& player = graph.players[step.index];
+        if (player.drive != Player::Drive::synced || player.group != group) continue;
+        weight += step.share.presence;
+        period += step.share.presence * player.period;
+        rate += step.share.presence * step.share.rate * (player.rate.is_constant ? 1.0f : player.rate.get(state));
+    }
+    if (!(period > 0.0f)) return false;
+    sync.strides_per_second = rate / period;
+    sync.period = period / (std::abs(rate) > 1e-3f * weight ? std::abs(rate) : weight);
+    return true;
+}
+
+void run_group(const Graph& graph, State state, int group, const Interval& interval, Placement& motion) {
+    SyncState& sync = state[graph.groups[group].state];
+    if (!blend_period(graph, state, group, sync)) return;
+    const double from = sync.phase;
+    const double to = from + interval.seconds * sync.strides_per_second;
+    sync.phase = to;
+    for (PlanStep& step : graph.steps(state)) {
+        if (!plays(step)) continue;
+        const Player& player = graph.players[step.index];
+        if (player.drive != Player::Drive::synced || player.group != group) continue;
+        const StrideMap::Time now = player.time_at_phase(to);
+        add_motion(motion, *player.clip, player.time_at_phase(from).running, now.running, step.share.motion);
+        state[player.state].clock = now.running;
+        step.time = now.in_clip;
+    }
+    fire_group_events(graph, state, group, from, to, interval);
+}
+
+void run_player(const Graph& graph, State state, PlanStep& step, const Interval& interval, Placement& motion) {
+    const Player& player = graph.players[step.index];
+    if (player.drive == Player::Drive::driven) {
+        step.time = player.driven_time(state);
+        return;
+    }
+    const double from = clock_of(graph, player, state);
+    const double unclamped = player.drive == Player::Drive::global
+                                 ? player.clock_at_global_time(state, state[header_slot].global_time + interval.seconds)
+                                 : from + interval.seconds * player.rate.get(state) * step.share.rate;
+    const double to = player.clamped(unclamped);
+    state[player.state].clock = to;
+    step.time = player.time_in_clip(to);
+    if (from == to) return;
+    add_motion(motion, *player.clip, from, to, step.share.motion);
+    if (player.events.empty() && player.footsteps.empty()) return;
+    // A clock that stops at its end got there before the step was over.
+    const Interval played{interval.offset, interval.seconds * (to - from) / (unclamped - from)};
+    fire_player_events(graph, state, player, from, to, played, step.share);
+}
+
+}  // namespace
+
+double clock_of(const Graph& graph, const Player& player, State state) noexcept {
+    switch (player.drive) {
+        case Player::Drive::synced: return player.time_at_phase(state[graph.groups[player.group].state].phase).running;
+        case Player::Drive::global: return player.clock_at_global_time(state, state[header_slot].global_time);
+        case Player::Drive::driven: return player.driven_time(state);
+        case Player::Drive::local: break;
+    }
+    return player.clamped(state[player.state].clock);
+}
+
+void run_clocks(const Graph& graph, State state, double seconds, double offset) noexcept {
+    const Interval interval{offset, seconds};
+    Placement motion;
+    for (int group = 0; group < static_cast<int>(graph.groups.size()); ++group) {
+        run_group(graph, state, group, interval, motion);
+    }
+    for (PlanStep& step : graph.steps(state)) {
+        if (plays(step) && graph.players[step.index].drive != Player::Drive::synced) {
+            run_player(graph, state, step, interval, motion);
+        }
+    }
+    Header& header = state[header_slot];
+    header.root_motion = offset == 0.0 ? motion : header.root_motion * motion;
+    header.global_time += seconds;
+    header.age += std::abs(seconds);
+}
+
+void stamp_times(const Graph& graph, State state) noexcept {
+    for (PlanStep& step : graph.steps(state)) {
+        if (!plays(step)) continue;
+        const Player& player = graph.players[step.index];
+        if (player.drive == Player::Drive::synced) {
+            step.time = player.time_at_phase(state[graph.groups[player.group].state].phase).in_clip;
+        } else {
+            step.time = player.drive == Player::Drive::driven ? player.driven_time(state)
+                                                              : player.time_in_clip(clock_of(graph, player, state));
+        }
+    }
+}
+
+}  // namespace sinew

@@ -1,0 +1,190 @@
+#include <chrono>
+
+#include "graph/character_data.h"
+#include "graph/inspect.h"
+#include "pose/clip_samples.h"
+
+namespace sinew {
+namespace {
+
+/// What stands in for a clip that is not in memory: it shows only if nothing else in its blend is.
+constexpr float stand_in_weight = 1e-6f;
+
+/// Runs a plan on the workspace's stack of poses.
+class PlanRunner {
+public:
+    PlanRunner(const CharacterData& character, State state, WorkspaceData& workspace, const Kernels& simd)
+        : character_(character),
+          state_(state),
+          simd_(simd),
+          stack_(workspace.stack.data()),
+          free_below_(workspace.free_below.data()),
+          free_(workspace.poses.get()) {}
+
+    /// Runs all but the last step, which is always a blend, and returns that blend's sources.
+    std::span<const BlendSource> run() {
+        const std::span<const PlanStep> steps = character_.graph.steps(state_);
+        for (const PlanStep& step : steps.first(steps.size() - 1)) run(step);
+        return take(steps.back().index);
+    }
+
+    /// Whether the base layer wanted clips, and none was in memory.
+    [[nodiscard]] bool is_starved() const { return base_missing_ && !base_found_; }
+
+private:
+    void run(const PlanStep& step) {
+        const Graph& graph = character_.graph;
+        const float weight = step.share.weight;
+        switch (step.op) {
+            case Op::clip:
+            case Op::ghost: return push_clip(graph.players[step.index], step.time, weight);
+            case Op::frozen: return push({.pose = graph.histories[step.index].frozen_pose(state_), .weight = weight});
+            case Op::rest: return push({.pose = character_.rest_pose.data(), .weight = weight});
+            case Op::neutral: return push({.pose = character_.neutral_pose.data(), .weight = weight});
+            case Op::blend: return blend(step);
+            case Op::overlay:
+            case Op::add: combine(step); break;
+            case Op::record: graph.histories[step.index].pass(state_, state_[header_slot].age, top(), free_); break;
+        }
+        stack_[size_ - 1].weight = weight;
+    }
+
+    void push(const BlendSource& source) {
+        free_below_[size_] = free_;
+        stack_[size_++] = source;
+    }
+
+    /// Pushes a pose of the workspace's, for the caller to fill.
+    Row* push_own(float weight) {
+        push({.pose = free_, .weight = weight});
+        free_ += character_.shape.rows();
+        return top();
+    }
+
+    /// The top pose, which a blend left there.
+    [[nodiscard]] Row* top() const { return free_below_[size_ - 1]; }
+
+    void push_clip(const Player& player, float time, float weight) {
+        const ClipSamples* samples = player.slot->acquire();
+        if (player.layer == 0) (samples ? base_found_ : base_missing_) = true;
+        if (!samples) {
+            const std::vector<Row>& stand_in = player.is_additive ? character_.neutral_pose : character_.rest_pose;
+            push({.pose = stand_in.data(), .weight = weight * stand_in_weight});
+        } else if (samples->direct) {
+            push(keys_at(*samples->direct, time, weight));
+        } else {
+            samples->sample(time, push_own(weight));
+        }
+    }
+
+    /// Pops sources, with their weights made to sum to 1. They stay valid until the next push.
+    std::span<BlendSource> take(int count) {
+        size_ -= count;
+        free_ = free_below_[size_];
+        const std::span<BlendSource> sources(stack_ + size_, count);
+        float total = 0.0f;
+        for (BlendSource& source : sources) total += source.weight = std::max(source.weight, 1e-20f);
+        for (BlendSource& source : sources) source.weight /= total;
+        return sources;
+    }
+
+    void blend(const PlanStep& step) {
+        const std::span<const BlendSource> sources = take(step.index);
+        if (sources.size() > 1 || sources[0].pose != free_) simd_.blend(sources, character_.shape, free_);
+        push_own(step.share.weight);
+    }
+
+    void combine(const PlanStep& step) {
+        const Row* upper = top();
+        free_ = free_below_[--size_];
+        const Row* mask = character_.graph.masks[step.index].rows.data();
+        (step.op == Op::add ? simd_.add : simd_.overlay)(top(), upper, mask, step.amount, character_.shape);
+    }
+
+    const CharacterData& character_;
+    State state_;
+    const Kernels& simd_;
+    BlendSource* stack_;
+    Row** free_below_;
+    Row* free_;
+    int size_ = 0;
+    bool base_found_ = false;
+    bool base_missing_ = false;
+};
+
+struct NoTimer {
+    void lap(double StageTimes::*) {}
+};
+
+class Timer {
+public:
+    explicit Timer(StageTimes& times) : times_(times) {}
+
+    void lap(double StageTimes::*stage) {
+        const auto now = std::chrono::steady_clock::now();
+        times_.*stage += std::chrono::duration<double>(now - last_).count();
+        last_ = now;
+    }
+
+private:
+    StageTimes& times_;
+    std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
+};
+
+template <class AnyTimer>
+void evaluate_stages(Instance& instance, WorkspaceData& workspace, const Ground* ground, const Kernels& simd,
+                     AnyTimer timer) {
+    const CharacterData& data = instance.character().data();
+    if (!workspace.fits(data)) return;
+    const State state = state_of(instance);
+    Header& header = state[header_slot];
+
+    PlanRunner runner(data, state, workspace, simd);
+    simd.blend_to_matrices(runner.run(), data.shape, workspace.matrices.data(), state.at(data.channels));
+    timer.lap(&StageTimes::blend);
+
+    Affine* model_pose = workspace.model_pose.data() + 1;
+    simd.hierarchy(workspace.matrices.data(), data.parts.skeleton.parents, model_pose);
+    timer.lap(&StageTimes::hierarchy);
+
+    // Holding the last pose is better than showing the rest pose while a clip loads.
+    if (runner.is_starved() && header.was_evaluated) return;
+
+    if (data.post->has_work(state.at(data.post_state), ground)) {
+        const std::vector<Parameter>& parameters = data.graph.parameters;
+        data.post->apply(
+            state.at(data.post_state),
+            {.model_pose = {model_pose, static_cast<std::size_t>(data.shape.joints)},
+             .channels = instance.channels(),
+             .parameters = {parameters.empty() ? nullptr : state.at(parameters[0].value), parameters.size()},
+             .placement = header.placement,
+             .ground = ground,
+             .seconds = header.since_evaluated});
+    }
+    timer.lap(&StageTimes::post);
+
+    simd.palette(model_pose, data.parts.model->skin, state.at(data.palette));
+    timer.lap(&StageTimes::palette);
+    header.since_evaluated = 0.0f;
+    header.was_evaluated = true;
+}
+
+}  // namespace
+
+void Instance::evaluate(Workspace& workspace, const Ground* ground) noexcept {
+    evaluate_stages(*this, workspace.data(), ground, kernels(), NoTimer());
+}
+
+void evaluate_timed(Instance& instance, Workspace& workspace, const Ground* ground, StageTimes& times) noexcept {
+    evaluate_stages(instance, workspace.data(), ground, kernels(), Timer(times));
+}
+
+void advance(std::span<Instance> instances, double seconds, Workspace& workspace, const Ground* ground) noexcept {
+    const Kernels& simd = kernels();
+    for (Instance& instance : instances) {
+        instance.update(seconds);
+        evaluate_stages(instance, workspace.data(), ground, simd, NoTimer());
+    }
+}
+
+}  // namespace sinew

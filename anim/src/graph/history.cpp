@@ -1,0 +1,93 @@
+#include "graph/history.h"
+
+#include <algorithm>
+
+#include "graph/curve.h"
+#include "pose/pose_difference.h"
+
+namespace sinew {
+namespace {
+
+/// Poses further apart than this say little about velocity, and closer ones only about rounding.
+constexpr double longest_gap = 0.11;
+constexpr double shortest_gap = 1e-4;
+
+}  // namespace
+
+History::History(StateLayout& layout, const std::string& id, PoseShape shape)
+    : shape_(shape),
+      notes_(layout.add_kept<Notes>(id + "#notes")),
+      poses_(layout.add_kept<Row>(id + "#poses", static_cast<std::size_t>(pose_count) * shape.rows())) {}
+
+void History::forget(State state) const noexcept {
+    state[notes_] = {};
+}
+
+bool History::freeze(State state) const noexcept {
+    Notes& notes = state[notes_];
+    if (notes.recorded == 0) return false;
+    std::copy_n(pose(state, notes.newest), shape_.rows(), pose(state, held));
+    notes.stage = Stage::off;
+    return true;
+}
+
+bool History::inertialize(State state, double now, float duration, Curve curve) const noexcept {
+    Notes& notes = state[notes_];
+    if (notes.recorded == 0) return false;
+    notes.stage = Stage::needs_offset;
+    notes.end = now + duration;
+    notes.curve = curve;
+    return true;
+}
+
+void History::measure_offset(State state, double now, const Row* target, Row* scratch) const noexcept {
+    Notes& notes = state[notes_];
+    const Row* newest = pose(state, notes.newest);
+    const bool is_moving = notes.recorded == 2 && notes.gap <= longest_gap;
+    subtract_poses(newest, is_moving ? pose(state, 1 - notes.newest) : newest, is_moving ? 1.0f / notes.gap : 0.0f,
+                   shape_, pose(state, velocity));
+
+    // The offset is from where the old motion would be by now.
+    Row* source = pose(state, offset);
+    const auto ahead = static_cast<float>(std::min(now - notes.newest_time, longest_gap));
+    std::copy_n(newest, shape_.rows(), source);
+    sum_differences(pose(state, velocity), ahead, pose(state, velocity), 0.0f, shape_, scratch);
+    apply_difference(source, scratch, shape_);
+    subtract_poses(source, target, 1.0f, shape_, source);
+
+    std::copy_n(target, shape_.rows(), pose(state, held));
+    notes.start = now;
+    notes.stage = Stage::needs_target_velocity;
+}
+
+void History::decay(State state, double now, Row* output, Row* scratch) const noexcept {
+    Notes& notes = state[notes_];
+    const auto elapsed = static_cast<float>(now - notes.start);
+    if (notes.stage == Stage::needs_target_velocity && elapsed >= shortest_gap) {
+        subtract_poses(output, pose(state, held), 1.0f / elapsed, shape_, scratch);
+        sum_differences(pose(state, velocity), 1.0f, scratch, -1.0f, shape_, pose(state, velocity));
+        notes.stage = Stage::decaying;
+    }
+    // With the default curve this is the cubic that starts at the offset and its velocity, and ends at rest.
+    const auto progress = static_cast<float>(elapsed / (notes.end - notes.start));
+    sum_differences(pose(state, offset), 1.0f - ease(notes.curve, progress), pose(state, velocity),
+                    elapsed * (1.0f - progress) * (1.0f - progress), shape_, scratch);
+    apply_difference(output, scratch, shape_);
+}
+
+void History::pass(State state, double now, Row* output, Row* scratch) const noexcept {
+    Notes& notes = state[notes_];
+    if (now >= notes.end) notes.stage = Stage::off;
+    if (notes.stage == Stage::needs_offset) measure_offset(state, now, output, scratch);
+    if (notes.stage != Stage::off) decay(state, now, output, scratch);
+
+    if (notes.recorded == 0 || now - notes.newest_time >= shortest_gap) {
+        notes.newest = 1 - notes.newest;
+        notes.recorded = std::min(notes.recorded + 1, 2);
+        notes.gap = static_cast<float>(now - notes.newest_time);
+        notes.newest_time = now;
+    }
+    std::copy_n(output, shape_.rows(), pose(state, notes.newest));
+}
+
+}  // namespace sinew
