@@ -11,7 +11,7 @@
 namespace sinew::commands {
 namespace {
 
-std::string clip_named(const Project& project, const std::string& name) {
+std::string chosen_clip(const Project& project, const std::string& name) {
     if (name.empty() || clip_index(project, name) >= 0) return name;
     const std::vector<Clip>& clips = parts_of(project.character).clips;
     const int clip = project.library ? find_clip(*project.library, name) : -1;
@@ -28,7 +28,7 @@ int play_script(const InputFlags& inputs, const SceneFlags& scene, const PlayFla
     const auto project = std::make_shared<const Project>(open_inputs(inputs));
     Player player(entry, project, {.crowd = scene.crowd}, false);
     SettingScript settings(scene, player.scene());
-    Input input{.clip = clip_named(*project, flags.clip)};
+    Input input{.clip = chosen_clip(*project, flags.clip)};
     PlayOutputs outputs(player, scene, flags);
     input.view_heading = view_heading(outputs.look().orbit);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "app/scene/input.h"
+#include "app/scene/wardrobe.h"
 #include "graph/character_parts.h"
 
 namespace sinew {
@@ -16,16 +17,10 @@ void replace_layers(GraphSpec& graph, NodeSpec root) {
     graph.layers = {{.name = "base", .root = std::move(root)}};
 }
 
-void add_number(GraphSpec& graph, const std::string& name) {
-    if (std::ranges::find(graph.parameters, name, &ParameterSpec::name) == graph.parameters.end()) {
-        graph.parameters.push_back({.name = name});
-    }
-}
-
 void play_alone(CharacterParts& parts, const Clip& clip, bool is_held) {
     NodeSpec node{.clip = clip.name, .loops = 0};
     if (is_held) {
-        add_number(parts.graph, setting::clip_time);
+        add_parameter(parts.graph, {.name = setting::clip_time});
         node.time = InputSpec{.parameter = setting::clip_time};
         node.time_range = {0.0f, std::max(clip.duration, 1e-6f)};
     }
@@ -38,7 +33,7 @@ void blend_by_hand(CharacterParts& parts) {
     NodeSpec average{.kind = NodeKind::average};
     for (const Clip& clip : parts.clips) {
         if (clip.is_additive()) continue;
-        add_number(parts.graph, weight_name(clip));
+        add_parameter(parts.graph, {.name = weight_name(clip)});
         average.children.push_back({.weight = {.parameter = weight_name(clip)}, .clip = clip.name, .loops = 0});
     }
     if (!average.children.empty()) replace_layers(parts.graph, std::move(average));

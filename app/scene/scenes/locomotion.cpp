@@ -1,23 +1,60 @@
+#include "app/scene/controllers/croucher.h"
+#include "app/scene/controllers/directional.h"
+#include "app/scene/controllers/jumper.h"
 #include "app/scene/controllers/walker.h"
 #include "app/scene/scene.h"
 #include "app/scene/scene_table.h"
-#include "build/assemble/project.h"
 
 namespace sinew {
 namespace {
 
-/// The character with its own graph, on an open floor.
+/// The character with its own graph, on an open floor. It backs up, jumps and crouches if its graph can.
 class Locomotion final : public SceneOf<Locomotion> {
     void set_up(const Project& project) override {
         cast(0, project.character);
         walker_.speeds = gait_speeds(project);
+        directional_.fit(project);
+        jumper_.fit(project);
+        croucher_.fit(project);
+        can_back_up_ = has("targeted") && (role_clip(project, "walk_back") || role_clip(project, "run_back"));
     }
 
-    void steer(const Input& input, float seconds) override { walker_.steer(actor(), input, seconds); }
+    void steer(const Input& input, float seconds) override {
+        walker_.steer(actor(), input, seconds);
+        back_up(input);
+        croucher_.steer(actor(), input);
+        jumper_.steer(actor(), Jumper::is_asked(input), seconds);
+    }
 
-    [[nodiscard]] std::vector<KeyHint> own_keys() const override { return Walker::keys(); }
+    void back_up(const Input& input) {
+        const float forward = can_back_up_ ? wished_move(input).y : 0.0f;
+        if (forward < 0.0f) {
+            directional_.sidestep(actor(), {0.0f, forward}, wished_speed(input, walker_.speeds));
+        } else if (was_backing_up_) {
+            actor().set("targeted", 0.0f);
+            actor().set("velocity_z", 0.0f);
+        }
+        was_backing_up_ = forward < 0.0f;
+    }
+
+    [[nodiscard]] std::vector<KeyHint> own_keys() const override {
+        std::vector<KeyHint> keys = Walker::keys();
+        if (can_back_up_) keys.push_back({"S", "back"});
+        if (has("jump")) keys.push_back({"J", "jump"});
+        if (has("crouch")) keys.push_back({"C", "crouch"});
+        return keys;
+    }
+
+    [[nodiscard]] bool has(std::string_view parameter) const {
+        return actor().character.find_parameter(parameter).has_value();
+    }
 
     Walker walker_;
+    Directional directional_;
+    Jumper jumper_;
+    Croucher croucher_;
+    bool can_back_up_ = false;
+    bool was_backing_up_ = false;
 };
 
 }  // namespace

@@ -1,0 +1,104 @@
+#include "app/scene/controllers/jumper.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "app/scene/actor.h"
+#include "app/scene/input.h"
+#include "build/assemble/project_helpers.h"
+#include "data/maths.h"
+#include "data/raw_clip.h"
+
+namespace sinew {
+namespace {
+
+constexpr float gravity = 9.81f;
+constexpr float longest_wind_up = 0.45f;
+constexpr float running_wind_up = 0.08f;  // Feet that stayed down for longer would skid.
+constexpr float patience = 0.15f;         // How long a key press, or a trigger, waits to be taken.
+constexpr float landing_drag = 12.0f;     // Per second.
+
+float lowest_foot(const CharacterParts& parts, std::span<const Transform> local_pose) {
+    const std::vector<Affine> pose = to_model_space(parts.skeleton, local_pose);
+    float lowest = std::numeric_limits<float>::max();
+    for (const Leg& leg : parts.body.legs) {
+        if (leg.ankle == no_joint) continue;
+        lowest = std::min(
+            {lowest, transform_point(pose[leg.ankle], leg.heel).y, transform_point(pose[leg.ankle], leg.tip).y});
+    }
+    return lowest;
+}
+
+}  // namespace
+
+float takeoff_time(const Project& project, int clip) {
+    const CharacterParts& parts = parts_of(project.character);
+    const RawClip raw = raw_clip(project, clip);
+    const float clear = lowest_foot(parts, raw.pose(0)) + 0.03f * parts.body.hip_height;
+    for (int frame = 1; frame < raw.frame_count; ++frame) {
+        if (lowest_foot(parts, raw.pose(frame)) > clear) return raw.time_of(frame - 1);
+    }
+    return raw.duration;
+}
+
+void Jumper::fit(const Project& project) {
+    height = 0.28f * parts_of(project.character).body.height;
+    const Clip* start = role_clip(project, "jump_start");
+    wind_up = start ? std::min(takeoff_time(project, clip_index(project, start->name)), longest_wind_up) : 0.0f;
+}
+
+bool Jumper::is_asked(const Input& input) {
+    return input.keys.contains("J") || input.keys.contains("PadA");
+}
+
+float Jumper::flight_seconds() const noexcept {
+    return std::sqrt(8.0f * height / gravity);
+}
+
+void Jumper::steer(Actor& actor, bool is_held, float seconds) {
+    if (last_seconds_ > 0.0f) graph_velocity_ = actor.instance.root_motion().position / last_seconds_;
+    graph_velocity_.y = 0.0f;
+    last_seconds_ = seconds;
+
+    if (is_held && !was_held_) wish_left_ = patience;
+    was_held_ = is_held;
+    if (wish_left_ > 0.0f && !flight_time_) start(actor, graph_velocity_);
+    wish_left_ = std::max(wish_left_ - seconds, 0.0f);
+
+    if (trigger_left_ < 0.0f) actor.set("jump", 0.0f);
+    trigger_left_ = trigger_left_ > 0.0f ? std::min(trigger_left_ - seconds, patience) : 0.0f;
+
+    if (flight_time_) {
+        fly(actor, seconds);
+    } else {
+        momentum_ *= std::exp(-landing_drag * seconds);
+        if (glm::length(momentum_) <= std::max(glm::length(graph_velocity_), 1e-3f)) momentum_ = glm::vec3(0.0f);
+    }
+    // Jump clips stay on the spot, so the controller makes up what the graph no longer travels.
+    if (momentum_ != glm::vec3(0.0f)) {
+        actor.move(glm::angleAxis(actor.placement().heading, up_axis) * (momentum_ - graph_velocity_) * seconds);
+    }
+}
+
+void Jumper::start(Actor& actor, const glm::vec3& velocity) {
+    actor.set("jump", 1.0f);
+    trigger_left_ = patience;
+    wish_left_ = 0.0f;
+    if (!actor.instance.character().find_parameter("grounded")) return;
+    const bool is_moving = actor.get("speed") > 0.0f;
+    flight_time_ = -(is_moving ? std::min(wind_up, running_wind_up) : wind_up);
+    if (glm::length(velocity) > glm::length(momentum_)) momentum_ = velocity;
+}
+
+void Jumper::fly(Actor& actor, float seconds) {
+    const float time = *flight_time_ += seconds;
+    const float flight = flight_seconds();
+    const bool is_in_air = time > 0.0f && time < flight;
+    const float rise = is_in_air ? 0.5f * gravity * time * (flight - time) : 0.0f;
+    actor.move({0.0f, rise - actor.position().y, 0.0f});
+    actor.set("grounded", is_in_air ? 0.0f : 1.0f);
+    if (time >= flight) flight_time_.reset();
+}
+
+}  // namespace sinew

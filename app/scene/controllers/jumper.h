@@ -1,0 +1,47 @@
+#pragma once
+
+#include <optional>
+
+#include <glm/vec3.hpp>
+
+namespace sinew {
+
+struct Actor;
+struct Input;
+struct Project;
+
+/// Seconds into a take-off clip at which the feet leave the floor; its end if they never do.
+[[nodiscard]] float takeoff_time(const Project& project, int clip);
+
+/// Jumps on J or a gamepad's A, over a level floor. It fires the trigger `jump`, clears the flag `grounded` for as long
+/// as the character flies, and keeps its momentum. With no `grounded` in the graph, the clip supplies the height.
+class Jumper {
+public:
+    float height = 0.5f;   ///< Metres that the character rises.
+    float wind_up = 0.2f;  ///< Seconds from the key to the take-off, when standing.
+
+    /// Sets both from the rig and its `jump_start` clip.
+    void fit(const Project& project);
+
+    [[nodiscard]] static bool is_asked(const Input& input);
+
+    /// A jump starts when `is_held` turns on, or on landing if it turned on just before.
+    void steer(Actor& actor, bool is_held, float seconds);
+
+    [[nodiscard]] bool is_flying() const noexcept { return flight_time_ && *flight_time_ > 0.0f; }
+    [[nodiscard]] float flight_seconds() const noexcept;
+
+private:
+    void start(Actor& actor, const glm::vec3& velocity);
+    void fly(Actor& actor, float seconds);
+
+    std::optional<float> flight_time_;  ///< Negative during the wind-up.
+    glm::vec3 momentum_{0.0f};          ///< A velocity in the character's frame.
+    float wish_left_ = 0.0f;
+    float trigger_left_ = 0.0f;
+    float last_seconds_ = 0.0f;
+    glm::vec3 graph_velocity_{0.0f};
+    bool was_held_ = false;
+};
+
+}  // namespace sinew

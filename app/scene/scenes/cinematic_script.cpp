@@ -1,0 +1,123 @@
+#include "app/scene/scenes/cinematic_script.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <glm/geometric.hpp>
+
+#include "app/scene/wardrobe.h"
+#include "graph/character_parts.h"
+
+namespace sinew {
+namespace {
+
+constexpr float arrival_seconds = 3.0f;
+constexpr float fade_seconds = 0.4f;
+constexpr float prompt_opens = 0.4f;
+
+/// A camera move over one clip, in the performer's heights from where it stands. The audience is ahead, along +Z.
+struct Move {
+    glm::vec3 from;
+    glm::vec3 to;
+    glm::vec3 look_at;
+};
+
+struct Take {
+    const char* state;
+    std::string clip;
+    float start;
+};
+
+/// Adds a copy of `source` that carries a camera and events, and gives its name.
+std::string filmed(const Project& project, Document& edited, const std::string& source, const Move& move,
+                   std::vector<EventSpec> events = {}) {
+    constexpr int key_count = 24;
+    const Clip& clip = clip_named(project, source);
+    const float height = parts_of(project.character).body.height;
+    LocatorSpec camera{.name = "camera"};
+    for (int key = 0; key <= key_count; ++key) {
+        const float share = static_cast<float>(key) / key_count;
+        const glm::vec3 root = clip.root_at(share * clip.duration).position;
+        camera.keys.push_back(
+            {.time = share * clip.duration,
+             .position = root + height * glm::mix(move.from, move.to, glm::smoothstep(0.0f, 1.0f, share)),
+             .look_at = root + height * move.look_at});
+    }
+    std::string name = source + " (filmed)";
+    ClipSpec& spec = edited.edit_clip(name);
+    spec.from = source;
+    spec.events = std::move(events);
+    spec.locators = {std::move(camera)};
+    return name;
+}
+
+/// A state for each `Shot`, entered when the parameter names it.
+Character playing(const Project& project, const std::vector<Take>& takes) {
+    NodeSpec machine{.kind = NodeKind::machine};
+    for (const Take& take : takes) {
+        const auto shot = static_cast<float>(machine.children.size());
+        machine.children.push_back({.name = take.state,
+                                    .clip = take.clip,
+                                    .sync = "none",
+                                    .clock = ClockKind::global,
+                                    .start = {.value = take.start}});
+        machine.transitions.push_back(
+            {.to = take.state, .when = {{"shot", Comparison::equal, shot}}, .duration = fade_seconds});
+    }
+    CharacterParts parts = parts_of(project.character);
+    parts.graph = {.parameters = {{.name = "shot", .range = {0.0f, static_cast<float>(Shot::curtain)}}},
+                   .layers = {{.name = "base", .root = machine}}};
+    return make_character(std::move(parts));
+}
+
+}  // namespace
+
+CinematicScript write_script(const Project& project) {
+    Document edited = project.document;
+    const std::string idle = needed_clip(project, edited, "idle");
+    const std::string walk = needed_clip(project, edited, "walk");
+    const std::string wave = needed_default_clip(project, edited, "wave");
+    const std::string bow = needed_default_clip(project, edited, "bow");
+    const std::string cheer = needed_default_clip(project, edited, "cheer");
+    const std::string shrug = needed_default_clip(project, edited, "shrug");
+    const Project cast = rebuild(project, edited);
+    const auto length = [&](const std::string& clip) { return clip_named(cast, clip).duration; };
+
+    const float greeting = arrival_seconds;
+    const float performance = greeting + length(wave);
+    const float ending = performance + length(bow);
+    const float curtain = ending + std::max(length(cheer), length(shrug));
+    const float prompt_closes = length(bow) - 0.1f;
+
+    edited = cast.document;
+    const Move tracking{{1.5f, 0.5f, 1.7f}, {1.5f, 0.5f, 1.7f}, {0.0f, 0.52f, 0.1f}};
+    const Move two_shot{{2.9f, 0.7f, 0.3f}, {2.5f, 0.7f, 0.9f}, {0.0f, 0.56f, 0.6f}};
+    const Move over_shoulder{{-0.65f, 0.95f, 2.3f}, {-0.55f, 0.9f, 2.05f}, {0.0f, 0.58f, 0.0f}};
+    const Move crane{{2.6f, 0.4f, 1.7f}, {2.9f, 1.3f, -0.3f}, {0.0f, 0.62f, 0.6f}};
+    const Move close_up{{0.55f, 0.85f, 1.35f}, {0.4f, 0.85f, 1.0f}, {0.0f, 0.75f, 0.0f}};
+    const std::vector<Take> performer{
+        {"arrival", filmed(cast, edited, walk, tracking), 0.0f},
+        {"greeting", filmed(cast, edited, wave, two_shot, {{"line_hello", 0.4f}}), greeting},
+        {"performance",
+         filmed(cast, edited, bow, over_shoulder, {{"prompt_open", prompt_opens}, {"prompt_close", prompt_closes}}),
+         performance},
+        {"ovation", filmed(cast, edited, cheer, crane, {{"line_ovation", 0.3f}}), ending},
+        {"silence", filmed(cast, edited, shrug, close_up, {{"line_silence", 0.3f}}), ending},
+        {"curtain", idle, curtain}};
+    const std::vector<Take> audience{
+        {"arrival", walk, 0.0f},    {"greeting", wave, greeting},   {"performance", idle, performance},
+        {"ovation", cheer, ending}, {"silence", idle, performance}, {"curtain", idle, performance}};
+
+    const Project film = rebuild(cast, edited);
+    const float walked = glm::length(clip_named(film, walk).velocity()) * (arrival_seconds + 0.5f * fade_seconds);
+    return {.performer = playing(film, performer),
+            .audience = playing(film, audience),
+            .start_distance = 2.0f * walked + 1.2f * parts_of(film.character).body.height,
+            .greeting = greeting,
+            .performance = performance,
+            .ending = ending,
+            .curtain = curtain,
+            .prompt_seconds = prompt_closes - prompt_opens};
+}
+
+}  // namespace sinew

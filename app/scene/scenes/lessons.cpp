@@ -1,0 +1,137 @@
+#include <algorithm>
+#include <array>
+#include <deque>
+#include <limits>
+
+#include <fmt/core.h>
+
+#include "app/scene/recording/frame_log.h"
+#include "app/scene/scene.h"
+#include "app/scene/scene_table.h"
+#include "app/scene/wardrobe.h"
+#include "data/maths.h"
+#include "renderer/draw_list.h"
+
+namespace sinew {
+namespace {
+
+struct Lesson {
+    const char* title;
+    bool match_steps;
+    bool blend_period;
+    int place;
+    glm::vec3 tint;
+};
+
+/// The right way comes first, since the first actor is the one that is traced.
+constexpr std::array<Lesson, 3> lessons{{{"Phase sync", true, true, 2, {1.0f, 1.0f, 1.0f}},
+                                         {"Blended period", false, true, 1, {1.0f, 0.85f, 0.5f}},
+                                         {"Naive blend", false, false, 0, {1.0f, 0.55f, 0.5f}}}};
+
+/// The median speed of the slowest foot, over the recent frames in which a foot was near the floor.
+/// It goes by the feet themselves, because the contacts of a bad blend mean nothing.
+class SlideGauge {
+public:
+    void add(const Actor& actor, double time, float seconds) {
+        const std::vector<FootLog> feet = feet_of(actor);
+        Sample sample{.time = time};
+        for (std::size_t leg = 0; leg < std::min(feet.size(), last_feet_.size()); ++leg) {
+            sample.height = std::min({sample.height, feet[leg].heel.y, feet[leg].tip.y});
+            sample.speed = std::min(sample.speed, slid(last_feet_[leg], feet[leg]) / seconds);
+        }
+        if (!last_feet_.empty()) samples_.push_back(sample);
+        while (!samples_.empty() && samples_.front().time < time - 3.0) samples_.pop_front();
+        last_feet_ = feet;
+    }
+
+    [[nodiscard]] float metres_per_second() const {
+        if (samples_.empty()) return 0.0f;
+        std::vector<Sample> lowest(samples_.begin(), samples_.end());
+        std::ranges::sort(lowest, {}, &Sample::height);
+        lowest.resize((lowest.size() + 1) / 2);
+        std::ranges::sort(lowest, {}, &Sample::speed);
+        return lowest[lowest.size() / 2].speed;
+    }
+
+private:
+    struct Sample {
+        double time = 0.0;
+        float height = std::numeric_limits<float>::max();
+        float speed = std::numeric_limits<float>::max();
+    };
+
+    std::deque<Sample> samples_;
+    std::vector<FootLog> last_feet_;
+};
+
+/// One mix of walk and run, blended three ways, with no foot locking to hide the result.
+class Lessons final : public SceneOf<Lessons> {
+    void set_up(const Project& project) override {
+        Document edited = project.document;
+        const std::string walk = needed_clip(project, edited, "walk");
+        std::string run = needed_clip(project, edited, "run");
+        if (run == walk) run = needed_default_clip(project, edited, "run");
+
+        CharacterParts parts = parts_of(rebuild(project, edited).character);
+        parts.post.lock_feet = false;
+        const NodeSpec blend{.kind = NodeKind::blend1d,
+                             .x = {.parameter = "mix", .smoothing = 0.2f},
+                             .children = {{.at = {0.0f, 0.0f}, .clip = walk}, {.at = {1.0f, 0.0f}, .clip = run}}};
+        parts.graph.layers = {{.name = "base", .root = blend}};
+        add_parameter(parts.graph, {.name = "mix", .initial = 0.5f});
+        for (std::size_t index = 0; index < lessons.size(); ++index) {
+            const Lesson& lesson = lessons[index];
+            parts.graph.sync_groups = {{.match_steps = lesson.match_steps, .blend_period = lesson.blend_period}};
+            cast(index, make_character(parts), place_in_row(project, lesson.place, 3)).tint = lesson.tint;
+        }
+        add_control({.name = "mix", .label = "Walk to run", .value = 0.5f, .help = "The run's weight in the blend."});
+    }
+
+    void steer(const Input& /*input*/, float /*seconds*/) override {
+        for (std::size_t index = 0; index < lessons.size(); ++index) actor(index).set("mix", value("mix"));
+    }
+
+    void animate(double seconds) override {
+        for (std::size_t index = 0; index < lessons.size(); ++index) {
+            // All three cover the same ground, as they would under one game's controller.
+            Actor& each = actor(index);
+            update(each, seconds);
+            each.move({0.0f, 0.0f, actor().position().z - each.position().z});
+            evaluate(each);
+            if (seconds > 0.0) gauges_[index].add(each, time(), static_cast<float>(seconds));
+        }
+        if (seconds > 0.0) speed_ = glm::length(actor().instance.root_motion().position) / static_cast<float>(seconds);
+    }
+
+    [[nodiscard]] std::string slide_text(std::size_t index) const {
+        return fmt::format("feet slide {:.0f}%", 100.0f * gauges_[index].metres_per_second() / std::max(speed_, 1e-6f));
+    }
+
+    void draw_scenery(DrawList& list, float /*aspect*/) const override {
+        for (std::size_t index = 0; index < lessons.size(); ++index) {
+            list.labels.push_back({actor(index).position() + caption_height(*project()) * up_axis,
+                                   fmt::format("{}\n{}", lessons[index].title, slide_text(index))});
+        }
+    }
+
+    [[nodiscard]] std::vector<Readout> readouts() const override {
+        std::vector<Readout> lines{{"Speed", fmt::format("{:.2f} m/s", speed_)}};
+        for (std::size_t index = lessons.size(); index-- > 0;)
+            lines.push_back({lessons[index].title, slide_text(index)});
+        return lines;
+    }
+
+    [[nodiscard]] Subject subject() const override { return whole_cast(); }
+    [[nodiscard]] Orbit first_orbit() const override { return {.yaw = 0.75f, .pitch = 0.14f, .zoom = 0.92f}; }
+
+    std::array<SlideGauge, lessons.size()> gauges_;
+    float speed_ = 0.0f;
+};
+
+}  // namespace
+
+std::unique_ptr<Scene> scenes::lessons(const SceneOptions& /*options*/) {
+    return std::make_unique<Lessons>();
+}
+
+}  // namespace sinew

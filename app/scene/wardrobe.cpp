@@ -1,0 +1,51 @@
+#include "app/scene/wardrobe.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "data/names.h"
+#include "graph/character_parts.h"
+
+namespace sinew {
+namespace {
+
+std::string or_refusal(std::string clip, const Project& project, std::string_view name) {
+    if (!clip.empty()) return clip;
+    throw Error(fmt::format("it needs a clip for \"{}\", and {}", name,
+                            project.library ? "only a humanoid can borrow the default character's"
+                                            : "a pack cannot borrow one: open the files that it was baked from"));
+}
+
+}  // namespace
+
+std::string needed_clip(const Project& project, Document& edited, std::string_view role) {
+    return or_refusal(own_or_default_clip(project, edited, role), project, role);
+}
+
+std::string needed_default_clip(const Project& project, Document& edited, std::string_view name) {
+    return or_refusal(add_default_clip(project, edited, name), project, name);
+}
+
+const Clip& clip_named(const Project& project, std::string_view name) {
+    const std::vector<Clip>& clips = parts_of(project.character).clips;
+    const int clip = clip_index(project, name);
+    if (clip < 0) throw Error(unknown_name("clip", name, names_of(clips)));
+    return clips[clip];
+}
+
+void add_parameter(GraphSpec& graph, ParameterSpec parameter) {
+    if (std::ranges::find(graph.parameters, parameter.name, &ParameterSpec::name) != graph.parameters.end()) return;
+    graph.parameters.push_back(std::move(parameter));
+}
+
+Placement place_in_row(const Project& project, int place, int count) {
+    const float spacing = 0.85f * parts_of(project.character).body.height;
+    return {{spacing * (static_cast<float>(place) - 0.5f * static_cast<float>(count - 1)), 0.0f, 0.0f}};
+}
+
+float caption_height(const Project& project) {
+    return 1.08f * parts_of(project.character).body.height;
+}
+
+}  // namespace sinew
