@@ -11,7 +11,7 @@
 namespace sinew {
 
 /// Whether the name ends in `.json`, in any letter case.
-[[nodiscard]] bool is_character_file(const std::filesystem::path& path);
+[[nodiscard]] bool is_document_path(const std::filesystem::path& path);
 
 /// Throws Error as "FILE:LINE: cause". Each unknown field adds a warning to `out_problems`, and is kept.
 [[nodiscard]] Document parse_document(std::string_view text, const std::string& file,

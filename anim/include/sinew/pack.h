@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <memory>
+#include <string_view>
+
+#include "sinew/character.h"
+
+namespace sinew {
+
+/// Loads a pack made by `sinew bake`, with all its clips. Throws Error, naming the file, if it is damaged or is
+/// from a newer release.
+[[nodiscard]] Character load_pack(const std::filesystem::path& path);
+
+/// A pack whose clips are loaded as they are needed, and dropped to stay within a budget. It starts no thread.
+///
+/// A frame never waits for it: a clip that is not in memory keeps its clock, events and root motion, and joins
+/// the pose once `service` has loaded it. The character may outlive the stream, with the clips it has then.
+class ClipStream {
+public:
+    /// Loads all but the clips' samples, and keeps the file open. Throws as `load_pack` does.
+    ClipStream(const std::filesystem::path& path, std::size_t budget_bytes);
+    ClipStream(ClipStream&& other) noexcept;
+    ClipStream& operator=(ClipStream&& other) noexcept;
+    ~ClipStream();
+
+    [[nodiscard]] const Character& character() const noexcept;
+
+    /// Has `service` load a clip ahead of need and hold it, until `release`. Any thread may call these three.
+    /// They throw Error, naming the nearest clip, if there is none of that name.
+    void hold(std::string_view clip);
+    void release(std::string_view clip);
+    [[nodiscard]] bool is_loaded(std::string_view clip) const;
+
+    /// Reads the clips that are held or that frames have asked for, and drops the longest unused until the rest fit.
+    /// Clips that are held or playing stay, even over the budget. Call it from one thread at a time; frames may
+    /// run meanwhile. Throws Error, once, for a damaged clip, which is then left out.
+    void service();
+
+    /// Call once a frame, when no instance of the character is being updated or evaluated. Only after that does
+    /// `service` free a clip that it has dropped.
+    void end_frame() noexcept;
+
+    /// The samples in memory, dropped ones included until they are freed. Any thread may ask.
+    [[nodiscard]] std::size_t loaded_bytes() const noexcept;
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <vector>
+
+#include "build/assemble/clip_recipe.h"
+
+namespace sinew {
+
+struct BuiltClip {
+    ClipRecipe recipe;
+    Clip clip;
+    ClipFacts facts;
+};
+
+/// A project's clips, kept so that the next build can reuse them.
+struct BuiltClips {
+    Skeleton skeleton;
+    std::vector<std::shared_ptr<const BuiltClip>> clips;
+};
+
+/// Makes the document's clips, sharing those of `earlier` that come out the same. `earlier` is null, or was built
+/// from this study, before or after it borrowed. Throws SpecError, or LoadCancelled.
+[[nodiscard]] std::shared_ptr<const BuiltClips> build_clips(const Study& study, const Document& document,
+                                                            const BuiltClips* earlier, const std::atomic<bool>* cancel);
+
+}  // namespace sinew

@@ -1,0 +1,45 @@
+#include "build/assemble/detected_document.h"
+
+#include <algorithm>
+
+#include "build/assemble/built_clips.h"
+
+namespace sinew {
+namespace {
+
+bool is_same(const PreparedClip& a, const PreparedClip& b) {
+    const auto same_transform = [](const Transform& x, const Transform& y) {
+        return x.translation == y.translation && x.rotation == y.rotation && x.scale == y.scale;
+    };
+    return a.clip.duration == b.clip.duration && a.clip.velocity() == b.clip.velocity() &&
+           a.clip.foot_downs == b.clip.foot_downs && a.raw.channel_values == b.raw.channel_values &&
+           std::ranges::equal(a.raw.transforms, b.raw.transforms, same_transform);
+}
+
+/// Set-up may treat what it is told differently from what it found, so only what changes nothing is written.
+void write_markers(const Project& project, const BuiltClip& built, Document& document) {
+    const Skeleton& skeleton = project.built_clips->skeleton;
+    ClipRecipe recipe = built.recipe;
+    ClipSpec& spec = recipe.steps.back();
+    spec.loop = built.clip.loops;
+    spec.foot_downs = built.clip.foot_downs;
+    if (built.facts.is_cut) spec.range = built.facts.range;
+    if (is_same(make_clip(*project.study, skeleton, recipe), make_clip(*project.study, skeleton, built.recipe))) {
+        document.edit_clip(spec.name) = spec;
+    }
+}
+
+}  // namespace
+
+Document detected_document(const Project& project) {
+    Document document = project.document;
+    if (!project.library) return document;
+    if (document.body == BodySpec()) document.body = describe_body(*project.study);
+    for (const auto& built : project.built_clips->clips) {
+        const bool has_role = std::ranges::count(document.roles, built->clip.name, &RoleSpec::clip) > 0;
+        if (has_role && !built->clip.foot_downs.empty()) write_markers(project, *built, document);
+    }
+    return document;
+}
+
+}  // namespace sinew

@@ -1,0 +1,175 @@
+#include "build/assemble/project.h"
+
+#include <algorithm>
+
+#include "build/assemble/assembly.h"
+#include "build/assemble/default_graph.h"
+#include "build/assemble/packed_project.h"
+#include "build/assemble/roles.h"
+#include "build/assemble/sources.h"
+#include "build/document/character_file.h"
+#include "build/library/library.h"
+#include "platform/files.h"
+#include "sinew/build.h"
+
+namespace sinew {
+namespace {
+
+namespace fs = std::filesystem;
+
+void override_space(const SpaceSpec& flags, SpaceSpec& space) {
+    if (flags.up != UpAxis::stated) space.up = flags.up;
+    if (flags.unit) space.unit = flags.unit;
+    if (flags.left_handed) space.left_handed = true;
+}
+
+Document with_roles(Document document, std::span<const RoleSpec> roles) {
+    for (const RoleSpec& role : roles) document.set_role(role.name, role.clip);
+    return document;
+}
+
+/// Keeps each stage of `project` that the new document leaves as it was.
+void reuse(const Project& project, Assembly& assembly) {
+    const Document& before = project.document;
+    const Document& after = assembly.document;
+    if (after.sources != before.sources || after.space != before.space) return;
+    assembly.library = project.library;
+    if (after.body != before.body || after.retarget != before.retarget) return;
+    assembly.study = project.study;
+    assembly.clips = project.built_clips;
+    assembly.clips_are_current = after.clips == before.clips && after.roles == before.roles;
+}
+
+bool has_default_base_layer(const Project& project, const GraphSpec& graph) {
+    const CharacterParts& parts = parts_of(project.character);
+    const GraphSpec made = default_graph({project.document, parts.clips, parts.body});
+    return !made.layers.empty() && !graph.layers.empty() && made.layers.front() == graph.layers.front();
+}
+
+Project open_character_file(const fs::path& path, const OpenOptions& options, const Project* earlier) {
+    Assembly assembly{.path = path};
+    assembly.document = read_document(path, &assembly.problems);
+    override_space(options.space, assembly.document.space);
+    if (earlier != nullptr) {
+        reuse(*earlier, assembly);
+        // What the file leaves to detection depends on the roles that it states.
+        if (assembly.study && assembly.study->overrides.roles != stated_roles(*assembly.library, assembly.document)) {
+            assembly.study = nullptr;
+            assembly.clips = nullptr;
+            assembly.clips_are_current = false;
+        }
+    }
+    const Project project = assemble(std::move(assembly), options);
+    return options.roles.empty() ? project : rebuild(project, with_roles(project.document, options.roles));
+}
+
+Project open_models(std::span<const fs::path> inputs, const OpenOptions& options) {
+    Assembly assembly{.document = with_roles({.space = options.space}, options.roles)};
+    for (const fs::path& input : inputs) assembly.document.sources.push_back({input.generic_string()});
+    Project project = assemble(std::move(assembly), options);
+    for (SourceSpec& source : project.document.sources) source.path = fs::absolute(source.path).generic_string();
+    return project;
+}
+
+/// Those found in reading the character file, which a rebuild does not read again.
+std::vector<Problem> reading_problems(const Project& project) {
+    std::vector<Problem> problems;
+    const std::string place = project.path.string() + ":";
+    std::ranges::copy_if(project.problems, std::back_inserter(problems), [&place](const Problem& problem) {
+        return problem.file.starts_with(place) && problem.clip.empty();
+    });
+    return problems;
+}
+
+}  // namespace
+
+Project open_project(std::span<const fs::path> inputs, const OpenOptions& options) {
+    const auto whole = std::ranges::find_if(inputs, [](const fs::path& input) {
+        std::error_code ignored;
+        return (is_document_path(input) || is_pack(input)) && !fs::is_directory(input, ignored);
+    });
+    if (whole == inputs.end()) return open_models(inputs, options);
+    if (inputs.size() > 1) throw Error(whole->string() + ": a character file or a pack must be the only input");
+    if (is_document_path(*whole)) return open_character_file(*whole, options, nullptr);
+
+    const Project project = open_packed_project(*whole);
+    if (options.roles.empty() && options.space == SpaceSpec()) return project;
+    Document edited = with_roles(project.document, options.roles);
+    edited.space = options.space;
+    return rebuild(project, edited);
+}
+
+Character load_character(std::span<const fs::path> inputs) {
+    return open_project(inputs).character;
+}
+
+Character load_character(const fs::path& input) {
+    return load_character(std::span(&input, 1));
+}
+
+Project rebuild(const Project& project, const Document& edited) {
+    Assembly assembly{.document = edited, .path = project.path, .problems = reading_problems(project)};
+    reuse(project, assembly);
+    if (assembly.library) resolve_roles(*assembly.library, assembly.document);
+    if (!assembly.clips_are_current && edited.graph != GraphSpec()) {
+        assembly.wants_default_graph = has_default_base_layer(project, edited.graph);
+        if (edited.graph == project.document.graph) swap_role_clips(project.document, assembly.document);
+    }
+    return project.library ? assemble(std::move(assembly)) : rebuild_packed_project(project, std::move(assembly));
+}
+
+Project reload(const Project& project, bool sources_changed, const OpenOptions& options) {
+    if (!project.library) return open_project(std::array{project.path}, options);
+    if (!project.path.empty()) return open_character_file(project.path, options, sources_changed ? nullptr : &project);
+    if (!sources_changed) return project;
+
+    // What was detected is detected again, so that a clip added to the folder can take a role.
+    Assembly assembly{.document = project.document,
+                      .wants_default_graph = has_default_base_layer(project, project.document.graph)};
+    if (assembly.wants_default_graph) forget_detected(project, assembly.document);
+    return assemble(std::move(assembly), options);
+}
+
+Project save_project(const Project& project, const fs::path& path) {
+    if (!project.library) throw Error(project.path.string() + ": a pack has no sources for a character file to name");
+    if (!is_document_path(path)) throw Error(path.string() + ": a character file's name must end in .sinew.json");
+    Project saved = project;
+    move_sources(saved.document, project.path, path);
+    saved.path = path;
+    const std::string text = format_document(saved.document);
+    // Reading it back proves that it can be, and gives later messages the new line numbers.
+    saved.document = parse_document(text, path.string());
+    write_file_atomically(path, text);
+    return saved;
+}
+
+std::vector<fs::path> source_files(const Project& project) {
+    if (!project.library) return {};
+    std::vector<fs::path> files = source_paths(project.document, project.path);
+    for (const fs::path& file : project.library->files) files.push_back(file);
+    for (const fs::path& file : project.library->dependencies) files.push_back(file);
+    std::ranges::sort(files);
+    files.erase(std::unique(files.begin(), files.end()), files.end());
+    return files;
+}
+
+int clip_index(const Project& project, std::string_view name) noexcept {
+    const std::vector<Clip>& clips = parts_of(project.character).clips;
+    const auto found = std::ranges::find(clips, name, &Clip::name);
+    return found == clips.end() ? -1 : static_cast<int>(found - clips.begin());
+}
+
+RawClip raw_clip(const Project& project, int clip) {
+    if (!project.library) return decode_clip(parts_of(project.character), clip);
+    return make_clip(*project.study, project.built_clips->skeleton, project.built_clips->clips[clip]->recipe).raw;
+}
+
+const ClipFacts* clip_facts(const Project& project, int clip) noexcept {
+    return project.library ? &project.built_clips->clips[clip]->facts : nullptr;
+}
+
+int source_clip(const Project& project, int clip) noexcept {
+    return project.library ? project.built_clips->clips[clip]->recipe.source : -1;
+}
+
+}  // namespace sinew

@@ -1,0 +1,89 @@
+#include "build/assemble/project_helpers.h"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "build/assemble/default_graph.h"
+#include "build/assemble/sources.h"
+#include "build/library/library.h"
+#include "build/study/study.h"
+#include "graph/character_parts.h"
+
+namespace sinew {
+namespace {
+
+Cast cast_of(const Project& project) {
+    const CharacterParts& parts = parts_of(project.character);
+    return {project.document, parts.clips, parts.body};
+}
+
+}  // namespace
+
+const Clip* role_clip(const Project& project, std::string_view role) noexcept {
+    return cast_of(project).role(role);
+}
+
+GaitSpeeds gait_speeds(const Project& project) {
+    return gait_speeds(cast_of(project));
+}
+
+std::string add_default_clip(const Project& project, Document& edited, std::string_view name) {
+    std::string own(name);
+    if (!project.library || project.document.sources.empty()) return clip_index(project, name) >= 0 ? own : "";
+    if (!is_humanoid(project.study->body) || find_clip(*default_library(), name) < 0) return {};
+
+    const auto is_free = [&](const std::string& wanted) {
+        const ClipSpec* spec = edited.find_clip(wanted);
+        if (spec == nullptr) return clip_index(project, wanted) < 0;
+        return spec->borrowed && (spec->from.empty() ? spec->name : spec->from) == name;
+    };
+    while (!is_free(own)) own += " (borrowed)";
+    ClipSpec& spec = edited.edit_clip(own);
+    spec.borrowed = true;
+    if (own != name) spec.from = name;
+    return own;
+}
+
+std::string own_or_default_clip(const Project& project, Document& edited, std::string_view name) {
+    std::string clip = edited.role(name);
+    if (clip.empty()) clip = add_default_clip(project, edited, name);
+    return clip;
+}
+
+std::string add_difference_clip(Document& edited, const std::string& clip, float reference_time,
+                                const std::string& reference) {
+    ClipSpec spec;
+    spec.name = clip + " (difference)";
+    spec.from = clip;
+    spec.additive = AdditiveSpec{reference, reference_time};
+    for (int number = 2; const ClipSpec* other = edited.find_clip(spec.name); ++number) {
+        if (*other == spec) return spec.name;
+        spec.name = fmt::format("{} (difference {})", clip, number);
+    }
+    return edited.clips.emplace_back(spec).name;
+}
+
+MaskSpec upper_body_mask(const Project& project, std::string name) {
+    const CharacterParts& parts = parts_of(project.character);
+    const BodyMap& body = parts.body;
+    MaskSpec mask{std::move(name)};
+    const auto add = [&](int joint, float weight, int feather) {
+        mask.parts.push_back({parts.skeleton.names[joint], weight, feather});
+    };
+    const int top = body.spine.empty() ? no_joint : body.spine.front();
+    if (top != no_joint) add(top, 1.0f, static_cast<int>(body.spine.size()) - 1);
+
+    // Some rigs hang the legs from the spine, or the arms and head from elsewhere.
+    for (const Leg& leg : body.legs) {
+        if (leg.hip != no_joint && parts.skeleton.is_under(leg.hip, top)) add(leg.hip, 0.0f, 0);
+    }
+    std::vector limbs{body.head};
+    for (const Arm& arm : body.arms) limbs.push_back(arm.clavicle != no_joint ? arm.clavicle : arm.shoulder);
+    for (const int joint : limbs) {
+        if (joint != no_joint && !parts.skeleton.is_under(joint, top)) add(joint, 1.0f, 0);
+    }
+    return mask;
+}
+
+}  // namespace sinew

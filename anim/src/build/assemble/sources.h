@@ -1,0 +1,26 @@
+#pragma once
+
+#include <filesystem>
+#include <memory>
+#include <vector>
+
+#include "build/assemble/project.h"
+
+namespace sinew {
+
+/// Imported once, on first use. Throws Error if it is not installed.
+[[nodiscard]] std::shared_ptr<const Library> default_library();
+
+/// The document's sources as they can be opened; the default character's folder if it has none.
+[[nodiscard]] std::vector<std::filesystem::path> source_paths(const Document& document,
+                                                              const std::filesystem::path& character_file);
+
+/// Throws SpecError for a source that is not there, and as `load_library` does.
+[[nodiscard]] std::shared_ptr<const Library> import_sources(const Document& document,
+                                                            const std::filesystem::path& character_file,
+                                                            const OpenOptions& options);
+
+/// Rewrites the sources of a document at `from` to be relative to a character file at `to`.
+void move_sources(Document& document, const std::filesystem::path& from, const std::filesystem::path& to);
+
+}  // namespace sinew

@@ -1,0 +1,196 @@
+#include <algorithm>
+#include <cctype>
+#include <limits>
+#include <optional>
+
+#include "build/assemble/mirror.h"
+#include "data/maths.h"
+
+namespace sinew {
+namespace {
+
+bool is_lower(char letter) {
+    return std::islower(static_cast<unsigned char>(letter));
+}
+
+bool is_upper(char letter) {
+    return std::isupper(static_cast<unsigned char>(letter));
+}
+
+/// Whether a word starts at `index`, in snake_case, camelCase or PascalCase.
+bool is_word_break(std::string_view name, std::size_t index) {
+    if (index == 0 || index >= name.size()) return true;
+    const char before = name[index - 1];
+    if (is_lower(name[index])) return !is_lower(before) && !is_upper(before);
+    if (!is_upper(name[index]) || !is_upper(before)) return true;
+    return index + 1 < name.size() && is_lower(name[index + 1]);
+}
+
+class Twins {
+public:
+    explicit Twins(const Skeleton& skeleton) : of(skeleton.joint_count(), no_joint), parents_(skeleton.parents) {}
+
+    void pair(int a, int b) {
+        if (a == no_joint || b == no_joint || of[a] != no_joint || of[b] != no_joint) return;
+        of[a] = b;
+        of[b] = a;
+    }
+
+    void pair(std::span<const int> a, std::span<const int> b) {
+        for (std::size_t i = 0; i < std::min(a.size(), b.size()); ++i) pair(a[i], b[i]);
+    }
+
+    /// The parents of twins are twins, or one centre joint.
+    void pair_ancestors() {
+        for (int joint = static_cast<int>(of.size()) - 1; joint >= 0; --joint) {
+            if (of[joint] != no_joint) pair(parents_[joint], parents_[of[joint]]);
+        }
+    }
+
+    std::vector<int> of;
+
+private:
+    std::span<const int> parents_;
+};
+
+void pair_limbs(const BodyMap& body, Twins& twins) {
+    for (std::size_t i = 1; i < body.legs.size(); i += 2) {
+        const Leg& left = body.legs[i - 1];
+        const Leg& right = body.legs[i];
+        twins.pair(std::array{left.hip, left.knee, left.ankle}, std::array{right.hip, right.knee, right.ankle});
+    }
+    for (std::size_t i = 1; i < body.arms.size(); i += 2) {
+        const Arm& left = body.arms[i - 1];
+        const Arm& right = body.arms[i];
+        twins.pair(std::array{left.clavicle, left.shoulder, left.elbow, left.wrist},
+                   std::array{right.clavicle, right.shoulder, right.elbow, right.wrist});
+    }
+}
+
+Twins known_twins(const Skeleton& skeleton, const BodyMap& body) {
+    Twins twins(skeleton);
+    pair_limbs(body, twins);
+    twins.pair(body.hips, body.hips);
+    twins.pair(body.spine, body.spine);
+    twins.pair(body.neck, body.neck);
+    twins.pair(body.head, body.head);
+    for (int joint = 0; joint < skeleton.joint_count(); ++joint) {
+        const std::string other = swap_sides(skeleton.names[joint]);
+        if (other != skeleton.names[joint]) twins.pair(joint, skeleton.find_joint(other));
+    }
+    twins.pair_ancestors();
+    return twins;
+}
+
+/// A pose that may be symmetric. Joints that it does not cover are empty.
+struct ReferencePose {
+    std::vector<std::optional<Transform>> joints;
+    glm::vec3 normal = left_axis;
+
+    /// The mean distance from a joint's reflection to its twin, over the mean distance between twins.
+    float lopsidedness = std::numeric_limits<float>::infinity();
+};
+
+void measure(ReferencePose& pose, std::span<const int> twins) {
+    std::vector<std::pair<glm::vec3, glm::vec3>> pairs;
+    glm::vec3 across(0.0f);
+    glm::vec3 middle(0.0f);
+    for (int joint = 0; joint < std::ssize(twins); ++joint) {
+        if (twins[joint] <= joint || !pose.joints[joint] || !pose.joints[twins[joint]]) continue;
+        const auto& [a, b] =
+            pairs.emplace_back(pose.joints[joint]->translation, pose.joints[twins[joint]]->translation);
+        across += glm::dot(a - b, across) < 0.0f ? b - a : a - b;
+        middle += 0.5f * (a + b);
+    }
+    // Rigid parts are all bound at their own origins, which says nothing.
+    if (!(glm::length(across) > 0.0f)) return;
+    pose.lopsidedness = 0.0f;
+    pose.normal = glm::normalize(across);
+    middle /= static_cast<float>(pairs.size());
+    for (const auto& [a, b] : pairs) {
+        pose.lopsidedness += glm::distance(reflection(pose.normal) * (a - middle), b - middle) / glm::length(across);
+    }
+}
+
+/// The bind pose, if it is clearly the more symmetric.
+std::optional<ReferencePose> better_than_rest(const Skeleton& skeleton, std::span<const int> twins,
+                                              std::span<const SkinSlot> skin) {
+    ReferencePose rest;
+    for (const Affine& joint : to_model_space(skeleton, skeleton.rest)) rest.joints.emplace_back(decompose(joint));
+    ReferencePose bind{std::vector<std::optional<Transform>>(twins.size())};
+    for (const SkinSlot& slot : skin) {
+        if (!bind.joints[slot.joint]) bind.joints[slot.joint] = decompose(inverse(slot.joint_from_bind));
+    }
+    measure(rest, twins);
+    measure(bind, twins);
+    const bool is_better = rest.lopsidedness > 0.01f && bind.lopsidedness < 0.5f * rest.lopsidedness;
+    return is_better ? std::optional(bind) : std::nullopt;
+}
+
+/// The free child of the parent's twin that lies where `joint`'s reflection does.
+int twin_by_place(const Skeleton& skeleton, const Symmetry& symmetry, int joint) {
+    const int parent = skeleton.parents[joint];
+    if (parent != no_joint && symmetry.twins[parent] == no_joint) return no_joint;
+    const int twin_parent = parent == no_joint ? no_joint : symmetry.twins[parent];
+    const glm::vec3 offset = skeleton.rest[joint].translation;
+    const glm::vec3 expected = parent == no_joint ? reflected(offset) : symmetry.twin_from_joint[parent] * offset;
+
+    int best = no_joint;
+    float least = 0.1f * glm::length(offset) + 1e-6f;
+    for (int other = joint; other < skeleton.joint_count(); ++other) {
+        if (skeleton.parents[other] != twin_parent || symmetry.twins[other] != no_joint) continue;
+        const float distance = glm::distance(skeleton.rest[other].translation, expected);
+        if (distance >= least) continue;
+        least = distance;
+        best = other;
+    }
+    return best;
+}
+
+}  // namespace
+
+std::string swap_sides(std::string_view name) {
+    constexpr std::array<std::string_view, 10> words{"left",  "right", "Left", "Right", "LEFT",
+                                                     "RIGHT", "l",     "r",    "L",     "R"};
+    std::string result;
+    for (std::size_t at = 0; at < name.size();) {
+        const auto word = std::find_if(words.begin(), words.end(), [&](std::string_view side) {
+            return name.substr(at).starts_with(side) && is_word_break(name, at) &&
+                   is_word_break(name, at + side.size());
+        });
+        result += word == words.end() ? name.substr(at, 1) : words[(word - words.begin()) ^ 1];
+        at += word == words.end() ? 1 : word->size();
+    }
+    return result;
+}
+
+Symmetry find_symmetry(const Skeleton& skeleton, const BodyMap& body, std::span<const SkinSlot> skin) {
+    Symmetry symmetry{known_twins(skeleton, body).of, std::vector(skeleton.joint_count(), glm::mat3(1.0f))};
+    const std::optional<ReferencePose> bind = better_than_rest(skeleton, symmetry.twins, skin);
+    const std::vector<glm::mat3> rest_axes = model_axes(skeleton, skeleton.rest);
+
+    for (int joint = 0; joint < skeleton.joint_count(); ++joint) {
+        if (symmetry.twins[joint] == no_joint) {
+            const int found = twin_by_place(skeleton, symmetry, joint);
+            if (found == no_joint) continue;
+            symmetry.twins[joint] = found;
+            symmetry.twins[found] = joint;
+        }
+        const int twin = symmetry.twins[joint];
+        const int parent = skeleton.parents[joint];
+        glm::mat3& twin_from_joint = symmetry.twin_from_joint[joint];
+        if (bind && bind->joints[joint] && bind->joints[twin]) {
+            twin_from_joint = glm::transpose(unit_axes(*bind->joints[twin])) * reflection(bind->normal) *
+                              unit_axes(*bind->joints[joint]);
+        } else if (parent != no_joint && symmetry.twins[parent] == skeleton.parents[twin] &&
+                   symmetry.twins[parent] != no_joint) {
+            twin_from_joint = glm::transpose(unit_axes(skeleton.rest[twin])) * symmetry.twin_from_joint[parent] *
+                              unit_axes(skeleton.rest[joint]);
+        } else {
+            twin_from_joint = glm::transpose(rest_axes[twin]) * reflection(left_axis) * rest_axes[joint];
+        }
+    }
+    return symmetry;
+}
+
+}  // namespace sinew

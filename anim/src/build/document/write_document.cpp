@@ -1,0 +1,44 @@
+#include <algorithm>
+
+#include "build/document/character_file.h"
+#include "build/document/spec_to_json.h"
+
+namespace sinew {
+
+void restore_the_rest(const Origin& origin, Json& json) {
+    if (origin.unknown_fields.empty()) return;
+    Json rest = parse_json(origin.unknown_fields);
+    for (Json& member : rest.items) {
+        if (member.key.starts_with(comment_key) && member.text.starts_with('/') && member.text.ends_with('\n')) {
+            Json* field = json.find(member.key.substr(comment_key.size()));
+            (field != nullptr ? field->comment : json.comment) += member.text;
+        } else {
+            json.items.push_back(std::move(member));
+        }
+    }
+}
+
+Json to_json(const SourceSpec& source) {
+    Json json = Json::string(source.path);
+    restore_the_rest(source.origin, json);
+    return json;
+}
+
+Json to_json(const std::vector<RoleSpec>& roles) {
+    Json json = Json::object();
+    for (const RoleSpec& role : roles) {
+        json.add(role.name, role.clip.empty() ? Json() : Json::string(role.clip));
+        restore_the_rest(role.origin, json.items.back());
+    }
+    return json;
+}
+
+std::string format_document(const Document& document) {
+    Json json = to_json(document);
+    json.add("version", Json::number(document_version));
+    std::ranges::stable_partition(json.items, [](const Json& item) { return item.key == "version"; });
+    std::ranges::stable_partition(json.items, [](const Json& item) { return item.key == "$schema"; });
+    return format_json(json);
+}
+
+}  // namespace sinew

@@ -1,0 +1,134 @@
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+#include <glm/geometric.hpp>
+
+#include "app/commands/inputs.h"
+#include "app/commands/progress_line.h"
+#include "build/assemble/bake.h"
+#include "build/document/json_tree.h"
+#include "graph/character_parts.h"
+#include "import/text.h"
+#include "pose/clip_samples.h"
+
+namespace sinew::commands {
+namespace {
+
+std::size_t visible_joints(const Skeleton& skeleton) {
+    return std::count(skeleton.hidden.begin(), skeleton.hidden.end(), false);
+}
+
+std::size_t vertex_count(const Model& model) {
+    std::size_t count = 0;
+    for (const Mesh& mesh : model.meshes) count += mesh.vertices.size();
+    return count;
+}
+
+std::string file_name(const Clip& clip) {
+    return std::filesystem::path(clip.file).filename().string();
+}
+
+/// Each foot's ankle, then its toes.
+std::vector<std::vector<std::string>> foot_names(const CharacterParts& parts) {
+    std::vector<std::vector<std::string>> feet;
+    for (const Leg& leg : parts.body.legs) {
+        if (leg.ankle == no_joint) continue;
+        std::vector<std::string>& foot = feet.emplace_back(1, parts.skeleton.names[leg.ankle]);
+        for (const int toe : leg.toes) {
+            if (!parts.skeleton.hidden[toe]) foot.push_back(parts.skeleton.names[toe]);
+        }
+    }
+    return feet;
+}
+
+/// The main three even if they are unfilled, then the others that are filled.
+std::vector<RoleSpec> listed_roles(const Document& document) {
+    std::vector<RoleSpec> roles;
+    for (const char* name : {"idle", "walk", "run"}) roles.push_back({name, document.role(name)});
+    for (const RoleSpec& role : document.roles) {
+        if (!role.clip.empty() && std::ranges::count(roles, role) == 0) roles.push_back(role);
+    }
+    return roles;
+}
+
+Json describe_clip(const Clip& clip, std::size_t bytes) {
+    Json steps = Json::array();
+    for (const float time : clip.foot_downs) steps.items.push_back(Json::number(time));
+    return Json::object()
+        .add("name", Json::string(clip.name))
+        .add("file", Json::string(file_name(clip)))
+        .add("duration", Json::number(clip.duration))
+        .add("speed", Json::number(glm::length(clip.velocity())))
+        .add("bytes", Json::number(static_cast<int>(bytes)))
+        .add("loop", Json::boolean(clip.loops))
+        .add("foot_downs", std::move(steps));
+}
+
+void print_json(const Project& project, std::span<const std::size_t> sizes) {
+    const CharacterParts& parts = parts_of(project.character);
+    Json clips = Json::array();
+    for (std::size_t clip = 0; clip < sizes.size(); ++clip)
+        clips.items.push_back(describe_clip(parts.clips[clip], sizes[clip]));
+    Json roles = Json::object();
+    for (const RoleSpec& role : listed_roles(project.document)) {
+        roles.add(role.name, role.clip.empty() ? Json() : Json::string(role.clip));
+    }
+    Json feet = Json::array();
+    for (const std::vector<std::string>& foot : foot_names(parts)) {
+        Json& joints = feet.items.emplace_back(Json::array());
+        for (const std::string& joint : foot) joints.items.push_back(Json::string(joint));
+    }
+    fmt::print("{}", format_json(Json::object()
+                                     .add("joints", Json::number(static_cast<int>(visible_joints(parts.skeleton))))
+                                     .add("vertices", Json::number(static_cast<int>(vertex_count(*parts.model))))
+                                     .add("height", Json::number(parts.body.height))
+                                     .add("clips", std::move(clips))
+                                     .add("roles", std::move(roles))
+                                     .add("feet", std::move(feet))));
+}
+
+void print_clips(std::span<const Clip> clips, std::span<const std::size_t> sizes) {
+    std::size_t width = 4;
+    for (const Clip& clip : clips) width = std::max(width, clip.name.size());
+    fmt::print("\n{:{}}  seconds    m/s  plays  steps  packed kB  file\n", "clip", width);
+    for (std::size_t index = 0; index < clips.size(); ++index) {
+        const Clip& clip = clips[index];
+        const char* plays = clip.is_additive() ? "added" : clip.loops ? "loop" : "once";
+        fmt::print("{:{}}  {:7.2f}  {:5.2f}  {:5}  {:5}  {:9.1f}  {}\n", clip.name, width, clip.duration,
+                   glm::length(clip.velocity()), plays, clip.foot_downs.size(),
+                   static_cast<double>(sizes[index]) / 1000.0, file_name(clip));
+    }
+}
+
+void print_text(const Project& project, std::span<const std::size_t> sizes) {
+    const CharacterParts& parts = parts_of(project.character);
+    fmt::print("{}, {} in {}, {}; {} tall\n", counted(visible_joints(parts.skeleton), "joint"),
+               counted(vertex_count(*parts.model), "vertex", "vertices"),
+               counted(parts.model->meshes.size(), "mesh", "meshes"), counted(parts.clips.size(), "clip"),
+               length_text(parts.body.height));
+    if (!parts.clips.empty()) print_clips(parts.clips, sizes);
+    fmt::print("\n{:20}clip\n", "role");
+    for (const RoleSpec& role : listed_roles(project.document)) {
+        fmt::print("{:20}{}\n", role.name, role.clip.empty() ? "(none)" : role.clip);
+    }
+    const char* gap = "\n";
+    for (const std::vector<std::string>& foot : foot_names(parts))
+        fmt::print("{}foot: {}\n", std::exchange(gap, ""), listed(foot));
+}
+
+std::vector<std::size_t> clip_sizes(const Project& project) {
+    std::vector<std::size_t> sizes;
+    for (const Clip& clip : parts_of(project.character).clips) sizes.push_back(clip.samples->owner->size_in_bytes());
+    return sizes;
+}
+
+}  // namespace
+
+int info(const InputFlags& inputs, bool json) {
+    const Project project = open_inputs(inputs);
+    (json ? print_json : print_text)(project, clip_sizes(project));
+    return 0;
+}
+
+}  // namespace sinew::commands

@@ -1,0 +1,39 @@
+#include <fmt/core.h>
+
+#include "app/commands/inputs.h"
+#include "build/assemble/detected_document.h"
+#include "build/assemble/sources.h"
+#include "build/document/character_file.h"
+#include "data/limits.h"
+#include "platform/files.h"
+
+namespace sinew::commands {
+namespace {
+
+/// A character file is edited by hand, so one that is about to change is first copied.
+void back_up(const Project& project, const std::filesystem::path& output) {
+    std::error_code ignored;
+    if (!project.library || !std::filesystem::is_regular_file(output, ignored)) return;
+    Document document = project.document;
+    move_sources(document, project.path, output);
+    const std::string old_text = read_file(output, limits::character_file_bytes);
+    if (old_text.empty() || old_text == format_document(document)) return;
+    const std::string copy = output.string() + ".bak";
+    write_file_atomically(copy, old_text);
+    fmt::print(stderr, "Kept the old file as {}\n", copy);
+}
+
+}  // namespace
+
+int init(const InputFlags& inputs, const std::filesystem::path& output) {
+    if (!is_document_path(output))
+        throw UsageError(output.string() + ": a character file's name must end in .sinew.json");
+    Project project = open_inputs(inputs);
+    project.document = detected_document(project);
+    back_up(project, output);
+    save_project(project, output);
+    fmt::print(stderr, "Wrote {}\n", output.string());
+    return 0;
+}
+
+}  // namespace sinew::commands
