@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "build/body/rig.h"
+#include "build/gait/clip_facts.h"
 #include "build/problem.h"
 #include "build/study/setup_spec.h"
 #include "data/body_map.h"
@@ -16,30 +18,11 @@ namespace sinew {
 
 struct Library;
 struct ClipSource;
-struct StudiedRig;
-
-/// What a clip was found to be. Lengths are on the staged skeleton.
-struct ClipFacts {
-    bool is_pose = false;  ///< Nothing moves.
-    bool is_gait = false;  ///< The feet take turns and carry the body along.
-    bool loops = false;    ///< As authored, or because a cycle was cut from it.
-    bool is_cut = false;   ///< `range` is a cycle out of a longer take.
-    bool in_place = true;  ///< It has no travel of its own; a gait's speed then comes from its feet.
-    float seam = 0.0f;     ///< Metres: the furthest that any joint jumps at the wrap, before the seam is closed.
-    int seam_joint = no_joint;
-    glm::vec2 range{0.0f};          ///< The seconds of the source that play.
-    float duration = 0.0f;          ///< As played: a frame longer than `range` if the loop lacked its closing frame.
-    std::vector<float> foot_downs;  ///< As in `Clip`.
-    int strides = 0;
-    bool starts_left = true;  ///< Which foot lands first.
-    float speed = 0.0f;       ///< Mean ground speed.
-    float direction = 0.0f;   ///< Of travel, in radians from the facing; positive is to the left.
-};
 
 struct StudiedClip {
     std::string name;
     std::string file;
-    int library_index = -1;  ///< Into the library's clips; -1 if borrowed.
+    int library_index = -1;  ///< Into the library's clips; -1 if borrowed or made as a stand-in.
     bool is_retargeted = false;
     bool is_borrowed = false;
     ClipFacts facts;
@@ -67,7 +50,7 @@ struct Study {
     BodyMap body;
     Transform staging;  ///< From the file's space to the staged one; already applied to the root joints.
 
-    std::vector<StudiedClip> clips;  ///< The library's, in its order, then the borrowed.
+    std::vector<StudiedClip> clips;  ///< The library's, in its order, then any borrowed or made.
 
     /// The filled ones of `role_names`, in that order. A stand-in repeats another role's clip: with no run,
     /// `run` names the walk, for the graph to play faster.
@@ -93,9 +76,6 @@ struct Study {
 /// that names no joint or clip.
 [[nodiscard]] Study study_library(std::shared_ptr<const Library> library, const StudyOverrides& overrides = {},
                                   const Lender& lender = {});
-
-/// Two legs with knees, under hips: enough to be retargeted.
-[[nodiscard]] bool is_humanoid(const BodyMap& body) noexcept;
 
 /// Appends the lender's clips with these names, retargeted, and gives each one's index in `study.clips`: -1 if
 /// the lender lacks it or either body is not humanoid. A name that is taken gains " (borrowed)". Asking again

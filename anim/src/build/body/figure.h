@@ -1,0 +1,40 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "build/body/flesh.h"
+#include "build/body/name_hints.h"
+
+namespace sinew {
+
+struct FigureJoint {
+    JointHint hint;
+    glm::vec3 position{0.0f};
+    glm::vec3 end{0.0f};    ///< Where its own flesh stops; `position` if it has none.
+    float weight = 0.0f;    ///< Its share of the vertices, with those of the meshes that it holds.
+    bool is_bone = false;   ///< False for controls, cameras, helpers and the nodes that only hold a mesh.
+    int parent = no_joint;  ///< The nearest bone above.
+    std::vector<int> children;
+    int next = no_joint;  ///< The child through which it reaches furthest.
+    float reach = 0.0f;   ///< Along the bones, to the furthest end.
+};
+
+/// A skeleton in one pose, pared down to the bones that could be parts of a body.
+struct Figure {
+    const Skeleton* skeleton = nullptr;
+    std::vector<FigureJoint> joints;  ///< One for each of the skeleton's.
+    bool has_flesh = false;
+    float floor = 0.0f;
+    float height = 0.0f;
+
+    [[nodiscard]] const FigureJoint& operator[](int joint) const noexcept { return joints[joint]; }
+    [[nodiscard]] const glm::vec3& at(int joint) const noexcept { return joints[joint].position; }
+
+    /// `start` and each `next` after it.
+    [[nodiscard]] std::vector<int> chain_from(int start) const;
+};
+
+[[nodiscard]] Figure make_figure(const Skeleton& skeleton, const Flesh& flesh, std::span<const Transform> local_pose);
+
+}  // namespace sinew

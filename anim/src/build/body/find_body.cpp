@@ -1,0 +1,172 @@
+#include "build/body/find_body.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "build/body/geometry.h"
+#include "build/body/limbs.h"
+
+namespace sinew {
+namespace {
+
+glm::vec3 across(const Figure& figure, const LimbPair& pair) {
+    return unit(on_ground(figure.at(pair[0].upper) - figure.at(pair[1].upper)));
+}
+
+/// Positive if the first leg is the left one. The feet outvote the names, which a mirrored file gets wrong.
+float first_is_left(const Figure& figure, const std::vector<LimbPair>& legs) {
+    const LimbPair& hind = legs.front();
+    const glm::vec3 forward = glm::cross(across(figure, hind), up_axis);
+    if (legs.size() > 1) return glm::dot(centre_of(figure, legs[1]) - centre_of(figure, hind), forward);
+
+    float vote = 0.2f * forward.z + 0.01f * forward.x;
+    vote += 0.4f * static_cast<float>(figure[hind[0].upper].hint.side - figure[hind[1].upper].hint.side);
+    for (const Limb& leg : hind) {
+        const glm::vec3 foot = figure[figure.chain_from(leg.end).back()].end - figure.at(leg.end);
+        vote += std::clamp(glm::dot(foot, forward) / (0.15f * leg.length), -1.0f, 1.0f);
+        if (leg.middle == no_joint) continue;
+        const glm::vec3 bend = figure.at(leg.middle) - 0.5f * (figure.at(leg.upper) + figure.at(leg.end));
+        vote += std::clamp(glm::dot(bend, forward) / (0.2f * leg.length), -0.3f, 0.3f);
+    }
+    return vote;
+}
+
+void put_left_first(const Figure& figure, LimbPair& pair, const glm::vec3& left) {
+    if (glm::dot(across(figure, pair), left) < 0.0f) std::swap(pair[0], pair[1]);
+}
+
+/// From `base` out to the far end of the head, never entering a limb.
+std::vector<int> trunk_from(const Figure& figure, int base, const std::vector<Limb>& limbs, const glm::vec3& headward,
+                            int chest) {
+    constexpr float barred = std::numeric_limits<float>::lowest();
+    const int count = figure.skeleton->joint_count();
+    std::vector<float> claim(count, barred);
+    for (int joint = count - 1; joint > base; --joint) {
+        const FigureJoint& here = figure[joint];
+        if (!here.is_bone) continue;
+        float own = std::max(glm::dot(here.position, headward), glm::dot(here.end, headward));
+        if (here.hint.part == Part::head) own += 2.0f * figure.height;
+        if (here.hint.part == Part::accessory) own -= figure.height;
+        if (joint == chest) own += 4.0f * figure.height;
+        claim[joint] = std::max(claim[joint], own);
+        const bool is_limb = std::any_of(
+            limbs.begin(), limbs.end(), [joint](const Limb& limb) { return limb.start == joint || limb.end == joint; });
+        if (is_limb) claim[joint] = barred;
+        if (here.parent != no_joint) claim[here.parent] = std::max(claim[here.parent], claim[joint]);
+    }
+    std::vector<int> trunk;
+    for (int joint = base; !figure[joint].children.empty();) {
+        const std::vector<int>& children = figure[joint].children;
+        joint = *std::max_element(children.begin(), children.end(), [&](int a, int b) { return claim[a] < claim[b]; });
+        if (claim[joint] == barred) break;
+        trunk.push_back(joint);
+    }
+    return trunk;
+}
+
+/// `beyond` runs from above the chest to the trunk's end.
+int pick_head(const Figure& figure, std::vector<int> beyond) {
+    std::erase_if(beyond, [&](int joint) { return figure[joint].hint.is_end; });
+    const auto first = [&](auto test) {
+        const auto found = std::find_if(beyond.begin(), beyond.end(), [&](int joint) { return test(figure[joint]); });
+        return found == beyond.end() ? no_joint : *found;
+    };
+    int head = first([](const FigureJoint& joint) { return joint.hint.part == Part::head; });
+    if (head == no_joint) head = first([](const FigureJoint& joint) { return joint.children.size() >= 3; });
+    std::erase_if(beyond, [&](int joint) { return figure[joint].hint.part == Part::accessory; });
+    if (head != no_joint || beyond.empty()) return head;
+    if (!figure.has_flesh) return beyond[beyond.size() - (beyond.size() > 2 ? 2 : 1)];
+    return *std::max_element(beyond.begin(), beyond.end(),
+                             [&](int a, int b) { return figure[a].weight < figure[b].weight; });
+}
+
+/// Where the legs meet, or its parent if that is the real pelvis: 3ds Max's Biped hangs the thighs from the spine.
+int pick_hips(const Figure& figure, int fork, const glm::vec3& pelvis) {
+    const int parent = figure[fork].parent;
+    if (parent == no_joint || figure[fork].hint.part == Part::hips) return fork;
+    const float from_fork = glm::distance(figure.at(fork), pelvis);
+    const float from_parent = glm::distance(figure.at(parent), pelvis);
+    const bool is_named = figure[parent].hint.part == Part::hips && from_parent < 0.2f * figure.height;
+    return is_named || from_parent < from_fork - 0.02f * figure.height ? parent : fork;
+}
+
+void find_trunk(const Figure& figure, const std::vector<Limb>& limbs, const glm::vec3& headward, BodyMap& body) {
+    const Skeleton& skeleton = *figure.skeleton;
+    const bool has_upper_limbs = limbs.size() > 2;
+    int fork = common_ancestor(skeleton, limbs[0].start, limbs[1].start);
+    int chest = has_upper_limbs ? common_ancestor(skeleton, limbs[2].start, limbs[3].start) : no_joint;
+    if (chest != no_joint && common_ancestor(skeleton, fork, chest) != no_joint) {
+        fork = common_ancestor(skeleton, fork, chest);
+    }
+    if (!figure[fork].is_bone && figure[fork].parent != no_joint) fork = figure[fork].parent;
+    if (chest != no_joint && !figure[chest].is_bone) chest = figure[chest].parent;
+    body.hips = pick_hips(figure, fork, 0.5f * (figure.at(limbs[0].upper) + figure.at(limbs[1].upper)));
+
+    const std::vector<int> trunk = trunk_from(figure, body.hips, limbs, headward, chest);
+    auto neck = std::find(trunk.begin(), trunk.end(), chest);
+    if (neck != trunk.end()) {
+        // Biped hangs the clavicles from the neck, too.
+        const float above_arms = figure.at(chest).y - figure.at(limbs[2].start).y;
+        const bool is_neck =
+            figure[chest].hint.part == Part::neck || (figure[chest].hint.part == Part::unknown && headward == up_axis &&
+                                                      trunk.size() > 3 && above_arms > 0.01f * figure.height);
+        if (!is_neck || neck == trunk.begin()) ++neck;
+    } else {
+        const float shoulders =
+            has_upper_limbs ? glm::dot(figure.at(limbs[2].upper), headward) : figure.floor + 0.8f * figure.height;
+        neck = std::find_if(trunk.begin(), trunk.end(), [&](int joint) {
+            const Part part = figure[joint].hint.part;
+            return part == Part::neck || part == Part::head || glm::dot(figure.at(joint), headward) > shoulders;
+        });
+    }
+    body.spine.assign(trunk.begin(), neck);
+    body.head = pick_head(figure, {neck, trunk.end()});
+    if (body.head != no_joint) body.neck.assign(neck, std::find(neck, trunk.end(), body.head));
+}
+
+}  // namespace
+
+BodyMap find_body(const Figure& figure) {
+    std::vector<LimbPair> pairs = find_legs(figure);
+    if (pairs.empty() || common_ancestor(*figure.skeleton, pairs[0][0].start, pairs[0][1].start) == no_joint) return {};
+    const glm::vec3 left = across(figure, pairs[0]) * (first_is_left(figure, pairs) < 0.0f ? -1.0f : 1.0f);
+
+    BodyMap body;
+    std::vector<Limb> limbs;
+    for (LimbPair& pair : pairs) {
+        put_left_first(figure, pair, left);
+        for (const Limb& leg : pair) {
+            body.legs.push_back({.hip = leg.upper,
+                                 .knee = leg.middle,
+                                 .ankle = leg.end,
+                                 .toes = find_toes(figure, leg.end),
+                                 .is_left = limbs.size() % 2 == 0,
+                                 .is_front = limbs.size() >= 2});
+            limbs.push_back(leg);
+        }
+    }
+    if (auto arms = pairs.size() == 1 ? find_arms(figure, pairs[0]) : std::nullopt) {
+        put_left_first(figure, *arms, left);
+        for (const Limb& arm : *arms) {
+            body.arms.push_back({.clavicle = arm.start == arm.upper ? no_joint : arm.start,
+                                 .shoulder = arm.upper,
+                                 .elbow = arm.middle,
+                                 .wrist = arm.end,
+                                 .fingers = find_fingers(figure, arm.end),
+                                 .is_left = body.arms.empty()});
+            limbs.push_back(arm);
+        }
+    }
+    find_trunk(figure, limbs, pairs.size() > 1 ? glm::cross(left, up_axis) : up_axis, body);
+    return body;
+}
+
+float facing_of(const Figure& figure, const BodyMap& body) noexcept {
+    glm::vec3 left(0.0f);
+    for (const Leg& leg : body.legs) left += figure.at(leg.hip) * (leg.is_left ? 1.0f : -1.0f);
+    for (const Arm& arm : body.arms) left += figure.at(arm.shoulder) * (arm.is_left ? 1.0f : -1.0f);
+    return heading_of(glm::cross(left, up_axis));
+}
+
+}  // namespace sinew

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sinew {
+
+/// The lower-case words of a name, without its namespace: "rig:LeftUpLeg_01" gives left, up, leg, 01.
+[[nodiscard]] std::vector<std::string> words_of(std::string_view name);
+
+/// Whether `word` is one of the space-separated `choices`.
+[[nodiscard]] bool is_one_of(std::string_view word, std::string_view choices) noexcept;
+[[nodiscard]] bool has_word(const std::vector<std::string>& words, std::string_view choices) noexcept;
+
+/// `leg` and `arm` are for names that rigs disagree about: "LeftLeg" is a shin to some and a thigh to others.
+enum class Part {
+    unknown,
+    hips,
+    neck,
+    head,
+    leg,
+    thigh,
+    shin,
+    foot,
+    toe,
+    arm,
+    clavicle,
+    upper_arm,
+    forearm,
+    hand,
+    palm,
+    thumb,
+    finger,
+    twist,
+    accessory,
+};
+
+/// What a joint's name suggests. It is never trusted alone.
+struct JointHint {
+    Part part = Part::unknown;
+    int side = 0;             ///< 1 for left, -1 for right.
+    bool is_control = false;  ///< An IK target, a camera or a rig's mechanism.
+    bool is_end = false;      ///< Only marks where the last bone stops.
+
+    [[nodiscard]] bool is_leg() const noexcept { return part >= Part::leg && part <= Part::toe; }
+    [[nodiscard]] bool is_arm() const noexcept { return part >= Part::arm && part <= Part::finger; }
+};
+
+[[nodiscard]] JointHint joint_hint(std::string_view name);
+
+}  // namespace sinew

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "build/gait/trace.h"
+
+namespace sinew {
+
+/// One stride of a longer take.
+struct Cycle {
+    float start = 0.0f;  ///< Seconds.
+    float end = 0.0f;
+    float cost = 0.0f;  ///< Grows with the seam, with turning and with being unlike the take's other strides.
+};
+
+/// The take's strides that could be looped, the cleanest first.
+[[nodiscard]] std::vector<Cycle> find_cycles(const StudiedRig& rig, const Trace& trace);
+
+}  // namespace sinew

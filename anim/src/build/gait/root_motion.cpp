@@ -1,0 +1,186 @@
+#include "build/gait/root_motion.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "build/body/geometry.h"
+
+namespace sinew {
+namespace {
+
+constexpr float upright_lean = 0.8f;  // Radians.
+
+Affine staged_matrix(const StudiedRig& rig, std::span<const Transform> pose, int joint) {
+    Affine matrix;
+    for (; joint != no_joint; joint = rig.skeleton.parents[joint]) matrix = to_affine(pose[joint]) * matrix;
+    return to_affine(rig.staging) * matrix;
+}
+
+/// How far over the ground a joint gets from where it starts.
+float excursion(const StudiedRig& rig, const RawClip& clip, int joint) {
+    const glm::vec3 start = staged_matrix(rig, clip.pose(0), joint).translation();
+    float furthest = 0.0f;
+    for (int frame = clip.frame_count - 1; frame > 0; frame -= 1 + clip.frame_count / 32) {
+        furthest = std::max(furthest,
+                            glm::length(on_ground(staged_matrix(rig, clip.pose(frame), joint).translation() - start)));
+    }
+    return furthest;
+}
+
+bool is_animated(const RawClip& clip, int joint) {
+    const Transform& first = clip.pose(0)[joint];
+    for (int frame = 1; frame < clip.frame_count; ++frame) {
+        const Transform& key = clip.pose(frame)[joint];
+        if (key.translation != first.translation || key.rotation != first.rotation) return true;
+    }
+    return false;
+}
+
+/// A joint on the floor above the hips that the author moved or turned to say where the character is.
+std::vector<Placement> root_joint_path(const StudiedRig& rig, const RawClip& clip) {
+    int root = rig.skeleton.parents[rig.body.hips];
+    while (root != no_joint && rig.standing[root].translation().y > 0.2f * rig.body.hip_height) {
+        root = rig.skeleton.parents[root];
+    }
+    if (root == no_joint) return {};
+    const glm::vec3 origin = rig.standing[root].translation();
+    const Affine from_standing = inverse(rig.standing[root]);
+    std::vector<Placement> path;
+    bool moves = false;
+    for (int frame = 0; frame < clip.frame_count; ++frame) {
+        const Affine change = staged_matrix(rig, clip.pose(frame), root) * from_standing;
+        if (angle_between(transform_vector(change, up_axis), up_axis) > 0.1f) return {};
+        const float before = path.empty() ? 0.0f : path.back().heading;
+        const float heading = before + wrap_angle(heading_of(transform_vector(change, forward_axis)) - before);
+        path.push_back({on_ground(transform_point(change, origin.y * up_axis)), heading});
+        moves = moves || glm::distance(path.back().position, path[0].position) > 0.05f * rig.leg_length ||
+                std::abs(heading - path[0].heading) > 0.1f;
+    }
+    return moves ? path : std::vector<Placement>{};
+}
+
+/// A moving average that narrows towards the ends, so that they stay where they are.
+std::vector<Placement> smoothed(const std::vector<Placement>& path, int radius) {
+    std::vector<glm::dvec4> sums(1, glm::dvec4(0.0));
+    for (const Placement& place : path) sums.push_back(sums.back() + glm::dvec4(place.position, place.heading));
+    const int count = static_cast<int>(path.size());
+    std::vector<Placement> result(path.size());
+    for (int i = 0; i < count; ++i) {
+        const int reach = std::min({radius, i, count - 1 - i});
+        const glm::vec4 mean = (sums[i + reach + 1] - sums[i - reach]) / (2.0 * reach + 1.0);
+        result[i] = {glm::vec3(mean), mean.w};
+    }
+    return result;
+}
+
+/// A fighter's hips point aside while the head looks ahead; only when both point aside was the clip made that way.
+float stance_heading(const Moment& moment) {
+    const float body = wrap_angle(moment.heading);
+    const float gaze = body + moment.gaze - moment.heading;
+    const bool is_aside = body * gaze > 0.0f && std::min(std::abs(body), std::abs(gaze)) > glm::radians(30.0f);
+    return is_aside && moment.lean < upright_lean ? snapped(0.5f * (body + gaze), pi / 2.0f, glm::radians(20.0f))
+                                                  : 0.0f;
+}
+
+glm::vec3 place_under(const StudiedRig& rig, const glm::vec3& pelvis, float heading) {
+    return on_ground(pelvis - turn_by(heading) * rig.pelvis);
+}
+
+/// One that goes nowhere is left where its author put it, unless that is well off the origin.
+Placement fixed_place(const StudiedRig& rig, const Trace& trace, float heading) {
+    const Moment& start = trace.moments.front();
+    const glm::vec3 place = place_under(rig, start.pelvis, heading);
+    const bool stands = start.lean < upright_lean && start.pelvis.y - trace.feet[0][0].height() > 0.85f * rig.pelvis.y;
+    const bool is_off = glm::length(place) > (stands ? 0.25f : 1.5f) * rig.leg_length;
+    return {is_off ? place : glm::vec3(0.0f), heading};
+}
+
+}  // namespace
+
+std::vector<int> find_carriers(const StudiedRig& rig, const RawClip& clip) {
+    const Skeleton& skeleton = rig.skeleton;
+    const int thigh = rig.body.legs[0].hip;
+    const float body_excursion = excursion(rig, clip, thigh);
+    const bool travels = body_excursion > 0.3f * rig.leg_length;
+    std::vector<int> carriers;
+    std::vector<bool> is_carried(skeleton.joint_count());
+    for (int joint = 0; joint < skeleton.joint_count(); ++joint) {
+        const int parent = skeleton.parents[joint];
+        is_carried[joint] = parent != no_joint && is_carried[parent];
+        if (is_carried[joint]) continue;
+        if (skeleton.is_under(thigh, joint)) {
+            is_carried[joint] = travels ? excursion(rig, clip, joint) > 0.5f * body_excursion : joint == rig.body.hips;
+        } else {
+            const auto is_ankle = [joint](const Leg& leg) { return leg.ankle == joint; };
+            is_carried[joint] =
+                is_animated(clip, joint) || std::any_of(rig.body.legs.begin(), rig.body.legs.end(), is_ankle);
+        }
+        if (is_carried[joint]) carriers.push_back(joint);
+    }
+    return carriers;
+}
+
+void move_body(const StudiedRig& rig, std::span<const int> carriers, const Placement& change,
+               std::span<Transform> pose) {
+    for (const int joint : carriers) {
+        const Affine parent = staged_matrix(rig, pose, rig.skeleton.parents[joint]);
+        const Transform moved = local_like(pose[joint], parent, to_affine(change) * parent * to_affine(pose[joint]));
+        pose[joint].translation = moved.translation;
+        if (change.heading != 0.0f) pose[joint].rotation = moved.rotation;
+    }
+}
+
+std::vector<Placement> steady_path(const StudiedRig& rig, const Trace& trace, float heading) {
+    const glm::vec3 travel = trace.travel();
+    const int frames = (trace.size() - 1) / trace.per_frame + 1;
+    glm::vec3 mean(0.0f);
+    for (const Moment& moment : trace.moments) mean += moment.pelvis / static_cast<float>(trace.size());
+    glm::vec3 start = place_under(rig, mean, heading) - 0.5f * travel;
+    if (glm::length(start) < 0.25f * rig.leg_length && glm::length(travel) < 0.1f * rig.leg_length)
+        start = glm::vec3(0.0f);
+
+    std::vector<Placement> path(frames, {start, heading});
+    for (int i = 1; i < frames; ++i)
+        path[i].position += travel * static_cast<float>(i) / static_cast<float>(frames - 1);
+    return path;
+}
+
+std::vector<Placement> full_path(const StudiedRig& rig, const RawClip& clip, const Trace& trace, bool always) {
+    std::vector<Placement> path = root_joint_path(rig, clip);
+    if (!path.empty()) return path;
+
+    const Moment& first = trace.moments.front();
+    const Moment& last = trace.moments.back();
+    const float start_heading = stance_heading(first);
+    const float turned = std::min(std::abs(last.heading - first.heading), std::abs(last.gaze - first.gaze));
+    const bool turns = std::max(first.lean, last.lean) < upright_lean && turned > glm::radians(always ? 5.0f : 40.0f);
+    const bool strays = std::any_of(trace.moments.begin(), trace.moments.end(), [&](const Moment& moment) {
+        return glm::length(on_ground(moment.pelvis - first.pelvis)) > 1.5f * rig.leg_length;
+    });
+    if (!always && !turns && !strays && glm::length(trace.travel()) < 0.4f * rig.leg_length) {
+        return std::vector(clip.frame_count, fixed_place(rig, trace, start_heading));
+    }
+    for (int i = 0; i < trace.size(); i += trace.per_frame) {
+        const Moment& moment = trace.moments[i];
+        const float heading = start_heading + (turns ? moment.heading - first.heading : 0.0f);
+        path.push_back({place_under(rig, moment.pelvis, heading), heading});
+    }
+    // Sway belongs to the pose, so the path is smoothed over about a step.
+    const int radius = clip.duration > 0.0f ? static_cast<int>(0.2f / clip.time_of(1)) : 0;
+    return smoothed(smoothed(path, radius), radius);
+}
+
+float gait_heading(const Trace& trace, float travel_heading, bool is_in_place, bool is_cut) noexcept {
+    float body = 0.0f;
+    for (const Moment& moment : trace.moments)
+        body += 0.5f * (moment.heading + moment.gaze) / static_cast<float>(trace.size());
+    body = wrap_angle(body);
+    const float eighth = pi / 4.0f;
+    const bool is_on_an_axis = std::abs(std::remainder(travel_heading, eighth)) < glm::radians(3.0f);
+    if (!is_cut && std::abs(body) < glm::radians(is_in_place ? 70.0f : 55.0f) && (is_in_place || is_on_an_axis))
+        return 0.0f;
+    const float step = is_cut ? 2.0f * eighth : eighth;
+    return travel_heading - step * std::round(wrap_angle(travel_heading - body) / step);
+}
+
+}  // namespace sinew

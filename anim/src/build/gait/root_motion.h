@@ -1,0 +1,29 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "build/gait/trace.h"
+
+namespace sinew {
+
+/// The topmost joints that go where the body goes in this clip: a root joint or the hips, and any feet and controls
+/// that are animated beside them. Travel taken out there leaves every other track as it is in an in-place clip.
+[[nodiscard]] std::vector<int> find_carriers(const StudiedRig& rig, const RawClip& clip);
+
+/// Moves a local pose in the file's space by `change`, which is in the staged space.
+void move_body(const StudiedRig& rig, std::span<const int> carriers, const Placement& change,
+               std::span<Transform> pose);
+
+/// Where a character must stand at each frame of a gait, if it is to go in a straight line with its hips over it.
+[[nodiscard]] std::vector<Placement> steady_path(const StudiedRig& rig, const Trace& trace, float heading);
+
+/// Likewise for a one-shot, following its root joint or else its hips, turns included.
+/// Unless `always`, a clip that goes nowhere gets a path that stays put.
+[[nodiscard]] std::vector<Placement> full_path(const StudiedRig& rig, const RawClip& clip, const Trace& trace,
+                                               bool always);
+
+/// The way a gait's character faces, given the way it travels: 0 unless the clip was made facing elsewhere.
+[[nodiscard]] float gait_heading(const Trace& trace, float travel_heading, bool is_in_place, bool is_cut) noexcept;
+
+}  // namespace sinew

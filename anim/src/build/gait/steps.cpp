@@ -1,0 +1,280 @@
+#include "build/gait/steps.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "build/body/geometry.h"
+
+namespace sinew {
+namespace {
+
+glm::vec3 median(const std::vector<glm::vec3>& velocities) {
+    std::vector<float> xs;
+    std::vector<float> zs;
+    for (const glm::vec3& velocity : velocities) {
+        xs.push_back(velocity.x);
+        zs.push_back(velocity.z);
+    }
+    return {quantile(xs, 0.5f), 0.0f, quantile(zs, 0.5f)};
+}
+
+/// For each interval of the trace, the velocities of the ankles and toes that are near their lowest.
+std::vector<std::vector<glm::vec3>> low_point_velocities(const Trace& trace) {
+    std::vector<std::vector<glm::vec3>> velocities(trace.size() - 1);
+    for (const std::vector<FootMoment>& foot : trace.feet) {
+        for (const auto point : {&FootMoment::ankle, &FootMoment::toe}) {
+            const auto [low, high] =
+                std::minmax_element(foot.begin(), foot.end(),
+                                    [point](const auto& a, const auto& b) { return (a.*point).y < (b.*point).y; });
+            const float limit = glm::mix(((*low).*point).y, ((*high).*point).y, 0.1f) + 1e-5f;
+            for (int i = 0; i + 1 < trace.size(); ++i) {
+                const glm::vec3& from = foot[i].*point;
+                const glm::vec3& to = foot[i + 1].*point;
+                if (std::max(from.y, to.y) <= limit) velocities[i].push_back(on_ground(to - from) / trace.step);
+            }
+        }
+    }
+    std::erase_if(velocities, [](const auto& choices) { return choices.empty(); });
+    return velocities;
+}
+
+/// How the floor moves in the clip's space: not at all if the clip travels, and backwards if it is in place.
+struct Belt {
+    glm::vec3 velocity{0.0f};
+    float disagreement = 0.0f;  ///< The median error of a planted foot.
+};
+
+Belt find_belt(const Trace& trace) {
+    const std::vector<std::vector<glm::vec3>> intervals = low_point_velocities(trace);
+    std::vector<glm::vec3> picks;
+    for (const auto& choices : intervals) picks.insert(picks.end(), choices.begin(), choices.end());
+    Belt belt{median(picks)};
+    std::vector<float> errors;
+    // A swinging toe may skim the floor, so each interval is then left to the point that agrees best.
+    for (int pass = 0; pass < 3; ++pass) {
+        picks.clear();
+        errors.clear();
+        for (const auto& choices : intervals) {
+            picks.push_back(*std::min_element(choices.begin(), choices.end(), [&](const auto& a, const auto& b) {
+                return glm::distance(a, belt.velocity) < glm::distance(b, belt.velocity);
+            }));
+            errors.push_back(glm::distance(picks.back(), belt.velocity));
+        }
+        belt.velocity = median(picks);
+    }
+    belt.disagreement = quantile(errors, 0.5f);
+    return belt;
+}
+
+/// Moments that may run past the end of a loop.
+struct Swing {
+    int passes = 0;  ///< The foot passes under the body, going forward.
+    int furthest = 0;
+    int returns = 0;
+    int hindmost = 0;
+};
+
+struct Swings {
+    std::vector<Swing> swings;
+    float reach = 0.0f;  ///< From hindmost to furthest.
+};
+
+Swings find_swings(const Trace& trace, int leg, const glm::vec3& direction) {
+    const int count = trace.size() - 1;
+    std::vector<float> ahead(count);
+    for (int i = 0; i < count; ++i)
+        ahead[i] = glm::dot(trace.feet[leg][i].middle() - trace.moments[i].pelvis, direction);
+    const auto [low, high] = std::minmax_element(ahead.begin(), ahead.end());
+    Swings result{{}, *high - *low};
+    const int start = static_cast<int>(low - ahead.begin());
+    bool is_ahead = false;
+    for (int i = start; i <= start + count; ++i) {
+        const float share = (ahead[i % count] - *low) / result.reach;
+        if (!is_ahead && share > 0.62f) {
+            result.swings.push_back({i, i, i, i});
+            is_ahead = true;
+        }
+        if (result.swings.empty()) continue;
+        Swing& swing = result.swings.back();
+        if (is_ahead && ahead[i % count] > ahead[swing.furthest % count]) swing.furthest = i;
+        if (is_ahead && share < 0.38f) {
+            swing.returns = swing.hindmost = i;
+            is_ahead = false;
+        }
+        if (!is_ahead && ahead[i % count] < ahead[swing.hindmost % count]) swing.hindmost = i;
+    }
+    return result;
+}
+
+/// Whether some point of the sole is under `ceiling` and keeps pace with the floor.
+bool is_planted(const Trace& trace, int leg, int moment, float ceiling, const glm::vec3& belt, float most_speed) {
+    const int before = std::max(moment - 1, 0);
+    const int after = std::min(moment + 1, trace.size() - 1);
+    const std::vector<FootMoment>& foot = trace.feet[leg];
+    for (std::size_t point = 0; point < 3; ++point) {
+        const glm::vec3 moved = foot[after].sole[point] - foot[before].sole[point];
+        const float seconds = trace.step * static_cast<float>(after - before);
+        const bool keeps_pace = glm::length(moved - belt * seconds) <= most_speed * seconds;
+        if (foot[moment].sole[point].y < ceiling && keeps_pace) return true;
+    }
+    return false;
+}
+
+/// Marks one stance for each swing, and gives the times at which they start.
+std::vector<float> mark_stances(const StudiedRig& rig, const Trace& trace, int leg, const Swings& swings,
+                                const glm::vec3& belt, Gait& gait) {
+    const int count = trace.size() - 1;
+    std::vector<float> heights;
+    for (const FootMoment& foot : trace.feet[leg]) heights.push_back(foot.height());
+    const float ceiling = quantile(heights, 0.1f) + 0.04f * rig.leg_length;
+    const float most_speed = 0.5f * glm::length(gait.velocity);
+    const auto planted = [&](int moment) { return is_planted(trace, leg, moment % count, ceiling, belt, most_speed); };
+
+    std::vector<float> downs;
+    for (const Swing& swing : swings.swings) {
+        int down = swing.passes;
+        while (down <= swing.hindmost && !planted(down)) ++down;
+        int up = swing.hindmost;
+        if (down > swing.hindmost) {
+            down = swing.furthest;
+        } else {
+            while (!planted(up)) --up;
+            while (up < down + count - 1 && planted(up + 1)) ++up;
+        }
+        for (int i = down; i <= up; ++i) gait.contacts[leg][i % count] = true;
+        downs.push_back(trace.step * static_cast<float>(down % count));
+    }
+    gait.contacts[leg][count] = gait.contacts[leg][0];
+    std::sort(downs.begin(), downs.end());
+    return downs;
+}
+
+/// Left, right, left... with times that run on past the end. Empty unless the feet take turns.
+std::vector<float> interleave(const std::vector<float>& left, std::vector<float> right, float duration) {
+    for (float& time : right) time += time <= left[0] ? duration : 0.0f;
+    std::sort(right.begin(), right.end());
+    std::vector<float> downs;
+    for (std::size_t i = 0; i < left.size(); ++i) downs.insert(downs.end(), {left[i], right[i]});
+    return std::is_sorted(downs.begin(), downs.end()) ? downs : std::vector<float>{};
+}
+
+/// Spaces the steps evenly if they nearly are, or if `always`: uneven markers make a synced clip speed up and slow
+/// down. Gives how far off the worst one was, as a share of a step.
+float even_out(std::vector<float>& downs, float duration, bool always) {
+    const float step = duration / static_cast<float>(downs.size());
+    float start = 0.0f;
+    for (std::size_t i = 0; i < downs.size(); ++i) start += (downs[i] - step * i) / static_cast<float>(downs.size());
+    if (always) start = downs[0];
+    float worst = 0.0f;
+    for (std::size_t i = 0; i < downs.size(); ++i)
+        worst = std::max(worst, std::abs(downs[i] - start - step * i) / step);
+    for (std::size_t i = 0; i < downs.size(); ++i) {
+        const float time = std::fmod((always || worst < 0.1f ? start + step * i : downs[i]) + duration, duration);
+        downs[i] = std::min(time, duration - time) < 0.02f * step ? 0.0f : time;
+    }
+    return worst;
+}
+
+/// Legs that swing like pendulums brush the floor both ways, so the speed must come from the length of the step.
+std::optional<glm::vec3> pendulum_velocity(const StudiedRig& rig, const Trace& trace) {
+    const Swings swings = find_swings(trace, 0, forward_axis);
+    const Swings sideways = find_swings(trace, 0, left_axis);
+    if (swings.reach < 0.5f * rig.leg_length || swings.reach < 2.0f * sideways.reach) return std::nullopt;
+    return forward_axis * 2.0f * swings.reach * static_cast<float>(swings.swings.size()) / trace.duration();
+}
+
+bool goes_steadily(const Trace& trace, float tolerance) {
+    for (int i = 0; i < trace.size(); ++i) {
+        const glm::vec3 expected = trace.travel() * static_cast<float>(i) / static_cast<float>(trace.size() - 1);
+        const Moment& moment = trace.moments[i];
+        if (glm::length(on_ground(moment.pelvis - trace.moments[0].pelvis) - expected) > tolerance) return false;
+        if (moment.lean > glm::radians(80.0f)) return false;
+    }
+    return std::abs(trace.moments.back().heading - trace.moments[0].heading) < pi / 4.0f;
+}
+
+}  // namespace
+
+std::optional<Gait> find_gait(const StudiedRig& rig, const Trace& trace) {
+    if (trace.size() < 8 || !(trace.step > 0.0f)) return std::nullopt;
+    const float duration = trace.duration();
+    const glm::vec3 authored = trace.travel() / duration;
+    Belt belt = find_belt(trace);
+    Gait gait{authored - belt.velocity};
+    gait.is_in_place = glm::length(trace.travel()) < 0.2f * rig.leg_length;
+    if (gait.is_in_place && rig.body.legs[0].knee == no_joint) {
+        gait.velocity = pendulum_velocity(rig, trace).value_or(gait.velocity);
+        belt = {-gait.velocity};
+    }
+    if (!gait.is_in_place && glm::length(belt.velocity) < 0.02f * glm::length(authored)) gait.velocity = authored;
+    const float speed = glm::length(gait.velocity);
+    if (speed * duration < 0.25f * rig.leg_length || belt.disagreement > 0.5f * speed) return std::nullopt;
+
+    std::vector<std::vector<float>> downs;
+    gait.contacts.assign(trace.feet.size(), std::vector<bool>(trace.size()));
+    for (int leg = 0; leg < static_cast<int>(trace.feet.size()); ++leg) {
+        const Swings swings = find_swings(trace, leg, gait.velocity / speed);
+        if (swings.swings.empty()) return std::nullopt;
+        const float stride = speed * duration / static_cast<float>(swings.swings.size());
+        if (swings.reach < 0.12f * rig.leg_length || stride > 10.0f * swings.reach || stride < 0.7f * swings.reach ||
+            !goes_steadily(trace, 0.2f * stride + 0.1f * rig.leg_length)) {
+            return std::nullopt;
+        }
+        downs.push_back(mark_stances(rig, trace, leg, swings, belt.velocity, gait));
+    }
+    if (downs[0].size() != downs[1].size()) return std::nullopt;
+
+    // A galloping animal's hind feet land together, so only the left one marks its stride.
+    const bool is_biped = downs.size() == 2;
+    gait.foot_downs =
+        is_biped ? interleave(downs[0], downs[1], duration) : std::vector(2 * downs[0].size(), downs[0][0]);
+    if (gait.foot_downs.empty()) return std::nullopt;
+    const float unevenness = even_out(gait.foot_downs, duration, !is_biped);
+    if (is_biped && unevenness > (downs[0].size() > 1 ? 0.7f : 0.36f)) return std::nullopt;
+    return gait;
+}
+
+Contacts resting_contacts(const StudiedRig& rig, const Trace& trace, float floor) {
+    Contacts contacts(trace.feet.size(), std::vector<bool>(trace.size()));
+    const float most_speed = 0.3f * std::sqrt(rig.leg_length);
+    for (int leg = 0; leg < static_cast<int>(contacts.size()); ++leg) {
+        for (int i = 0; i < trace.size(); ++i) {
+            contacts[leg][i] = is_planted(trace, leg, i, floor + 0.04f * rig.leg_length, glm::vec3(0.0f), most_speed);
+        }
+    }
+    return contacts;
+}
+
+void write_contacts(const StudiedRig& rig, const Trace& trace, const Contacts& contacts, bool loops, RawClip& clip) {
+    constexpr float half_ramp = 0.025f;  // Seconds.
+    const int end = trace.size() - 1;
+    const int radius = end > 0 && trace.step > 0.0f ? std::clamp(static_cast<int>(half_ramp / trace.step), 1, end) : 0;
+    for (std::size_t leg = 0; leg < contacts.size(); ++leg) {
+        for (int frame = 0; frame < clip.frame_count; ++frame) {
+            int down = 0;
+            for (int i = frame * trace.per_frame - radius; i <= frame * trace.per_frame + radius; ++i) {
+                down += contacts[leg][loops && end > 0 ? (i + end) % end : std::clamp(i, 0, end)];
+            }
+            clip.channels(frame)[rig.body.legs[leg].contact_channel] =
+                static_cast<float>(down) / (2.0f * radius + 1.0f);
+        }
+    }
+}
+
+float duty_factor(const Contacts& contacts) noexcept {
+    float sum = 0.0f;
+    for (const auto& foot : contacts)
+        sum += static_cast<float>(std::count(foot.begin(), foot.end(), true)) / foot.size();
+    return sum / static_cast<float>(contacts.size());
+}
+
+float flight_share(const Contacts& contacts) noexcept {
+    float moments = 0.0f;
+    for (std::size_t i = 0; i < contacts[0].size(); ++i) {
+        if (std::none_of(contacts.begin(), contacts.end(), [i](const auto& foot) { return foot[i]; })) moments += 1.0f;
+    }
+    return moments / static_cast<float>(contacts[0].size());
+}
+
+}  // namespace sinew

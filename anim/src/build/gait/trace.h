@@ -1,0 +1,50 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "build/body/rig.h"
+
+namespace sinew {
+
+struct FootMoment {
+    glm::vec3 ankle{0.0f};            ///< The heel, if the leg is rigid.
+    glm::vec3 toe{0.0f};              ///< The first toe's joint, or the tip of the sole.
+    std::array<glm::vec3, 3> sole{};  ///< Heel, ball and tip.
+
+    [[nodiscard]] float height() const noexcept;
+    [[nodiscard]] glm::vec3 middle() const noexcept { return 0.5f * (sole[0] + sole[1]); }
+};
+
+/// The few places that say what a body is doing, in the staged space.
+struct Moment {
+    glm::vec3 pelvis{0.0f};
+    glm::vec3 head{0.0f};
+    std::array<glm::vec3, 2> hands{};  ///< Each from its shoulder.
+    float heading = 0.0f;              ///< Of the hips and shoulders. It is not wrapped.
+    float gaze = 0.0f;                 ///< The head's heading, within half a turn of `heading`.
+    float lean = 0.0f;                 ///< Radians between the trunk and the way it stands.
+};
+
+/// A clip followed at evenly spaced times, finely enough to catch a sprinter's footfall.
+struct Trace {
+    float step = 0.0f;  ///< Seconds between moments.
+    int per_frame = 1;  ///< Moments to each of the clip's frames.
+    std::vector<Moment> moments;
+    std::vector<std::vector<FootMoment>> feet;  ///< By leg, then by moment.
+
+    [[nodiscard]] int size() const noexcept { return static_cast<int>(moments.size()); }
+    [[nodiscard]] float duration() const noexcept { return step * static_cast<float>(size() - 1); }
+    [[nodiscard]] glm::vec3 travel() const noexcept;
+
+    /// The height of the lowest sole at each moment.
+    [[nodiscard]] std::vector<float> clearances() const;
+};
+
+/// `clip` is in the file's space, and `rig` has a body.
+[[nodiscard]] Trace trace_clip(const StudiedRig& rig, const RawClip& clip);
+
+/// How far to raise a clip so that it stands on y = 0.
+[[nodiscard]] float grounding_lift(const StudiedRig& rig, const Trace& trace, bool is_gait);
+
+}  // namespace sinew

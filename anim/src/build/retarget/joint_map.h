@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "build/body/rig.h"
+
+namespace sinew {
+
+/// For each of the target's joints, the source joint that drives it, or `no_joint`.
+struct JointMap {
+    /// Parts of the body, and the user's pairs. They turn as their source does, whatever the joints' axes.
+    std::vector<int> body;
+
+    /// Other joints that both skeletons have under one name, such as a tail. Their local motion is copied.
+    std::vector<int> namesakes;
+};
+
+/// Whether the two have the same kind of body, so that one's poses mean something on the other.
+[[nodiscard]] bool bodies_match(const StudiedRig& source, const StudiedRig& target) noexcept;
+
+/// Throws SpecError if an edit's target is not a joint of `target`.
+[[nodiscard]] JointMap map_joints(const StudiedRig& source, const StudiedRig& target,
+                                  std::span<const JointPairSpec> edits);
+
+}  // namespace sinew
