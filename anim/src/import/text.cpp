@@ -1,6 +1,7 @@
 #include "import/text.h"
 
 #include <algorithm>
+#include <charconv>
 
 #include <fmt/core.h>
 
@@ -44,6 +45,18 @@ std::string to_utf8(std::string_view text) {
             result += {static_cast<char>(0xC0 | byte >> 6), static_cast<char>(0x80 | (byte & 0x3F))};
         }
         text.remove_prefix(std::max<std::size_t>(length, 1));
+    }
+    return result;
+}
+
+std::string without_percent_codes(std::string_view text) {
+    std::string result;
+    while (!text.empty()) {
+        unsigned char byte = 0;
+        const bool is_code = text.size() >= 3 && text.front() == '%' &&
+                             std::from_chars(&text[1], text.data() + 3, byte, 16).ptr == text.data() + 3;
+        result += is_code ? static_cast<char>(byte) : text.front();
+        text.remove_prefix(is_code ? 3 : 1);
     }
     return result;
 }

@@ -13,6 +13,9 @@ namespace sinew {
 /// Keeps valid UTF-8, and reads any other byte as Latin-1.
 [[nodiscard]] std::string to_utf8(std::string_view text);
 
+/// Decodes a URI's codes, such as %20.
+[[nodiscard]] std::string without_percent_codes(std::string_view text);
+
 /// "1 joint" or "3 joints". `plural` is for nouns that take more than an s.
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun, std::string_view plural = {});
 

@@ -57,4 +57,16 @@ NameMatches match_names(std::span<const std::string> sources, std::span<const st
     return matches;
 }
 
+void number_repeated_names(std::span<std::string> names) {
+    std::unordered_map<std::string, int> uses;
+    for (const std::string& name : names) uses.emplace(name, 0);
+    for (std::string& name : names) {
+        int& count = uses[name];
+        if (++count == 1) continue;
+        while (uses.contains(name + "." + std::to_string(count))) ++count;
+        name += "." + std::to_string(count);
+        uses.emplace(name, 1);
+    }
+}
+
 }  // namespace sinew

@@ -19,4 +19,7 @@ struct NameMatches {
 /// Pairs equal names first, and then those that normalise alike. No target is used twice.
 [[nodiscard]] NameMatches match_names(std::span<const std::string> sources, std::span<const std::string> targets);
 
+/// The first to have a name keeps it; the others gain `.2`, `.3` and so on.
+void number_repeated_names(std::span<std::string> names);
+
 }  // namespace sinew

@@ -1,0 +1,77 @@
+#include "build/library/frame_grid.h"
+
+#include <cmath>
+
+namespace sinew {
+namespace {
+
+constexpr double same_time = 2e-4;
+constexpr double slowest_rate = 23.9;
+constexpr double fastest_rate = 1000.5;
+
+/// From the clip's start, within the clip.
+std::vector<double> key_times(const SourceClip& clip) {
+    std::vector<double> times;
+    const std::vector<double>* last_added = nullptr;
+    for_each_track(clip, [&](const auto& track, int) {
+        if (!track.moves() || (last_added != nullptr && *last_added == track.times)) return;
+        last_added = &track.times;
+        for (const double time : track.times) times.push_back(time - clip.start);
+    });
+    std::erase_if(times, [&clip](double time) { return time < -same_time || time > clip.duration + same_time; });
+    std::sort(times.begin(), times.end());
+    times.erase(std::unique(times.begin(), times.end(), [](double a, double b) { return b - a < same_time; }),
+                times.end());
+    return times;
+}
+
+bool is_on_grid(double time, double rate) {
+    return std::abs(time * rate - std::round(time * rate)) <= frame_slack * std::min(1.0, rate / slowest_rate);
+}
+
+/// 0 if the keys keep to no rate.
+double rate_of(const std::vector<double>& keys, double declared) {
+    std::vector<double> rates{declared};
+    if (keys.size() > 1) {
+        const double span = keys.back() - keys.front();
+        double least_gap = span;
+        for (std::size_t key = 1; key < keys.size(); ++key) least_gap = std::min(least_gap, keys[key] - keys[key - 1]);
+        rates.push_back(static_cast<double>(keys.size() - 1) / span);
+        rates.push_back(std::round(span / least_gap) / span);
+    }
+    rates.insert(rates.end(), {24.0, 25.0, 30.0, 48.0, 50.0, 60.0, 90.0, 100.0, 120.0});
+    for (const double rate : rates) {
+        if (!(rate > 0.0 && rate < fastest_rate)) continue;
+        if (std::all_of(keys.begin(), keys.end(), [rate](double key) { return is_on_grid(key, rate); })) return rate;
+    }
+    return 0.0;
+}
+
+}  // namespace
+
+FrameGrid choose_grid(const SourceClip& clip) {
+    if (clip.duration < same_time) return {.is_baked = true};
+    bool moves = false;
+    bool is_curved = false;
+    for_each_track(clip, [&](const auto& track, int) {
+        moves = moves || track.moves();
+        is_curved = is_curved || track.interpolation == Interpolation::cubic;
+    });
+    if (!moves) return {clip.duration, 1, true};
+
+    std::vector<double> keys = key_times(clip);
+    double rate = rate_of(keys, clip.frame_rate);
+    if (rate == 0.0)
+        return {clip.duration, static_cast<std::size_t>(std::ceil(clip.duration * 30.0)), false, std::move(keys)};
+
+    const bool is_dense =
+        keys.size() > 2 && static_cast<double>(keys.size()) > 0.5 * (keys.back() - keys.front()) * rate;
+    // Slow baked motion keeps its frames: whether a loop repeats its first frame is judged by them.
+    const bool is_baked = is_dense && !is_curved && rate > (clip.frame_rate > 0.0 ? 0.0 : 9.9);
+    if (!is_baked) rate *= std::ceil(slowest_rate / rate);
+    const double intervals = std::max(std::round(clip.duration * rate), 1.0);
+    return {is_on_grid(clip.duration, rate) ? clip.duration : intervals / rate, static_cast<std::size_t>(intervals),
+            is_baked};
+}
+
+}  // namespace sinew

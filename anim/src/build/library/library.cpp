@@ -1,0 +1,228 @@
+#include "build/library/library.h"
+
+#include <mutex>
+#include <optional>
+#include <set>
+
+#include <fmt/core.h>
+
+#include "build/library/clip_names.h"
+#include "build/library/input_files.h"
+#include "build/library/parallel.h"
+#include "build/library/resample.h"
+#include "build/library/rig_size.h"
+#include "build/library/skin.h"
+#include "build/library/textures.h"
+#include "build/library/weight_report.h"
+#include "import/read_source.h"
+#include "import/text.h"
+
+namespace sinew {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Counts steps through the part of the whole that runs from `first` to `last`, and notices a cancellation.
+class Progress {
+public:
+    Progress(const LoadOptions& options, float first, float last, std::size_t steps)
+        : options_(options),
+          first_(first),
+          step_((last - first) / static_cast<float>(std::max<std::size_t>(steps, 1))) {}
+
+    void tell(const fs::path& file, bool is_done) {
+        if (options_.cancel != nullptr && options_.cancel->load()) throw LoadCancelled();
+        const std::lock_guard lock(mutex_);
+        if (is_done) ++done_;
+        if (options_.progress)
+            options_.progress(std::min(first_ + step_ * static_cast<float>(done_), 1.0f), file.string());
+    }
+
+private:
+    const LoadOptions& options_;
+    float first_;
+    float step_;
+    std::size_t done_ = 0;
+    std::mutex mutex_;
+};
+
+constexpr float reading_share = 0.8f;
+
+Problem skipped(const fs::path& file, std::string_view message) {
+    if (const std::string prefix = file.string() + ": "; message.starts_with(prefix))
+        message.remove_prefix(prefix.size());
+    return {Severity::error, file.string(), std::string(message)};
+}
+
+[[noreturn]] void refuse_empty(std::span<const fs::path> paths, const std::vector<Problem>& problems) {
+    std::string message;
+    for (const Problem& problem : problems) {
+        message += fmt::format("{}{}: {}", message.empty() ? "" : "\n", problem.file, problem.message);
+    }
+    const auto is_error = [](const Problem& problem) { return problem.severity == Severity::error; };
+    if (std::any_of(problems.begin(), problems.end(), is_error)) throw Error(message);
+    if (paths.empty()) throw Error("no files were given");
+    throw Error(fmt::format("{}: the folder holds no FBX, Collada, glTF, BVH or MD2 file{}{}", paths.front().string(),
+                            message.empty() ? "" : "\n", message));
+}
+
+/// Refuses here what would otherwise fail once this file had been chosen as the model.
+void check_joint_count(const SourceRig& rig) {
+    const Binding binding = bind_to_itself(rig);
+    const BoundFile file{&rig, &binding};
+    [[maybe_unused]] const Layout layout(rig, {&file, 1});
+}
+
+std::vector<SourceRig> read_files(std::span<const fs::path> paths, const LoadOptions& options, Library& library) {
+    const std::vector<InputFile> inputs = list_inputs(paths, library.problems);
+    std::vector<SourceRig> rigs(inputs.size());
+    std::vector<std::optional<Problem>> failures(inputs.size());
+    Progress progress(options, 0.0f, reading_share, inputs.size());
+    for_each_in_parallel(inputs.size(), [&](std::size_t index) {
+        const fs::path& path = inputs[index].path;
+        progress.tell(path, false);
+        try {
+            SourceRig rig = read_source(path, options.space, options.cancel);
+            check_joint_count(rig);
+            rigs[index] = std::move(rig);
+        } catch (const MachineError&) {
+            throw;
+        } catch (const Error& error) {
+            progress.tell(path, false);
+            if (inputs[index].is_named) throw;
+            failures[index] = skipped(path, error.what());
+        }
+        progress.tell(path, true);
+    });
+    for (const std::optional<Problem>& failure : failures) {
+        if (failure) library.problems.push_back(*failure);
+    }
+    std::erase_if(rigs, [](const SourceRig& rig) { return rig.nodes.empty(); });
+    if (rigs.empty()) refuse_empty(paths, library.problems);
+    return rigs;
+}
+
+SourceRig& choose_model(std::vector<SourceRig>& rigs) {
+    const auto rank = [](const SourceRig& rig) {
+        const auto is_skinned = [](const SourceMesh& mesh) { return mesh.is_skinned; };
+        return std::any_of(rig.meshes.begin(), rig.meshes.end(), is_skinned) ? 0 : rig.meshes.empty() ? 2 : 1;
+    };
+    return *std::min_element(rigs.begin(), rigs.end(),
+                             [&rank](const auto& a, const auto& b) { return rank(a) < rank(b); });
+}
+
+/// One file's way onto a skeleton: the model's if it fits, and else its own.
+struct FilePlan {
+    FilePlan(SourceRig& rig, const SourceRig& model)
+        : source(&rig), to_model(&rig == &model ? bind_to_itself(rig) : bind_by_name(rig, model)) {
+        if (&rig == &model || rig.clips.empty()) return;
+        if (!to_model.ambiguous_names.empty()) {
+            rig.report(Severity::warning, fmt::format("more than one joint fits the name of {}, so none is driven",
+                                                      listed(to_model.ambiguous_names)));
+        }
+        const std::string difference = skeleton_difference(rig, model, to_model);
+        if (difference.empty()) return;
+        rig.report(Severity::notice, "it was made for another skeleton: " + difference);
+        to_itself = bind_to_itself(rig);
+        const BoundFile file{source, &to_itself};
+        own_layout = std::make_shared<Layout>(rig, std::span(&file, 1));
+        own_size = size_of(own_layout->skeleton(), {});
+    }
+
+    SourceRig* source;
+    Binding to_model;
+    Binding to_itself;
+    std::shared_ptr<const Layout> own_layout;
+    float own_size = 1.0f;
+};
+
+LibraryClip describe(const SourceClip& source, const FilePlan& plan) {
+    const bool keeps_name = !source.name_is_arbitrary && !is_generic_clip_name(source.name);
+    LibraryClip clip{keeps_name ? source.name : "", source.name, plan.source->file};
+    if (plan.own_layout) clip.own_skeleton = {plan.own_layout, &plan.own_layout->skeleton()};
+    for (const NodeMotion& motion : source.nodes) {
+        const SourceNode& node = plan.source->nodes[motion.node];
+        const bool matches = plan.to_model.nodes[motion.node].target >= 0;
+        if (matches || !node.is_equipment) (matches ? clip.matched_joints : clip.unmatched_joints).push_back(node.name);
+    }
+    return clip;
+}
+
+void sample_clips(const std::vector<FilePlan>& plans, const Target& model, const LoadOptions& options,
+                  Library& library) {
+    std::vector<std::pair<const FilePlan*, const SourceClip*>> jobs;
+    for (const FilePlan& plan : plans) {
+        for (const SourceClip& source : plan.source->clips) {
+            jobs.emplace_back(&plan, &source);
+            library.clips.push_back(describe(source, plan));
+        }
+    }
+    make_names_unique(library.clips);
+
+    std::vector<std::string> refusals(jobs.size());
+    Progress progress(options, reading_share, 1.0f, jobs.size());
+    for_each_in_parallel(jobs.size(), [&](std::size_t index) {
+        const FilePlan& plan = *jobs[index].first;
+        const Target target = plan.own_layout ? Target{*plan.source, *plan.own_layout, plan.own_size} : model;
+        try {
+            library.clips[index].raw = resample(
+                *jobs[index].second, {plan.source, plan.own_layout ? &plan.to_itself : &plan.to_model}, target);
+        } catch (const Error& error) {
+            refusals[index] = fmt::format("the clip \"{}\" was left out: {}", library.clips[index].name, error.what());
+        }
+        progress.tell(plan.source->file, true);
+    });
+    for (std::size_t index = 0; index < jobs.size(); ++index) {
+        if (!refusals[index].empty()) library.problems.push_back(skipped(library.clips[index].file, refusals[index]));
+    }
+    std::erase_if(library.clips, [](const LibraryClip& clip) { return clip.raw.frame_count == 0; });
+}
+
+/// A file knows its clips by the names that it gave them, and users by the library's.
+void take_problems(const SourceRig& rig, Library& library) {
+    for (Problem problem : rig.problems) {
+        const auto clip = std::find_if(library.clips.begin(), library.clips.end(), [&](const LibraryClip& candidate) {
+            return candidate.name_in_file == problem.clip && candidate.file == rig.file;
+        });
+        const bool is_of_clip = clip != library.clips.end() && !problem.clip.empty();
+        problem.clip = is_of_clip ? clip->name : "";
+        if (is_of_clip) problem.message = fmt::format("in \"{}\", {}", clip->name, problem.message);
+        library.problems.push_back(std::move(problem));
+    }
+}
+
+}  // namespace
+
+Library load_library(std::span<const fs::path> paths, const LoadOptions& options) {
+    Library library;
+    std::vector<SourceRig> rigs = read_files(paths, options, library);
+    SourceRig& model_rig = choose_model(rigs);
+    library.model_file = model_rig.file;
+    library.unit_is_known = model_rig.unit_is_known;
+
+    std::vector<FilePlan> plans;
+    plans.reserve(rigs.size());
+    std::vector<BoundFile> bound;
+    for (SourceRig& rig : rigs) {
+        const FilePlan& plan = plans.emplace_back(rig, model_rig);
+        if (!plan.own_layout) bound.push_back({&rig, &plan.to_model});
+    }
+    const Layout layout(model_rig, bound);
+    library.skeleton = layout.skeleton();
+    Model model = make_model(model_rig, layout);
+    load_materials(model_rig, model, library);
+    library.model = std::make_shared<const Model>(std::move(model));
+
+    sample_clips(plans, {model_rig, layout, size_of(library.skeleton, *library.model)}, options, library);
+    report_weights(model_rig, layout, library);
+    std::set<fs::path> dependencies(library.dependencies.begin(), library.dependencies.end());
+    for (const SourceRig& rig : rigs) {
+        library.files.emplace_back(rig.file);
+        dependencies.insert(rig.dependencies.begin(), rig.dependencies.end());
+        take_problems(rig, library);
+    }
+    library.dependencies.assign(dependencies.begin(), dependencies.end());
+    return library;
+}
+
+}  // namespace sinew

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "build/library/layout.h"
+#include "data/raw_clip.h"
+
+namespace sinew {
+
+/// A rig that clips are sampled onto.
+struct Target {
+    const SourceRig& rig;
+    const Layout& layout;
+    float size = 1.0f;  ///< Across the whole rig; errors are judged against it.
+};
+
+/// Samples one of `file`'s clips evenly, as finely as its measured error asks. Tracks that barely move become
+/// constants. Throws Error, which names neither the file nor the clip, if the clip is past a limit.
+[[nodiscard]] RawClip resample(const SourceClip& clip, const BoundFile& file, const Target& target);
+
+}  // namespace sinew

@@ -1,0 +1,124 @@
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include "app/commands/inputs.h"
+#include "build/library/library.h"
+#include "build/study/study.h"
+#include "data/names.h"
+#include "graph/character_parts.h"
+#include "graph/instance_access.h"
+#include "import/text.h"
+#include "pose/clip_samples.h"
+#include "renderer/offscreen.h"
+#include "renderer/skinning.h"
+
+namespace sinew::commands {
+namespace {
+
+/// A rig with the one clip to pose it by, or with none for its rest pose.
+CharacterParts parts_with(const Library& library, const RawClip* raw) {
+    CharacterParts parts{library.skeleton, library.model};
+    if (raw == nullptr) return parts;
+    parts.clips.push_back(
+        {.name = "pose", .duration = raw->duration, .samples = std::make_shared<ClipSlot>(make_uniform_samples(*raw))});
+    return parts;
+}
+
+[[noreturn]] void refuse_clip(const std::string& name, const std::vector<std::string>& known) {
+    throw Error(unknown_name("clip", name, known));
+}
+
+/// A pack has its clips only as they play.
+CharacterParts from_pack(const Project& project, const std::string& name) {
+    CharacterParts parts = parts_of(project.character);
+    const int clip = name.empty() ? 0 : clip_index(project, name);
+    if (clip < 0) refuse_clip(name, names_of(parts.clips));
+    if (!parts.clips.empty()) parts.clips = {Clip(parts.clips[clip])};
+    return parts;
+}
+
+CharacterParts from_project(const Project& project, const std::string& name) {
+    if (!project.library) return from_pack(project, name);
+    int clip = find_clip(*project.library, name);
+    if (clip < 0 && name.empty()) return parts_with(*project.library, nullptr);
+    if (clip < 0) clip = project.study->find_clip(name);
+    if (clip < 0) refuse_clip(name, names_of(project.study->clips));
+    const RawClip raw = authored_clip(*project.study, clip);
+    return parts_with(*project.library, &raw);
+}
+
+/// Automatic set-up runs only if the clip must be retargeted or borrowed.
+CharacterParts choose_parts(const InputFlags& inputs, const std::string& name) {
+    const auto is_project = [](const std::filesystem::path& path) {
+        const std::string extension = lower_case(path.extension().string());
+        return extension == ".json" || extension == ".sinew";
+    };
+    if (!inputs.paths.empty() && std::none_of(inputs.paths.begin(), inputs.paths.end(), is_project)) {
+        const Library library = load_library(inputs.paths, {{inputs.up, inputs.unit, inputs.left_handed}});
+        const int clip = find_clip(library, name);
+        if (clip < 0 ? name.empty() : !library.clips[clip].needs_retargeting()) {
+            print_problems(library.problems);
+            return parts_with(library, clip < 0 ? nullptr : &library.clips[clip].raw);
+        }
+    }
+    return from_project(open_inputs(inputs), name);
+}
+
+Character held_at(CharacterParts parts, double time) {
+    parts.graph = {};
+    parts.post = {};
+    parts.post.lock_feet = false;
+    for (Clip& clip : parts.clips) {
+        clip.loops = false;
+        const float share =
+            clip.duration > 0.0f ? static_cast<float>(std::clamp(time / clip.duration, 0.0, 1.0)) : 0.0f;
+        parts.graph.layers.push_back({.name = "pose", .root = {.clip = clip.name, .time = InputSpec{.value = share}}});
+    }
+    return make_character(std::move(parts));
+}
+
+std::string to_json(const glm::vec3& point) {
+    // Adding zero turns -0 into 0.
+    return fmt::format("[{}, {}, {}]", point.x + 0.0f, point.y + 0.0f, point.z + 0.0f);
+}
+
+}  // namespace
+
+int pose(const InputFlags& inputs, const PoseFlags& flags) {
+    const Character character = held_at(choose_parts(inputs, flags.clip), flags.time);
+    const CharacterParts& parts = parts_of(character);
+    Instance instance(character);
+    Workspace workspace(character);
+    instance.update(0.0);
+    instance.evaluate(workspace);
+
+    Figure figure{parts.model,
+                  {instance.palette().begin(), instance.palette().end()},
+                  {instance.channels().begin(), instance.channels().end()}};
+    if (!parts.clips.empty())
+        figure.world_from_model = to_affine(parts.clips.front().root_at(static_cast<float>(flags.time)));
+
+    std::string text = "{\"joints\": {";
+    const char* separator = "";
+    for (int joint = 0; joint < parts.skeleton.joint_count(); ++joint) {
+        if (parts.skeleton.hidden[joint]) continue;
+        const Affine world = figure.world_from_model * workspace.model_from_joint(JointId{joint});
+        text += fmt::format("{}\n  {}: {}", std::exchange(separator, ","),
+                            nlohmann::json(to_utf8(parts.skeleton.names[joint])).dump(), to_json(world.translation()));
+    }
+    text += "\n}";
+    if (flags.vertices) {
+        text += ", \"vertices\": [";
+        separator = "";
+        const bool on_gpu = flags.gpu && !parts.model->meshes.empty();
+        for (const SkinnedVertex& vertex :
+             on_gpu ? OffscreenRenderer().renderer.skin_on_gpu(figure) : skin_vertices(figure)) {
+            text += fmt::format("{}\n  {}", std::exchange(separator, ","), to_json(vertex.position));
+        }
+        text += "\n]";
+    }
+    std::puts((text + "}").c_str());
+    return 0;
+}
+
+}  // namespace sinew::commands
