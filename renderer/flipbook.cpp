@@ -17,7 +17,6 @@ constexpr float border = 0.04f;
 
 Flipbook::Flipbook(std::vector<Figure> poses, int cell_height, int direction_count)
     : frames(std::move(poses)), directions(direction_count) {
-    Bounds bounds{glm::vec3(-1e-4f), glm::vec3(1e-4f)};
     for (const Figure& frame : frames) bounds.add(measure(frame));
     const glm::vec3 reach = glm::max(-bounds.low, bounds.high);
     const float radius = 1.08f * std::max(reach.x, reach.z);
@@ -31,22 +30,17 @@ Flipbook::Flipbook(std::vector<Figure> poses, int cell_height, int direction_cou
     extent = {-0.5f * cell.x * pixel, bottom - margin, 0.5f * cell.x * pixel, top + margin};
 }
 
-DrawList Flipbook::sheet() const {
+DrawList Flipbook::column(int frame) const {
     const glm::quat view = glm::angleAxis(yaw, up_axis) * glm::angleAxis(-pitch, left_axis);
-    const glm::vec2 step(extent.z - extent.x, extent.w - extent.y);
-    const glm::vec2 size = step * glm::vec2(frames.size(), directions);
+    const float step = extent.w - extent.y;
+    const float tall = step * directions;
 
     DrawList list{.backdrop = false, .shadows = false};
-    list.camera = {
-        .eye = view * glm::vec3(0.0f, 0.0f, size.x + size.y), .target = glm::vec3(0.0f), .flat_height = size.y};
+    list.camera = {.eye = view * (4.0f * tall * forward_axis), .target = glm::vec3(0.0f), .flat_height = tall};
     for (int row = 0; row < directions; ++row) {
-        for (std::size_t column = 0; column < frames.size(); ++column) {
-            const glm::vec3 place(column * step.x - extent.x - 0.5f * size.x, 0.5f * size.y - row * step.y - extent.w,
-                                  0.0f);
-            Figure& figure = list.figures.emplace_back(frames[column]);
-            figure.world_from_model =
-                to_affine(Placement{view * place, yaw + 2.0f * pi * row / directions}) * figure.world_from_model;
-        }
+        const Placement place{view * ((0.5f * tall - row * step - extent.w) * up_axis),
+                              yaw + 2.0f * pi * row / directions};
+        list.figures.emplace_back(frames[frame]).world_from_model = to_affine(place);
     }
     return list;
 }

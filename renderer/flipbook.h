@@ -15,11 +15,12 @@ struct Flipbook {
     [[nodiscard]] int width() const noexcept { return cell.x * static_cast<int>(frames.size()); }
     [[nodiscard]] int height() const noexcept { return cell.y * directions; }
 
-    /// Drawn at `width()` by `height()`, this is the sheet.
-    [[nodiscard]] DrawList sheet() const;
+    /// One frame from every direction, to be drawn one cell wide and `height()` high.
+    [[nodiscard]] DrawList column(int frame) const;
 
     std::vector<Figure> frames;
     int directions;
+    Bounds bounds{glm::vec3(-1e-4f), glm::vec3(1e-4f)};  ///< Around every frame, in model space.
     glm::ivec2 cell{0};
     glm::vec4 extent{0.0f};  ///< A cell's left, bottom, right and top, in metres from the character's place.
 };

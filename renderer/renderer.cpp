@@ -47,7 +47,8 @@ struct Renderer::State {
     /// Its alpha is premultiplied.
     Image paint_image(const DrawList& list, int width, int height, int samples, bool labels);
 
-    gl::Texture paint_sheet(const Flipbook& flipbook);
+    Image paint_sheet(const Flipbook& flipbook);
+    gl::Texture upload_sheet(const Flipbook& flipbook);
 
     gl::Device device;
     gl::Painter painter{device};
@@ -61,13 +62,23 @@ void Renderer::State::prepare(const DrawList& list) {
     painter.skins.models.drop_unused();
     for (const SpriteBatch& batch : list.sprites) {
         if (!batch.flipbook || batch.sprites.empty()) continue;
-        painter.sheets.get(batch.flipbook, [&] { return paint_sheet(*batch.flipbook); });
+        painter.sheets.get(batch.flipbook, [&] { return upload_sheet(*batch.flipbook); });
     }
     device.counts = {};
 }
 
-gl::Texture Renderer::State::paint_sheet(const Flipbook& flipbook) {
-    const Image image = paint_image(flipbook.sheet(), flipbook.width(), flipbook.height(), fine_samples, false);
+Image Renderer::State::paint_sheet(const Flipbook& flipbook) {
+    Image sheet(flipbook.width(), flipbook.height());
+    for (int frame = 0; frame < std::ssize(flipbook.frames); ++frame) {
+        const Image column = paint_image(flipbook.column(frame), flipbook.cell.x, sheet.height, fine_samples, false);
+        paste(sheet, column, frame * flipbook.cell.x, 0);
+    }
+    return sheet;
+}
+
+gl::Texture Renderer::State::upload_sheet(const Flipbook& flipbook) {
+    Image image = paint_sheet(flipbook);
+    while (std::max(image.width, image.height) > device.texture_side) image = halve(image);
     gl::Texture sheet = gl::upload_image(image, GL_RGBA8);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAX_LEVEL, 4);  // Smaller levels would mix neighbouring cells.
     glGenerateMipmap(GL_TEXTURE_2D);
@@ -121,6 +132,13 @@ Image Renderer::render(const DrawList& list, int width, int height, const Render
     state_->prepare(list);
     Image image =
         state_->paint_image(list, width, height, options.samples > 0 ? options.samples : fine_samples, options.labels);
+    if (!list.backdrop) undo_premultiplying(image);
+    return image;
+}
+
+Image Renderer::render(const Flipbook& flipbook) {
+    state_->prepare({});
+    Image image = state_->paint_sheet(flipbook);
     undo_premultiplying(image);
     return image;
 }

@@ -50,6 +50,9 @@ public:
     /// Draws offscreen. Throws MachineError if the picture is too large for this machine.
     [[nodiscard]] Image render(const DrawList& list, int width, int height, const RenderOptions& options = {});
 
+    /// The flipbook's sheet, on a clear ground.
+    [[nodiscard]] Image render(const Flipbook& flipbook);
+
     /// From the bound framebuffer, made opaque.
     [[nodiscard]] Image read_pixels(const Viewport& viewport) const;
 

@@ -1,0 +1,162 @@
+#include "app/scene/crowd/crowd.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+#include <tbb/parallel_for.h>
+
+#include "data/limits.h"
+#include "data/maths.h"
+#include "graph/character_parts.h"
+#include "graph/inspect.h"
+#include "sinew/error.h"
+#include "sinew/ik.h"
+
+namespace sinew {
+namespace {
+
+// Lengths are in multiples of a member's size.
+constexpr float area_each = 2.0f;
+constexpr float clearing = 1.2f;  // Left empty in the middle at the start.
+constexpr float own_radius = 0.2f;
+constexpr float abreast = 0.42f;
+
+constexpr double thought_seconds = 0.2;
+constexpr std::size_t parties_in_a_task = 128;
+
+int party_size(Dice& dice) {
+    const float luck = dice.roll();
+    return luck < 0.8f ? 1 : 2 + static_cast<int>(luck > 0.94f);
+}
+
+/// Whether the two would look the same as sprites.
+bool moves_alike(const CharacterParts& a, const CharacterParts& b) {
+    const auto samples = [](const Clip& clip) { return clip.samples.get(); };
+    const auto states = [](const CharacterParts& parts) {
+        return parts.graph.layers.empty() ? std::vector<NodeSpec>() : parts.graph.layers[0].root.children;
+    };
+    return a.model == b.model && std::ranges::equal(a.clips, b.clips, {}, samples, samples) && states(a) == states(b);
+}
+
+}  // namespace
+
+Crowd::Crowd(const Character& character, const GaitSpeeds& speeds, int size) {
+    if (size < 0 || static_cast<std::size_t>(size) > limits::crowd) {
+        throw Error(fmt::format("a crowd of {} is past the limit of {} members", size, limits::crowd));
+    }
+    rebind(character, speeds);
+    members_.reserve(size);
+    square_radius_ = std::max(std::sqrt(clearing * clearing + size * area_each / pi), 3.0f);
+
+    // A sunflower's spiral spaces the parties evenly, with no rows to catch the eye.
+    constexpr float golden_angle = 2.39996323f;
+    for (Dice dice; std::ssize(members_) < size;) {
+        const int placed = static_cast<int>(members_.size());
+        const float distance = std::sqrt(clearing * clearing + placed * area_each / pi);
+        const auto angle = static_cast<float>(std::fmod(double{golden_angle} * parties_.size(), 2.0 * pi));
+        const int count = std::min(party_size(dice), size - placed);
+        add_party(character, count, distance * glm::vec2(std::sin(angle), std::cos(angle)), {dice.state * dice.state});
+    }
+}
+
+void Crowd::add_party(const Character& character, int size, glm::vec2 place, Dice dice) {
+    Party& party = parties_.emplace_back(Party{.first = static_cast<int>(members_.size()), .size = size});
+    party.placement = {wardrobe_->size * glm::vec3(place.x, 0.0f, place.y), dice.roll(-pi, pi)};
+    party.stagger = dice.roll();
+    party.next_thought = thought_seconds * party.stagger;
+
+    // It is caught in the middle of whatever it is doing.
+    Instance instance(character);
+    set_foot_locking(instance, false);
+    const double head_start = dice.roll(1.5f, 5.5f);
+    const double phase = dice.roll();
+    party.mind = {.dice = dice, .course = party.placement.heading};
+    party.mind.choose(0.0);
+    party.mind.next_choice *= party.mind.dice.roll();
+    if (speed_parameter_) instance.set(*speed_parameter_, speed_of(party));
+    for (int step = 0; step < 2; ++step) instance.update(0.5 * head_start);
+    seek_gait(instance, phase);
+    instance.update(0.0);
+    for (int rank = 0; rank < size; ++rank) members_.emplace_back(instance).set_placement(placement_of(party, rank));
+}
+
+void Crowd::rebind(const Character& character, const GaitSpeeds& speeds) {
+    if (members_.empty() || !moves_alike(parts_of(members_[0].character()), parts_of(character))) {
+        wardrobe_ = std::make_shared<Wardrobe>(character, speeds);
+    }
+    speeds_ = speeds;
+    speed_parameter_ = character.find_parameter("speed");
+    for (Instance& member : members_) {
+        member.rebind(character);
+        set_foot_locking(member, false);
+    }
+    for (Party& party : parties_) party.posed_at = -1.0;
+}
+
+float Crowd::speed_of(const Party& party) const noexcept {
+    const float pace = party.mind.pace;
+    return pace <= 1.0f ? pace * speeds_.walk : glm::mix(speeds_.walk, speeds_.run, pace - 1.0f);
+}
+
+Footing Crowd::footing_of(const Party& party) const noexcept {
+    const Placement& at = party.placement;
+    return {.place = glm::vec2(at.position.x, at.position.z) / wardrobe_->size,
+            .velocity = glm::vec2(std::sin(at.heading), std::cos(at.heading)) * (speed_of(party) / wardrobe_->size),
+            .radius = own_radius + 0.5f * abreast * (party.size - 1),
+            .party = party.first};
+}
+
+Placement Crowd::placement_of(const Party& party, int rank) const noexcept {
+    if (party.size == 1) return party.placement;
+    return party.placement * Placement{left_axis * (wardrobe_->size * abreast * (rank - 0.5f * (party.size - 1)))};
+}
+
+void Crowd::take_census(const std::optional<glm::vec3>& bystander) {
+    footings_.clear();
+    for (const Party& party : parties_) footings_.push_back(footing_of(party));
+    if (bystander) {
+        footings_.push_back(
+            {.place = glm::vec2(bystander->x, bystander->z) / wardrobe_->size, .radius = 2.5f * own_radius});
+    }
+    neighbourhood_.rebuild(footings_, square_radius_);
+    census_time_ = time_;
+}
+
+void Crowd::think(Party& party) noexcept {
+    party.next_thought = std::max(party.next_thought + thought_seconds, time_);
+    party.mind.choose(time_);
+    party.turn_rate = party.mind.turn_rate(footing_of(party), party.placement.heading, neighbourhood_,
+                                           static_cast<float>(time_ - census_time_), square_radius_);
+    if (!speed_parameter_) return;
+    for (Instance& member : std::span(members_).subspan(party.first, party.size))
+        member.set(*speed_parameter_, speed_of(party));
+}
+
+void Crowd::advance(Party& party, double seconds) noexcept {
+    if (time_ >= party.next_thought) think(party);
+    const std::span<Instance> members = std::span(members_).subspan(party.first, party.size);
+    for (Instance& member : members) member.update(seconds);
+
+    party.placement = party.size == 1 ? members[0].placement() : party.placement * members[0].root_motion();
+    if (speeds_.walk > 0.0f) party.placement.heading += party.turn_rate * static_cast<float>(seconds);
+    if (std::abs(party.placement.heading) > pi) party.placement.heading = wrap_angle(party.placement.heading);
+    for (int rank = 0; rank < party.size; ++rank) members[rank].set_placement(placement_of(party, rank));
+}
+
+void Crowd::update(double seconds, const std::optional<glm::vec3>& bystander) {
+    if (!(seconds > 0.0)) return;
+    if (time_ - census_time_ >= thought_seconds) take_census(bystander);
+    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, parties_.size(), parties_in_a_task), [&](const auto& range) {
+        for (std::size_t party = range.begin(); party != range.end(); ++party) advance(parties_[party], seconds);
+    });
+    time_ += seconds;
+}
+
+std::size_t Crowd::size_in_bytes() const noexcept {
+    const std::size_t each = members_.empty() ? 0 : members_[0].size_in_bytes();
+    return members_.size() * each + parties_.size() * (sizeof(Party) + sizeof(Footing)) +
+           neighbourhood_.size_in_bytes();
+}
+
+}  // namespace sinew

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "app/scene/crowd/cycles.h"
+#include "app/scene/crowd/wander.h"
+#include "build/assemble/project_helpers.h"
+
+namespace sinew {
+
+/// Each saving can be switched off, to see what it is worth.
+struct CrowdView {
+    Camera camera;
+    float aspect = 16.0f / 9.0f;
+    float detail = 1.0f;  ///< 2 keeps each level of detail out to twice the distance.
+    bool culls = true;
+    bool shares_poses = true;
+    bool uses_levels = true;  ///< Simpler meshes, fewer evaluations and sprites.
+    bool shows_levels = false;
+};
+
+/// What became of the members in the last `Crowd::show`.
+struct CrowdTally {
+    std::array<int, detail_levels> meshes{};
+    int sprites = 0;
+    int culled = 0;
+    int palettes = 0;
+    int evaluated = 0;
+};
+
+/// Many instances of one character, strolling about a round square, with no OpenGL. A copy goes on as the original
+/// does, on any number of threads, and whatever was shown of either.
+class Crowd {
+public:
+    /// Throws Error past `limits::crowd`.
+    Crowd(const Character& character, const GaitSpeeds& speeds, int size);
+
+    /// Moves everyone to a rebuilt character.
+    void rebind(const Character& character, const GaitSpeeds& speeds);
+
+    /// Steers and updates every member, seen or not, on oneTBB. They keep clear of `bystander`, if there is one.
+    void update(double seconds, const std::optional<glm::vec3>& bystander = {});
+
+    /// Evaluates, on oneTBB, the members that the view needs afresh, and adds all that it sees to `list`.
+    CrowdTally show(const CrowdView& view, DrawList& list);
+
+    [[nodiscard]] std::span<const Instance> members() const noexcept { return members_; }
+    [[nodiscard]] std::size_t size_in_bytes() const noexcept;
+
+private:
+    /// Members that walk abreast and in step. Most parties are of one.
+    struct Party {
+        int first = 0;
+        int size = 1;
+        Placement placement;  ///< Of its middle.
+        Wanderer mind;
+        float turn_rate = 0.0f;
+        float stagger = 0.0f;  ///< From 0 to 1: spreads the parties' periodic work over frames.
+        double next_thought = 0.0;
+        double posed_at = -1.0;  ///< When its members were last evaluated.
+    };
+
+    struct Sighting {
+        int party = 0;
+        int detail = 0;
+        int palette = 0;  ///< Its first, in the batch for that detail.
+        bool is_due = false;
+    };
+
+    /// What is worked out once for a character, and shared by copies.
+    struct Wardrobe {
+        Wardrobe(const Character& character, const GaitSpeeds& speeds);
+
+        Costume costume;
+        std::array<Cycle, 3> cycles;  ///< Idle, walk and run.
+        std::shared_ptr<const Flipbook> flipbook;
+        glm::vec3 centre{0.0f};  ///< With `radius`, a sphere around every pose and its shadow, at any heading.
+        float radius = 0.0f;
+        float size = 1.0f;        ///< The longer of its height and its length.
+        bool has_morphs = false;  ///< They move, so members cannot be drawn by palette alone.
+    };
+
+    void add_party(const Character& character, int size, glm::vec2 place, Dice dice);
+    [[nodiscard]] float speed_of(const Party& party) const noexcept;
+    [[nodiscard]] Footing footing_of(const Party& party) const noexcept;
+    [[nodiscard]] Placement placement_of(const Party& party, int rank) const noexcept;
+    void take_census(const std::optional<glm::vec3>& bystander);
+    void think(Party& party) noexcept;
+    void advance(Party& party, double seconds) noexcept;
+
+    CrowdTally look(const CrowdView& view, std::vector<Sprite>& sprites);
+    void add_sprites(const Party& party, const CrowdView& view, std::vector<Sprite>& sprites) const;
+    void pose(const Sighting& sighting, int poses, std::span<Affine> palettes);
+    void add_members(const Sighting& sighting, const CrowdView& view, CrowdBatch& batch, DrawList& list) const;
+
+    std::shared_ptr<const Wardrobe> wardrobe_;
+    GaitSpeeds speeds_;
+    std::optional<ParameterId> speed_parameter_;
+    std::vector<Instance> members_;
+    std::vector<Party> parties_;
+    float square_radius_ = 0.0f;  ///< In multiples of a member's size.
+    double time_ = 0.0;
+
+    Neighbourhood neighbourhood_;
+    double census_time_ = -1.0;
+    std::vector<Footing> footings_;
+    std::vector<Sighting> sightings_;
+    bool shared_poses_ = true;
+};
+
+}  // namespace sinew

@@ -1,0 +1,65 @@
+#include "app/scene/crowd/cycles.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "graph/character_parts.h"
+#include "graph/inspect.h"
+#include "graph/instance_access.h"
+#include "renderer/bones.h"
+#include "sinew/ik.h"
+
+namespace sinew {
+namespace {
+
+constexpr int settling_steps = 8;
+constexpr double settling_step = 0.5;  // Seconds.
+
+}  // namespace
+
+Costume::Costume(const Character& character) : model_(parts_of(character).model), is_bones_(model_->meshes.empty()) {
+    if (is_bones_) model_ = std::make_shared<Model>(make_bone_model(parts_of(character).skeleton));
+}
+
+std::span<const Affine> Costume::palette(const Instance& instance, const Workspace& workspace) const noexcept {
+    return is_bones_ ? model_pose_of(workspace).first(model_->skin.size()) : instance.palette();
+}
+
+const Clip* leading_clip(const Instance& instance) {
+    const std::vector<PlayingClip> playing = playing_clips(instance);
+    const auto heaviest = std::ranges::max_element(
+        playing, {}, [](const PlayingClip& clip) { return clip.layer == 0 ? clip.weight : 0.0f; });
+    return heaviest == playing.end() ? nullptr : &parts_of(instance.character()).clips[heaviest->clip];
+}
+
+float Cycle::progress(const Instance& instance, double time) const {
+    if (is_gait) return inspect_gait(instance).phase;
+    return static_cast<float>(time / seconds - std::floor(time / seconds));
+}
+
+Cycle sample_cycle(const Character& character, const Costume& costume, float speed, int frames) {
+    Instance instance(character);
+    Workspace workspace(character);
+    set_foot_locking(instance, false);
+    if (const auto parameter = character.find_parameter("speed")) instance.set(*parameter, speed);
+    for (int step = 0; step < settling_steps; ++step) instance.update(settling_step);
+
+    Cycle cycle;
+    if (const Clip* clip = leading_clip(instance)) {
+        const float period = inspect_gait(instance).period;
+        cycle.is_gait = !clip->foot_downs.empty() && period > 0.0f;
+        cycle.seconds = std::max(cycle.is_gait ? period : clip->duration, 1e-3f);
+    }
+    for (int frame = 0; frame < frames; ++frame) {
+        if (cycle.is_gait) seek_gait(instance, static_cast<double>(frame) / frames);
+        instance.update(cycle.is_gait ? 0.0 : cycle.seconds / frames);
+        instance.evaluate(workspace);
+        const std::span<const Affine> palette = costume.palette(instance, workspace);
+        cycle.poses.push_back({.model = costume.model(),
+                               .palette = {palette.begin(), palette.end()},
+                               .channels = {instance.channels().begin(), instance.channels().end()}});
+    }
+    return cycle;
+}
+
+}  // namespace sinew
