@@ -6,7 +6,7 @@
 #include "build/assemble/project.h"
 #include "data/maths.h"
 #include "graph/instance_access.h"
-#include "renderer/skinning.h"
+#include "renderer/bones.h"
 #include "sinew/ground.h"
 #include "sinew/ik.h"
 
@@ -24,12 +24,11 @@ private:
 };
 
 /// The posed figure's extent, in model space.
-Subject measure(const Actor& actor) {
+Subject extent_of(const Actor& actor) {
     const CharacterParts& parts = actor.parts();
-    Bounds bounds = SkinBounds(*parts.model).posed(actor.instance.palette());
-    if (bounds.empty()) {
-        for (const Affine& joint : actor.model_pose) bounds.add(joint.translation());
-    }
+    Figure figure = actor.figure();
+    figure.world_from_model = {};
+    const Bounds bounds = measure(figure);
     const glm::vec3 size = 2.0f * bounds.half_size();
     const float longest = std::max({size.x, size.y, size.z});
     if (bounds.empty() || !(longest > 1e-6f) || !std::isfinite(longest)) return {};
@@ -71,7 +70,7 @@ void Scene::bind(std::shared_ptr<const Project> project) {
     } else {
         for (Actor& each : actors_) evaluate(each);
     }
-    if (!keeps_model) figure_ = measure(actor());
+    if (!keeps_model) figure_ = extent_of(actor());
     if (is_new) follow_ = {};
     follow_.follow(subject(), 0.0f);
 }

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+#include <sys/wait.h>
+
+#include "platform/folders.h"
+#include "tests/support/temp_folder.h"
+
+namespace sinew::test {
+
+struct Outcome {
+    int code = -1;  ///< -1 if the program was killed.
+    std::string out;
+    std::string err;
+};
+
+inline std::string shell_word(const std::string& text) {
+    std::string word = "'";
+    for (const char letter : text) word += letter == '\'' ? std::string("'\\''") : std::string(1, letter);
+    return word + "'";
+}
+
+/// Runs the built program in `folder`, with no display. `environment` holds entries such as "PATH=".
+inline Outcome run_sinew(const TempFolder& folder, const std::vector<std::string>& arguments,
+                         const std::vector<std::string>& environment = {}) {
+    const TempFolder streams;
+    std::string line = "cd " + shell_word(folder.path()) + " && exec env -u DISPLAY -u WAYLAND_DISPLAY";
+    for (const std::string& entry : environment) line += " " + shell_word(entry);
+    line += " " + shell_word(executable_path().parent_path() / "sinew");
+    for (const std::string& argument : arguments) line += " " + shell_word(argument);
+    line += " </dev/null >" + shell_word(streams / "out") + " 2>" + shell_word(streams / "err");
+    const int status = std::system(line.c_str());
+    return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, streams.read("out"), streams.read("err")};
+}
+
+}  // namespace sinew::test
