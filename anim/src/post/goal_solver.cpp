@@ -109,7 +109,6 @@ int optional_index(const GoalSpec& spec, const char* kind, const std::string& na
 }  // namespace
 
 std::vector<GoalSpec> all_goals(const PostSpec& spec, const Skeleton& skeleton, const BodyMap& body) {
-    // The look comes first because it moves the shoulders.
     std::vector<GoalSpec> goals;
     if (body.head != no_joint) {
         goals.push_back({.name = "look", .kind = GoalKind::look_at, .joints = looking_joints(skeleton, body)});

@@ -39,7 +39,7 @@ public:
                std::span<const std::string> parameter_names);
 
     [[nodiscard]] int top_joint() const noexcept { return top_; }
-    [[nodiscard]] int end_joint() const noexcept { return end_; }
+    [[nodiscard]] GoalKind kind() const noexcept { return kind_; }
     [[nodiscard]] GoalState first_state() const noexcept { return {.position = target_, .weight = weight_}; }
 
     void apply(GoalState& state, const PostFrame& frame, const PoseEditor& pose) const noexcept;

@@ -68,6 +68,10 @@ PostStage::PostStage(const PostSpec& spec, const Skeleton& skeleton, const BodyM
     for (const GoalSpec& goal : all_goals(spec, skeleton, body)) {
         parts->goals.emplace_back(goal, skeleton, rest, parameter_names);
     }
+    // A goal that starts higher up carries those below it, so it is solved first.
+    std::ranges::stable_sort(parts->goals, {}, [](const GoalSolver& goal) {
+        return std::pair(goal.top_joint(), goal.kind() == GoalKind::look_at);
+    });
     parts_ = std::move(parts);
 }
 

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "data/body_map.h"
-#include "pose/pose.h"
 #include "post/correction.h"
 #include "post/post_spec.h"
 
@@ -21,7 +20,6 @@ struct StanceState;
 
 /// One instance's pose on its way from blending to skinning.
 struct PostFrame {
-    Row* local_pose = nullptr;
     std::span<Affine> model_pose;  ///< Current on entry; the palette is made from what is left here.
     std::span<const float> channels;
     std::span<const float> parameters;

@@ -181,6 +181,7 @@ struct Ragdoll::State {
         Placement placement = physical.bearing(*anatomy, is_lying) * inverse(clip_bearing);
         placement.position.y = instance.placement().position.y;
         instance.set_placement({placement.position, wrap_angle(placement.heading)});
+        release_feet(instance);
         animated.read(*anatomy, model_pose, instance.placement(), 0.0f);
         for (std::size_t index = 0; index < lying_turns.size(); ++index) {
             animated.parts[index].motion.velocity = animated.parts[index].motion.spin = glm::vec3(0.0f);

@@ -1,0 +1,84 @@
+#include "app/scene/scenes/bodies/acts.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "app/scene/controllers/steering.h"
+#include "build/assemble/project_helpers.h"
+#include "data/maths.h"
+#include "data/names.h"
+
+namespace sinew {
+namespace {
+
+constexpr float fade_out = 0.35f;
+
+}  // namespace
+
+ActList::ActList(const Character& character) : parts_(parts_of(character)) {
+    if (parts_.graph.layers.empty()) parts_.graph.layers.push_back({.name = "base", .root = {.kind = NodeKind::empty}});
+    NodeSpec own = std::move(machine());
+    own.name = own_state;
+    machine() = {.kind = NodeKind::machine, .children = {std::move(own)}};
+    add_trigger(own_state, fade_out);
+}
+
+void ActList::add_trigger(const std::string& state, float fade_in) {
+    std::vector<ParameterSpec>& parameters = parts_.graph.parameters;
+    if (index_of(names_of(parameters), state) < 0)
+        parameters.push_back({.name = state, .kind = ParameterKind::trigger});
+    machine().transitions.push_back({.to = state,
+                                     .when = {{state, Comparison::on}},
+                                     .kind = fade_in > 0.0f ? TransitionKind::smooth : TransitionKind::cut,
+                                     .duration = fade_in});
+}
+
+void ActList::add(const std::string& name, const std::string& clip, float fade_in, const std::string& next) {
+    machine().children.push_back({.name = name, .clip = clip, .loops = next.empty() ? 0 : 1, .sync = "none"});
+    add_trigger(name, fade_in);
+    if (!next.empty())
+        machine().transitions.push_back({.from = name, .to = next, .duration = fade_out, .exit_time = 1.0f});
+}
+
+void ActList::add_locator(const std::string& clip, const std::string& name, const Placement& place) {
+    std::vector<Locator>& locators = parts_.clips[&this->clip(clip) - parts_.clips.data()].locators;
+    std::erase_if(locators, [&name](const Locator& other) { return other.name == name; });
+    locators.push_back({name, {0.0f}, {Transform{place.position, glm::angleAxis(place.heading, up_axis)}}});
+}
+
+const Clip& ActList::clip(std::string_view name) const {
+    const auto found = std::ranges::find(parts_.clips, name, &Clip::name);
+    if (found == parts_.clips.end()) throw Error(unknown_name("clip", name, names_of(parts_.clips)));
+    return *found;
+}
+
+std::string borrow(const Project& project, Document& edited, std::string_view name) {
+    std::string clip = add_default_clip(project, edited, name);
+    if (!clip.empty()) return clip;
+    throw Error(
+        "it needs the default character's clip \"" + std::string(name) + "\", and " +
+        (project.library ? "only a humanoid, with two legs that have knees," : "a pack is fixed: only model files") +
+        " can borrow that");
+}
+
+float stature(const Character& character) noexcept {
+    constexpr float human_hip_height = 0.95f;
+    return std::max(parts_of(character).body.hip_height, 0.01f) / human_hip_height;
+}
+
+float heading_of(const glm::vec3& direction) noexcept {
+    return std::atan2(direction.x, direction.z);
+}
+
+bool is_steering(const Input& input) {
+    return wished_move(input) != glm::vec2(0.0f);
+}
+
+float Dice::between(float least, float most) noexcept {
+    // A counter, stirred by multiplying and shifting, so that neighbouring seeds have nothing in common.
+    std::uint32_t bits = state_ += 0x9e3779b9U;
+    for (int round = 0; round < 3; ++round) bits = (bits ^ (bits >> 15U)) * 0x2c1b3c6dU;
+    return glm::mix(least, most, static_cast<float>(bits >> 8U) / static_cast<float>(1U << 24U));
+}
+
+}  // namespace sinew

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "graph/character_parts.h"
+
+// What the scenes about bodies in the world share.
+namespace sinew {
+
+struct Document;
+struct Input;
+struct Project;
+
+/// The state that holds the character's own base layer, once acts are added beside it.
+constexpr const char* own_state = "own";
+
+/// Gives a character states that a scene starts by name, whatever graph it came with.
+class ActList {
+public:
+    explicit ActList(const Character& character);
+
+    /// Adds the state `name`, and a trigger of that name that enters it from any other. At the end of the clip it
+    /// passes to the state `next`, or, with none, the clip loops.
+    void add(const std::string& name, const std::string& clip, float fade_in, const std::string& next = own_state);
+
+    /// A locator that stays at one place in `clip`.
+    void add_locator(const std::string& clip, const std::string& name, const Placement& place);
+
+    [[nodiscard]] const Clip& clip(std::string_view name) const;
+
+    /// It also has the trigger `own_state`.
+    [[nodiscard]] Character build() const { return make_character(parts_); }
+
+private:
+    void add_trigger(const std::string& state, float fade_in);
+    [[nodiscard]] NodeSpec& machine() { return parts_.graph.layers.front().root; }
+
+    CharacterParts parts_;
+};
+
+/// As `add_default_clip`, but throws Error, saying why, if the clip cannot be had.
+[[nodiscard]] std::string borrow(const Project& project, Document& edited, std::string_view name);
+
+/// The rig's size beside a person's, for laying out scenery.
+[[nodiscard]] float stature(const Character& character) noexcept;
+
+[[nodiscard]] float heading_of(const glm::vec3& direction) noexcept;
+
+/// Whether the user is steering. A scene plays by itself until then.
+[[nodiscard]] bool is_steering(const Input& input);
+
+/// The same numbers from the same seed on every platform, which the standard distributions do not give.
+class Dice {
+public:
+    explicit Dice(std::uint32_t seed = 0) noexcept : state_(seed) {}
+
+    float between(float least, float most) noexcept;
+
+private:
+    std::uint32_t state_;
+};
+
+}  // namespace sinew

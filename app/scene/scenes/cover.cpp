@@ -1,0 +1,182 @@
+#include <algorithm>
+#include <array>
+
+#include "app/scene/controllers/walker.h"
+#include "app/scene/scene.h"
+#include "app/scene/scene_table.h"
+#include "app/scene/scenes/bodies/footprints.h"
+#include "app/scene/scenes/bodies/rehearsal.h"
+#include "data/maths.h"
+#include "sinew/registration.h"
+
+namespace sinew {
+namespace {
+
+constexpr const char* locator = "wall";
+constexpr float fade_in = 0.2f;
+constexpr float pause_seconds = 1.5f;
+
+/// The wall's distance beyond the end of the default character's clip, over that clip's travel.
+constexpr float wall_beyond = 0.45f / 2.0f;
+constexpr glm::vec3 wall_size{3.2f, 1.1f, 0.35f};  ///< For a person.
+
+/// The clip starts as the right foot lands, and its mirror image as the left does.
+constexpr std::array<const char*, 2> entries{"enter_on_right", "enter_on_left"};
+constexpr std::array<const char*, 2> holds{"cover_on_right", "cover_on_left"};
+constexpr std::array<const char*, 2> footsteps{"foot_down_right", "foot_down_left"};
+
+std::array<std::string, 2> both_ways(const Project& project, Document& document, std::string_view name) {
+    const std::string clip = borrow(project, document, name);
+    if (!project.library) return {clip, clip};
+    ClipSpec& mirrored = document.edit_clip(clip + " (other foot)");
+    mirrored.from = clip;
+    mirrored.mirror = true;
+    return {clip, mirrored.name};
+}
+
+/// One clip that runs straight at a wall, warped to reach it from any angle and distance.
+class Cover final : public SceneOf<Cover> {
+    void set_up(const Project& project) override {
+        Document document = project.document;
+        const std::array enter = both_ways(project, document, "cover_enter");
+        const std::array hold = both_ways(project, document, "cover_idle");
+        const Project lent = rebuild(project, document);
+        walker_.speeds = gait_speeds(lent);
+        if (!(walker_.speeds.run > 0.0f)) throw Error("it needs a walk or a run");
+
+        ActList acts(lent.character);
+        const Clip& entry = acts.clip(enter[0]);
+        travel_ = entry.root_at(entry.duration).position.z;
+        for (int side = 0; side < 2; ++side) {
+            acts.add(entries[side], enter[side], fade_in, holds[side]);
+            acts.add(holds[side], hold[side], fade_in, "");
+            const Clip& own_entry = acts.clip(enter[side]);
+            const Placement end = own_entry.root_at(own_entry.duration);
+            const Placement wall{(1.0f + wall_beyond) * travel_ * forward_axis};
+            acts.add_locator(enter[side], locator, wall);
+            acts.add_locator(hold[side], locator, inverse(end) * wall);
+        }
+        const Character character = acts.build();
+        cast(0, character);
+        registrations_ = {Registration(character, enter[0], locator), Registration(character, enter[1], locator)};
+        scale_ = stature(character);
+        for (const Control& control : start_controls()) add_control(control);
+        add_handle(
+            {.name = "wall", .position = 5.0f * scale_ * forward_axis, .radius = 0.05f * scale_, .stays_level = true});
+    }
+
+    /// The middle of the foot of the near face.
+    [[nodiscard]] glm::vec3 wall() const { return handles().front().position * glm::vec3(1.0f, 0.0f, 1.0f); }
+    [[nodiscard]] glm::vec3 wall_centre() const { return wall() + 0.5f * scale_ * wall_size.z * forward_axis; }
+
+    void begin_run() {
+        Dice dice = rehearsal_.dice();
+        const float bearing = dice.between(-1.15f, 1.15f);
+        const Placement away{dice.between(5.0f, 7.5f) * scale_ * -forward_axis, dice.between(-0.7f, 0.7f)};
+        restart(actor(), Placement{wall(), bearing} * away);
+        for (Registration& registration : registrations_) registration.cancel();
+        turner_ = {};
+        prints_ = {};
+        rested_ = 0.0f;
+    }
+
+    void steer(const Input& input, float seconds) override {
+        is_touring_ = (is_touring_ || pressed("again")) && !is_steering(input);
+        if (rehearsal_.begins(value("start"), pressed("again") || (is_touring_ && rested_ > pause_seconds)))
+            begin_run();
+        const std::string_view state = actor().instance.state();
+        if (state == holds[0] || state == holds[1]) {
+            rested_ += seconds;
+            const glm::vec2 move = wished_move(input);
+            if (move.x != 0.0f || move.y < 0.0f) actor().set(own_state, 1.0f);
+        } else if (state == own_state) {
+            rested_ = 0.0f;
+            run_up(input, seconds);
+        }
+    }
+
+    void run_up(const Input& input, float seconds) {
+        // Steered by hand, it takes the part of either face that it is heading for.
+        const float side = is_touring_ || actor().position().z < wall_centre().z ? 1.0f : -1.0f;
+        const glm::vec3 facing = glm::angleAxis(actor().placement().heading, up_axis) * forward_axis;
+        Placement spot{wall_centre() - 0.5f * side * scale_ * wall_size.z * forward_axis, side > 0.0f ? 0.0f : pi};
+        if (!is_touring_) {
+            const float half_width = scale_ * (0.5f * wall_size.x - 0.4f);
+            spot.position.x +=
+                std::clamp(actor().position().x + travel_ * facing.x - spot.position.x, -half_width, half_width);
+        }
+        const glm::vec3 to_crouch = spot.position - side * wall_beyond * travel_ * forward_axis - actor().position();
+        if (is_touring_) {
+            actor().set("speed", walker_.speeds.run);
+            turner_.face(actor(), heading_of(to_crouch - 0.2f * travel_ * forward_axis), seconds);
+        } else {
+            walker_.steer(actor(), input, seconds);
+        }
+
+        const float distance = glm::length(to_crouch);
+        const bool runs_at_it = actor().get("speed") > walker_.speeds.walk && distance > 0.4f * travel_ &&
+                                glm::dot(facing, to_crouch) > 0.8f * distance && side * to_crouch.z > 0.1f * distance;
+        if (!is_touring_ && !runs_at_it) return;
+        for (int foot = 0; foot < 2; ++foot) {
+            const bool is_due = distance < (actor().fired(footsteps[foot]) ? 1.33f : 0.6f) * travel_;
+            if (!is_due) continue;
+            actor().set(entries[foot], 1.0f);
+            actor().set("speed", 0.0f);
+            registrations_[foot].begin(spot, fade_in);
+            spot_ = spot.position;
+            return;
+        }
+    }
+
+    void animate(double seconds) override {
+        update(actor(), seconds);
+        for (Registration& registration : registrations_)
+            registration.warp(actor().instance, static_cast<float>(seconds));
+        if (actor().instance.state() == own_state) keep_out_of_wall();
+        evaluate(actor());
+        prints_.watch(actor(), nullptr);
+    }
+
+    void keep_out_of_wall() {
+        const glm::vec3 offset = actor().position() - wall_centre();
+        const glm::vec3 depth = scale_ * (0.5f * wall_size + 0.25f) - glm::abs(offset);
+        if (depth.x <= 0.0f || depth.z <= 0.0f) return;
+        actor().move(depth.x < depth.z ? std::copysign(depth.x, offset.x) * left_axis
+                                       : std::copysign(depth.z, offset.z) * forward_axis);
+    }
+
+    void draw_scenery(DrawList& list, float /*aspect*/) const override {
+        const glm::vec3 size = scale_ * wall_size;
+        list.shapes.push_back({.world_from_shape = to_affine(Placement{wall_centre() + 0.5f * size.y * up_axis}),
+                               .size = size,
+                               .colour = {0.42f, 0.36f, 0.3f}});
+        prints_.draw(list);
+    }
+
+    [[nodiscard]] std::vector<Readout> readouts() const override {
+        return {gap_readout(locator_gap(actor(), locator, spot_))};
+    }
+    [[nodiscard]] Orbit first_orbit() const override { return {.yaw = 2.25f, .pitch = 0.3f, .zoom = 0.7f}; }
+    [[nodiscard]] std::vector<KeyHint> own_keys() const override {
+        return {{"W", "walk"}, {"Shift+W", "run at the wall"}, {"A D", "turn, or leave cover"}};
+    }
+
+    std::vector<Registration> registrations_;  ///< By entry.
+    Rehearsal rehearsal_;
+    Walker walker_;
+    Turner turner_;
+    Footprints prints_;
+    glm::vec3 spot_{0.0f};
+    float travel_ = 0.0f;
+    float scale_ = 1.0f;
+    float rested_ = 0.0f;
+    bool is_touring_ = true;
+};
+
+}  // namespace
+
+std::unique_ptr<Scene> scenes::cover(const SceneOptions& /*options*/) {
+    return std::make_unique<Cover>();
+}
+
+}  // namespace sinew
