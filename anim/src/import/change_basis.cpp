@@ -106,7 +106,7 @@ void change_basis(SourceRig& rig, const FileSpace& declared, const SpaceOverride
         const float parent_unit = node.parent < 0 ? unit : changes[node.parent].parent_unit * scales[node.parent];
         changes.push_back({mirror, parent_unit, scales[changes.size()]});
         changes.back().apply(node.rest);
-        if (node.parent < 0) node.rest = compose(upright, node.rest);
+        if (node.parent < 0) node.rest = concatenate(upright, node.rest);
     }
     for (SourceClip& clip : rig.clips) {
         for (NodeMotion& motion : clip.nodes) {

@@ -15,7 +15,7 @@ Transform NodeMotion::at(double time, double slack) const noexcept {
         return Transform{part.translation.at(time, slack), part.rotation.at(time, slack), part.scale.at(time, slack)};
     };
     Transform result = value(parts.front());
-    for (std::size_t part = 1; part < parts.size(); ++part) result = compose(result, value(parts[part]));
+    for (std::size_t part = 1; part < parts.size(); ++part) result = concatenate(result, value(parts[part]));
     return result;
 }
 
@@ -40,7 +40,7 @@ void SourceRig::report(Severity severity, std::string message, std::string clip,
     if (std::find(problems.begin(), problems.end(), problem) == problems.end()) problems.push_back(std::move(problem));
 }
 
-Transform compose(const Transform& outer, const Transform& inner) noexcept {
+Transform concatenate(const Transform& outer, const Transform& inner) noexcept {
     return {outer.translation + outer.rotation * (outer.scale * inner.translation), outer.rotation * inner.rotation,
             outer.scale * inner.scale};
 }

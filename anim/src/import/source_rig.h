@@ -129,7 +129,7 @@ struct SourceRig {
 };
 
 /// Exact unless `outer` scales unevenly and `inner` rotates.
-[[nodiscard]] Transform compose(const Transform& outer, const Transform& inner) noexcept;
+[[nodiscard]] Transform concatenate(const Transform& outer, const Transform& inner) noexcept;
 
 /// Within a tenth of a percent.
 [[nodiscard]] bool is_uniform(const glm::vec3& scale) noexcept;

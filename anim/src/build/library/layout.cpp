@@ -87,7 +87,7 @@ std::vector<std::string> unique_names(const SourceRig& rig, const std::vector<bo
 
 }  // namespace
 
-Layout::Layout(const SourceRig& rig, std::span<const BoundFile> files) : places_(rig.nodes.size()) {
+JointLayout::JointLayout(const SourceRig& rig, std::span<const BoundFile> files) : places_(rig.nodes.size()) {
     std::vector<NodeUse> uses = node_uses(rig, files);
     const std::vector<bool> is_kept = needed_nodes(rig, uses);
     for (std::size_t index = 0; index < places_.size(); ++index) {
@@ -115,7 +115,7 @@ Layout::Layout(const SourceRig& rig, std::span<const BoundFile> files) : places_
         skeleton_.add_channel(channels[morph], rig.morphs[morph].rest);
 }
 
-void Layout::place_joints(const SourceRig& rig, const std::vector<bool>& is_kept) {
+void JointLayout::place_joints(const SourceRig& rig, const std::vector<bool>& is_kept) {
     struct Entry {
         int depth;
         int node;
@@ -151,7 +151,7 @@ void Layout::place_joints(const SourceRig& rig, const std::vector<bool>& is_kept
     }
 }
 
-void Layout::to_pose(std::span<Transform> nodes, std::span<Transform> out_pose) const noexcept {
+void JointLayout::to_pose(std::span<Transform> nodes, std::span<Transform> out_pose) const noexcept {
     for (std::size_t node = 0; node < places_.size(); ++node) {
         const Place& place = places_[node];
         if (place.joint == no_joint) continue;

@@ -22,10 +22,10 @@ struct BoundFile {
 /// Joints inherit scale in the ordinary way, and only so. Where a node's child does not (Maya's segment scale
 /// compensation), the node's scale moves to a hidden joint under it, from which its skin and its ordinary
 /// children hang.
-class Layout {
+class JointLayout {
 public:
     /// Throws Error if there are too many joints.
-    Layout(const SourceRig& rig, std::span<const BoundFile> files);
+    JointLayout(const SourceRig& rig, std::span<const BoundFile> files);
 
     [[nodiscard]] const Skeleton& skeleton() const noexcept { return skeleton_; }
 

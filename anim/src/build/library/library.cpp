@@ -8,12 +8,12 @@
 
 #include "build/library/clip_names.h"
 #include "build/library/input_files.h"
-#include "build/library/parallel.h"
 #include "build/library/resample.h"
 #include "build/library/rig_size.h"
 #include "build/library/skin.h"
 #include "build/library/textures.h"
 #include "build/library/weight_report.h"
+#include "build/parallel.h"
 #include "import/read_source.h"
 #include "import/text.h"
 
@@ -70,7 +70,7 @@ Problem skipped(const fs::path& file, std::string_view message) {
 void check_joint_count(const SourceRig& rig) {
     const Binding binding = bind_to_itself(rig);
     const BoundFile file{&rig, &binding};
-    [[maybe_unused]] const Layout layout(rig, {&file, 1});
+    [[maybe_unused]] const JointLayout layout(rig, {&file, 1});
 }
 
 std::vector<SourceRig> read_files(std::span<const fs::path> paths, const LoadOptions& options, Library& library) {
@@ -125,14 +125,14 @@ struct FilePlan {
         rig.report(Severity::notice, "it was made for another skeleton: " + difference);
         to_itself = bind_to_itself(rig);
         const BoundFile file{source, &to_itself};
-        own_layout = std::make_shared<Layout>(rig, std::span(&file, 1));
+        own_layout = std::make_shared<JointLayout>(rig, std::span(&file, 1));
         own_size = size_of(own_layout->skeleton(), {});
     }
 
     SourceRig* source;
     Binding to_model;
     Binding to_itself;
-    std::shared_ptr<const Layout> own_layout;
+    std::shared_ptr<const JointLayout> own_layout;
     float own_size = 1.0f;
 };
 
@@ -148,7 +148,7 @@ LibraryClip describe(const SourceClip& source, const FilePlan& plan) {
     return clip;
 }
 
-void sample_clips(const std::vector<FilePlan>& plans, const Target& model, const LoadOptions& options,
+void sample_clips(const std::vector<FilePlan>& plans, const SampleTarget& model, const LoadOptions& options,
                   Library& library) {
     std::vector<std::pair<const FilePlan*, const SourceClip*>> jobs;
     for (const FilePlan& plan : plans) {
@@ -163,7 +163,8 @@ void sample_clips(const std::vector<FilePlan>& plans, const Target& model, const
     Progress progress(options, reading_share, 1.0f, jobs.size());
     for_each_in_parallel(jobs.size(), [&](std::size_t index) {
         const FilePlan& plan = *jobs[index].first;
-        const Target target = plan.own_layout ? Target{*plan.source, *plan.own_layout, plan.own_size} : model;
+        const SampleTarget target =
+            plan.own_layout ? SampleTarget{*plan.source, *plan.own_layout, plan.own_size} : model;
         try {
             library.clips[index].raw = resample(
                 *jobs[index].second, {plan.source, plan.own_layout ? &plan.to_itself : &plan.to_model}, target);
@@ -207,7 +208,7 @@ Library load_library(std::span<const fs::path> paths, const LoadOptions& options
         const FilePlan& plan = plans.emplace_back(rig, model_rig);
         if (!plan.own_layout) bound.push_back({&rig, &plan.to_model});
     }
-    const Layout layout(model_rig, bound);
+    const JointLayout layout(model_rig, bound);
     library.skeleton = layout.skeleton();
     Model model = make_model(model_rig, layout);
     load_materials(model_rig, model, library);

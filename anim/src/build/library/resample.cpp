@@ -15,7 +15,7 @@ constexpr double finest_rate = 250.0;
 /// A clip's exact pose on the target, at any time.
 class ExactSampler {
 public:
-    ExactSampler(const SourceClip& clip, const BoundFile& file, const Target& target)
+    ExactSampler(const SourceClip& clip, const BoundFile& file, const SampleTarget& target)
         : clip_(clip), file_(file), target_(target), nodes_(target.rig.nodes.size()) {
         for (const SourceNode& node : file.source->nodes) source_nodes_.push_back(node.rest);
     }
@@ -47,19 +47,19 @@ private:
         const Affine anchor = world_from(link.anchor);
         if (!is_invertible(anchor)) return source_nodes_[node];
         const Affine parents = link.parent_from_anchor * inverse(anchor) * world_from(file_.source->nodes[node].parent);
-        Transform result = compose(decompose(parents), source_nodes_[node]);
+        Transform result = concatenate(decompose(parents), source_nodes_[node]);
         result.scale = source_nodes_[node].scale;
         return result;
     }
 
     const SourceClip& clip_;
     const BoundFile& file_;
-    const Target& target_;
+    const SampleTarget& target_;
     std::vector<Transform> source_nodes_;
     std::vector<Transform> nodes_;
 };
 
-void mark_steps(const SourceClip& clip, const Binding& binding, const Layout& layout, RawClip& raw) {
+void mark_steps(const SourceClip& clip, const Binding& binding, const JointLayout& layout, RawClip& raw) {
     const auto steps = [](const auto& track) { return track.moves() && track.interpolation == Interpolation::step; };
     for (const NodeMotion& motion : clip.nodes) {
         const int target = binding.nodes[motion.node].target;
@@ -82,7 +82,7 @@ float distance_between(const glm::quat& a, const glm::quat& b) {
 }
 
 /// Whether `raw` strays from the source between its frames. A turn or a stretch is taken to act on half the rig.
-bool strays(const RawClip& raw, const FrameGrid& grid, ExactSampler& exact, const Target& target) {
+bool strays(const RawClip& raw, const FrameGrid& grid, ExactSampler& exact, const SampleTarget& target) {
     std::vector<double> probes = grid.missed_keys;
     const double step = grid.duration / static_cast<double>(raw.frame_count - 1);
     for (int frame = 0; frame + 1 < raw.frame_count; ++frame) probes.push_back((frame + 0.4) * step);
@@ -123,7 +123,7 @@ void snap(RawClip& raw, int joint, Value Transform::*part, const Value& preferre
 }
 
 /// Exporters leave noise in tracks that are meant to be still, and a track that moves at all costs time to play.
-void snap_still_tracks(RawClip& raw, const Target& target) {
+void snap_still_tracks(RawClip& raw, const SampleTarget& target) {
     const std::vector<Transform>& rest = target.layout.skeleton().rest;
     const std::vector<Affine> model_pose = to_model_space(target.layout.skeleton(), rest);
     for (int joint = 0; joint < raw.joint_count; ++joint) {
@@ -146,7 +146,7 @@ void snap_still_tracks(RawClip& raw, const Target& target) {
 
 }  // namespace
 
-RawClip resample(const SourceClip& clip, const BoundFile& file, const Target& target) {
+RawClip resample(const SourceClip& clip, const BoundFile& file, const SampleTarget& target) {
     if (!(clip.duration <= limits::clip_seconds)) {
         throw Error(fmt::format("it lasts {:g} s, and the limit is 1 hour", clip.duration));
     }

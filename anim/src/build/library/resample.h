@@ -6,14 +6,14 @@
 namespace sinew {
 
 /// A rig that clips are sampled onto.
-struct Target {
+struct SampleTarget {
     const SourceRig& rig;
-    const Layout& layout;
+    const JointLayout& layout;
     float size = 1.0f;  ///< Across the whole rig; errors are judged against it.
 };
 
 /// Samples one of `file`'s clips evenly, as finely as its measured error asks. Tracks that barely move become
 /// constants. Throws Error, which names neither the file nor the clip, if the clip is past a limit.
-[[nodiscard]] RawClip resample(const SourceClip& clip, const BoundFile& file, const Target& target);
+[[nodiscard]] RawClip resample(const SourceClip& clip, const BoundFile& file, const SampleTarget& target);
 
 }  // namespace sinew

@@ -41,7 +41,7 @@ void move_vertices(Mesh& mesh, const Affine& matrix) {
 
 class ModelMaker {
 public:
-    ModelMaker(SourceRig& rig, const Layout& layout)
+    ModelMaker(SourceRig& rig, const JointLayout& layout)
         : rig_(rig),
           layout_(layout),
           rest_(to_model_space(layout.skeleton(), layout.skeleton().rest)),
@@ -127,7 +127,7 @@ private:
     }
 
     SourceRig& rig_;
-    const Layout& layout_;
+    const JointLayout& layout_;
     std::vector<Affine> rest_;
     std::vector<std::vector<std::uint16_t>> slots_by_joint_;
     float size_ = 1e-6f;
@@ -135,7 +135,7 @@ private:
 
 }  // namespace
 
-Model make_model(SourceRig& rig, const Layout& layout) {
+Model make_model(SourceRig& rig, const JointLayout& layout) {
     ModelMaker maker(rig, layout);
     for (SourceMesh& source : rig.meshes) maker.add(source);
     if (!maker.singular_joints.empty()) {

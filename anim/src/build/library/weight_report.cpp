@@ -27,7 +27,7 @@ float error_of(const CrowdedVertex& vertex, std::span<const Affine> palette) {
     return glm::distance(with_four, glm::vec3(sum) / sum.w);
 }
 
-void measure(const SourceRig& rig, const Layout& layout, const LibraryClip& clip, int frame, WorstError& worst) {
+void measure(const SourceRig& rig, const JointLayout& layout, const LibraryClip& clip, int frame, WorstError& worst) {
     const std::vector<Affine> pose = to_model_space(layout.skeleton(), clip.raw.pose(frame));
     std::vector<Affine> palette;
     for (const SourceMesh& mesh : rig.meshes) {
@@ -44,7 +44,7 @@ void measure(const SourceRig& rig, const Layout& layout, const LibraryClip& clip
     }
 }
 
-void report_dropped(const SourceRig& rig, const Layout& layout, std::size_t count, Library& library) {
+void report_dropped(const SourceRig& rig, const JointLayout& layout, std::size_t count, Library& library) {
     constexpr int frames_tried = 8;
     WorstError worst;
     for (const LibraryClip& clip : library.clips) {
@@ -68,7 +68,7 @@ void report_dropped(const SourceRig& rig, const Layout& layout, std::size_t coun
 
 }  // namespace
 
-void report_weights(const SourceRig& rig, const Layout& layout, Library& library) {
+void report_weights(const SourceRig& rig, const JointLayout& layout, Library& library) {
     std::size_t crowded = 0;
     for (const SourceMesh& mesh : rig.meshes) {
         crowded += mesh.crowded_count;

@@ -80,10 +80,10 @@ int NodeTree::add(const Origin& origin, int parent, SourceRig& rig) {
     const Affine matrix = to_affine(origin.node->mTransformation);
     SourceNode node{to_string(origin.node->mName), parent};
     for (const std::optional<Transform>& part : origin.parts) {
-        if (part) node.rest = compose(node.rest, *part);
+        if (part) node.rest = concatenate(node.rest, *part);
     }
     const Transform own = split(matrix);
-    node.rest = compose(node.rest, own);
+    node.rest = concatenate(node.rest, own);
     if (has_shear(matrix, own)) {
         rig.report(Severity::warning, fmt::format("the transform of \"{}\" has a shear, which is dropped", node.name),
                    {}, node.name);
