@@ -1,5 +1,7 @@
 #include "post/feet.h"
 
+#include <utility>
+
 #include "post/easing.h"
 #include "post/post_stage.h"
 
@@ -128,10 +130,8 @@ private:
         for (int foot = 0; foot < count_; ++foot) fit_foot(foot, ground, air);
 
         // The body keeps its height in the world when the placement jumps up a stair, and then eases after it.
-        if (air == 0.0f) {
-            const float jump = climb_ - glm::dot(under_body.slope, step_.travel);
-            stance_.pelvis -= jump;
-        }
+        const bool was_airborne = std::exchange(stance_.is_airborne, air > 1e-3f * rig_.leg_length_);
+        if (!was_airborne && !stance_.is_airborne) stance_.pelvis -= climb_ - glm::dot(under_body.slope, step_.travel);
         if (count_ > 2) pitch_body();
     }
 

@@ -30,6 +30,7 @@ struct StanceState {
     float standing_time = 0.0f;  ///< With every foot down.
     bool locks = true;
     bool has_history = false;
+    bool is_airborne = false;
 };
 
 /// Plants feet: holds them, fits them to the ground, and lowers the body so that they reach.

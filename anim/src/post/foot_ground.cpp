@@ -9,6 +9,7 @@ namespace {
 
 constexpr float ease_seconds = 0.09f;
 constexpr float look_ahead_seconds = 0.11f;
+constexpr float nowhere = std::numeric_limits<float>::lowest();
 
 }  // namespace
 
@@ -31,9 +32,9 @@ void FootGround::update(const FootPose& foot, const ModelGround& ground, const g
     const auto floor_for = [&](const glm::vec3& point, const glm::vec2& ahead, float clearance) {
         const glm::vec2 place = on_floor(point) + ahead;
         const float found = ground.below(at_height(place, point.y)).height;
-        return found > most ? -most : found - glm::dot(slope, place - ankle) - clearance;
+        return std::abs(found) > most ? nowhere : found - glm::dot(slope, place - ankle) - clearance;
     };
-    float wanted = -most;
+    float wanted = nowhere;
     for (const glm::vec3& point : foot.sole) wanted = std::max(wanted, floor_for(point, {}, point.y - foot.height));
     if (seconds > 0.0f && foot.contact < 1.0f) {
         const glm::vec2 ahead = travel * ((1.0f - foot.contact) * look_ahead_seconds / seconds);
@@ -42,12 +43,13 @@ void FootGround::update(const FootPose& foot, const ModelGround& ground, const g
         wanted = std::max({wanted, floor_for(leading, ahead, 0.0f), floor_for(leading, 0.5f * ahead, 0.0f)});
     }
 
+    if (wanted == nowhere) wanted = 0.0f;
     if (is_first) height = wanted;
     SpringStep(ease_seconds, seconds).pull(height, rise, wanted);
 }
 
 float sole_depth(const std::array<glm::vec3, sole_points>& sole, const ModelGround& ground, float leg_length) noexcept {
-    float depth = std::numeric_limits<float>::lowest();
+    float depth = nowhere;
     for (const glm::vec3& point : sole) {
         const float found = ground.below(point).height;
         if (found <= highest_step * leg_length) depth = std::max(depth, found - point.y);
