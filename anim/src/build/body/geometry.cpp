@@ -62,11 +62,6 @@ Affine rotated(const Affine& matrix, const glm::quat& rotation) noexcept {
     return moved_to(to_affine(Transform{.rotation = rotation}) * matrix, matrix.translation());
 }
 
-Transform compose(const Transform& outer, const Transform& inner) noexcept {
-    return {outer.translation + outer.rotation * (outer.scale.x * inner.translation), outer.rotation * inner.rotation,
-            outer.scale.x * inner.scale};
-}
-
 Transform inverse_uniform(const Transform& transform) noexcept {
     const glm::quat rotation = glm::conjugate(transform.rotation);
     return {rotation * -transform.translation / transform.scale.x, rotation, 1.0f / transform.scale};
@@ -74,7 +69,10 @@ Transform inverse_uniform(const Transform& transform) noexcept {
 
 void transform_roots(const Skeleton& skeleton, const Transform& outer, std::span<Transform> local_pose) noexcept {
     for (int joint = 0; joint < skeleton.joint_count(); ++joint) {
-        if (skeleton.parents[joint] == no_joint) local_pose[joint] = compose(outer, local_pose[joint]);
+        if (skeleton.parents[joint] != no_joint) continue;
+        Transform& root = local_pose[joint];
+        root = {outer.translation + outer.rotation * (outer.scale.x * root.translation), outer.rotation * root.rotation,
+                outer.scale.x * root.scale};
     }
 }
 

@@ -40,11 +40,10 @@ namespace sinew {
 [[nodiscard]] Affine rotated(const Affine& matrix, const glm::quat& rotation) noexcept;
 [[nodiscard]] Affine moved_to(Affine matrix, const glm::vec3& position) noexcept;
 
-/// `outer * inner`, for an `outer` whose scale is uniform.
-[[nodiscard]] Transform compose(const Transform& outer, const Transform& inner) noexcept;
+/// For a transform whose scale is uniform.
 [[nodiscard]] Transform inverse_uniform(const Transform& transform) noexcept;
 
-/// Puts a whole pose into another space, through its root joints.
+/// Puts a whole pose into another space, through its root joints. The scale of `outer` is uniform.
 void transform_roots(const Skeleton& skeleton, const Transform& outer, std::span<Transform> local_pose) noexcept;
 
 /// `no_joint` if they share no root.

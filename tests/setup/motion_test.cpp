@@ -1,0 +1,360 @@
+#include <gmock/gmock.h>
+
+#include "build/study/study.h"
+#include "tests/setup/puppet.h"
+#include "tests/support/near.h"
+
+namespace sinew::test {
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::Field;
+using testing::FloatNear;
+using testing::HasSubstr;
+
+constexpr float a_frame = 0.02f;  // Seconds.
+
+auto notice(const std::string& text) {
+    return Contains(Field(&Problem::message, HasSubstr(text)));
+}
+
+float degrees_between(const glm::quat& a, const glm::quat& b) {
+    return glm::degrees(glm::length(to_rotation_vector(b * glm::conjugate(a))));
+}
+
+/// The fastest that a planted ankle moves over the ground.
+float worst_slide(const Study& study, const PreparedClip& prepared) {
+    const RawClip& raw = prepared.raw;
+    float worst = 0.0f;
+    for (const Leg& leg : study.body.legs) {
+        const auto ankle = [&](int frame) {
+            return transform_point(to_affine(prepared.clip.root_at(raw.time_of(frame))),
+                                   position_in(study.skeleton, raw, frame, leg.ankle));
+        };
+        for (int frame = 1; frame < raw.frame_count; ++frame) {
+            if (raw.channels(frame - 1)[leg.contact_channel] + raw.channels(frame)[leg.contact_channel] < 2.0f)
+                continue;
+            worst = std::max(worst, glm::distance(ankle(frame - 1), ankle(frame)) / raw.time_of(1));
+        }
+    }
+    return worst;
+}
+
+/// A wheel that turns 15 degrees a frame at 24 frames a second, keyed at each of `frames`.
+Study wheel(const std::vector<int>& frames) {
+    const auto library = std::make_shared<Library>(Library{.model = std::make_shared<Model>()});
+    library->skeleton.add_joint("wheel", no_joint, {});
+    const int count = static_cast<int>(frames.size());
+    RawClip raw(library->skeleton, count, static_cast<float>(count - 1) / 24.0f);
+    for (int i = 0; i < count; ++i) raw.pose(i)[0].rotation = turn(15.0f * static_cast<float>(frames[i]), up_axis);
+    library->clips.push_back({"spin", "spin", "wheel.glb", raw});
+    return study_library(library);
+}
+
+std::vector<int> from_to(int first, int last) {
+    std::vector<int> frames;
+    for (int frame = first; frame <= last; ++frame) frames.push_back(frame);
+    return frames;
+}
+
+TEST(Loops, HaveNoHitchHoweverTheirEndsAreStored) {
+    std::vector<int> late_start = from_to(0, 25);
+    late_start[0] = 1;  // Nothing is keyed before frame 1, so frame 0 holds it.
+    std::vector<int> doubled_end = from_to(0, 25);
+    doubled_end.back() = 24;
+    for (const auto& frames : {from_to(0, 24), from_to(1, 25), from_to(0, 23), late_start, doubled_end}) {
+        const PreparedClip loop = prepare_clip(wheel(frames), 0);
+        EXPECT_TRUE(loop.clip.loops);
+        EXPECT_NEAR(loop.clip.duration, 1.0f, 1e-5f);
+        ASSERT_EQ(loop.raw.frame_count, 25);
+        for (int frame = 0; frame < 24; ++frame) {
+            EXPECT_NEAR(degrees_between(loop.raw.pose(frame)[0].rotation, loop.raw.pose((frame + 1) % 24)[0].rotation),
+                        15.0f, 0.01f);
+        }
+        EXPECT_EQ(loop.raw.pose(24)[0].rotation, loop.raw.pose(0)[0].rotation);
+    }
+}
+
+TEST(Loops, AreNotSeenInAHalfTurnButCanBeAskedFor) {
+    const Study study = wheel(from_to(0, 6));
+    EXPECT_FALSE(study.clips[0].facts.loops);
+    EXPECT_EQ(study.role("idle"), "spin");
+    const RawClip forced = prepare_clip(study, 0, {.loop = true}).raw;
+    EXPECT_EQ(forced.pose(6)[0].rotation, forced.pose(0)[0].rotation);
+}
+
+TEST(Gaits, PlayAlikeInPlaceOrTravellingOnAnyRig) {
+    for (const Convention convention : {Convention::mixamo, Convention::blender_ik, Convention::biped}) {
+        for (const bool travels : {false, true}) {
+            const Puppet puppet({.convention = convention, .has_odd_axes = true, .facing = 90.0f});
+            const Study study =
+                study_library(puppet.library({{"a", puppet.gait({.left_down = 0.25f, .travels = travels})}}));
+            const PreparedClip walk = prepare_clip(study, 0);
+            EXPECT_EQ(walk.facts.in_place, !travels);
+            ASSERT_EQ(walk.clip.root_track.size(), 2U);
+            EXPECT_TRUE(near(walk.clip.root_track[1].position, {0.0f, 0.0f, 1.2f}, 0.005f));
+            EXPECT_THAT(walk.clip.foot_downs, ElementsAre(FloatNear(0.25f, a_frame), FloatNear(0.75f, a_frame)));
+            EXPECT_LT(worst_slide(study, walk), 0.01f);
+
+            // The bob stays, the travel goes, and the root joint, which never moved, still does not.
+            EXPECT_TRUE(
+                near(position_in(study.skeleton, walk.raw, 15, puppet.joint("hips")), {0.0f, 0.84f, 0.0f}, 1e-3f));
+            EXPECT_TRUE(
+                near(position_in(study.skeleton, walk.raw, 30, puppet.joint("hips")), {0.0f, 0.82f, 0.0f}, 1e-3f));
+            EXPECT_TRUE(near(walk.raw.pose(30)[0].translation, glm::vec3(0.0f)));
+
+            const int left = study.body.legs[0].contact_channel;
+            EXPECT_EQ(walk.raw.channels(33)[left], 1.0f);  // Mid-stance.
+            EXPECT_EQ(walk.raw.channels(3)[left], 0.0f);   // Mid-swing.
+        }
+    }
+}
+
+TEST(Gaits, CountStridesAndKnowTheFirstFoot) {
+    const Puppet puppet({});
+    const ClipFacts facts =
+        study_library(puppet.library({{"a", puppet.gait({.left_down = 0.7f, .strides = 2.0f})}})).clips[0].facts;
+    EXPECT_EQ(facts.strides, 2);
+    EXPECT_FALSE(facts.starts_left);
+    EXPECT_THAT(facts.foot_downs, testing::Pointwise(FloatNear(a_frame), {0.7f, 1.2f, 1.7f, 0.2f}));
+}
+
+TEST(Gaits, GainTheClosingFrameThatATravellingLoopLacks) {
+    const Puppet puppet({});
+    const RawClip whole = puppet.gait({.travels = true});
+    const Study study = study_library(puppet.library({{"a", whole.resampled(0.0f, whole.time_of(59), 60)}}));
+    const PreparedClip walk = prepare_clip(study, 0);
+    EXPECT_NEAR(walk.clip.duration, 1.0f, 1e-4f);
+    EXPECT_NEAR(walk.facts.speed, 1.2f, 0.005f);
+    EXPECT_LT(worst_slide(study, walk), 0.01f);
+}
+
+TEST(Gaits, AreCutFromATakeThatStartsInATPoseAndHeadsAnywhere) {
+    const Puppet puppet({.has_mesh = false});
+    RawClip take = puppet.gait({.strides = 3.4f, .heading = 130.0f, .travels = true});
+    std::copy(puppet.skeleton().rest.begin(), puppet.skeleton().rest.end(), take.pose(0).begin());
+    const Study study = study_library(puppet.library({{"02_01", take}}));
+    ASSERT_EQ(study.role("walk"), "02_01");
+    const PreparedClip walk = prepare_clip(study, 0);
+    EXPECT_TRUE(walk.facts.is_cut && walk.clip.loops);
+    EXPECT_NEAR(walk.clip.duration, 1.0f, a_frame);
+    EXPECT_TRUE(near(walk.clip.root_track.back().position, {0.0f, 0.0f, 1.2f}, 0.03f));
+    EXPECT_NEAR(position_in(study.skeleton, walk.raw, 0, puppet.joint("hip_l")).x, 0.1f, 1e-3f);
+    EXPECT_LT(worst_slide(study, walk), 0.03f);
+    EXPECT_THAT(study.problems, notice("one stride is cut"));
+}
+
+TEST(Gaits, InSlowMotionAreGivenANaturalRate) {
+    const Puppet puppet({});
+    RawClip slow = puppet.gait({});
+    slow.duration = 6.0f;
+    const ClipFacts facts = study_library(puppet.library({{"a", slow}})).clips[0].facts;
+    EXPECT_NEAR(facts.speed, 0.2f, 1e-3f);
+    EXPECT_NEAR(facts.natural_rate, 5.5f, 0.01f);  // 6 s against 3.7 sqrt(0.84 / 9.81) = 1.08 s.
+}
+
+TEST(RootMotion, OfAOneShotKeepsItsTurn) {
+    const Puppet puppet({.has_odd_axes = true});
+    const Study study = study_library(puppet.library({{"a", puppet.glide({1.0f, 0.0f, 2.0f}, 90.0f)}}));
+    const PreparedClip turning = prepare_clip(study, 0);
+    EXPECT_FALSE(turning.clip.loops);
+    EXPECT_TRUE(near(turning.clip.root_at(1.0f).position, {0.5f, 0.0f, 1.0f}));
+    EXPECT_NEAR(turning.clip.root_at(2.0f).heading, pi / 2.0f, 1e-4f);
+    EXPECT_TRUE(near(position_in(study.skeleton, turning.raw, 120, puppet.joint("hip_l")), {0.1f, 0.92f, 0.0f}));
+
+    const PreparedClip kept = prepare_clip(study, 0, {.root_motion = RootMotion::keep});
+    EXPECT_TRUE(kept.clip.root_track.empty());
+    EXPECT_TRUE(near(position_in(study.skeleton, kept.raw, 120, puppet.joint("hip_l")), {1.0f, 0.92f, 1.9f}));
+}
+
+TEST(ClipSettings, ReplaceWhatWasMeasuredAndAreChecked) {
+    const Puppet puppet({});
+    const Study study = study_library(puppet.library({{"a", puppet.gait({.strides = 2.0f})}}));
+    const PreparedClip set =
+        prepare_clip(study, 0, {.range = glm::vec2(0.5f, 1.5f), .foot_downs = {{0.4f, 0.9f}}, .speed = 2.0f});
+    EXPECT_EQ(set.raw.frame_count, 61);
+    EXPECT_THAT(set.clip.foot_downs, ElementsAre(0.4f, 0.9f));
+    EXPECT_NEAR(set.clip.velocity().y, 2.0f, 1e-4f);
+    EXPECT_TRUE(prepare_clip(study, 0, {.root_motion = RootMotion::in_place}).clip.root_track.empty());
+
+    EXPECT_THROW((void)prepare_clip(study, 0, {.range = glm::vec2(1.0f, 3.0f)}), SpecError);
+    EXPECT_THROW((void)prepare_clip(study, 0, {.foot_downs = {{0.1f}}}), SpecError);
+    EXPECT_THROW((void)prepare_clip(study, 0, {.foot_downs = {{0.1f, 2.5f}}}), SpecError);
+    EXPECT_THROW((void)prepare_clip(study, 0, {.foot_downs = {{0.1f, 1.0f, 0.5f, 1.5f}}}), SpecError);
+    EXPECT_THROW((void)prepare_clip(study, 0, {.speed = -1.0f}), SpecError);
+}
+
+TEST(Roles, ComeFromTheMotionWhenNamesSayNothing) {
+    const Puppet puppet({.is_nameless = true});
+    const Study study = study_library(puppet.library({
+        {"a", puppet.t_pose()},
+        {"b", puppet.gait({.direction = 180.0f})},
+        {"c", puppet.gait({.speed = 0.6f, .direction = -90.0f})},
+        {"d", puppet.gait({.speed = 0.8f, .crouch = 0.25f})},
+        {"e", puppet.gait({.speed = 2.4f, .period = 0.75f, .duty = 0.38f})},
+        {"f", puppet.gait(running)},
+        {"g", puppet.gait({})},
+        {"h", puppet.idle()},
+        {"i", puppet.gait({.direction = 45.0f})},
+    }));
+    EXPECT_THAT(study.roles, ElementsAre(Role{"idle", "h"}, Role{"walk", "g"}, Role{"jog", "e"}, Role{"run", "f"},
+                                         Role{"walk_back", "b"}, Role{"strafe_right", "c"},
+                                         Role{"walk_forward_left", "i"}, Role{"crouch_walk", "d"}));
+}
+
+TEST(Roles, PreferPlainNamesButNotOverTheMotion) {
+    const Puppet puppet({});
+    const auto library = puppet.library({{"Walk", puppet.gait({.direction = 180.0f})},
+                                         {"Idle", puppet.t_pose()},
+                                         {"Walk_Injured", puppet.gait({})},
+                                         {"Walk_Fwd", puppet.gait({})},
+                                         {"Torch_Idle", puppet.idle()},
+                                         {"Idle_Loop", puppet.idle()}});
+    const Study study = study_library(library);
+    EXPECT_EQ(study.role("walk"), "Walk_Fwd");
+    EXPECT_EQ(study.role("idle"), "Idle_Loop");
+    EXPECT_EQ(study_library(library, {.roles = {{"walk", "Walk_Injured"}}}).role("walk"), "Walk_Injured");
+    EXPECT_THROW((void)study_library(library, {.roles = {{"walk", "Stroll"}}}), SpecError);
+}
+
+TEST(Roles, GetStandInsWithANotice) {
+    const Puppet puppet({});
+    const Study study = study_library(puppet.library({{"T", puppet.t_pose()}, {"a", puppet.gait({})}}));
+    EXPECT_EQ(study.role("run"), "a");
+    EXPECT_THAT(study.problems, notice("no run was found"));
+    EXPECT_THAT(study.problems, notice("no idle was found"));
+    const RawClip idle = prepare_clip(study, study.find_clip(study.role("idle"))).raw;
+    EXPECT_LT(position_in(study.skeleton, idle, 0, puppet.joint("wrist_l")).y, 0.9f);
+    EXPECT_NEAR(position_in(study.skeleton, idle, 0, puppet.joint("ankle_l")).z,
+                position_in(study.skeleton, idle, 0, puppet.joint("ankle_r")).z, 0.02f);
+}
+
+glm::vec3 direction(const Puppet& puppet, const RawClip& clip, int frame, const std::string& from,
+                    const std::string& to) {
+    const std::vector<Affine> pose = to_model_space(puppet.skeleton(), clip.pose(frame));
+    return glm::normalize(pose[puppet.joint(to)].translation() - pose[puppet.joint(from)].translation());
+}
+
+TEST(Retargeting, GivesWhatTheTargetWouldHaveDoneItself) {
+    const Stepping stepping{.travels = true};
+    const Puppet source({.has_odd_axes = true, .has_mesh = false, .arm_drop = 45.0f, .facing = 180.0f, .size = 40.0f});
+    for (int convention = 0; convention <= static_cast<int>(Convention::blender_ik); ++convention) {
+        SCOPED_TRACE(convention);
+        const Puppet target({.convention = static_cast<Convention>(convention),
+                             .is_nameless = convention == 0,
+                             .facing = 90.0f,
+                             .size = 0.7f});
+        const auto library = target.library();
+        source.lend(*library, "walk", source.gait(stepping));
+        const Study study = study_library(library);
+        EXPECT_TRUE(study.clips[0].is_retargeted);
+        EXPECT_NEAR(study.clips[0].facts.speed, 0.7f * 1.2f, 0.005f);
+
+        const RawClip expected = target.gait(stepping);
+        const RawClip actual = authored_clip(study, 0);
+        for (const char* part :
+             {"hips", "head", "knee_l", "ankle_r", "toe_r", "elbow_l", "wrist_r", "Thumb1_l", "Pinky3_r"}) {
+            for (const int frame : {0, 17, 44}) {
+                EXPECT_TRUE(near(position_in(target.skeleton(), actual, frame, target.joint(part)),
+                                 position_in(target.skeleton(), expected, frame, target.joint(part)), 1e-3f))
+                    << part;
+            }
+        }
+    }
+}
+
+TEST(Retargeting, ToItselfChangesNothing) {
+    const Puppet puppet({.convention = Convention::unreal, .has_odd_axes = true, .arm_drop = 45.0f});
+    RawClip walk = puppet.gait({.travels = true});
+    walk.pose(20)[puppet.joint("forearm_twist_l")].rotation = turn(30.0f, left_axis);
+    const auto library = puppet.library();
+    puppet.lend(*library, "walk", walk);
+    const RawClip copy = authored_clip(study_library(library), 0);
+    for (int joint = 0; joint < walk.joint_count; ++joint) {
+        if (!puppet.skeleton().is_under(joint, puppet.joint("hips"))) continue;
+        EXPECT_TRUE(near(copy.pose(20)[joint].translation, walk.pose(20)[joint].translation));
+        EXPECT_LT(degrees_between(copy.pose(20)[joint].rotation, walk.pose(20)[joint].rotation), 0.05f)
+            << puppet.skeleton().names[joint];
+    }
+}
+
+TEST(Retargeting, KeepsFeetPlantedAndLimbsAlignedOnOtherProportions) {
+    const Puppet source({.has_mesh = false});
+    const Puppet target(
+        {.convention = Convention::unreal, .has_odd_axes = true, .arm_drop = 45.0f, .thigh = 0.33f, .shin = 0.27f});
+    const RawClip walk = source.gait({});
+    const auto library = target.library();
+    source.lend(*library, "walk", walk);
+    const Study study = study_library(library);
+    const PreparedClip prepared = prepare_clip(study, 0);
+    EXPECT_NEAR(prepared.facts.speed, 1.2f * 0.6f / 0.84f, 0.005f);
+    EXPECT_LT(worst_slide(study, prepared), 0.01f);
+
+    const RawClip moved = authored_clip(study, 0);
+    const auto at = [&](const char* part) { return position_in(target.skeleton(), moved, 18, target.joint(part)); };
+    EXPECT_NEAR(at("ankle_l").y, 0.08f, 1e-3f);
+    EXPECT_TRUE(near(at("ik_foot_l"), at("ankle_l")));
+    for (const auto& [from, to] :
+         {std::pair{"hip_l", "knee_l"}, {"knee_r", "ankle_r"}, {"shoulder_l", "elbow_l"}, {"elbow_r", "wrist_r"}}) {
+        EXPECT_TRUE(
+            near(direction(target, moved, 18, from, to), direction(source, walk, 18, from, to), glm::radians(5.0f)))
+            << from;
+    }
+    const int twist = target.joint("arm_twist_l");
+    EXPECT_EQ(moved.pose(18)[twist].rotation, target.skeleton().rest[twist].rotation);
+}
+
+TEST(Retargeting, SeesThroughASourceWhoseRestPoseIsItsFirstFrame) {
+    const Puppet source({.convention = Convention::unreal, .has_odd_axes = true, .has_mesh = false});
+    const Puppet target({});
+    const RawClip run = source.gait(running);
+    Skeleton posed = source.skeleton();
+    posed.rest.assign(run.pose(0).begin(), run.pose(0).end());
+    const auto library = target.library();
+    library->clips.push_back({"run", "run", "run.fbx", run, std::make_shared<const Skeleton>(posed)});
+    const RawClip actual = authored_clip(study_library(library), 0);
+    const RawClip expected = target.gait(running);
+    for (const char* part : {"head", "knee_l", "toe_l", "toe_r", "wrist_l", "Index3_r"}) {
+        EXPECT_TRUE(near(position_in(target.skeleton(), actual, 10, target.joint(part)),
+                         position_in(target.skeleton(), expected, 10, target.joint(part)), 0.005f))
+            << part;
+    }
+}
+
+TEST(Retargeting, FollowsAnEditedMap) {
+    const Puppet source({});
+    const Puppet target({.convention = Convention::unreal});
+    const auto library = target.library();
+    source.lend(*library, "walk", source.gait({}));
+    EXPECT_THAT(study_library(library).retarget_maps.at(0).pairs,
+                Contains(JointPairSpec{"calf_l", "mixamorig:LeftLeg"}));
+
+    const Study study = study_library(library, {.retarget = {{"lowerarm_l", ""}}});
+    const int elbow = target.joint("elbow_l");
+    EXPECT_EQ(authored_clip(study, 0).pose(9)[elbow].rotation, target.skeleton().rest[elbow].rotation);
+    EXPECT_THROW((void)study_library(library, {.retarget = {{"no such joint", ""}}}), SpecError);
+}
+
+TEST(Borrowing, FillsOnlyWhatAHumanoidLacks) {
+    const Puppet lender({});
+    const auto lent = lender.library(
+        {{"idle", lender.idle()}, {"walk", lender.gait({})}, {"run", lender.gait(running)}, {"bow", lender.idle()}});
+    int loads = 0;
+    const Lender lend = [&] {
+        ++loads;
+        return lent;
+    };
+    const Puppet target({.convention = Convention::biped, .size = 0.5f});
+    Study study = study_library(target.library({{"run", target.gait({})}}), {.roles = {{"walk", "run"}}}, lend);
+    EXPECT_THAT(study.roles, ElementsAre(Role{"idle", "idle"}, Role{"walk", "run"}, Role{"run", "run (borrowed)"}));
+    EXPECT_NEAR(study.clips[2].facts.speed, 1.75f, 0.01f);
+    EXPECT_THAT(study.problems, notice("borrowed"));
+    EXPECT_THAT(borrow_clips(study, lent, {"bow", "run", "fly", "bow"}), ElementsAre(3, 2, -1, 3));
+
+    (void)study_library(lent, {}, lend);
+    EXPECT_EQ(loads, 1);
+}
+
+}  // namespace
+}  // namespace sinew::test
