@@ -22,7 +22,7 @@ std::optional<Foot> make_foot(const Leg& leg, const BodyMap& body, const Subtree
     if (leg.knee == leg.hip || !subtrees.is_under(leg.knee, leg.hip) || subtrees.is_under(leg.knee, leg.ankle)) {
         return std::nullopt;
     }
-    Foot foot{.limb = Limb(leg.hip, leg.knee, leg.ankle, rest, leg.is_front ? -forward_axis : forward_axis),
+    Foot foot{.limb = TwoBoneLimb(leg.hip, leg.knee, leg.ankle, rest, leg.is_front ? -forward_axis : forward_axis),
               .contact_channel = leg.contact_channel,
               .is_front = leg.is_front,
               .ball_joint = leg.toes.empty() ? leg.ankle : leg.toes.front(),

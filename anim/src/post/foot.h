@@ -24,7 +24,7 @@ struct FootPose {
 /// A leg that can bend, with its sole.
 struct Foot {
     std::string name;
-    Limb limb;
+    TwoBoneLimb limb;
     int contact_channel = -1;
     bool is_front = false;
     int ball_joint = no_joint;    ///< The first toe joint, or else the ankle. It carries the ball and the tip.

@@ -43,7 +43,7 @@ void FootGround::update(const FootPose& foot, const ModelGround& ground, const g
         wanted = std::max({wanted, floor_for(leading, ahead, 0.0f), floor_for(leading, 0.5f * ahead, 0.0f)});
     }
 
-    if (wanted == nowhere) wanted = 0.0f;
+    if (wanted == nowhere) wanted = std::min(ground.below(glm::vec3(0.0f)).height, 0.0f);
     if (is_first) height = wanted;
     SpringStep(ease_seconds, seconds).pull(height, rise, wanted);
 }

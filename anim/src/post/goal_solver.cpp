@@ -161,7 +161,7 @@ GoalSolver::GoalSolver(const GoalSpec& spec, const Skeleton& skeleton, std::span
         case GoalKind::two_bone: {
             // With nothing else to go by, a limb that reaches the floor has a knee, and any other an elbow.
             const bool is_leg = rest[end_].translation().y < 0.3f * rest[top_].translation().y;
-            limb_ = Limb(top_, joints[1], end_, rest, spec.pole.value_or(is_leg ? forward_axis : -forward_axis));
+            limb_ = TwoBoneLimb(top_, joints[1], end_, rest, spec.pole.value_or(is_leg ? forward_axis : -forward_axis));
             break;
         }
         case GoalKind::chain: chain_ = compile_chain(spec, joints, skeleton, rest); break;

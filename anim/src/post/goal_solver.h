@@ -58,7 +58,7 @@ private:
     int end_ = no_joint;
     glm::quat end_rest_ = no_rotation;
 
-    Limb limb_;
+    TwoBoneLimb limb_;
     std::optional<glm::vec3> pole_;
     float softness_;
     Chain chain_;

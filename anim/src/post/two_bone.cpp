@@ -67,7 +67,8 @@ TwoBoneAnswer solve_two_bone(const TwoBoneProblem& problem) noexcept {
             bone_turn(lower / lower_length, old_hinge, unit_or(new_lower, line), hinge)};
 }
 
-Limb::Limb(int root_joint, int middle_joint, int end_joint, std::span<const Affine> rest, const glm::vec3& usual_bend)
+TwoBoneLimb::TwoBoneLimb(int root_joint, int middle_joint, int end_joint, std::span<const Affine> rest,
+                         const glm::vec3& usual_bend)
     : root(root_joint), middle(middle_joint), end(end_joint) {
     const glm::vec3 upper = rest[middle].translation() - rest[root].translation();
     const glm::vec3 lower = rest[end].translation() - rest[middle].translation();
@@ -77,7 +78,7 @@ Limb::Limb(int root_joint, int middle_joint, int end_joint, std::span<const Affi
     bend_hint = transform_vector(inverse(rest[root]), is_bent ? offset : usual_bend);
 }
 
-TwoBoneProblem Limb::problem(const PoseEditor& pose) const noexcept {
+TwoBoneProblem TwoBoneLimb::problem(const PoseEditor& pose) const noexcept {
     return {.root = pose.position(root),
             .middle = pose.position(middle),
             .end = pose.position(end),
@@ -85,8 +86,8 @@ TwoBoneProblem Limb::problem(const PoseEditor& pose) const noexcept {
             .bend_hint = unit_or(transform_vector(pose[root], bend_hint), forward_axis)};
 }
 
-void Limb::apply(const PoseEditor& pose, const TwoBoneProblem& problem, const TwoBoneAnswer& answer,
-                 const glm::quat& end_turn) const noexcept {
+void TwoBoneLimb::apply(const PoseEditor& pose, const TwoBoneProblem& problem, const TwoBoneAnswer& answer,
+                        const glm::quat& end_turn) const noexcept {
     pose.move(root, rigid_move(problem.root, answer.upper_turn, problem.root), middle);
     pose.move(middle, rigid_move(problem.middle, answer.lower_turn, answer.middle), end);
     pose.move(end, rigid_move(problem.end, end_turn, answer.end));

@@ -34,17 +34,18 @@ struct TwoBoneAnswer {
 [[nodiscard]] TwoBoneAnswer solve_two_bone(const TwoBoneProblem& problem) noexcept;
 
 /// Three joints of a skeleton. Others may lie between them, and `end` need not hang from `middle`.
-struct Limb {
+struct TwoBoneLimb {
     int root = no_joint;
     int middle = no_joint;
     int end = no_joint;
     glm::vec3 bend_hint{0.0f};  ///< In the root joint's space.
     float length = 0.0f;        ///< At rest.
 
-    Limb() = default;
+    TwoBoneLimb() = default;
 
     /// `usual_bend` is in model space, and serves when the rest pose is straight.
-    Limb(int root_joint, int middle_joint, int end_joint, std::span<const Affine> rest, const glm::vec3& usual_bend);
+    TwoBoneLimb(int root_joint, int middle_joint, int end_joint, std::span<const Affine> rest,
+                const glm::vec3& usual_bend);
 
     /// With the target on the end.
     [[nodiscard]] TwoBoneProblem problem(const PoseEditor& pose) const noexcept;

@@ -73,7 +73,7 @@ private:
     }
 
     /// A knee or an elbow: from straight to `most` degrees, whatever its bend at rest.
-    int add_hinge(const Limb& limb, int parent, float most, float twist) {
+    int add_hinge(const TwoBoneLimb& limb, int parent, float most, float twist) {
         const glm::vec3 upper = at(limb.middle) - at(limb.root);
         const glm::vec3 lower = at(limb.end) - at(limb.middle);
         const glm::vec3 axis =
@@ -121,7 +121,7 @@ private:
         int part = owner_of(leg.hip, leg.is_front ? anatomy_.chest : 0);
         part = add(leg.hip, part, bends ? at(leg.knee) : tip, {30.0f, 28.0f, 58.0f}, left_axis, hangs);
         if (bends) {
-            const Limb limb(leg.hip, leg.knee, leg.ankle, rest_, leg.is_front ? -forward_axis : forward_axis);
+            const TwoBoneLimb limb(leg.hip, leg.knee, leg.ankle, rest_, leg.is_front ? -forward_axis : forward_axis);
             part = add_hinge(limb, part, 130.0f, 5.0f);
         }
         add(leg.ankle, part, tip, {15.0f, 15.0f, 30.0f});
@@ -136,7 +136,7 @@ private:
         int part = add(arm.shoulder, owner_of(arm.shoulder, anatomy_.chest), end, {60.0f, 65.0f, 75.0f}, forward_axis,
                        held_out);
         if (!bends) return;
-        part = add_hinge(Limb(arm.shoulder, arm.elbow, arm.wrist, rest_, -forward_axis), part, 135.0f, 40.0f);
+        part = add_hinge(TwoBoneLimb(arm.shoulder, arm.elbow, arm.wrist, rest_, -forward_axis), part, 135.0f, 40.0f);
         add(arm.wrist, part, glm::mix(at(arm.elbow), at(arm.wrist), 1.6f), {25.0f, 25.0f, 40.0f}, forward_axis);
     }
 

@@ -66,10 +66,6 @@ float stature(const Character& character) noexcept {
     return std::max(parts_of(character).body.hip_height, 0.01f) / human_hip_height;
 }
 
-float heading_of(const glm::vec3& direction) noexcept {
-    return std::atan2(direction.x, direction.z);
-}
-
 bool is_steering(const Input& input) {
     return wished_move(input) != glm::vec2(0.0f);
 }

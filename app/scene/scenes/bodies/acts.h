@@ -4,6 +4,7 @@
 #include <string>
 #include <string_view>
 
+#include "build/body/geometry.h"
 #include "graph/character_parts.h"
 
 // What the scenes about bodies in the world share.
@@ -45,8 +46,6 @@ private:
 
 /// The rig's size beside a person's, for laying out scenery.
 [[nodiscard]] float stature(const Character& character) noexcept;
-
-[[nodiscard]] float heading_of(const glm::vec3& direction) noexcept;
 
 /// Whether the user is steering. A scene plays by itself until then.
 [[nodiscard]] bool is_steering(const Input& input);
