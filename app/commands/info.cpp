@@ -2,11 +2,11 @@
 #include <utility>
 
 #include <fmt/core.h>
-#include <glm/geometric.hpp>
 
 #include "app/commands/inputs.h"
 #include "app/commands/progress_line.h"
 #include "build/assemble/bake.h"
+#include "build/assemble/cast.h"
 #include "build/document/json_tree.h"
 #include "graph/character_parts.h"
 #include "import/text.h"
@@ -52,14 +52,14 @@ std::vector<RoleSpec> listed_roles(const Document& document) {
     return roles;
 }
 
-Json describe_clip(const Clip& clip, std::size_t bytes) {
+Json describe_clip(const Cast& cast, const Clip& clip, std::size_t bytes) {
     Json steps = Json::array();
     for (const float time : clip.foot_downs) steps.items.push_back(Json::number(time));
     return Json::object()
         .add("name", Json::string(clip.name))
         .add("file", Json::string(file_name(clip)))
         .add("duration", Json::number(clip.duration))
-        .add("speed", Json::number(glm::length(clip.velocity())))
+        .add("speed", Json::number(cast.speed(&clip)))
         .add("bytes", Json::number(static_cast<int>(bytes)))
         .add("loop", Json::boolean(clip.loops))
         .add("foot_downs", std::move(steps));
@@ -69,7 +69,7 @@ void print_json(const Project& project, std::span<const std::size_t> sizes) {
     const CharacterParts& parts = parts_of(project.character);
     Json clips = Json::array();
     for (std::size_t clip = 0; clip < sizes.size(); ++clip)
-        clips.items.push_back(describe_clip(parts.clips[clip], sizes[clip]));
+        clips.items.push_back(describe_clip(cast_of(project), parts.clips[clip], sizes[clip]));
     Json roles = Json::object();
     for (const RoleSpec& role : listed_roles(project.document)) {
         roles.add(role.name, role.clip.empty() ? Json() : Json::string(role.clip));
@@ -88,7 +88,8 @@ void print_json(const Project& project, std::span<const std::size_t> sizes) {
                                      .add("feet", std::move(feet))));
 }
 
-void print_clips(std::span<const Clip> clips, std::span<const std::size_t> sizes) {
+void print_clips(const Cast& cast, std::span<const std::size_t> sizes) {
+    const std::span<const Clip> clips = cast.clips;
     std::size_t width = 4;
     for (const Clip& clip : clips) width = std::max(width, clip.name.size());
     fmt::print("\n{:{}}  seconds    m/s  plays  steps  packed kB  file\n", "clip", width);
@@ -96,8 +97,8 @@ void print_clips(std::span<const Clip> clips, std::span<const std::size_t> sizes
         const Clip& clip = clips[index];
         const char* plays = clip.is_additive() ? "added" : clip.loops ? "loop" : "once";
         fmt::print("{:{}}  {:7.2f}  {:5.2f}  {:5}  {:5}  {:9.1f}  {}\n", clip.name, width, clip.duration,
-                   glm::length(clip.velocity()), plays, clip.foot_downs.size(),
-                   static_cast<double>(sizes[index]) / 1000.0, file_name(clip));
+                   cast.speed(&clip), plays, clip.foot_downs.size(), static_cast<double>(sizes[index]) / 1000.0,
+                   file_name(clip));
     }
 }
 
@@ -107,7 +108,7 @@ void print_text(const Project& project, std::span<const std::size_t> sizes) {
                counted(vertex_count(*parts.model), "vertex", "vertices"),
                counted(parts.model->meshes.size(), "mesh", "meshes"), counted(parts.clips.size(), "clip"),
                length_text(parts.body.height));
-    if (!parts.clips.empty()) print_clips(parts.clips, sizes);
+    if (!parts.clips.empty()) print_clips(cast_of(project), sizes);
     fmt::print("\n{:20}clip\n", "role");
     for (const RoleSpec& role : listed_roles(project.document)) {
         fmt::print("{:20}{}\n", role.name, role.clip.empty() ? "(none)" : role.clip);

@@ -15,7 +15,7 @@ enum class Residence { on_disk, loaded, dropped, damaged };
 struct StreamedClip {
     std::atomic<bool> is_held = false;
     Residence residence = Residence::on_disk;
-    std::uint64_t used_in = 0;     ///< The frame in which it was last seen to be wanted; 0 for never.
+    std::uint64_t used_in = 0;     ///< The frame in which it was last seen to be held or wanted; 0 for never.
     std::uint64_t dropped_in = 0;  ///< Frames up to this one may still be reading it.
     std::size_t bytes = 0;
 };
@@ -37,7 +37,14 @@ struct ClipStream::State {
 
     /// A frame that is under way may not have asked yet, so the one before it counts too.
     [[nodiscard]] static bool is_needed(const StreamedClip& clip, std::uint64_t now) noexcept {
-        return clip.is_held || (clip.used_in != 0 && clip.used_in + 1 >= now);
+        return clip.used_in != 0 && clip.used_in + 1 >= now;
+    }
+
+    void note_uses(std::uint64_t now) noexcept {
+        for (std::size_t index = 0; index < clips.size(); ++index) {
+            const bool is_wanted = pack.slot(index).wanted.exchange(false, std::memory_order_relaxed);
+            if (is_wanted || clips[index].is_held) clips[index].used_in = now;
+        }
     }
 
     void free_dropped(std::uint64_t now) {
@@ -122,10 +129,7 @@ bool ClipStream::is_loaded(std::string_view clip) const {
 
 void ClipStream::service() {
     const std::uint64_t now = state_->current_frame();
-    for (std::size_t clip = 0; clip < state_->clips.size(); ++clip) {
-        if (state_->pack.slot(clip).wanted.exchange(false, std::memory_order_relaxed))
-            state_->clips[clip].used_in = now;
-    }
+    state_->note_uses(now);
     state_->free_dropped(now);
     state_->load_needed(now);
     state_->drop_unused(now);

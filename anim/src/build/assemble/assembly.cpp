@@ -26,13 +26,14 @@ CharacterParts make_parts(Assembly& assembly, const OpenOptions& options) {
 }
 
 void add_default_graph(Assembly& assembly, CharacterParts& parts, const OpenOptions& options) {
-    Document completed = with_stand_ins({assembly.document, parts.clips, parts.body});
+    Document completed = with_stand_ins({assembly.document, parts.clips, parts.body, assembly.clips.get()});
     if (completed.clips != assembly.document.clips) {
         assembly.document = std::move(completed);
         assembly.clips_are_current = false;
         parts = make_parts(assembly, options);
     }
-    install_base_layer(default_graph({assembly.document, parts.clips, parts.body}), assembly.document.graph);
+    install_base_layer(default_graph({assembly.document, parts.clips, parts.body, assembly.clips.get()}),
+                       assembly.document.graph);
 }
 
 std::vector<Problem> gather_problems(Assembly& assembly) {

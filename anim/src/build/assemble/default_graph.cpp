@@ -15,19 +15,6 @@ constexpr std::array sideways_roles{"strafe_left",    "strafe_right",    "run_le
 constexpr float clearly_faster = 1.1f;
 constexpr float input_smoothing = 0.25f;
 
-float speed_of(const Clip* clip) {
-    return clip == nullptr ? 0.0f : glm::length(clip->velocity());
-}
-
-bool travels(const Cast& cast, const Clip* clip) {
-    return speed_of(clip) > 0.02f * cast.body.height;
-}
-
-/// Legs swing like pendulums, so speeds go with the root of their length.
-float pendulum_speed(const BodyMap& body) {
-    return std::sqrt(9.81f * std::max(body.hip_height, 1e-3f));
-}
-
 float two_digits(float value) {
     if (!(value > 0.0f)) return 0.0f;
     const double scale = std::pow(10.0, 1.0 - std::floor(std::log10(value)));
@@ -43,14 +30,9 @@ std::string reversed_name(const Clip& clip) {
 }
 
 bool can_strafe(const Cast& cast) {
-    return travels(cast, cast.role("walk")) &&
+    return cast.travels(cast.role("walk")) &&
            std::any_of(sideways_roles.begin(), sideways_roles.begin() + 4,
-                       [&cast](const char* role) { return travels(cast, cast.role(role)); });
-}
-
-NodeSpec looped(const Clip* clip) {
-    if (clip == nullptr) return {.kind = NodeKind::empty};
-    return {.clip = clip->name, .loops = clip->loops ? std::nullopt : std::optional(0)};
+                       [&cast](const char* role) { return cast.travels(cast.role(role)); });
 }
 
 NodeSpec once(const Clip& clip) {
@@ -59,12 +41,6 @@ NodeSpec once(const Clip& clip) {
 
 InputSpec smoothly(const char* parameter) {
     return {.parameter = parameter, .smoothing = input_smoothing};
-}
-
-NodeSpec speed_blend(const std::vector<const Clip*>& clips) {
-    NodeSpec blend{.kind = NodeKind::blend1d, .x = smoothly("speed"), .by_velocity = true};
-    for (const Clip* clip : clips) blend.children.push_back(looped(clip));
-    return blend;
 }
 
 ConditionSpec on(const char* flag) {
@@ -77,7 +53,7 @@ ConditionSpec off(const char* flag) {
 
 class GraphBuilder {
 public:
-    explicit GraphBuilder(const Cast& cast) : cast_(cast), speeds_(gait_speeds(cast)) {}
+    explicit GraphBuilder(const Cast& cast) : cast_(cast), speeds_(cast.gait_speeds()) {}
 
     GraphSpec build() && {
         graph_.parameters.push_back({.name = "speed", .range = {0.0f, std::max(two_digits(1.3f * speeds_.run), 0.1f)}});
@@ -96,6 +72,19 @@ public:
     }
 
 private:
+    [[nodiscard]] NodeSpec looped(const Clip* clip) const {
+        if (clip == nullptr) return {.kind = NodeKind::empty};
+        return {.clip = clip->name,
+                .rate = {.value = cast_.rate(*clip)},
+                .loops = clip->loops ? std::nullopt : std::optional(0)};
+    }
+
+    [[nodiscard]] NodeSpec speed_blend(const std::vector<const Clip*>& clips) const {
+        NodeSpec blend{.kind = NodeKind::blend1d, .x = smoothly("speed"), .by_velocity = true};
+        for (const Clip* clip : clips) blend.children.push_back(looped(clip));
+        return blend;
+    }
+
     void add_state(const char* name, NodeSpec node) {
         node.name = name;
         machine_.children.push_back(std::move(node));
@@ -116,13 +105,13 @@ private:
 
     /// The blend of every gait, or `own` alone if they do not rise in speed.
     [[nodiscard]] NodeSpec gait_blend(const Clip* own) const {
-        if (!travels(cast_, own)) return looped(own);
+        if (!cast_.travels(own)) return looped(own);
         std::vector<const Clip*> gaits;
         for (const Clip* clip : {cast_.role("walk"), cast_.role("jog"), cast_.role("run")}) {
             const bool is_last = clip == cast_.role("run");
-            const bool fits_below = is_last || speed_of(clip) * clearly_faster < speed_of(cast_.role("run"));
-            const bool fits_above = gaits.empty() || speed_of(clip) > clearly_faster * speed_of(gaits.back());
-            if (travels(cast_, clip) && fits_below && fits_above) gaits.push_back(clip);
+            const bool fits_below = is_last || cast_.speed(clip) * clearly_faster < cast_.speed(cast_.role("run"));
+            const bool fits_above = gaits.empty() || cast_.speed(clip) > clearly_faster * cast_.speed(gaits.back());
+            if (cast_.travels(clip) && fits_below && fits_above) gaits.push_back(clip);
         }
         return speed_blend(std::ranges::count(gaits, own) > 0 ? gaits : std::vector{own});
     }
@@ -163,9 +152,9 @@ private:
         std::vector<glm::vec2> taken;
         for (const Clip* clip : directional_clips()) {
             const auto is_near = [clip](const glm::vec2& point) {
-                return glm::distance(point, clip->velocity()) < 0.1f * speed_of(clip);
+                return glm::distance(point, clip->velocity()) < 0.1f * glm::length(clip->velocity());
             };
-            if (!travels(cast_, clip) || std::ranges::any_of(taken, is_near)) continue;
+            if (!cast_.travels(clip) || std::ranges::any_of(taken, is_near)) continue;
             taken.push_back(clip->velocity());
             blend.children.push_back(looped(clip));
         }
@@ -183,8 +172,7 @@ private:
         const Clip* still = cast_.role("crouch_idle");
         const Clip* walk = cast_.role("crouch_walk");
         if (still == nullptr) return;
-        add_state("crouch",
-                  travels(cast_, walk) && !travels(cast_, still) ? speed_blend({still, walk}) : looped(still));
+        add_state("crouch", cast_.travels(walk) && !cast_.travels(still) ? speed_blend({still, walk}) : looped(still));
         graph_.parameters.push_back({.name = "crouch", .kind = ParameterKind::flag});
         std::vector when{on("crouch")};
         if (cast_.role("jump_air") != nullptr) when.push_back(on("grounded"));
@@ -234,60 +222,22 @@ private:
     NodeSpec machine_{.kind = NodeKind::machine};
 };
 
-void add_directional_stand_ins(const Cast& cast, Document& document) {
+}  // namespace
+
+Document with_stand_ins(const Cast& cast) {
+    Document document = cast.document;
+    if (!can_strafe(cast)) return document;
     for (std::size_t side = 0; side < sideways_roles.size(); ++side) {
         const Clip* other = cast.role(sideways_roles[side ^ 1]);
-        if (cast.role(sideways_roles[side]) != nullptr || !travels(cast, other)) continue;
+        if (cast.role(sideways_roles[side]) != nullptr || !cast.travels(other)) continue;
         ClipSpec& mirrored = document.edit_clip(mirrored_name(*other));
         mirrored.from = other->name;
         mirrored.mirror = true;
     }
-    if (cast.role("walk_back") != nullptr) return;
+    if (cast.role("walk_back") != nullptr) return document;
     ClipSpec& reversed = document.edit_clip(reversed_name(*cast.role("walk")));
     reversed.from = cast.role("walk")->name;
     reversed.reverse = true;
-}
-
-/// Typical of people, for gaits whose feet say nothing.
-GaitSpeeds typical_speeds(const BodyMap& body) {
-    return {two_digits(0.45f * pendulum_speed(body)), two_digits(1.1f * pendulum_speed(body))};
-}
-
-}  // namespace
-
-const Clip* Cast::named(std::string_view name) const noexcept {
-    const auto found = std::ranges::find(clips, name, &Clip::name);
-    return found == clips.end() ? nullptr : &*found;
-}
-
-const Clip* Cast::role(std::string_view name) const {
-    const std::string clip = document.role(name);
-    return clip.empty() ? nullptr : named(clip);
-}
-
-GaitSpeeds gait_speeds(const Cast& cast) {
-    const Clip* walk = cast.role("walk") != nullptr ? cast.role("walk") : cast.role("run");
-    if (walk == nullptr) return {};
-    if (!travels(cast, walk)) return typical_speeds(cast.body);
-    const float speed = speed_of(walk);
-    if (speed_of(cast.role("run")) > clearly_faster * speed) return {speed, speed_of(cast.role("run"))};
-
-    // One gait must do for both. People break into a run at about this speed.
-    const bool is_run = speed > 0.75f * pendulum_speed(cast.body);
-    return is_run ? GaitSpeeds{0.55f * speed, speed} : GaitSpeeds{speed, 1.7f * speed};
-}
-
-Document with_stand_ins(const Cast& cast) {
-    Document document = cast.document;
-    const GaitSpeeds typical = typical_speeds(cast.body);
-    for (const auto& [role, speed] : {std::pair("walk", typical.walk), std::pair("run", typical.run)}) {
-        const Clip* clip = cast.role(role);
-        if (clip == nullptr || (clip->loops && travels(cast, clip))) continue;
-        ClipSpec& spec = document.edit_clip(clip->name);
-        if (!spec.loop && !clip->loops) spec.loop = true;
-        if (!spec.speed && !travels(cast, clip) && spec.root_motion == RootMotion::automatic) spec.speed = speed;
-    }
-    if (can_strafe(cast)) add_directional_stand_ins(cast, document);
     return document;
 }
 

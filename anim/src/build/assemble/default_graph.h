@@ -1,28 +1,11 @@
 #pragma once
 
-#include <span>
-
-#include "build/assemble/project_helpers.h"
-#include "data/body_map.h"
-#include "data/clip.h"
+#include "build/assemble/cast.h"
 
 namespace sinew {
 
-/// A character's clips by the parts they play.
-struct Cast {
-    const Document& document;
-    std::span<const Clip> clips;
-    const BodyMap& body;
-
-    /// Null if there is none.
-    [[nodiscard]] const Clip* named(std::string_view name) const noexcept;
-    [[nodiscard]] const Clip* role(std::string_view name) const;
-};
-
-[[nodiscard]] GaitSpeeds gait_speeds(const Cast& cast);
-
-/// The document with the clip settings that the default graph needs: loops and speeds for gaits that lack them,
-/// mirrors of one-sided strafes, and the walk reversed if nothing goes backwards.
+/// The document with the clips that the default graph needs and the rig lacks: mirrors of one-sided strafes, and
+/// the walk reversed if nothing goes backwards.
 [[nodiscard]] Document with_stand_ins(const Cast& cast);
 
 /// One layer and its parameters. With no clips it has no layer.

@@ -38,7 +38,7 @@ Project rebuild_packed_project(const Project& project, Assembly assembly) {
         CharacterParts parts = parts_of(project.character);
         check_roles(document, parts.clips);
         if (assembly.wants_default_graph || lacks_base_layer(document.graph)) {
-            install_base_layer(default_graph({document, parts.clips, parts.body}), document.graph);
+            install_base_layer(default_graph({document, parts.clips, parts.body, nullptr}), document.graph);
         }
         parts.graph = document.graph;
         parts.post = document.post;

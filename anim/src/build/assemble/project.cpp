@@ -29,20 +29,22 @@ Document with_roles(Document document, std::span<const RoleSpec> roles) {
 }
 
 /// Keeps each stage of `project` that the new document leaves as it was.
-void reuse(const Project& project, Assembly& assembly) {
+void reuse(const Project& project, std::span<const Role> roles_before, Assembly& assembly) {
     const Document& before = project.document;
     const Document& after = assembly.document;
     if (after.sources != before.sources || after.space != before.space) return;
     assembly.library = project.library;
     if (after.body != before.body || after.retarget != before.retarget) return;
+    // A clip's role changes how it is studied, and what else is detected.
+    resolve_roles(*project.library, assembly.document);
+    if (!std::ranges::equal(roles_before, stated_roles(*project.library, after))) return;
     assembly.study = project.study;
     assembly.clips = project.built_clips;
     assembly.clips_are_current = after.clips == before.clips && after.roles == before.roles;
 }
 
 bool has_default_base_layer(const Project& project, const GraphSpec& graph) {
-    const CharacterParts& parts = parts_of(project.character);
-    const GraphSpec made = default_graph({project.document, parts.clips, parts.body});
+    const GraphSpec made = default_graph(cast_of(project));
     return !made.layers.empty() && !graph.layers.empty() && made.layers.front() == graph.layers.front();
 }
 
@@ -50,15 +52,7 @@ Project open_character_file(const fs::path& path, const OpenOptions& options, co
     Assembly assembly{.path = path};
     assembly.document = read_document(path, &assembly.problems);
     override_space(options.space, assembly.document.space);
-    if (earlier != nullptr) {
-        reuse(*earlier, assembly);
-        // What the file leaves to detection depends on the roles that it states.
-        if (assembly.study && assembly.study->overrides.roles != stated_roles(*assembly.library, assembly.document)) {
-            assembly.study = nullptr;
-            assembly.clips = nullptr;
-            assembly.clips_are_current = false;
-        }
-    }
+    if (earlier != nullptr) reuse(*earlier, earlier->study->overrides.roles, assembly);
     const Project project = assemble(std::move(assembly), options);
     return options.roles.empty() ? project : rebuild(project, with_roles(project.document, options.roles));
 }
@@ -109,9 +103,8 @@ Character load_character(const fs::path& input) {
 
 Project rebuild(const Project& project, const Document& edited) {
     Assembly assembly{.document = edited, .path = project.path, .problems = reading_problems(project)};
-    reuse(project, assembly);
-    if (assembly.library) resolve_roles(*assembly.library, assembly.document);
-    if (!assembly.clips_are_current && edited.graph != GraphSpec()) {
+    if (project.library) reuse(project, stated_roles(*project.library, project.document), assembly);
+    if (!assembly.clips_are_current) {
         assembly.wants_default_graph = has_default_base_layer(project, edited.graph);
         if (edited.graph == project.document.graph) swap_role_clips(project.document, assembly.document);
     }

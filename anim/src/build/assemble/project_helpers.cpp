@@ -4,28 +4,19 @@
 
 #include <fmt/core.h>
 
-#include "build/assemble/default_graph.h"
+#include "build/assemble/cast.h"
 #include "build/assemble/sources.h"
 #include "build/library/library.h"
 #include "build/study/study.h"
 #include "graph/character_parts.h"
 
 namespace sinew {
-namespace {
-
-Cast cast_of(const Project& project) {
-    const CharacterParts& parts = parts_of(project.character);
-    return {project.document, parts.clips, parts.body};
-}
-
-}  // namespace
-
 const Clip* role_clip(const Project& project, std::string_view role) noexcept {
     return cast_of(project).role(role);
 }
 
 GaitSpeeds gait_speeds(const Project& project) {
-    return gait_speeds(cast_of(project));
+    return cast_of(project).gait_speeds();
 }
 
 std::string add_default_clip(const Project& project, Document& edited, std::string_view name) {

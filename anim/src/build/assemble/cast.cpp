@@ -1,0 +1,64 @@
+#include "build/assemble/cast.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <glm/geometric.hpp>
+
+#include "build/assemble/built_clips.h"
+#include "graph/character_parts.h"
+
+namespace sinew {
+namespace {
+
+/// The rate of the first node that plays `clip` forwards at a constant one, or 0.
+float rate_in(const NodeSpec& node, const std::string& clip) noexcept {
+    if (node.clip == clip && node.rate.parameter.empty() && node.rate.value > 0.0f) return node.rate.value;
+    for (const NodeSpec& child : node.children) {
+        if (const float rate = rate_in(child, clip); rate > 0.0f) return rate;
+    }
+    return 0.0f;
+}
+
+}  // namespace
+
+const Clip* Cast::named(std::string_view name) const noexcept {
+    const auto found = std::ranges::find(clips, name, &Clip::name);
+    return found == clips.end() ? nullptr : &*found;
+}
+
+const Clip* Cast::role(std::string_view name) const noexcept {
+    const auto found = std::ranges::find(document.roles, name, &RoleSpec::name);
+    return found == document.roles.end() || found->clip.empty() ? nullptr : named(found->clip);
+}
+
+float Cast::rate(const Clip& clip) const noexcept {
+    if (built != nullptr) return built->clips[&clip - clips.data()]->facts.natural_rate;
+    const float written = document.graph.layers.empty() ? 0.0f : rate_in(document.graph.layers.front().root, clip.name);
+    return written > 0.0f ? written : 1.0f;
+}
+
+float Cast::speed(const Clip* clip) const noexcept {
+    return clip == nullptr ? 0.0f : glm::length(clip->velocity()) * rate(*clip);
+}
+
+GaitSpeeds Cast::gait_speeds() const noexcept {
+    const Clip* walk = role("walk") != nullptr ? role("walk") : role("run");
+    if (walk == nullptr) return {};
+    // Legs swing like pendulums, so gaits of any size are alike at the same share of this speed.
+    const float pendulum = std::sqrt(9.81f * std::max(body.hip_height, 1e-3f));
+    if (!travels(walk)) return {0.45f * pendulum, 1.1f * pendulum};
+    const float own = speed(walk);
+    if (speed(role("run")) > 1.1f * own) return {own, speed(role("run"))};
+
+    // One gait must do for both.
+    const bool is_run = own > 0.75f * pendulum;
+    return is_run ? GaitSpeeds{0.55f * own, own} : GaitSpeeds{own, 1.7f * own};
+}
+
+Cast cast_of(const Project& project) noexcept {
+    const CharacterParts& parts = parts_of(project.character);
+    return {project.document, parts.clips, parts.body, project.built_clips.get()};
+}
+
+}  // namespace sinew

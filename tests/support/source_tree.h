@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include "platform/folders.h"
+
+namespace sinew::test {
+
+/// The checkout, found through the build's link to its assets.
+inline std::filesystem::path source_tree() {
+    return std::filesystem::canonical(data_folder()).parent_path();
+}
+
+}  // namespace sinew::test
