@@ -34,9 +34,9 @@ std::vector<Leg> named_legs(const BodySpec& spec, const Skeleton& skeleton) {
     return legs;
 }
 
-std::vector<Arm> named_arms(const BodySpec& spec, const Figure& figure) {
+std::vector<Arm> named_arms(const BodySpec& spec, const BoneTree& tree) {
     if (spec.arms.size() != 2) throw SpecError(spec.origin, "arms come as a pair: left, then right");
-    const Skeleton& skeleton = *figure.skeleton;
+    const Skeleton& skeleton = *tree.skeleton;
     std::vector<Arm> arms;
     for (const ArmSpec& arm : spec.arms) {
         const int wrist = required_joint(skeleton, arm.wrist, arm.origin, "wrist");
@@ -44,7 +44,7 @@ std::vector<Arm> named_arms(const BodySpec& spec, const Figure& figure) {
                         .shoulder = required_joint(skeleton, arm.shoulder, arm.origin, "shoulder"),
                         .elbow = named_joint(skeleton, arm.elbow, arm.origin),
                         .wrist = wrist,
-                        .fingers = find_fingers(figure, wrist),
+                        .fingers = find_fingers(tree, wrist),
                         .is_left = arms.empty()});
     }
     return arms;
@@ -59,13 +59,13 @@ int named_joint(const Skeleton& skeleton, const std::string& name, const Origin&
     return joint;
 }
 
-void override_body(BodyMap& body, const BodySpec& spec, const Figure& figure) {
-    const Skeleton& skeleton = *figure.skeleton;
+void override_body(BodyMap& body, const BodySpec& spec, const BoneTree& tree) {
+    const Skeleton& skeleton = *tree.skeleton;
     if (!spec.hips.empty()) body.hips = named_joint(skeleton, spec.hips, spec.origin);
     if (!spec.spine.empty()) body.spine = named_joints(skeleton, spec.spine, spec.origin);
     if (!spec.neck.empty()) body.neck = named_joints(skeleton, spec.neck, spec.origin);
     if (!spec.head.empty()) body.head = named_joint(skeleton, spec.head, spec.origin);
-    if (!spec.arms.empty()) body.arms = named_arms(spec, figure);
+    if (!spec.arms.empty()) body.arms = named_arms(spec, tree);
     if (!spec.legs.empty()) body.legs = named_legs(spec, skeleton);
     if (body.hips != no_joint || body.legs.empty()) return;
     body.hips = common_ancestor(skeleton, body.legs[0].hip, body.legs[1].hip);

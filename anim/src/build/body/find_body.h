@@ -1,6 +1,6 @@
 #pragma once
 
-#include "build/body/figure.h"
+#include "build/body/bone_tree.h"
 #include "build/study/setup_spec.h"
 #include "data/body_map.h"
 
@@ -8,13 +8,13 @@ namespace sinew {
 
 /// The joints of the body, from its shape with names as hints. A figure with no pair of legs has no body, and gets an
 /// empty map. Sizes, soles and channels are left unset.
-[[nodiscard]] BodyMap find_body(const Figure& figure);
+[[nodiscard]] BodyMap find_body(const BoneTree& tree);
 
 /// The heading of a body whose sides are known.
-[[nodiscard]] float facing_of(const Figure& figure, const BodyMap& body) noexcept;
+[[nodiscard]] float facing_of(const BoneTree& tree, const BodyMap& body) noexcept;
 
 /// Replaces whatever `spec` names. Throws SpecError for a joint that is not there, or an odd number of legs.
-void override_body(BodyMap& body, const BodySpec& spec, const Figure& figure);
+void override_body(BodyMap& body, const BodySpec& spec, const BoneTree& tree);
 
 [[nodiscard]] BodySpec name_body(const BodyMap& body, const Skeleton& skeleton);
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "data/skeleton.h"
+#include "data/raw_clip.h"
 #include "sinew/model.h"
 
 namespace sinew {
@@ -14,10 +14,16 @@ struct Flesh {
     std::vector<float> weights;      ///< Shares of all the vertices.
     std::vector<glm::vec3> centres;  ///< Of each joint's vertices, in the joint's space.
 
+    /// Nodes that only hold a rigid mesh on their parent, as a helmet's or a robot's shin plate's does.
+    std::vector<bool> is_holder;
+
     [[nodiscard]] bool empty() const noexcept { return weights.empty(); }
 };
 
-[[nodiscard]] Flesh weigh_flesh(const Skeleton& skeleton, const Model& model);
+[[nodiscard]] Flesh weigh_flesh(const Skeleton& skeleton, const Model& model, std::span<const RawClip* const> clips);
+
+/// Whether a joint's translation or rotation changes during a clip.
+[[nodiscard]] bool is_animated(const RawClip& clip, int joint) noexcept;
 
 struct SkinPoint {
     glm::vec3 position{0.0f};

@@ -4,12 +4,12 @@
 #include <optional>
 #include <vector>
 
-#include "build/body/figure.h"
+#include "build/body/bone_tree.h"
 
 namespace sinew {
 
 /// An arm or a leg. A rigid one has no `middle`, and its `end` may be its `upper`.
-struct Limb {
+struct FoundLimb {
     int start = no_joint;  ///< Where it leaves the trunk: a clavicle, or `upper` itself.
     int upper = no_joint;
     int middle = no_joint;
@@ -19,18 +19,18 @@ struct Limb {
 };
 
 /// In no particular order of sides.
-using LimbPair = std::array<Limb, 2>;
+using LimbPair = std::array<FoundLimb, 2>;
 
 /// The pair that the figure stands on; two pairs, hind first, if it stands on four; or none.
-[[nodiscard]] std::vector<LimbPair> find_legs(const Figure& figure);
-[[nodiscard]] std::optional<LimbPair> find_arms(const Figure& figure, const LimbPair& legs);
+[[nodiscard]] std::vector<LimbPair> find_legs(const BoneTree& tree);
+[[nodiscard]] std::optional<LimbPair> find_arms(const BoneTree& tree, const LimbPair& legs);
 
-[[nodiscard]] glm::vec3 centre_of(const Figure& figure, const LimbPair& pair) noexcept;
+[[nodiscard]] glm::vec3 centre_of(const BoneTree& tree, const LimbPair& pair) noexcept;
 
 /// The joints beyond an ankle, leaving out bare end markers when there are real toes.
-[[nodiscard]] std::vector<int> find_toes(const Figure& figure, int ankle);
+[[nodiscard]] std::vector<int> find_toes(const BoneTree& tree, int ankle);
 
 /// Thumb first, and then in order across the hand; at most three joints each.
-[[nodiscard]] std::vector<std::vector<int>> find_fingers(const Figure& figure, int wrist);
+[[nodiscard]] std::vector<std::vector<int>> find_fingers(const BoneTree& tree, int wrist);
 
 }  // namespace sinew

@@ -37,30 +37,31 @@ bool any_choice(std::string_view choices, Test test) {
 }
 
 struct PartName {
-    Part part;
+    BodyPart part;
     std::string_view fragments;
 };
 
 // The first match wins, so "LeftHandThumb1" is a thumb and "ThighTwist" is a twist joint.
 constexpr std::array part_names{
-    PartName{Part::twist, "twist roll share"},
-    PartName{Part::accessory, "hair skirt cape cloak coat dress tail breast bust antenna ribbon weapon sword shield"},
-    PartName{Part::palm, "carpal palm inhand"},
-    PartName{Part::thumb, "thumb"},
-    PartName{Part::toe, "toe ball"},
-    PartName{Part::finger, "finger index middle pinky little"},
-    PartName{Part::foot, "foot ankle paw hoof"},
-    PartName{Part::shin, "calf shin knee lowerleg lowleg leglower tibia"},
-    PartName{Part::thigh, "thigh upleg upperleg legupper femur"},
-    PartName{Part::leg, "leg"},
-    PartName{Part::hand, "hand wrist"},
-    PartName{Part::forearm, "forearm lowerarm lowarm armlower elbow radius"},
-    PartName{Part::upper_arm, "upperarm uparm armupper humerus"},
-    PartName{Part::clavicle, "clav collar"},
-    PartName{Part::arm, "arm shoulder shldr"},
-    PartName{Part::hips, "hip pelvis"},
-    PartName{Part::neck, "neck"},
-    PartName{Part::head, "head"},
+    PartName{BodyPart::twist, "twist roll share"},
+    PartName{BodyPart::accessory,
+             "hair skirt cape cloak coat dress tail breast bust antenna ribbon weapon sword shield"},
+    PartName{BodyPart::palm, "carpal palm inhand"},
+    PartName{BodyPart::thumb, "thumb"},
+    PartName{BodyPart::toe, "toe ball"},
+    PartName{BodyPart::finger, "finger index middle pinky little"},
+    PartName{BodyPart::foot, "foot ankle paw hoof"},
+    PartName{BodyPart::shin, "calf shin knee lowerleg lowleg leglower tibia"},
+    PartName{BodyPart::thigh, "thigh upleg upperleg legupper femur"},
+    PartName{BodyPart::leg, "leg"},
+    PartName{BodyPart::hand, "hand wrist"},
+    PartName{BodyPart::forearm, "forearm lowerarm lowarm armlower elbow radius"},
+    PartName{BodyPart::upper_arm, "upperarm uparm armupper humerus"},
+    PartName{BodyPart::clavicle, "clav collar"},
+    PartName{BodyPart::arm, "arm shoulder shldr"},
+    PartName{BodyPart::hips, "hip pelvis"},
+    PartName{BodyPart::neck, "neck"},
+    PartName{BodyPart::head, "head"},
 };
 
 }  // namespace
@@ -103,7 +104,7 @@ JointHint joint_hint(std::string_view name) {
             break;
         }
     }
-    if (hint.part == Part::hips && hint.side != 0) hint.part = Part::unknown;
+    if (hint.part == BodyPart::hips && hint.side != 0) hint.part = BodyPart::unknown;
     return hint;
 }
 

@@ -14,7 +14,7 @@ namespace sinew {
 [[nodiscard]] bool has_word(const std::vector<std::string>& words, std::string_view choices) noexcept;
 
 /// `leg` and `arm` are for names that rigs disagree about: "LeftLeg" is a shin to some and a thigh to others.
-enum class Part {
+enum class BodyPart {
     unknown,
     hips,
     neck,
@@ -38,13 +38,13 @@ enum class Part {
 
 /// What a joint's name suggests. It is never trusted alone.
 struct JointHint {
-    Part part = Part::unknown;
+    BodyPart part = BodyPart::unknown;
     int side = 0;             ///< 1 for left, -1 for right.
     bool is_control = false;  ///< An IK target, a camera or a rig's mechanism.
     bool is_end = false;      ///< Only marks where the last bone stops.
 
-    [[nodiscard]] bool is_leg() const noexcept { return part >= Part::leg && part <= Part::toe; }
-    [[nodiscard]] bool is_arm() const noexcept { return part >= Part::arm && part <= Part::finger; }
+    [[nodiscard]] bool is_leg() const noexcept { return part >= BodyPart::leg && part <= BodyPart::toe; }
+    [[nodiscard]] bool is_arm() const noexcept { return part >= BodyPart::arm && part <= BodyPart::finger; }
 };
 
 [[nodiscard]] JointHint joint_hint(std::string_view name);

@@ -15,24 +15,24 @@ using LocalPose = std::vector<Transform>;
 
 struct Stance {
     LocalPose pose;
-    Figure figure;
+    BoneTree tree;
     BodyMap body;
 };
 
 Stance examine(const RigSource& source, const Flesh& flesh, LocalPose pose) {
-    Figure figure = make_figure(source.skeleton, flesh, pose);
-    BodyMap body = find_body(figure);
-    return {std::move(pose), std::move(figure), std::move(body)};
+    BoneTree tree = make_bone_tree(source.skeleton, flesh, pose);
+    BodyMap body = find_body(tree);
+    return {std::move(pose), std::move(tree), std::move(body)};
 }
 
 /// How far the limbs are from mirroring each other, as a share of the height.
 float lopsidedness(const Stance& stance) {
     const BodyMap& body = stance.body;
-    const glm::quat unturn = turn_by(-facing_of(stance.figure, body));
-    const glm::vec3 centre = 0.5f * (stance.figure.at(body.legs[0].hip) + stance.figure.at(body.legs[1].hip));
+    const glm::quat unturn = turn_by(-facing_of(stance.tree, body));
+    const glm::vec3 centre = 0.5f * (stance.tree.at(body.legs[0].hip) + stance.tree.at(body.legs[1].hip));
     const auto mismatch = [&](int left, int right) {
-        const glm::vec3 mirrored = glm::vec3(-1.0f, 1.0f, 1.0f) * (unturn * (stance.figure.at(right) - centre));
-        return glm::distance(unturn * (stance.figure.at(left) - centre), mirrored) / stance.figure.height;
+        const glm::vec3 mirrored = glm::vec3(-1.0f, 1.0f, 1.0f) * (unturn * (stance.tree.at(right) - centre));
+        return glm::distance(unturn * (stance.tree.at(left) - centre), mirrored) / stance.tree.height;
     };
     const float legs = mismatch(body.legs[0].ankle, body.legs[1].ankle);
     return body.arms.empty() ? legs : std::max(legs, 0.5f * mismatch(body.arms[0].wrist, body.arms[1].wrist));
@@ -63,8 +63,8 @@ Stance best_stance(const RigSource& source, const Flesh& flesh) {
 /// Motion capture skeletons are often stored with the legs spread and the soles tilted to match.
 bool is_splayed(const Stance& stance) {
     const Leg& leg = stance.body.legs[0];
-    const glm::vec3 along = stance.figure.at(leg.ankle) - stance.figure.at(leg.hip);
-    return !stance.figure.has_flesh && angle_between(along, -up_axis) > glm::radians(12.0f);
+    const glm::vec3 along = stance.tree.at(leg.ankle) - stance.tree.at(leg.hip);
+    return !stance.tree.has_flesh && angle_between(along, -up_axis) > glm::radians(12.0f);
 }
 
 void stand_up(const RigSource& source, const Stance& stance, StudiedRig& rig) {
@@ -121,8 +121,12 @@ std::vector<glm::vec3> foot_points(const StudiedRig& rig, const Leg& leg, const 
 void fit_sole(StudiedRig& rig, Leg& leg, const std::vector<glm::vec3>& points, float floor) {
     const glm::vec3 ankle = at(rig, leg.ankle);
     float lowest = std::numeric_limits<float>::max();
-    for (const glm::vec3& point : points) lowest = std::min(lowest, point.y);
-    const float thickness = 0.03f * (at(rig, leg.hip).y - floor);
+    float highest = std::numeric_limits<float>::lowest();
+    for (const glm::vec3& point : points) {
+        lowest = std::min(lowest, point.y);
+        highest = std::max(highest, point.y);
+    }
+    const float thickness = std::max(0.03f * (at(rig, leg.hip).y - floor), 0.2f * (highest - lowest));
     glm::vec3 heel(ankle.x, floor, std::numeric_limits<float>::max());
     glm::vec3 tip(ankle.x, floor, std::numeric_limits<float>::lowest());
     for (const glm::vec3& point : points) {
@@ -235,16 +239,16 @@ StudiedRig study_rig(const RigSource& source, const BodySpec& spec) {
     if (spec.scale && !(*spec.scale >= 1e-6f && *spec.scale <= 1e6f)) {
         throw SpecError(spec.origin, "\"scale\" must be between 0.000001 and 1000000");
     }
-    Stance stance = best_stance(source, weigh_flesh(source.skeleton, source.model));
-    override_body(stance.body, spec, stance.figure);
+    Stance stance = best_stance(source, weigh_flesh(source.skeleton, source.model, source.clips));
+    override_body(stance.body, spec, stance.tree);
 
     StudiedRig rig{source.skeleton, stance.body};
     rig.skeleton.rest = stance.pose;
-    for (const FigureJoint& joint : stance.figure.joints) {
+    for (const TreeJoint& joint : stance.tree.joints) {
         rig.is_bone.push_back(joint.is_bone);
         rig.has_flesh.push_back(joint.weight > 0.0f);
     }
-    float facing = rig.has_body() ? snapped(facing_of(stance.figure, rig.body), pi / 2.0f, glm::radians(25.0f)) : 0.0f;
+    float facing = rig.has_body() ? snapped(facing_of(stance.tree, rig.body), pi / 2.0f, glm::radians(25.0f)) : 0.0f;
     if (spec.facing) facing = glm::radians(*spec.facing);
     rig.staging.rotation = turn_by(-facing);
     if (!rig.has_body()) rig.staging.scale = glm::vec3(spec.scale.value_or(1.0f));

@@ -56,9 +56,9 @@ float pose_difference(const Trace& trace, int a, int b) {
 }
 
 /// The cleanest seam for a stride of about `length` moments that starts near `near`.
-Cycle best_seam(const StudiedRig& rig, const Trace& trace, int near, int length) {
+StrideCut best_seam(const StudiedRig& rig, const Trace& trace, int near, int length) {
     const int slack = std::max(length / 16, 1);
-    Cycle best{0.0f, 0.0f, 1e9f};
+    StrideCut best{0.0f, 0.0f, 1e9f};
     for (int start = near - 4 * slack; start <= near + 4 * slack; start += slack) {
         for (int end = start + length - slack; end <= start + length + slack; end += 1 + slack / 16) {
             if (start < 0 || end + slack >= trace.size()) continue;
@@ -74,18 +74,18 @@ Cycle best_seam(const StudiedRig& rig, const Trace& trace, int near, int length)
 
 }  // namespace
 
-std::vector<Cycle> find_cycles(const StudiedRig& rig, const Trace& trace) {
+std::vector<StrideCut> find_cycles(const StudiedRig& rig, const Trace& trace) {
     constexpr float most_cost = 2.5f;
     const std::vector<float> lead = left_lead(trace);
     const std::vector<int> passes = passings(lead, 0.12f * rig.leg_length);
-    std::vector<Cycle> cycles;
+    std::vector<StrideCut> cycles;
     std::vector<float> reaches;
     for (std::size_t i = 0; i + 1 < passes.size(); ++i) {
         const bool has_whole_stride = i + 2 < passes.size();
         if (!has_whole_stride && i > 0) break;
         const int length = has_whole_stride ? passes[i + 2] - passes[i] : 2 * (passes[i + 1] - passes[i]);
         const int start = std::clamp(passes[i], 0, std::max(trace.size() - 1 - length, 0));
-        const Cycle cycle = best_seam(rig, trace, start, length);
+        const StrideCut cycle = best_seam(rig, trace, start, length);
         if (cycle.cost > most_cost) continue;
         const auto [low, high] =
             std::minmax_element(lead.begin() + start, lead.begin() + std::min(start + length, trace.size()));
@@ -95,7 +95,8 @@ std::vector<Cycle> find_cycles(const StudiedRig& rig, const Trace& trace) {
     // The short steps of starting and stopping have small seams, but are not what the take is of.
     const float usual = quantile(reaches, 0.75f);
     for (std::size_t i = 0; i < cycles.size(); ++i) cycles[i].cost += 4.0f * std::abs(std::log(reaches[i] / usual));
-    std::stable_sort(cycles.begin(), cycles.end(), [](const Cycle& a, const Cycle& b) { return a.cost < b.cost; });
+    std::stable_sort(cycles.begin(), cycles.end(),
+                     [](const StrideCut& a, const StrideCut& b) { return a.cost < b.cost; });
     return cycles;
 }
 

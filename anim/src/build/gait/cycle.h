@@ -7,13 +7,13 @@
 namespace sinew {
 
 /// One stride of a longer take.
-struct Cycle {
+struct StrideCut {
     float start = 0.0f;  ///< Seconds.
     float end = 0.0f;
     float cost = 0.0f;  ///< Grows with the seam, with turning and with being unlike the take's other strides.
 };
 
 /// The take's strides that could be looped, the cleanest first.
-[[nodiscard]] std::vector<Cycle> find_cycles(const StudiedRig& rig, const Trace& trace);
+[[nodiscard]] std::vector<StrideCut> find_cycles(const StudiedRig& rig, const Trace& trace);
 
 }  // namespace sinew

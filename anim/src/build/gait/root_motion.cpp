@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "build/body/flesh.h"
 #include "build/body/geometry.h"
 
 namespace sinew {
@@ -25,15 +26,6 @@ float excursion(const StudiedRig& rig, const RawClip& clip, int joint) {
                             glm::length(on_ground(staged_matrix(rig, clip.pose(frame), joint).translation() - start)));
     }
     return furthest;
-}
-
-bool is_animated(const RawClip& clip, int joint) {
-    const Transform& first = clip.pose(0)[joint];
-    for (int frame = 1; frame < clip.frame_count; ++frame) {
-        const Transform& key = clip.pose(frame)[joint];
-        if (key.translation != first.translation || key.rotation != first.rotation) return true;
-    }
-    return false;
 }
 
 /// A joint on the floor above the hips that the author moved or turned to say where the character is.

@@ -50,7 +50,7 @@ glm::vec2 range_of(const StudiedRig& rig, const RawClip& clip, const MotionSpec&
 /// Keeps the cleanest stride that is a gait on its own.
 bool cut_cycle(const StudiedRig& rig, Take& take) {
     constexpr std::size_t most_tries = 4;
-    const std::vector<Cycle> cycles = find_cycles(rig, take.trace);
+    const std::vector<StrideCut> cycles = find_cycles(rig, take.trace);
     for (std::size_t i = 0; i < std::min(cycles.size(), most_tries); ++i) {
         RawClip stride = slice(take.raw, {cycles[i].start, cycles[i].end});
         Trace trace = trace_clip(rig, stride);

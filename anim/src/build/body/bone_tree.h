@@ -8,7 +8,7 @@
 
 namespace sinew {
 
-struct FigureJoint {
+struct TreeJoint {
     JointHint hint;
     glm::vec3 position{0.0f};
     glm::vec3 end{0.0f};    ///< Where its own flesh stops; `position` if it has none.
@@ -21,20 +21,21 @@ struct FigureJoint {
 };
 
 /// A skeleton in one pose, pared down to the bones that could be parts of a body.
-struct Figure {
+struct BoneTree {
     const Skeleton* skeleton = nullptr;
-    std::vector<FigureJoint> joints;  ///< One for each of the skeleton's.
+    std::vector<TreeJoint> joints;  ///< One for each of the skeleton's.
     bool has_flesh = false;
     float floor = 0.0f;
     float height = 0.0f;
 
-    [[nodiscard]] const FigureJoint& operator[](int joint) const noexcept { return joints[joint]; }
+    [[nodiscard]] const TreeJoint& operator[](int joint) const noexcept { return joints[joint]; }
     [[nodiscard]] const glm::vec3& at(int joint) const noexcept { return joints[joint].position; }
 
     /// `start` and each `next` after it.
     [[nodiscard]] std::vector<int> chain_from(int start) const;
 };
 
-[[nodiscard]] Figure make_figure(const Skeleton& skeleton, const Flesh& flesh, std::span<const Transform> local_pose);
+[[nodiscard]] BoneTree make_bone_tree(const Skeleton& skeleton, const Flesh& flesh,
+                                      std::span<const Transform> local_pose);
 
 }  // namespace sinew
