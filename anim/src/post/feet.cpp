@@ -18,7 +18,9 @@ constexpr float pitch_seconds = 0.3f;
 constexpr float settle_delay = 0.15f;
 
 // In leg lengths.
-constexpr float leg_softness = 0.02f;
+constexpr float leg_softness = 0.025f;
+constexpr float straightest = 0.995f;
+constexpr float floor_give = 0.004f;
 constexpr float most_crouch = 0.07f;  ///< To reach a held foot.
 constexpr float most_float = 0.12f;   ///< That a foot out of reach rises, rather than slide.
 
@@ -32,6 +34,14 @@ struct FootGoal {
 /// How far under its hip an ankle `aside` from it can be, on a leg that spans `span`.
 float depth_at(float span, float aside) {
     return std::sqrt(std::max(span * span - aside * aside, 0.25f * span * span));
+}
+
+/// Blending a bent leg with a straight one pushes the foot into the floor. One that is far under is meant to be.
+float lift_from_floor(float height, float leg_length) {
+    const float depth = -height / leg_length;
+    if (depth <= 0.0f) return 0.0f;
+    const float eased = depth < 2.0f * floor_give ? depth * depth / (4.0f * floor_give) : depth - floor_give;
+    return leg_length * eased * (1.0f - smooth_step(0.15f, 0.45f, depth));
 }
 
 float length_of(const TwoBoneProblem& leg) {
@@ -97,7 +107,8 @@ private:
         FootLock& lock = states_[index].lock;
         const FootPose& animated = animated_[index] = foot.measure(pose_, frame_.channels);
         lock.update(animated, foot.limb.length, rig_.settings_, step_);
-        goals_[index] = {animated.ankle + at_height(lock.offset, lock.lift()), glm::angleAxis(lock.twist, up_axis)};
+        const float lift = lock.lift() + (stance_.locks ? lift_from_floor(animated.height, foot.limb.length) : 0.0f);
+        goals_[index] = {animated.ankle + at_height(lock.offset, lift), glm::angleAxis(lock.twist, up_axis)};
     }
 
     /// While the character stands, steps the foot that is most out of place, one foot at a time.
@@ -195,7 +206,8 @@ private:
                 goal.ankle.y + depth_at(span, glm::length(on_floor(goal.ankle - leg.root))) - leg.root.y;
             const float most_drop = std::max(mean_floor - goal.floor, 0.0f) + most_crouch * length;
             const float drop = soft_limit(std::max(mean_floor - reachable, 0.0f), 0.5f * most_drop, most_drop);
-            const float bears = 1.0f - smooth_step(0.02f * length, 0.15f * length, animated_[foot].height);
+            const float bears = std::max(states_[foot].lock.hold,
+                                         1.0f - smooth_step(0.02f * length, 0.15f * length, animated_[foot].height));
             wanted = std::min(wanted, mean_floor - drop * bears);
         }
         if (is_first_) stance_.pelvis = wanted;
@@ -211,7 +223,8 @@ private:
         leg.roll = -0.5f * state.lock.twist;
 
         // Until the body has come down, a foot out of reach stays over its spot.
-        const float span = soft_limit(glm::distance(leg.root, leg.target), easy_span(leg), length_of(leg));
+        const float span =
+            soft_limit(glm::distance(leg.root, leg.target), easy_span(leg), straightest * length_of(leg));
         const float short_by = leg.root.y - leg.target.y - depth_at(span, glm::length(on_floor(leg.target - leg.root)));
         const float most = most_float * foot.limb.length;
         leg.target.y += soft_limit(std::max(short_by, 0.0f), 0.5f * most, most);

@@ -11,6 +11,7 @@
 namespace sinew {
 
 constexpr int sole_points = 3;  ///< Heel, ball and tip.
+constexpr int ball_point = 1;
 
 /// A foot as animated, in model space.
 struct FootPose {

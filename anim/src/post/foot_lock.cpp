@@ -11,8 +11,9 @@ constexpr float step_seconds = 0.3f;
 
 // In leg lengths.
 constexpr float sole_give = 0.006f;  ///< Points this near the lowest share the load.
-constexpr float near_floor = 0.05f;
-constexpr float off_floor = 0.12f;
+constexpr float ball_bias = 0.02f;   ///< The ball bears the load though the rest of the sole is this much lower.
+constexpr float near_floor = 0.12f;
+constexpr float off_floor = 0.24f;
 constexpr float tidy_offset = 0.05f;
 
 constexpr float tidy_twist = 0.25f;
@@ -30,7 +31,7 @@ void FootLock::update(const FootPose& foot, float leg_length, const FeetSpec& se
     step_progress = std::min(step_progress + step.seconds / step_seconds, 1.0f);
 
     // The contact blends with the pose, so it can be high while a blend has the foot in the air.
-    const float planted = smooth_step(0.3f, 0.7f, foot.contact) *
+    const float planted = smooth_step(0.4f, 0.7f, foot.contact) *
                           (1.0f - smooth_step(near_floor * leg_length, off_floor * leg_length, foot.height));
     const float stepping = smooth_step(0.0f, 0.2f, step_progress) - smooth_step(0.85f, 1.0f, step_progress);
     const float last_hold = std::exchange(hold, step.locks ? planted * (1.0f - stepping) : 0.0f);
@@ -54,7 +55,8 @@ void FootLock::update(const FootPose& foot, float leg_length, const FeetSpec& se
     float total_load = 0.0f;
     for (int point = 0; point < sole_points; ++point) {
         const glm::vec2 pivot = ankle + twisted(foot.pivots[point] - ankle);
-        const float load = std::exp((foot.height - foot.sole[point].y) / (sole_give * leg_length));
+        const float depth = (foot.height - foot.sole[point].y) / leg_length + (point == ball_point ? ball_bias : 0.0f);
+        const float load = std::exp(depth / sole_give);
         slide += load * (pivot + step.travel - step.old_from_new.undo(last_pivots[point]));
         total_load += load;
         last_pivots[point] = pivot;
