@@ -27,8 +27,8 @@ bool blend_period(const Graph& graph, State state, int group, SyncState& sync) {
     float rate = 0.0f;
     for (const PlanStep& step : graph.steps(state)) {
         if (!plays(step)) continue;
-        const Player& player = graph.players[step.index];
-        if (player.drive != Player::Drive::synced || player.group != group) continue;
+        const ClipPlayer& player = graph.players[step.index];
+        if (player.drive != ClipPlayer::Drive::synced || player.group != group) continue;
         weight += step.share.presence;
         period += step.share.presence * player.period;
         rate += step.share.presence * step.share.rate * (player.rate.is_constant ? 1.0f : player.rate.get(state));
@@ -47,8 +47,8 @@ void run_group(const Graph& graph, State state, int group, const Interval& inter
     sync.phase = to;
     for (PlanStep& step : graph.steps(state)) {
         if (!plays(step)) continue;
-        const Player& player = graph.players[step.index];
-        if (player.drive != Player::Drive::synced || player.group != group) continue;
+        const ClipPlayer& player = graph.players[step.index];
+        if (player.drive != ClipPlayer::Drive::synced || player.group != group) continue;
         const StrideMap::Time now = player.time_at_phase(to);
         add_motion(motion, *player.clip, player.time_at_phase(from).running, now.running, step.share.motion);
         state[player.state].clock = now.running;
@@ -58,13 +58,13 @@ void run_group(const Graph& graph, State state, int group, const Interval& inter
 }
 
 void run_player(const Graph& graph, State state, PlanStep& step, const Interval& interval, Placement& motion) {
-    const Player& player = graph.players[step.index];
-    if (player.drive == Player::Drive::driven) {
+    const ClipPlayer& player = graph.players[step.index];
+    if (player.drive == ClipPlayer::Drive::driven) {
         step.time = player.driven_time(state);
         return;
     }
     const double from = clock_of(graph, player, state);
-    const double unclamped = player.drive == Player::Drive::global
+    const double unclamped = player.drive == ClipPlayer::Drive::global
                                  ? player.clock_at_global_time(state, state[header_slot].global_time + interval.seconds)
                                  : from + interval.seconds * player.rate.get(state) * step.share.rate;
     const double to = player.clamped(unclamped);
@@ -80,12 +80,13 @@ void run_player(const Graph& graph, State state, PlanStep& step, const Interval&
 
 }  // namespace
 
-double clock_of(const Graph& graph, const Player& player, State state) noexcept {
+double clock_of(const Graph& graph, const ClipPlayer& player, State state) noexcept {
     switch (player.drive) {
-        case Player::Drive::synced: return player.time_at_phase(state[graph.groups[player.group].state].phase).running;
-        case Player::Drive::global: return player.clock_at_global_time(state, state[header_slot].global_time);
-        case Player::Drive::driven: return player.driven_time(state);
-        case Player::Drive::local: break;
+        case ClipPlayer::Drive::synced:
+            return player.time_at_phase(state[graph.groups[player.group].state].phase).running;
+        case ClipPlayer::Drive::global: return player.clock_at_global_time(state, state[header_slot].global_time);
+        case ClipPlayer::Drive::driven: return player.driven_time(state);
+        case ClipPlayer::Drive::local: break;
     }
     return player.clamped(state[player.state].clock);
 }
@@ -97,7 +98,7 @@ void run_clocks(const Graph& graph, State state, double seconds, double offset) 
         run_group(graph, state, group, interval, motion);
     }
     for (PlanStep& step : graph.steps(state)) {
-        if (plays(step) && graph.players[step.index].drive != Player::Drive::synced) {
+        if (plays(step) && graph.players[step.index].drive != ClipPlayer::Drive::synced) {
             run_player(graph, state, step, interval, motion);
         }
     }
@@ -110,12 +111,12 @@ void run_clocks(const Graph& graph, State state, double seconds, double offset) 
 void stamp_times(const Graph& graph, State state) noexcept {
     for (PlanStep& step : graph.steps(state)) {
         if (!plays(step)) continue;
-        const Player& player = graph.players[step.index];
-        if (player.drive == Player::Drive::synced) {
+        const ClipPlayer& player = graph.players[step.index];
+        if (player.drive == ClipPlayer::Drive::synced) {
             step.time = player.time_at_phase(state[graph.groups[player.group].state].phase).in_clip;
         } else {
-            step.time = player.drive == Player::Drive::driven ? player.driven_time(state)
-                                                              : player.time_in_clip(clock_of(graph, player, state));
+            step.time = player.drive == ClipPlayer::Drive::driven ? player.driven_time(state)
+                                                                  : player.time_in_clip(clock_of(graph, player, state));
         }
     }
 }

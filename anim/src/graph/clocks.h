@@ -12,6 +12,6 @@ void run_clocks(const Graph& graph, State state, double seconds, double offset) 
 void stamp_times(const Graph& graph, State state) noexcept;
 
 /// A player's seconds, running on from loop to loop.
-[[nodiscard]] double clock_of(const Graph& graph, const Player& player, State state) noexcept;
+[[nodiscard]] double clock_of(const Graph& graph, const ClipPlayer& player, State state) noexcept;
 
 }  // namespace sinew

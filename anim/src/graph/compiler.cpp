@@ -88,7 +88,7 @@ void Compiler::compile(const CharacterParts& parts, Graph& graph, StateLayout& l
 
     // Room for several loops of everything in one update.
     std::size_t events = 24;
-    for (const Player& player : graph.players) events += 4 * player.events.size();
+    for (const ClipPlayer& player : graph.players) events += 4 * player.events.size();
     graph.most_events = static_cast<int>(std::min<std::size_t>(events, 4096));
     graph.plan = layout.add<PlanStep>(graph.most_steps);
     graph.events = layout.add<Event>(graph.most_events);
@@ -157,13 +157,13 @@ std::unique_ptr<Node> Compiler::node(const NodeSpec& spec, Place place) {
     return compiled;
 }
 
-Input Compiler::input(const InputSpec& spec, const std::string& id, const Origin& origin) {
+NodeInput Compiler::input(const InputSpec& spec, const std::string& id, const Origin& origin) {
     require_within(spec.value, -largest_number, largest_number, "a value", origin);
     require_within(spec.smoothing, 0.0f, largest_number, "smoothing", origin);
     if (spec.parameter.empty()) return {.constant = spec.value};
     // After four time constants a critically damped spring has covered 91% of the way.
     return {.parameter = parameter(spec.parameter, origin).value,
-            .follower = layout.add_kept<Input::Follower>(id + "=" + spec.parameter),
+            .follower = layout.add_kept<NodeInput::Follower>(id + "=" + spec.parameter),
             .stiffness = spec.smoothing > 1e-4f ? 4.0f / spec.smoothing : 0.0f,
             .is_constant = false};
 }

@@ -32,7 +32,7 @@ public:
     static void compile(const CharacterParts& parts, Graph& graph, StateLayout& layout);
 
     [[nodiscard]] std::unique_ptr<Node> node(const NodeSpec& spec, Place place);
-    [[nodiscard]] Input input(const InputSpec& spec, const std::string& id, const Origin& origin);
+    [[nodiscard]] NodeInput input(const InputSpec& spec, const std::string& id, const Origin& origin);
     [[nodiscard]] const Parameter& parameter(const std::string& name, const Origin& origin) const;
     [[nodiscard]] int clip(const std::string& name, const Origin& origin) const;
     [[nodiscard]] int mask(const std::string& name, const Origin& origin) const;

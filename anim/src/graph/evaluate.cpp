@@ -64,7 +64,7 @@ private:
     /// The top pose, which a blend left there.
     [[nodiscard]] Row* top() const { return free_below_[size_ - 1]; }
 
-    void push_clip(const Player& player, float time, float weight) {
+    void push_clip(const ClipPlayer& player, float time, float weight) {
         const ClipSamples* samples = player.slot->acquire();
         if (player.layer == 0) (samples ? base_found_ : base_missing_) = true;
         if (!samples) {

@@ -19,8 +19,8 @@ void fire(const Graph& graph, State state, EventId id, double offset, float weig
     *place = event;
 }
 
-void fire_list(const Graph& graph, State state, const Player& player, std::span<const TimedEvent> events, double from,
-               double to, const Interval& interval, float weight) {
+void fire_list(const Graph& graph, State state, const ClipPlayer& player, std::span<const TimedEvent> events,
+               double from, double to, const Interval& interval, float weight) {
     if (events.empty() || from == to || player.clip->duration <= 0.0f) return;
     const double duration = player.clip->duration;
     const bool is_forward = to > from;
@@ -55,8 +55,8 @@ Members members_of(const Graph& graph, State state, int group) {
     float most = 0.0f;
     for (const PlanStep& step : graph.steps(state)) {
         if (step.op != Op::clip) continue;
-        const Player& player = graph.players[step.index];
-        if (player.drive != Player::Drive::synced || player.group != group) continue;
+        const ClipPlayer& player = graph.players[step.index];
+        if (player.drive != ClipPlayer::Drive::synced || player.group != group) continue;
         members.weight += step.share.presence;
         members.have_feet |= player.has_feet;
         if (step.share.presence > most) {
@@ -70,7 +70,7 @@ Members members_of(const Graph& graph, State state, int group) {
 
 }  // namespace
 
-void fire_player_events(const Graph& graph, State state, const Player& player, double from, double to,
+void fire_player_events(const Graph& graph, State state, const ClipPlayer& player, double from, double to,
                         const Interval& interval, const Share& share) noexcept {
     fire_list(graph, state, player, player.events, from, to, interval, share.presence);
     // Of gaits on separate clocks, only one can have more than half of the motion.
@@ -96,7 +96,7 @@ void fire_group_events(const Graph& graph, State state, int group, double from, 
         const double next = to > from ? std::min(0.5 * (std::floor(2.0 * phase) + 1.0), to)
                                       : std::max(0.5 * (std::ceil(2.0 * phase) - 1.0), to);
         if (sync.leader == 0 || next == phase) return;
-        const Player& leader = graph.players[sync.leader - 1];
+        const ClipPlayer& leader = graph.players[sync.leader - 1];
         const Interval part{offset, (next - phase) * seconds_per_stride};
         const double start = leader.time_at_phase(phase).running;
         const double end = leader.time_at_phase(next).running;

@@ -62,7 +62,7 @@ constexpr EventId right_foot_down{1};
 /// A compiled `GraphSpec`.
 struct Graph {
     std::unique_ptr<Node> root;  ///< The layers, folded into overlays.
-    std::vector<Player> players;
+    std::vector<ClipPlayer> players;
     std::vector<SyncGroup> groups;  ///< The gait group is first.
     std::vector<Parameter> parameters;
     std::vector<Parameter> triggers;

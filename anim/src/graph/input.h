@@ -8,7 +8,7 @@ namespace sinew {
 
 /// A compiled `InputSpec`: a constant, or a parameter followed by a critically damped spring.
 /// The spring is stepped in closed form, so the frame rate does not matter.
-struct Input {
+struct NodeInput {
     struct Follower {
         float value;
         float velocity;

@@ -45,7 +45,7 @@ std::vector<PlayingClip> playing_clips(const Instance& instance) {
     std::vector<PlayingClip> clips;
     for (const PlanStep& step : steps) {
         if (player_of(step) < 0) continue;
-        const Player& player = graph.players[player_of(step)];
+        const ClipPlayer& player = graph.players[player_of(step)];
         const PlayingClip use{
             player.clip_index, player.layer, player.layer == 0 ? base_weight(step.share) : step.share.weight,
             step.op == Op::frozen ? player.time_in_clip(state_of(instance)[player.state].clock) : step.time};
@@ -72,8 +72,8 @@ GaitView inspect_gait(const Instance& instance) {
     float most = 0.0f;
     for (const PlanStep& step : graph.steps(state)) {
         if (step.op != Op::clip || step.share.presence <= most) continue;
-        const Player& player = graph.players[step.index];
-        if (player.group != 0 || player.drive == Player::Drive::synced) continue;
+        const ClipPlayer& player = graph.players[step.index];
+        if (player.group != 0 || player.drive == ClipPlayer::Drive::synced) continue;
         most = step.share.presence;
         view = {player.strides.phase_at(step.time), player.strides.period()};
     }

@@ -9,7 +9,7 @@ namespace sinew {
 
 void Node::enter(State state, float fade) const noexcept {
     if (fade == 0.0f) {
-        for (const Input& input : followed_) input.snap(state);
+        for (const NodeInput& input : followed_) input.snap(state);
     }
     for (const auto& each : children_) each->enter(state, fade);
 }
@@ -21,13 +21,13 @@ void Node::decide(State state, Decisions& decisions) const noexcept {
 bool Node::advance(State state, float seconds, bool is_current) const noexcept {
     bool is_changing = false;
     if (is_current) {
-        for (const Input& input : followed_) is_changing |= input.follow(state, seconds);
+        for (const NodeInput& input : followed_) is_changing |= input.follow(state, seconds);
     }
     for (const Node* each : advancing_) is_changing |= each->advance(state, seconds, is_current);
     return is_changing;
 }
 
-Progress Node::progress(State state) const noexcept {
+Playhead Node::progress(State state) const noexcept {
     int heaviest = -1;
     float most = -1.0f;
     for (int index = 0; index < child_count(); ++index) {
@@ -37,7 +37,7 @@ Progress Node::progress(State state) const noexcept {
         }
     }
     // A node with nothing to play is over at once.
-    return heaviest < 0 ? Progress{.cycles = std::numeric_limits<float>::max()} : child(heaviest).progress(state);
+    return heaviest < 0 ? Playhead{.cycles = std::numeric_limits<float>::max()} : child(heaviest).progress(state);
 }
 
 Travel Node::travel() const noexcept {
@@ -70,8 +70,8 @@ Node& Node::adopt(std::unique_ptr<Node> child) {
     return *children_.emplace_back(std::move(child));
 }
 
-Input Node::compile_input(const InputSpec& spec, const char* field, Compiler& compiler, const Place& place) {
-    const Input input = compiler.input(spec, place.id + "#" + field, *place.origin);
+NodeInput Node::compile_input(const InputSpec& spec, const char* field, Compiler& compiler, const Place& place) {
+    const NodeInput input = compiler.input(spec, place.id + "#" + field, *place.origin);
     if (!input.is_constant) followed_.push_back(input);
     advances_ |= !input.is_constant;
     return input;

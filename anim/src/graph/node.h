@@ -21,7 +21,7 @@ struct Decisions {
 };
 
 /// How far a node has played.
-struct Progress {
+struct Playhead {
     double cycles = 0.0;
     double per_second = 0.0;
     bool repeats = false;
@@ -54,7 +54,7 @@ public:
     virtual void weigh(State state, const Share& share, PlanWriter& plan) const noexcept = 0;
 
     /// By default, the heaviest child's.
-    [[nodiscard]] virtual Progress progress(State state) const noexcept;
+    [[nodiscard]] virtual Playhead progress(State state) const noexcept;
     [[nodiscard]] virtual Travel travel() const noexcept;
 
     [[nodiscard]] virtual float child_weight(State state, int child) const noexcept;
@@ -65,7 +65,8 @@ protected:
 
     void compile_children(const NodeSpec& spec, Compiler& compiler, const Place& place);
     Node& adopt(std::unique_ptr<Node> child);
-    [[nodiscard]] Input compile_input(const InputSpec& spec, const char* field, Compiler& compiler, const Place& place);
+    [[nodiscard]] NodeInput compile_input(const InputSpec& spec, const char* field, Compiler& compiler,
+                                          const Place& place);
 
     [[nodiscard]] int child_count() const noexcept { return static_cast<int>(children_.size()); }
     [[nodiscard]] const Node& child(int index) const noexcept { return *children_[index]; }
@@ -75,7 +76,7 @@ protected:
     bool decides_ = false;
 
 private:
-    std::vector<Input> followed_;
+    std::vector<NodeInput> followed_;
     std::vector<const Node*> advancing_;
     std::vector<const Node*> deciding_;
     std::vector<std::unique_ptr<Node>> children_;

@@ -4,21 +4,21 @@
 
 namespace sinew {
 
-double Player::clamped(double clock) const noexcept {
+double ClipPlayer::clamped(double clock) const noexcept {
     return loops > 0 ? std::clamp(clock, 0.0, end()) : clock;
 }
 
-float Player::time_in_clip(double clock) const noexcept {
+float ClipPlayer::time_in_clip(double clock) const noexcept {
     const double duration = clip->duration;
     if (duration <= 0.0 || (loops > 0 && clock >= end())) return clip->duration;
     return static_cast<float>(clock - duration * static_cast<double>(floor_to_int(clock / duration)));
 }
 
-double Player::clock_at_global_time(State state, double global_time) const noexcept {
+double ClipPlayer::clock_at_global_time(State state, double global_time) const noexcept {
     return clamped(offset + std::max(global_time - start.get(state), 0.0) * rate.get(state));
 }
 
-float Player::driven_time(State state) const noexcept {
+float ClipPlayer::driven_time(State state) const noexcept {
     return clip->duration * std::clamp((time.get(state) - time_range.x) / (time_range.y - time_range.x), 0.0f, 1.0f);
 }
 

@@ -22,7 +22,7 @@ struct PlayerState {
 };
 
 /// One clip node's clock. Players are a flat array, so that a steady frame never walks the tree.
-struct Player {
+struct ClipPlayer {
     enum class Drive : std::uint8_t { local, global, synced, driven };
 
     const Clip* clip = nullptr;
@@ -38,9 +38,9 @@ struct Player {
 
     int loops = 0;        ///< 0 for ever.
     double offset = 0.0;  ///< The clock's first value.
-    Input rate;
-    Input start;
-    Input time;
+    NodeInput rate;
+    NodeInput start;
+    NodeInput time;
     glm::vec2 time_range{0.0f, 1.0f};
     std::vector<TimedEvent> events;
     std::vector<TimedEvent> footsteps;

@@ -107,24 +107,13 @@ private:
         first = part(index);
         second = part(index + 4);
 #else
-        const hn::Repartition<std::int16_t, Floats> shorts;
+        const Shorts shorts;
         const auto a = hn::Load(shorts, before + index);
         const auto b = hn::Load(shorts, after + index);
-        first = weigh_pairs(hn::InterleaveLower(shorts, a, b));
-        second = weigh_pairs(hn::InterleaveUpper(shorts, a, b));
+        first = hn::ConvertTo(Floats(), weigh_pairs(hn::InterleaveLower(shorts, a, b), key_weights_));
+        second = hn::ConvertTo(Floats(), weigh_pairs(hn::InterleaveUpper(shorts, a, b), key_weights_));
 #endif
     }
-
-#if HWY_TARGET != HWY_SCALAR
-    template <class Pairs>
-    [[nodiscard]] HWY_INLINE V weigh_pairs(Pairs pairs) const {
-        const hn::RebindToSigned<Floats> ints;
-        const auto weights = hn::BitCast(hn::DFromV<Pairs>(), hn::Set(ints, key_weights_));
-        auto odd = hn::Zero(ints);
-        const auto even = hn::ReorderWidenMulAccumulate(ints, pairs, weights, hn::Zero(ints), odd);
-        return hn::ConvertTo(Floats(), hn::RearrangeToOddPlusEven(even, odd));
-    }
-#endif
 
     const UniformTracks* tracks_;
     const std::byte* rows_;

@@ -19,6 +19,7 @@ namespace hn = hwy::HWY_NAMESPACE;
 constexpr int width = HWY_TARGET == HWY_SCALAR ? 1 : (HWY_MAX_BYTES >= 32 ? 8 : 4);
 
 using Floats = hn::FixedTag<float, width>;
+using Ints = hn::RebindToSigned<Floats>;
 using V = hn::Vec<Floats>;
 
 struct V3 {
@@ -97,6 +98,18 @@ HWY_INLINE V4 add_rotation(const V4& sum, const V4& rotation, V weight) {
 HWY_INLINE V4 normalised(const V4& a) {
     return scaled(a, all(1.0f) / hn::Sqrt(dot(a, a)));
 }
+
+#if HWY_TARGET != HWY_SCALAR
+using Shorts = hn::Repartition<std::int16_t, Floats>;
+
+/// Each pair of neighbours times the two halves of `weights`, summed: one instruction on x86.
+HWY_INLINE hn::Vec<Ints> weigh_pairs(hn::Vec<Shorts> pairs, std::int32_t weights) {
+    auto odd = hn::Zero(Ints());
+    const auto even = hn::ReorderWidenMulAccumulate(Ints(), pairs, hn::BitCast(Shorts(), hn::Set(Ints(), weights)),
+                                                    hn::Zero(Ints()), odd);
+    return hn::RearrangeToOddPlusEven(even, odd);
+}
+#endif
 
 /// The quaternion product.
 HWY_INLINE V4 product(const V4& a, const V4& b) {

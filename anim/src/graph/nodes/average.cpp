@@ -31,7 +31,7 @@ public:
 private:
     [[nodiscard]] float total(State state) const noexcept {
         float sum = 0.0f;
-        for (const Input& weight : weights_) sum += std::max(weight.get(state), 0.0f);
+        for (const NodeInput& weight : weights_) sum += std::max(weight.get(state), 0.0f);
         return sum;
     }
 
@@ -40,7 +40,7 @@ private:
         return index == 0 ? 1.0f : 0.0f;
     }
 
-    std::vector<Input> weights_;
+    std::vector<NodeInput> weights_;
 };
 
 }  // namespace

@@ -26,7 +26,7 @@ StrideMap stride_map(const Clip& clip, const Place& place) {
     }
 }
 
-void add_events(Player& player, Compiler& compiler) {
+void add_events(ClipPlayer& player, Compiler& compiler) {
     const Clip& clip = *player.clip;
     for (const ClipEvent& event : clip.events) {
         const float time = std::clamp(event.time, 0.0f, clip.duration);
@@ -41,13 +41,13 @@ void add_events(Player& player, Compiler& compiler) {
     }
 }
 
-void join_sync_group(Player& player, const NodeSpec& spec, Compiler& compiler, const Place& place) {
+void join_sync_group(ClipPlayer& player, const NodeSpec& spec, Compiler& compiler, const Place& place) {
     const bool has_steps = !player.clip->foot_downs.empty();
     if (has_steps && player.loops == 0) player.strides = stride_map(*player.clip, place);
 
     const bool is_asked = !spec.sync.empty() && spec.sync != "none";
-    const bool can_sync = player.drive == Player::Drive::local && player.loops == 0 && player.clip->duration > 0.0f &&
-                          !(player.rate.is_constant && player.rate.constant == 0.0f);
+    const bool can_sync = player.drive == ClipPlayer::Drive::local && player.loops == 0 &&
+                          player.clip->duration > 0.0f && !(player.rate.is_constant && player.rate.constant == 0.0f);
     if (is_asked && !can_sync) {
         throw SpecError(*place.origin,
                         "clip \"" + spec.clip + "\" cannot sync: it must loop for ever on a local clock");
@@ -60,7 +60,7 @@ void join_sync_group(Player& player, const NodeSpec& spec, Compiler& compiler, c
     if (!settings.blend_period) return;
     player.has_feet = has_steps && settings.match_steps;
     if (!player.has_feet) player.strides = StrideMap(player.clip->duration);
-    player.drive = Player::Drive::synced;
+    player.drive = ClipPlayer::Drive::synced;
     player.period = player.strides.period() / (player.rate.is_constant ? std::abs(player.rate.constant) : 1.0f);
 }
 
@@ -75,7 +75,7 @@ public:
         require_within(std::abs(spec.time_range.y - spec.time_range.x), 1e-6f, largest_number, "time_range's length",
                        origin);
 
-        Player player;
+        ClipPlayer player;
         player.clip_index = compiler.clip(spec.clip, origin);
         const Clip& clip = compiler.parts.clips[player.clip_index];
         require_right_kind(clip, place);
@@ -89,11 +89,11 @@ public:
         player.offset = static_cast<double>(spec.phase) * clip.duration;
         if (player.is_reversed && player.loops > 0 && spec.phase == 0.0f) player.offset = player.end();
         if (spec.time) {
-            player.drive = Player::Drive::driven;
+            player.drive = ClipPlayer::Drive::driven;
             player.time = compile_input(*spec.time, "time", compiler, place);
             player.time_range = spec.time_range;
         } else if (spec.clock == ClockKind::global) {
-            player.drive = Player::Drive::global;
+            player.drive = ClipPlayer::Drive::global;
             player.start = compile_input(spec.start, "start", compiler, place);
         }
         join_sync_group(player, spec, compiler, place);
@@ -101,7 +101,7 @@ public:
         player.state = compiler.layout.add_kept<PlayerState>(place.id + "#clock=" + spec.clip);
 
         // A loop that is still on screen just plays on, but a one-shot must start again, and so needs a ghost.
-        has_ghost_ = player.drive == Player::Drive::local && player.loops > 0;
+        has_ghost_ = player.drive == ClipPlayer::Drive::local && player.loops > 0;
         advances_ |= has_ghost_;
         compiler.graph.most_steps += has_ghost_ ? 2 : 1;
         compiler.graph.players.push_back(std::move(player));
@@ -133,15 +133,15 @@ public:
         plan.push(Op::clip, index_, share.times(1.0f - ghost));
     }
 
-    [[nodiscard]] Progress progress(State state) const noexcept override {
-        const Player& own = player();
+    [[nodiscard]] Playhead progress(State state) const noexcept override {
+        const ClipPlayer& own = player();
         const double duration = own.clip->duration;
-        if (own.drive == Player::Drive::synced) {
+        if (own.drive == ClipPlayer::Drive::synced) {
             const SyncState& sync = state[graph_.groups[own.group].state];
             return {sync.phase, sync.strides_per_second, true, index_};
         }
         if (duration <= 0.0) return {std::numeric_limits<float>::max(), 0.0, false, index_};
-        if (own.drive == Player::Drive::driven) return {own.driven_time(state) / duration, 0.0, false, index_};
+        if (own.drive == ClipPlayer::Drive::driven) return {own.driven_time(state) / duration, 0.0, false, index_};
 
         // A counted loop is one run from 0 to 1, whichever way it plays.
         const double length = own.loops > 0 ? own.end() : duration;
@@ -152,12 +152,12 @@ public:
     }
 
     [[nodiscard]] Travel travel() const noexcept override {
-        const Player& own = player();
+        const ClipPlayer& own = player();
         return {own.clip->velocity() * (own.rate.is_constant ? own.rate.constant : 1.0f), own.period};
     }
 
 private:
-    [[nodiscard]] const Player& player() const noexcept { return graph_.players[index_]; }
+    [[nodiscard]] const ClipPlayer& player() const noexcept { return graph_.players[index_]; }
 
     const Graph& graph_;
     int index_;

@@ -144,7 +144,7 @@ bool MachineNode::leave_transitional_state(State state, Decisions& decisions) co
     static const TransitionSpec usual;
     const TransitionSpec& spec = now.transition < 0 ? usual : *transitions_[now.transition].spec;
     // The way out ends as the transitional clip does.
-    const Progress played = progress(state);
+    const Playhead played = progress(state);
     const double fade = spec.kind == TransitionKind::smooth ? spec.duration * played.per_second : 0.0;
     const double wait =
         seconds_to_exit(played, now.cycles_before, now.cycles_at_entry, 1.0 - std::clamp(fade, 0.0, 0.5));
@@ -217,7 +217,7 @@ void MachineNode::weigh(State state, const Share& share, PlanWriter& plan) const
     plan.push(Op::record, history_, share);
 }
 
-Progress MachineNode::progress(State state) const noexcept {
+Playhead MachineNode::progress(State state) const noexcept {
     return child(state[now_].current).progress(state);
 }
 
@@ -229,7 +229,7 @@ MachineView MachineNode::view(State state) const {
     const Now& now = state[now_];
     MachineView result{.current = now.current};
     for (int index = 0; index < child_count(); ++index) result.weights.push_back(child_weight(state, index));
-    const Progress played = progress(state);
+    const Playhead played = progress(state);
     result.state_progress = static_cast<float>(played.repeats ? played.cycles - std::floor(now.cycles_at_entry)
                                                               : std::min(played.cycles, 1.0));
 

@@ -57,7 +57,7 @@ private:
     Op op_;
     int mask_;
     float hold_on_root_ = 0.0f;
-    Input amount_;
+    NodeInput amount_;
 };
 
 }  // namespace

@@ -115,8 +115,8 @@ private:
         return kept;
     }
 
-    Input x_;
-    Input y_;
+    NodeInput x_;
+    NodeInput y_;
     bool by_velocity_;
     std::optional<Space> space_;
     std::vector<float> frequencies_;  ///< Strides a second; 0 for a child that is not synced.

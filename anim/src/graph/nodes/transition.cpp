@@ -57,7 +57,7 @@ void Transition::mark_triggers(State state, TriggerUse use) const noexcept {
     }
 }
 
-double seconds_to_exit(const Progress& now, double cycles_before, double cycles_at_entry, double exit_time) noexcept {
+double seconds_to_exit(const Playhead& now, double cycles_before, double cycles_at_entry, double exit_time) noexcept {
     constexpr double rounding = 1e-6;
     double target = exit_time;
     if (now.repeats) {

@@ -37,7 +37,7 @@ struct Transition {
 
 /// Seconds until a node that has got as far as `now` reaches `exit_time`: 0 if it has, infinite if it never will.
 /// A node that repeats reaches it once in every cycle, and so only just after `cycles_before`.
-[[nodiscard]] double seconds_to_exit(const Progress& now, double cycles_before, double cycles_at_entry,
+[[nodiscard]] double seconds_to_exit(const Playhead& now, double cycles_before, double cycles_at_entry,
                                      double exit_time) noexcept;
 
 }  // namespace sinew

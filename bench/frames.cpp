@@ -1,0 +1,182 @@
+#include <algorithm>
+#include <random>
+
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include "app/scene/crowd/crowd.h"
+#include "bench/stage.h"
+#include "data/maths.h"
+#include "sinew/sampler.h"
+
+namespace sinew::bench {
+namespace {
+
+using StagePointer = std::shared_ptr<const Stage>;
+using Range = tbb::blocked_range<std::size_t>;
+
+constexpr std::size_t crowd_size = 10'000;
+constexpr std::size_t batch_size = 128;
+
+/// The peers cost too much memory and time beyond this, and show nothing new.
+constexpr std::size_t most_for_peers = 10'000;
+
+void time_peers(Suite& suite, const StagePointer& stage, const std::string& row, const Staging& staging,
+                std::size_t count) {
+    for (const NamedRuntime& peer : stage->peers) {
+        suite.time(row, peer.name, count, [stage, &peer, staging, count] {
+            return [cast = peer.runtime->cast(staging.parts(count), staging.mask), count] { cast->advance(0, count); };
+        });
+    }
+}
+
+void time_frames(Suite& suite, const StagePointer& stage, const std::string& name, std::size_t count,
+                 const std::function<Staging()>& make_staging) {
+    const std::string row = name + "/" + std::to_string(count);
+    if (!suite.wants(row)) return;
+    const Staging staging = make_staging();
+    suite.time(row, "sinew", count, [staging, count] {
+        return [instances = staging.instances(count),
+                workspace = std::make_shared<Workspace>(staging.character)]() mutable {
+            advance(instances, frame_seconds, *workspace);
+        };
+    });
+    if (count <= most_for_peers) time_peers(suite, stage, row, staging, count);
+}
+
+/// Every character is given a new speed on every frame, so no weight is ever steady.
+void time_steered_frames(Suite& suite, const StagePointer& stage) {
+    constexpr std::size_t count = 1000;
+    const Staging staging = stage->locomotion();
+    suite.time("steered/1000", "sinew", count, [staging] {
+        return [staging, instances = staging.instances(count),
+                workspace = std::make_shared<Workspace>(staging.character), chance = 0.0f]() mutable {
+            for (Instance& instance : instances) staging.direct(instance, chance = glm::fract(chance + 0.618034f));
+            advance(instances, frame_seconds, *workspace);
+        };
+    });
+    time_peers(suite, stage, "steered/1000", staging, count);
+}
+
+void time_sampling(Suite& suite, const StagePointer& stage) {
+    std::mt19937 random(1);
+    std::vector<float> shares(1024);
+    for (float& share : shares) share = std::uniform_real_distribution(0.0f, 1.0f)(random);
+    const int clip = stage->order[0];
+    suite.time("sample/random", "sinew", shares.size(), [stage, shares, clip] {
+        return [sampler = std::make_shared<Sampler>(stage->character), shares, clip] {
+            const float duration = sampler->duration(ClipId{clip});
+            for (const float share : shares) sampler->sample(ClipId{clip}, share * duration);
+        };
+    });
+    for (const NamedRuntime& peer : stage->peers) {
+        suite.time("sample/random", peer.name, shares.size(),
+                   [stage, &peer, shares, clip] { return peer.runtime->sampler(clip, shares); });
+    }
+}
+
+/// The worst joint of the two blended clips, against slerp on their full-precision keys.
+void note_errors(Suite& suite, const Stage& stage) {
+    const Skeleton& skeleton = stage.workload.skeleton;
+    Sampler sampler(stage.character);
+    std::vector<Transform> pose(skeleton.joint_count());
+    std::vector<float> worst(1 + stage.peers.size());
+    for (const int clip : {stage.order[0], stage.order[1]}) {
+        for (int step = 0; step <= 200; ++step) {
+            const float share = static_cast<float>(step) / 200.0f;
+            const float time = share * stage.workload.clips[clip].duration;
+            stage.workload.clips[clip].sample(time, pose);
+            const std::vector<Affine> exact = to_model_space(skeleton, pose);
+            sampler.sample(ClipId{clip}, time);
+            for (int joint = 0; joint < skeleton.joint_count(); ++joint)
+                pose[joint] = sampler.local_transform(JointId{joint});
+
+            std::vector<std::vector<glm::vec3>> positions(1);
+            for (const Affine& joint : to_model_space(skeleton, pose)) positions[0].push_back(joint.translation());
+            for (const NamedRuntime& peer : stage.peers) positions.push_back(peer.runtime->positions(clip, share));
+            for (std::size_t who = 0; who < worst.size(); ++who) {
+                for (std::size_t joint = 0; joint < exact.size(); ++joint) {
+                    worst[who] = std::max(worst[who], glm::distance(positions[who][joint], exact[joint].translation()));
+                }
+            }
+        }
+    }
+    for (std::size_t who = 0; who < worst.size(); ++who) {
+        suite.note("error", (who == 0 ? "sinew" : stage.peers[who - 1].name) + "_mm", 1000.0 * worst[who]);
+    }
+}
+
+void note_state(Suite& suite, const Stage& stage) {
+    const Staging staging = stage.locomotion();
+    suite.note("state", "sinew_bytes", static_cast<double>(Instance(staging.character).size_in_bytes()));
+    suite.note("state", "whole_graph_bytes", static_cast<double>(Instance(stage.character).size_in_bytes()));
+    for (const NamedRuntime& peer : stage.peers) {
+        suite.note("state", peer.name + "_bytes",
+                   static_cast<double>(peer.runtime->cast(staging.parts(1), {})->bytes_each()));
+    }
+}
+
+Suite::Work on_threads(int threads, Suite::Work work) {
+    return [arena = std::make_shared<tbb::task_arena>(threads), work = std::move(work)] { arena->execute(work); };
+}
+
+void time_threads(Suite& suite, const StagePointer& stage) {
+    const Staging staging = stage->locomotion();
+    for (const int threads : {2, 1}) {
+        const auto prepare = [staging, threads] {
+            const auto instances = std::make_shared<std::vector<Instance>>(staging.instances(crowd_size));
+            const auto workspaces = std::make_shared<tbb::enumerable_thread_specific<Workspace>>(staging.character);
+            return on_threads(threads, [instances, workspaces] {
+                tbb::parallel_for(Range(0, crowd_size, batch_size), [&](const Range& range) {
+                    advance(std::span(*instances).subspan(range.begin(), range.size()), frame_seconds,
+                            workspaces->local());
+                });
+            });
+        };
+        suite.time("threads/10000", threads == 2 ? "sinew" : "one_thread", crowd_size, prepare, Suite::Clock::wall);
+    }
+}
+
+/// The crowd scene with everything on, up to the draw list, against the peers' bare frames. All on two threads.
+void time_crowd(Suite& suite, const StagePointer& stage) {
+    const auto prepare = [stage] {
+        const auto crowd = std::make_shared<Crowd>(stage->project.character, gait_speeds(stage->project), crowd_size);
+        return on_threads(2, [crowd] {
+            crowd->update(frame_seconds);
+            DrawList list;
+            crowd->show({.camera = {.eye = {4.0f, 3.0f, 9.0f}, .target = up_axis}}, list);
+        });
+    };
+    suite.time("crowd/10000", "sinew", crowd_size, prepare, Suite::Clock::wall);
+    for (const NamedRuntime& peer : stage->peers) {
+        const auto prepare_peer = [stage, &peer] {
+            return on_threads(2, [cast = peer.runtime->cast(stage->locomotion().parts(crowd_size), {})] {
+                tbb::parallel_for(Range(0, crowd_size, batch_size),
+                                  [&](const Range& range) { cast->advance(range.begin(), range.end()); });
+            });
+        };
+        suite.time("crowd/10000", peer.name, crowd_size, prepare_peer, Suite::Clock::wall);
+    }
+}
+
+}  // namespace
+
+void add_frames(Suite& suite, const Subject& subject) {
+    const auto stage = std::make_shared<const Stage>(subject);
+    for (const std::size_t count : {1, 1000, 10'000, 100'000}) {
+        time_frames(suite, stage, "frame", count, [&] { return stage->locomotion(); });
+    }
+    time_steered_frames(suite, stage);
+    time_frames(suite, stage, "feet", 1000, [&] { return stage->locomotion(true); });
+    time_frames(suite, stage, "layers", 1000, [&] { return stage->layers(); });
+    time_frames(suite, stage, "compressed", 1000, [&] { return stage->compressed_locomotion(); });
+    time_frames(suite, stage, "library", 1000, [&] { return stage->library(); });
+    time_sampling(suite, stage);
+    note_errors(suite, *stage);
+    note_state(suite, *stage);
+    time_threads(suite, stage);
+    time_crowd(suite, stage);
+}
+
+}  // namespace sinew::bench

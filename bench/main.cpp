@@ -1,0 +1,67 @@
+#include <cstdio>
+#include <span>
+#include <string_view>
+
+#include "bench/suite.h"
+#include "sinew/error.h"
+
+namespace {
+
+constexpr const char* usage = R"(usage: ./run bench [--json] [--only TEXT]... [--repeat N] [--unit METRES] [INPUT...]
+
+  --json          print the results as JSON
+  --only TEXT     run only the rows whose names contain TEXT
+  --repeat N      repetitions of each timing, of which the median is shown (15)
+  --unit METRES   the inputs' real unit
+
+Set OZZ_ROOT or ACL_ROOT to time those libraries too.
+)";
+
+int run(std::span<char*> words) {
+    using namespace sinew::bench;
+    std::vector<std::filesystem::path> inputs;
+    std::vector<std::string> filters;
+    sinew::OpenOptions options;
+    int repetitions = 15;
+    bool json = false;
+    for (auto word = words.begin(); word != words.end(); ++word) {
+        const std::string_view flag = *word;
+        const bool has_value = word + 1 != words.end();
+        if (flag == "--json") {
+            json = true;
+        } else if (flag == "--only" && has_value) {
+            filters.emplace_back(*++word);
+        } else if (flag == "--repeat" && has_value && std::atoi(word[1]) > 0) {
+            repetitions = std::atoi(*++word);
+        } else if (flag == "--unit" && has_value && std::atof(word[1]) > 0.0) {
+            options.space.unit = std::atof(*++word);
+        } else if (flag.starts_with("-")) {
+            std::fputs(usage, flag == "--help" ? stdout : stderr);
+            return flag == "--help" ? 0 : 2;
+        } else {
+            inputs.emplace_back(flag);
+        }
+    }
+
+    const Subject subject{inputs, sinew::open_project(inputs, options)};
+    if (!subject.project.library)
+        throw sinew::Error(inputs[0].string() + ": the benchmarks need the source files, not a pack");
+    Suite suite(filters);
+    add_frames(suite, subject);
+    add_compression(suite, subject);
+    add_loading(suite, subject);
+    suite.run(repetitions);
+    json ? suite.print_json() : suite.print_table();
+    return 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+    try {
+        return run({argv + 1, argv + argc});
+    } catch (const std::exception& error) {
+        std::fprintf(stderr, "sinew_bench: %s\n", error.what());
+        return 1;
+    }
+}

@@ -1,0 +1,85 @@
+"""Fails if a folder includes one that it must not, or if two files define one type."""
+import re
+import sys
+from collections import defaultdict
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+# Each may include only itself and those before it.
+FOLDERS = [
+    "anim/include", "anim/src/data", "anim/src/pose", "anim/src/post", "anim/src/graph", "anim/src/pack",
+    "anim/src/ragdoll", "anim/src/platform", "anim/src/import", "anim/src/build", "renderer", "app/scene",
+    "app/viewer", "app/commands",
+]
+
+# Pairs that the order would allow, but whose libraries do not link each other.
+APART = {
+    "anim/src/platform": ["anim/src/ragdoll"],
+    "anim/src/import": ["anim/src/ragdoll"],
+    "anim/src/build": ["anim/src/ragdoll"],
+    "renderer": ["anim/src/ragdoll", "anim/src/platform", "anim/src/import", "anim/src/build"],
+}
+
+# Outside headers, by how their paths start, and the only folders that may include them.
+CONFINED = {
+    ("hwy/",): ["anim/src/pose"],
+    ("assimp/",): ["anim/src/import"],
+    ("bt", "Bullet", "LinearMath/"): ["anim/src/ragdoll"],
+    ("nlohmann/",): ["anim/src/import", "anim/src/build", "app/scene", "app/commands"],
+    ("fmt/",): FOLDERS[FOLDERS.index("anim/src/platform"):],
+    ("thread", "future"): FOLDERS[FOLDERS.index("anim/src/platform"):],
+    ("glad/", "EGL/"): ["renderer", "app/viewer"],
+    ("tbb/", "oneapi/"): ["app/scene"],
+    ("GLFW/", "imgui"): ["app/viewer"],
+    ("CLI/",): ["app/commands"],
+    ("unistd.h", "sys/", "fcntl.h", "spawn.h", "poll.h"): ["anim/src/platform"],
+}
+
+
+def folder_of(include):
+    for base in ("anim/src/", "anim/include/", ""):
+        if (ROOT / base / include).exists():
+            return next((folder for folder in FOLDERS if (base + include).startswith(folder + "/")), include)
+    return None
+
+
+def include_faults(folder, text):
+    for include in re.findall(r'^#include "(.+?)"', text, re.M):
+        used = folder_of(include)
+        if used and (used not in FOLDERS[:FOLDERS.index(folder) + 1] or used in APART.get(folder, [])):
+            yield f"includes {include}, which {folder} must not use"
+    for include in re.findall(r"^#include <(.+?)>", text, re.M):
+        for starts, allowed in CONFINED.items():
+            if include.startswith(starts) and folder not in allowed:
+                yield f"includes <{include}>, which belongs to {', '.join(allowed)}"
+
+
+def shared_types(text):
+    """The linker merges the inline members of two types of one name, with no warning."""
+    scopes = []
+    for line in text.splitlines():
+        if opened := re.match(r"namespace ?([\w:]*) \{", line):
+            scopes.append(opened[1])
+        elif line.startswith("}  // namespace"):
+            scopes.pop()
+        elif (defined := re.match(r"(?:struct|class|enum class) (\w+)(?: final)?(?: : .*)? \{", line)) and all(scopes):
+            yield "::".join([*scopes, defined[1]])
+
+
+def main():
+    faults = []
+    definitions = defaultdict(set)
+    for folder in FOLDERS:
+        for path in sorted(path for path in (ROOT / folder).rglob("*") if path.suffix in (".h", ".cpp")):
+            name, text = str(path.relative_to(ROOT)), path.read_text()
+            faults += [f"{name} {fault}" for fault in include_faults(folder, text)]
+            for type_name in shared_types(text):
+                definitions[type_name].add(name)
+    faults += [f"{name} is defined in {sorted(files)}" for name, files in definitions.items() if len(files) > 1]
+    print(*faults, sep="\n")
+    return 1 if faults or not definitions else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
