@@ -25,7 +25,7 @@ std::string refusal(std::string_view text) {
 
 TEST(CharacterFile, ReadsEachShortForm) {
     const Document document = parse(R"({
-        "sources": "hero.fbx", "roles": {"walk": "Walking", "run": null},
+        "version": 1.0, "sources": "hero.fbx", "roles": {"walk": "Walking", "run": null},
         "clips": [{"name": "a", "additive": true}, {"name": "b", "additive": "idle"}],
         "graph": {
             "parameters": [{"name": "grounded", "type": "flag", "default": true}],
@@ -80,6 +80,8 @@ TEST(CharacterFile, NamesTheLineTheCauseAndTheNearestName) {
     const std::vector<std::pair<const char*, const char*>> cases{
         {"", ":1: it is empty"},
         {"\xFF\xFE{", ":1: it is UTF-16"},
+        {"{'sources': []}", ":1: not valid JSON: a word must be in double quotes"},
+        {R"({"sources": "a\u0000"})", ":1: a string may not hold a zero"},
         {"[]", ":1: it must be an object"},
         {"{\n\"version\": 2,\n\"sources\": 7}", ":2: it is version 2, from a newer Sinew"},
         {"{\"version\": 0}", ":1: \"version\" must be 1 or more"},

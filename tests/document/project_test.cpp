@@ -95,6 +95,8 @@ TEST(DefaultGraph, JumpsAndCrouches) {
     EXPECT_EQ(puppet.play(2.0, {{"crouch", 1.0f}, {"speed", 0.5f}}), "crouch");
     EXPECT_TRUE(test::near(puppet.velocity(), {0.0f, 0.0f, 0.5f}, 0.02f));
     EXPECT_EQ(puppet.play(1.0, {{"crouch", 0.0f}}), "walk");
+    EXPECT_EQ(puppet.play(0.5, {{"grounded", 0.0f}, {"speed", 4.0f}}), "jump_air");
+    EXPECT_EQ(puppet.play(0.05, {{"grounded", 1.0f}}), "run");
 }
 
 TEST_F(FileProject, MirrorsAMissingStrafeAndReversesTheWalk) {
@@ -170,6 +172,18 @@ TEST(Project, InitPlaysExactlyAsTheFolderDidEvenAfterBothMove) {
     EXPECT_EQ(test::play_difference(from_folder,
                                     load_character(folder.write("new/a.sinew.json", R"({"sources": ["my hero"]})"))),
               0.0f);
+}
+
+TEST(Project, ASavedGaitWithNoStepsKeepsItsGuessedSpeed) {
+    const test::TempFolder folder;
+    const fs::path spinner = folder.write("run.bvh",
+                                          "HIERARCHY\nROOT top\n{\nOFFSET 0 0 0\n"
+                                          "CHANNELS 3 Zrotation Xrotation Yrotation\nEnd Site\n{\nOFFSET 0 1 0\n}\n}\n"
+                                          "MOTION\nFrames: 3\nFrame Time: 0.25\n0 0 0\n0 20 0\n0 0 0\n");
+    const Project detected = open_project(std::array{spinner}, {.roles = {{"run", "run"}}});
+    ASSERT_EQ(detected.document.role("walk"), "run");
+    save_project(detected, folder / "top.sinew.json");
+    EXPECT_EQ(test::play_difference(detected.character, load_character(folder / "top.sinew.json")), 0.0f);
 }
 
 TEST_F(FileProject, MistakesNameTheLineAndTheNearestName) {

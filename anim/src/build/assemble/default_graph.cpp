@@ -209,6 +209,9 @@ private:
         }
         add_state("jump_air", {.clip = air.name});
         link("*", "jump_air", {off("grounded")}, 0.2f).priority = 3;
+        // A landing on the move goes straight on.
+        link("jump_air", "run", {on("grounded"), running()}, 0.15f);
+        link("jump_air", "walk", {on("grounded"), moving()}, 0.15f);
         const Clip* land = cast_.role("jump_land");
         link("jump_air", land != nullptr ? "jump_land" : "idle", {on("grounded")}, land != nullptr ? 0.1f : 0.25f);
         if (land == nullptr) return;

@@ -30,6 +30,17 @@ std::shared_ptr<const Library> lend_if_installed() {
     }
 }
 
+/// The speed of a gait with no steps is guessed from its role, and once it is written as both roles, which of them
+/// it only stands in for is lost.
+void pin_guessed_speed(const Study& study, Document& document) {
+    const int index = study.find_clip(study.role("walk"));
+    if (index < 0 || study.role("run") != study.role("walk")) return;
+    const StudiedClip& clip = study.clips[index];
+    if (clip.facts.is_gait || !clip.facts.in_place) return;
+    std::optional<float>& speed = document.edit_clip(clip.name).speed;
+    speed = speed.value_or(clip.facts.speed);
+}
+
 void rename_clips(NodeSpec& node, const std::map<std::string, std::string>& names) {
     if (const auto found = names.find(node.clip); found != names.end()) node.clip = found->second;
     for (NodeSpec& child : node.children) rename_clips(child, names);
@@ -64,6 +75,7 @@ void resolve_roles(const Library& library, Document& document) {
 }
 
 void adopt_roles(const Study& study, Document& document) {
+    if (document.role("walk").empty() || document.role("run").empty()) pin_guessed_speed(study, document);
     for (const Role& role : study.roles) {
         if (std::ranges::find(document.roles, role.name, &RoleSpec::name) == document.roles.end()) {
             document.roles.push_back({role.name, role.clip});

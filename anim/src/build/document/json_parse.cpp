@@ -60,6 +60,7 @@ private:
             if (rest_.empty() || rest_.front() == '\n' || rest_.front() == '\r') {
                 throw SpecError({line_}, "a string is not closed on this line");
             }
+            if (rest_.starts_with("\\u0000")) throw SpecError({line_}, "a string may not hold a zero character");
             const bool escapes = rest_.front() == '\\' && at_escape();
             if (rest_.front() == '\\' && !escapes) strict += '\\';
             copy(escapes ? 2 : 1);
@@ -125,6 +126,7 @@ std::string plain_cause(std::string_view message) {
     message.remove_prefix(start);
     std::string cause(message.substr(0, message.find("; last read")));
     if (cause.starts_with("unexpected") && !cause.starts_with("unexpected end")) cause += "; is a comma missing?";
+    if (cause == "invalid literal") cause = "a word must be in double quotes, unless it is true, false or null";
     return "not valid JSON: " + cause;
 }
 

@@ -40,7 +40,11 @@ Number read_number(const Json& json, std::string_view field) {
     const char* end = json.text.data() + json.text.size();
     const std::from_chars_result result = std::from_chars(json.text.data(), end, value);
     if (result.ec != std::errc()) refuse(json, field, fmt::format("{} of ordinary size", expected));
-    if (result.ptr != end) refuse(json, field, expected);
+    // Some programs write a whole number as 1.0.
+    const std::string_view rest(result.ptr, end);
+    if (!rest.empty() && (rest[0] != '.' || rest.find_first_not_of('0', 1) != std::string_view::npos)) {
+        refuse(json, field, expected);
+    }
     return value;
 }
 
