@@ -6,7 +6,7 @@ from rig import STAND, Controls, controls
 from stances import COVER
 
 TAKE_OFF = {**STAND, **controls(
-    hips=(0.0, 0.066, 0.035), pelvis=(2.0, 0.0, 0.0), spine=(-4.0, 0.0, 0.0), head=(-5.0, 0.0, 0.0),
+    hips=(0.0, 0.062, 0.030), pelvis=(2.0, 0.0, 0.0), spine=(-4.0, 0.0, 0.0), head=(-5.0, 0.0, 0.0),
     shoulder=(7.0, 3.0),
     arm=(26.0, 28.0, 0.0, 66.0), ankle_l=(-42.0, 8.0), ankle_r=(-46.0, 12.0), fingers=(0.3, 0.25, 0.2, 0.5))}
 IN_AIR = {**TAKE_OFF, **controls(

@@ -55,7 +55,7 @@ def walking_body(phase: float, vigour: float, drop: float) -> Controls:
         body["shoulder" + side] = vec(-3.0 + 0.7 * wave(2 * own, 0.7), 3.0 * swing)
         body["arm" + side] = vec(-4.0 + 16.0 * swing, 11.5 - swing, 12.0 + 5.0 * swing, 26.0 + 12.0 * trail)
         body["wrist" + side] = vec(6.0 + 2.0 * flop, -2.0 + 6.0 * flop, 8.0)
-        body["fingers" + side] = STAND["fingers_l"] + 0.03 + 0.03 * flop
+        body["fingers" + side] = STAND["fingers_l"] + 0.03 * flop
     return {**STAND, **body}
 
 
@@ -67,13 +67,13 @@ def run(phase: float) -> Controls:
     """Phase 0 is left foot-down."""
     body = controls(
         hips=(0.010 * wave(phase, 0.17), -0.063 - 0.031 * wave(2 * phase, 0.325), 0.0),
-        pelvis=(9.0 + 2.0 * wave(2 * phase, 0.75), -6.0 * wave(phase, 0.88), 3.5 * wave(phase, 0.14)),
-        spine=(1.5 + 3.0 * wave(2 * phase, 0.32), 18.0 * wave(phase, 0.92), -4.5 * wave(phase, 0.15)),
-        head=(4.0 + 1.3 * wave(2 * phase, 0.45), 1.5 * wave(phase, 0.98), 0.0), fingers=(0.72, 0.66, 0.70, 0.0))
+        pelvis=(11.5 + 2.0 * wave(2 * phase, 0.75), -6.0 * wave(phase, 0.88), 3.5 * wave(phase, 0.14)),
+        spine=(3.0 + 3.0 * wave(2 * phase, 0.32), 20.0 * wave(phase, 0.92), -4.5 * wave(phase, 0.15)),
+        head=(4.0 + 1.3 * wave(2 * phase, 0.45), 1.5 * wave(phase, 0.98), 0.0), fingers=(0.80, 0.74, 0.75, 0.0))
     for side, own in (("_l", phase), ("_r", phase + 0.5)):
         swing = wave(own, 0.42)
         body["shoulder" + side] = vec(-1.0 + 1.6 * wave(2 * own, 0.95), 5.0 * swing)
-        body["arm" + side] = vec(-11.0 + 35.0 * swing, 16.0 - 3.0 * swing, 12.0 + 6.0 * swing,
+        body["arm" + side] = vec(-8.0 + 39.0 * swing, 16.0 - 3.0 * swing, 12.0 + 6.0 * swing,
                                  90.0 + 15.0 * wave(own, 0.45) + 6.0 * wave(2 * own, 0.90))
         body["wrist" + side] = vec(-4.0, -4.0 + 6.0 * wave(own, 0.55), 10.0)
     return {**STAND, **body, **feet(RUN, RUN, phase)}

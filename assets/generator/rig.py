@@ -160,7 +160,7 @@ def solve(c: Controls) -> Pose:
 
 # The pose that the idle begins in, and that one-shots leave from and return to.
 STAND = controls(
-    hips=(0.0, -0.005, 0.008), pelvis=(1.0, 0.0, 0.0), spine=(-0.5, 0.0, 0.0), head=(1.0, 0.0, 0.0), gaze=1.0,
-    shoulder=(-3.0, 0.0), arm=(-4.0, 12.0, 14.0, 19.0), wrist=(4.0, -3.0, 8.0), fingers=(0.33, 0.28, 0.35, 0.15),
+    hips=(0.0, -0.010, 0.008), pelvis=(1.0, 0.0, 0.0), spine=(-0.5, 0.0, 0.0), head=(1.0, 0.0, 0.0), gaze=1.0,
+    shoulder=(-3.0, 0.0), arm=(-6.0, 12.5, 16.0, 25.0), wrist=(4.0, -3.0, 8.0), fingers=(0.42, 0.35, 0.45, 0.10),
     reach=0.0, hand=(0.25, 0.90, 0.08), elbow=(0.4, -0.3, -1.0), point=-Y, thumb=Z, knee=0.0,
-    foot_l=vec(0.130, 0.0, 0.010), foot_r=vec(0.130, 0.0, -0.035), ankle_l=(0.0, 8.0), ankle_r=(0.0, 12.0))
+    foot_l=vec(0.148, 0.0, 0.045), foot_r=vec(0.148, 0.0, -0.085), ankle_l=(0.0, 8.0), ankle_r=(0.0, 12.0))
