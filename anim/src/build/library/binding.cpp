@@ -5,7 +5,6 @@
 #include <fmt/core.h>
 
 #include "build/library/joint_names.h"
-#include "import/text.h"
 
 namespace sinew {
 namespace {
@@ -119,7 +118,7 @@ Binding bind_by_name(const SourceRig& source, const SourceRig& model) {
     return binding;
 }
 
-std::string skeleton_difference(const SourceRig& source, const SourceRig& model, const Binding& binding) {
+bool is_another_skeleton(const SourceRig& source, const SourceRig& model, const Binding& binding) {
     const Keyed keyed = keyed_nodes(source);
     std::size_t animated = 0;
     std::size_t matched = 0;
@@ -131,15 +130,10 @@ std::string skeleton_difference(const SourceRig& source, const SourceRig& model,
     const std::size_t bones =
         std::count_if(model.nodes.begin(), model.nodes.end(), [](const auto& n) { return n.is_bone; });
     const std::size_t possible = std::min(animated, bones > 0 ? bones : model.nodes.size());
-    if (2 * matched <= possible && possible > 0) {
-        return fmt::format("the model has only {} of its {} by name", matched, counted(animated, "joint"));
-    }
+    if (2 * matched <= possible && possible > 0) return true;
 
     const BoneComparison sums = compare_bones(source, model, binding, keyed);
-    if (sums.turned > 0.1f * sums.length) return "its joints have the model's names but other axes";
-    if (sums.difference <= 0.05f * sums.length) return {};
-    return fmt::format("its bones differ from the model's in length by {:.0f}%",
-                       100.0f * sums.difference / sums.length);
+    return sums.turned > 0.1f * sums.length || sums.difference > 0.05f * sums.length;
 }
 
 std::vector<std::string> channel_names(const SourceRig& rig) {

@@ -27,8 +27,9 @@ struct Binding {
 [[nodiscard]] Binding bind_to_itself(const SourceRig& rig);
 [[nodiscard]] Binding bind_by_name(const SourceRig& source, const SourceRig& model);
 
-/// Why the clips of `source` cannot be played on `model` as they are; empty if they can.
-[[nodiscard]] std::string skeleton_difference(const SourceRig& source, const SourceRig& model, const Binding& binding);
+/// Whether the clips of `source` would wreck `model` if played as they are: its joints have other names, other
+/// axes or clearly other lengths.
+[[nodiscard]] bool is_another_skeleton(const SourceRig& source, const SourceRig& model, const Binding& binding);
 
 /// By morph. A name that several nodes use gains the node's.
 [[nodiscard]] std::vector<std::string> channel_names(const SourceRig& rig);

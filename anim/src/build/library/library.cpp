@@ -120,9 +120,7 @@ struct FilePlan {
             rig.report(Severity::warning, fmt::format("more than one joint fits the name of {}, so none is driven",
                                                       listed(to_model.ambiguous_names)));
         }
-        const std::string difference = skeleton_difference(rig, model, to_model);
-        if (difference.empty()) return;
-        rig.report(Severity::notice, "it was made for another skeleton: " + difference);
+        if (!is_another_skeleton(rig, model, to_model)) return;
         to_itself = bind_to_itself(rig);
         const BoundFile file{source, &to_itself};
         own_layout = std::make_shared<JointLayout>(rig, std::span(&file, 1));

@@ -58,11 +58,20 @@ Inherit inherit_of(const aiNode& node) {
     return type == 0 ? Inherit::after_rotation : type == 2 ? Inherit::compensated : Inherit::whole;
 }
 
+bool has_motion(const SourceClip& clip) {
+    bool found = false;
+    for_each_track(clip, [&found](const auto& track, int) {
+        const auto differs = [&track](const auto& value) { return glm::length(value - track.values.front()) > 1e-4f; };
+        found = found || std::any_of(track.values.begin(), track.values.end(), differs);
+    });
+    return found;
+}
+
 /// `clip` spans its keys. A range that misses them all is left over from some other take.
 void apply_range(SourceClip& clip, const TakeRanges::Range& range, SourceRig& rig) {
     const double overlap =
         std::min(clip.start + clip.duration, range.start + range.duration) - std::max(clip.start, range.start);
-    if (overlap < 1e-6 && clip.duration > 0.0 && range.duration != 0.0) {
+    if (overlap < 1e-6 && range.duration != 0.0 && has_motion(clip)) {
         rig.report(Severity::warning, "every key lies outside the take's range, so the clip spans its keys instead",
                    clip.name);
         return;

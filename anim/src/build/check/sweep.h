@@ -1,0 +1,27 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "build/check/check.h"
+#include "build/check/motion_probe.h"
+
+namespace sinew {
+
+/// The worst that one state does over all its blend values, or one transition over all its phases.
+/// A pop is a multiple of the largest acceleration in steady motion: that of the state's clips, each played alone,
+/// or of the states on either side of the transition. Steady motion counts as at least gravity.
+struct SweepResult {
+    std::string name;  ///< "walk", or "walk to run".
+    MotionFaults faults;
+};
+
+struct Sweeps {
+    std::vector<SweepResult> states;
+    std::vector<SweepResult> transitions;
+};
+
+/// Plays the base layer's states and transitions, with the other layers and foot locking as they are set.
+[[nodiscard]] Sweeps sweep_motion(const Character& character, const CheckOptions& options = {});
+
+}  // namespace sinew
