@@ -10,7 +10,6 @@
 #include "build/document/json_tree.h"
 #include "graph/character_parts.h"
 #include "import/text.h"
-#include "pose/clip_samples.h"
 
 namespace sinew::commands {
 namespace {
@@ -119,9 +118,8 @@ void print_text(const Project& project, std::span<const std::size_t> sizes) {
 }
 
 std::vector<std::size_t> clip_sizes(const Project& project) {
-    std::vector<std::size_t> sizes;
-    for (const Clip& clip : parts_of(project.character).clips) sizes.push_back(clip.samples->owner->size_in_bytes());
-    return sizes;
+    ProgressLine line("Measuring clips");
+    return packed_clip_sizes(project, [&line](float done, const std::string&) { line.show(done); });
 }
 
 }  // namespace
