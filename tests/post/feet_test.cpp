@@ -93,7 +93,7 @@ TEST(Feet, EaseBackWhenLockingIsSwitchedOff) {
 TEST(Feet, AreDraggedRatherThanLeftBehind) {
     Performer performer = standing();
     glide(performer, {0, 0, 3.0f}, 0.0f, 2.0f, 120);
-    EXPECT_NEAR(performer.at("ankle_l").z, 3.0f - 0.4f * 2.0f * std::sqrt(0.2f), 0.02f);
+    EXPECT_NEAR(performer.at("ankle_l").z, 3.0f - 0.4f * (0.1f + 2.0f * std::sqrt(0.2f)), 0.02f);
 }
 
 TEST(Feet, LetGoAfterATeleportOrALongGapAndHoldThroughAPause) {

@@ -106,8 +106,8 @@ private:
         const Foot& foot = rig_.feet_[index];
         FootLock& lock = states_[index].lock;
         const FootPose& animated = animated_[index] = foot.measure(pose_, frame_.channels);
-        lock.update(animated, foot.limb.length, rig_.settings_, step_);
-        const float lift = lock.lift() + (stance_.locks ? lift_from_floor(animated.height, foot.limb.length) : 0.0f);
+        lock.update(animated, foot.length, rig_.settings_, step_);
+        const float lift = lock.lift() + (stance_.locks ? lift_from_floor(animated.height, foot.length) : 0.0f);
         goals_[index] = {animated.ankle + at_height(lock.offset, lift), glm::angleAxis(lock.twist, up_axis)};
     }
 
@@ -117,7 +117,7 @@ private:
         bool stands = glm::length(step_.travel) <= 0.25f * rig_.leg_length_ * step_.seconds;
         bool is_stepping = false;
         const auto untidiness = [this](int foot) {
-            return states_[foot].lock.untidiness(rig_.feet_[foot].limb.length);
+            return states_[foot].lock.untidiness(rig_.feet_[foot].length);
         };
         for (int foot = 0; foot < count_; ++foot) {
             stands = stands && animated_[foot].contact > 0.7f;
@@ -126,7 +126,7 @@ private:
         }
         stance_.standing_time = stands ? stance_.standing_time + step_.seconds : 0.0f;
         if (stance_.standing_time > settle_delay && !is_stepping && untidiness(worst) > 1.0f) {
-            states_[worst].lock.begin_step(rig_.feet_[worst].limb.length);
+            states_[worst].lock.begin_step(rig_.feet_[worst].length);
         }
     }
 
@@ -149,7 +149,7 @@ private:
     void fit_foot(int index, const ModelGround& ground, float air) {
         FootGoal& goal = goals_[index];
         FootGround& floor = states_[index].ground;
-        const float leg_length = rig_.feet_[index].limb.length;
+        const float leg_length = rig_.feet_[index].length;
         FootPose held = animated_[index];
         for (glm::vec3& point : held.sole) point = goal.ankle + goal.turn * (point - held.ankle);
         held.height += goal.ankle.y - held.ankle.y;
@@ -200,7 +200,7 @@ private:
         for (int foot = 0; foot < count_; ++foot) {
             const TwoBoneProblem leg = rig_.feet_[foot].limb.problem(pose_);
             const FootGoal& goal = goals_[foot];
-            const float length = rig_.feet_[foot].limb.length;
+            const float length = rig_.feet_[foot].length;
             const float span = easy_span(leg);
             const float reachable =
                 goal.ankle.y + depth_at(span, glm::length(on_floor(goal.ankle - leg.root))) - leg.root.y;
@@ -226,7 +226,7 @@ private:
         const float span =
             soft_limit(glm::distance(leg.root, leg.target), easy_span(leg), straightest * length_of(leg));
         const float short_by = leg.root.y - leg.target.y - depth_at(span, glm::length(on_floor(leg.target - leg.root)));
-        const float most = most_float * foot.limb.length;
+        const float most = most_float * foot.length;
         leg.target.y += soft_limit(std::max(short_by, 0.0f), 0.5f * most, most);
         if (const float distance = glm::distance(leg.root, leg.target); distance > span) {
             leg.target = glm::mix(leg.root, leg.target, span / distance);
@@ -268,7 +268,7 @@ Feet::Feet(const FeetSpec& settings, const BodyMap& body, const Subtrees& subtre
     for (const Leg& leg : body.legs) {
         std::optional<Foot> foot = make_foot(leg, body, subtrees, rest);
         if (!foot || feet_.size() == max_feet) continue;
-        leg_length_ = std::max(leg_length_, foot->limb.length);
+        leg_length_ = std::max(leg_length_, foot->length);
         has_contacts_ = has_contacts_ || foot->contact_channel >= 0;
         feet_.push_back(std::move(*foot));
     }

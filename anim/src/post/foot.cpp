@@ -41,6 +41,7 @@ std::optional<Foot> make_foot(const Leg& leg, const BodyMap& body, const Subtree
     const glm::vec3 toe = rest[foot.ball_joint].translation();
     const glm::vec3 ball = leg.toes.empty() ? glm::mix(heel, tip, 0.7f) : glm::vec3(toe.x, tip.y, toe.z);
     const Affine joint_from_model = inverse(rest[foot.ball_joint]);
+    foot.length = foot.limb.length + std::max(rest[leg.ankle].translation().y - heel.y, 0.0f);
     foot.ball = transform_point(joint_from_model, ball);
     foot.tip = transform_point(joint_from_model, tip);
     foot.ball_pivot = leg.toes.empty() ? foot.ball : glm::vec3(0.0f);

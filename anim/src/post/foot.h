@@ -34,6 +34,7 @@ struct Foot {
     glm::vec3 ball{0.0f};
     glm::vec3 tip{0.0f};
     glm::vec3 ball_pivot{0.0f};
+    float length = 0.0f;  ///< Of the leg, from the hip down to the sole.
 
     [[nodiscard]] FootPose measure(const PoseEditor& pose, std::span<const float> channels) const noexcept;
 };

@@ -12,15 +12,15 @@ constexpr float step_seconds = 0.3f;
 // In leg lengths.
 constexpr float sole_give = 0.006f;  ///< Points this near the lowest share the load.
 constexpr float ball_bias = 0.02f;   ///< The ball bears the load though the rest of the sole is this much lower.
-constexpr float near_floor = 0.12f;
-constexpr float off_floor = 0.24f;
+constexpr float touching = 0.004f;
+constexpr float hovering = 0.1f;
 constexpr float tidy_offset = 0.05f;
 
 constexpr float tidy_twist = 0.25f;
 
 /// The share of a change that is let through as a held value nears its limit.
 float room_left(float size, float limit) {
-    return limit > 0.0f ? 1.0f - smooth_step(0.6f * limit, limit, size) : 0.0f;
+    return limit > 0.0f ? 1.0f - smooth_step(0.75f * limit, limit, size) : 0.0f;
 }
 
 }  // namespace
@@ -30,9 +30,9 @@ void FootLock::update(const FootPose& foot, float leg_length, const FeetSpec& se
     return_velocity = step.old_from_new.undo(return_velocity);
     step_progress = std::min(step_progress + step.seconds / step_seconds, 1.0f);
 
-    // The contact blends with the pose, so it can be high while a blend has the foot in the air.
-    const float planted = smooth_step(0.4f, 0.7f, foot.contact) *
-                          (1.0f - smooth_step(near_floor * leg_length, off_floor * leg_length, foot.height));
+    // A full contact is believed even if the clip hovers. One that is ramping, or blended, must touch the floor.
+    const float allowed = leg_length * glm::mix(touching, hovering, smooth_step(0.7f, 1.0f, foot.contact));
+    const float planted = smooth_step(0.4f, 0.7f, foot.contact) * (1.0f - smooth_step(allowed, 3.0f * allowed, foot.height));
     const float stepping = smooth_step(0.0f, 0.2f, step_progress) - smooth_step(0.85f, 1.0f, step_progress);
     const float last_hold = std::exchange(hold, step.locks ? planted * (1.0f - stepping) : 0.0f);
     const float held = step.seconds > 0.0f ? std::min(hold, last_hold) : 0.0f;
