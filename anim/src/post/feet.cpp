@@ -18,8 +18,8 @@ constexpr float pitch_seconds = 0.3f;
 constexpr float settle_delay = 0.15f;
 
 // In leg lengths.
-constexpr float leg_softness = 0.025f;
-constexpr float straightest = 0.995f;
+constexpr float leg_softness = 0.035f;
+constexpr float straightest = 0.992f;
 constexpr float floor_give = 0.004f;
 constexpr float most_crouch = 0.07f;  ///< To reach a held foot.
 constexpr float most_float = 0.12f;   ///< That a foot out of reach rises, rather than slide.
@@ -41,7 +41,7 @@ float lift_from_floor(float height, float leg_length) {
     const float depth = -height / leg_length;
     if (depth <= 0.0f) return 0.0f;
     const float eased = depth < 2.0f * floor_give ? depth * depth / (4.0f * floor_give) : depth - floor_give;
-    return leg_length * eased * (1.0f - smooth_step(0.15f, 0.45f, depth));
+    return leg_length * eased * (1.0f - smooth_step(0.2f, 0.6f, depth));
 }
 
 float length_of(const TwoBoneProblem& leg) {
@@ -116,9 +116,7 @@ private:
         int worst = 0;
         bool stands = glm::length(step_.travel) <= 0.25f * rig_.leg_length_ * step_.seconds;
         bool is_stepping = false;
-        const auto untidiness = [this](int foot) {
-            return states_[foot].lock.untidiness(rig_.feet_[foot].length);
-        };
+        const auto untidiness = [this](int foot) { return states_[foot].lock.untidiness(rig_.feet_[foot].length); };
         for (int foot = 0; foot < count_; ++foot) {
             stands = stands && animated_[foot].contact > 0.7f;
             is_stepping = is_stepping || states_[foot].lock.is_stepping();

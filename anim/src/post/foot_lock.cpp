@@ -11,8 +11,8 @@ constexpr float step_seconds = 0.3f;
 
 // In leg lengths.
 constexpr float sole_give = 0.006f;  ///< Points this near the lowest share the load.
-constexpr float ball_bias = 0.02f;   ///< The ball bears the load though the rest of the sole is this much lower.
-constexpr float touching = 0.004f;
+constexpr float ball_bias = 0.035f;  ///< The ball bears the load though the rest of the sole is this much lower.
+constexpr float touching = 0.008f;
 constexpr float hovering = 0.1f;
 constexpr float tidy_offset = 0.05f;
 
@@ -32,7 +32,8 @@ void FootLock::update(const FootPose& foot, float leg_length, const FeetSpec& se
 
     // A full contact is believed even if the clip hovers. One that is ramping, or blended, must touch the floor.
     const float allowed = leg_length * glm::mix(touching, hovering, smooth_step(0.7f, 1.0f, foot.contact));
-    const float planted = smooth_step(0.4f, 0.7f, foot.contact) * (1.0f - smooth_step(allowed, 3.0f * allowed, foot.height));
+    const float planted =
+        smooth_step(0.5f, 0.9f, foot.contact) * (1.0f - smooth_step(allowed, 3.0f * allowed, foot.height));
     const float stepping = smooth_step(0.0f, 0.2f, step_progress) - smooth_step(0.85f, 1.0f, step_progress);
     const float last_hold = std::exchange(hold, step.locks ? planted * (1.0f - stepping) : 0.0f);
     const float held = step.seconds > 0.0f ? std::min(hold, last_hold) : 0.0f;

@@ -144,7 +144,7 @@ struct PostSpec {
     static void fields(Visit&& visit) {
         visit("lock_feet", &PostSpec::lock_feet, "Holds a planted foot where it landed.");
         visit("feet", &PostSpec::feet, "How feet are held, released and fitted to the ground.");
-        visit("goals", &PostSpec::goals, "IK goals, solved in order after the feet and the body's default goals.");
+        visit("goals", &PostSpec::goals, "IK goals, solved after the feet, from the trunk outwards.");
         visit("attach_points", &PostSpec::attach_points, "Places for props and other characters.");
         visit("ragdoll", &PostSpec::ragdoll, "The ragdoll's settings.");
     }

@@ -17,7 +17,7 @@ struct PartLimit {
 };
 
 /// One rigid body. Its space has the joint at the origin and, at rest, the model's axes.
-struct Part {
+struct BodyPart {
     int joint = no_joint;
     int parent = -1;  ///< An earlier part; -1 for the hips.
     bool is_leg = false;
@@ -38,7 +38,7 @@ struct Part {
 
 /// A character cut into rigid parts. Immutable.
 struct Anatomy {
-    std::vector<Part> parts;
+    std::vector<BodyPart> parts;
     std::vector<int> owners;  ///< By joint: the part that carries it.
     int chest = 0;
     float mass = 0.0f;

@@ -22,7 +22,7 @@ GroundPoint ground_below(const StepSettings& settings, const glm::vec3& point) {
 
 void touch_ground(const Anatomy& anatomy, int index, const PartMotion& motion, const StepSettings& settings,
                   std::vector<Contact>& contacts) {
-    const Part& part = anatomy.parts[index];
+    const BodyPart& part = anatomy.parts[index];
     const auto first = static_cast<std::ptrdiff_t>(contacts.size());
     for (const glm::vec3& corner : part.hull) {
         const glm::vec3 point = motion.to_world(part, corner);
@@ -47,8 +47,8 @@ glm::vec3 nearest_on(const glm::vec3& from, const glm::vec3& to, const glm::vec3
 
 void touch_parts(const Anatomy& anatomy, std::span<const PartState> states, int index, int other,
                  std::vector<Contact>& contacts) {
-    const Part& a = anatomy.parts[index];
-    const Part& b = anatomy.parts[other];
+    const BodyPart& a = anatomy.parts[index];
+    const BodyPart& b = anatomy.parts[other];
     const PartMotion& a_motion = states[index].motion;
     const PartMotion& b_motion = states[other].motion;
     const float radii = a.core_radius + b.core_radius;

@@ -42,7 +42,7 @@ std::vector<std::vector<glm::vec3>> skin_points(const Anatomy& anatomy, const Mo
     return points;
 }
 
-std::vector<glm::vec3> points_round_bone(const Part& part, float radius) {
+std::vector<glm::vec3> points_round_bone(const BodyPart& part, float radius) {
     std::vector<glm::vec3> points;
     for (const glm::vec3& way : directions()) {
         points.push_back(way * radius);
@@ -52,7 +52,7 @@ std::vector<glm::vec3> points_round_bone(const Part& part, float radius) {
 }
 
 /// Gives the part's volume as its mass.
-void fit(Part& part, std::span<const glm::vec3> points, float least_width) {
+void fit(BodyPart& part, std::span<const glm::vec3> points, float least_width) {
     glm::vec3 low(std::numeric_limits<float>::max());
     glm::vec3 high = -low;
     const glm::quat axes = part.limit.axes;
@@ -88,7 +88,7 @@ void add_flesh(Anatomy& anatomy, const CharacterParts& character, std::span<cons
     std::vector<std::vector<glm::vec3>> points = skin_points(anatomy, *character.model, rest);
     float volume = 0.0f;
     for (int index = 0; index < std::ssize(anatomy.parts); ++index) {
-        Part& part = anatomy.parts[index];
+        BodyPart& part = anatomy.parts[index];
         if (points[index].size() < least_points) {
             const bool is_trunk = index <= anatomy.chest && character.model->meshes.empty();
             points[index] = points_round_bone(part, (is_trunk ? 0.06f : 0.025f) * anatomy.size);
@@ -98,17 +98,17 @@ void add_flesh(Anatomy& anatomy, const CharacterParts& character, std::span<cons
     }
 
     float shares = 0.0f;
-    for (Part& part : anatomy.parts) shares += part.mass = std::max(part.mass / volume, least_mass_share);
+    for (BodyPart& part : anatomy.parts) shares += part.mass = std::max(part.mass / volume, least_mass_share);
     anatomy.mass = character.post.ragdoll.mass.value_or(density * volume);
-    for (Part& part : anatomy.parts) {
+    for (BodyPart& part : anatomy.parts) {
         part.mass *= anatomy.mass / shares;
         part.inertia *= part.mass;
     }
-    for (const Part& part : anatomy.parts) {
+    for (const BodyPart& part : anatomy.parts) {
         const glm::vec3 centre = rest[part.joint].translation() + part.centre;
         for (int above = static_cast<int>(&part - anatomy.parts.data()); above >= 0;
              above = anatomy.parts[above].parent) {
-            Part& bearer = anatomy.parts[above];
+            BodyPart& bearer = anatomy.parts[above];
             bearer.leverage += part.mass * glm::distance(centre, rest[bearer.joint].translation());
         }
     }

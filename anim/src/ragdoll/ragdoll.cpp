@@ -160,7 +160,7 @@ struct Ragdoll::State {
     void watch_fall(float seconds) {
         float fastest = 0.0f;
         for (std::size_t index = 0; index < physical.parts.size(); ++index) {
-            const Part& part = anatomy->parts[index];
+            const BodyPart& part = anatomy->parts[index];
             const PartState& state = physical.parts[index];
             fastest = std::max(fastest, glm::length(state.motion.velocity));
             if (part.parent < 0) continue;

@@ -16,7 +16,7 @@ struct PartMotion {
     glm::vec3 velocity{0.0f};
     glm::vec3 spin{0.0f};
 
-    [[nodiscard]] glm::vec3 to_world(const Part& part, const glm::vec3& point) const noexcept {
+    [[nodiscard]] glm::vec3 to_world(const BodyPart& part, const glm::vec3& point) const noexcept {
         return centre + rotation * (point - part.centre);
     }
 };
