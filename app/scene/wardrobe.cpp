@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "build/assemble/cast.h"
 #include "data/names.h"
 #include "graph/character_parts.h"
 
@@ -34,14 +35,13 @@ const Clip& clip_named(const Project& project, std::string_view name) {
     return clips[clip];
 }
 
+NodeSpec natural_node(const Project& project, const std::string& clip) {
+    return {.clip = clip, .rate = {.value = cast_of(project).rate(clip_named(project, clip))}};
+}
+
 void add_parameter(GraphSpec& graph, ParameterSpec parameter) {
     if (std::ranges::find(graph.parameters, parameter.name, &ParameterSpec::name) != graph.parameters.end()) return;
     graph.parameters.push_back(std::move(parameter));
-}
-
-Placement place_in_row(const Project& project, int place, int count) {
-    const float spacing = 0.85f * parts_of(project.character).body.height;
-    return {{spacing * (static_cast<float>(place) - 0.5f * static_cast<float>(count - 1)), 0.0f, 0.0f}};
 }
 
 float caption_height(const Project& project) {

@@ -15,12 +15,11 @@ namespace sinew {
 /// Throws Error if there is none.
 [[nodiscard]] const Clip& clip_named(const Project& project, std::string_view name);
 
+/// A node that plays the clip at its natural rate, which is above 1 for a gait stored in slow motion.
+[[nodiscard]] NodeSpec natural_node(const Project& project, const std::string& clip);
+
 /// Does nothing if the graph has one of that name.
 void add_parameter(GraphSpec& graph, ParameterSpec parameter);
-
-/// `count` places in a row along X, centred on the origin and far enough apart for the project's figure.
-/// Place 0 is on the left for a camera that looks at their fronts.
-[[nodiscard]] Placement place_in_row(const Project& project, int place, int count);
 
 /// How far above the floor a caption clears the figure's head.
 [[nodiscard]] float caption_height(const Project& project);

@@ -153,7 +153,7 @@ TEST_F(Program, FailsOnSlideOrJoltPastAThreshold) {
     EXPECT_THAT(succeed("play --replay run.json" + thresholds), HasSubstr("300 steps"));
 
     const Outcome sliding =
-        run("play --replay run.json --set phase_sync=off --set lock_feet=off --set speed=1.5" + thresholds);
+        run("play --replay run.json --set phase_sync=off --set lock_feet=off --set speed=2.3" + thresholds);
     EXPECT_EQ(sliding.code, 1);
     EXPECT_THAT(sliding.err, HasSubstr("--most-slide"));
 

@@ -158,7 +158,7 @@ TEST(MotionMeter, GivesSlideAsAShareOfSpeedAndJoltAgainstGravity) {
                    .jolt = frame == 40 ? 29.43f : 1.0f});
     }
     EXPECT_NEAR(meter.slide().value, 0.25, 1e-6);
-    EXPECT_EQ(meter.slide().time, 3.0);
+    EXPECT_EQ(meter.slide().time, 2.5);  // When half of the last second had slid.
     EXPECT_NEAR(meter.jolt().value, 3.0, 1e-5);
     EXPECT_EQ(meter.jolt().time, 5.0);
 }

@@ -2,17 +2,14 @@
 
 #include <algorithm>
 
-#include <glm/geometric.hpp>
-
 #include "app/scene/actor.h"
 #include "app/scene/input.h"
-#include "build/assemble/project_helpers.h"
+#include "build/assemble/cast.h"
 
 namespace sinew {
 
 void Croucher::fit(const Project& project) {
-    const Clip* walk = role_clip(project, "crouch_walk");
-    speed_ = walk ? glm::length(walk->velocity()) : 0.0f;
+    speed_ = cast_of(project).speed(role_clip(project, "crouch_walk"));
 }
 
 void Croucher::steer(Actor& actor, const Input& input) {

@@ -5,6 +5,7 @@
 
 #include "app/scene/actor.h"
 #include "app/scene/input.h"
+#include "build/assemble/cast.h"
 #include "data/maths.h"
 
 namespace sinew {
@@ -29,7 +30,7 @@ void Directional::fit(const Project& project) {
     for (const RoleSpec& role : project.document.roles) {
         const Clip* clip = role_clip(project, role.name);
         if (clip && !clip->foot_downs.empty() && !role.name.starts_with("crouch")) {
-            clip_velocities_.push_back(clip->velocity());
+            clip_velocities_.push_back(cast_of(project).rate(*clip) * clip->velocity());
         }
     }
 }

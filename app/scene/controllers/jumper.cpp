@@ -18,6 +18,7 @@ constexpr float longest_wind_up = 0.45f;
 constexpr float running_wind_up = 0.08f;  // Feet that stayed down for longer would skid.
 constexpr float patience = 0.15f;         // How long a key press, or a trigger, waits to be taken.
 constexpr float landing_drag = 12.0f;     // Per second.
+constexpr float running_drag = 2.0f;
 
 float lowest_foot(const CharacterParts& parts, std::span<const Transform> local_pose) {
     const std::vector<Affine> pose = to_model_space(parts.skeleton, local_pose);
@@ -45,7 +46,11 @@ float takeoff_time(const Project& project, int clip) {
 void Jumper::fit(const Project& project) {
     height = 0.28f * parts_of(project.character).body.height;
     const Clip* start = role_clip(project, "jump_start");
-    wind_up = start ? std::min(takeoff_time(project, clip_index(project, start->name)), longest_wind_up) : 0.0f;
+    wind_up = 0.0f;
+    if (!start) return;
+    // A clip that ended while the character was still grounded would lead straight to the landing.
+    wind_up =
+        std::min({takeoff_time(project, clip_index(project, start->name)), 0.9f * start->duration, longest_wind_up});
 }
 
 bool Jumper::is_asked(const Input& input) {
@@ -61,18 +66,19 @@ void Jumper::steer(Actor& actor, bool is_held, float seconds) {
     graph_velocity_.y = 0.0f;
     last_seconds_ = seconds;
 
+    if (trigger_left_ > 0.0f) {
+        trigger_left_ -= seconds;
+        if (trigger_left_ <= 0.0f) actor.set("jump", 0.0f);
+    }
     if (is_held && !was_held_) wish_left_ = patience;
     was_held_ = is_held;
-    if (wish_left_ > 0.0f && !flight_time_) start(actor, graph_velocity_);
+    if (wish_left_ > 0.0f && !flight_time_ && actor.get("crouch") < 0.5f) start(actor, graph_velocity_);
     wish_left_ = std::max(wish_left_ - seconds, 0.0f);
-
-    if (trigger_left_ < 0.0f) actor.set("jump", 0.0f);
-    trigger_left_ = trigger_left_ > 0.0f ? std::min(trigger_left_ - seconds, patience) : 0.0f;
 
     if (flight_time_) {
         fly(actor, seconds);
     } else {
-        momentum_ *= std::exp(-landing_drag * seconds);
+        momentum_ *= std::exp(-(actor.get("speed") > 0.0f ? running_drag : landing_drag) * seconds);
         if (glm::length(momentum_) <= std::max(glm::length(graph_velocity_), 1e-3f)) momentum_ = glm::vec3(0.0f);
     }
     // Jump clips stay on the spot, so the controller makes up what the graph no longer travels.

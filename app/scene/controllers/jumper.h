@@ -28,6 +28,8 @@ public:
     /// A jump starts when `is_held` turns on, or on landing if it turned on just before.
     void steer(Actor& actor, bool is_held, float seconds);
 
+    /// From the start of the wind-up to the landing.
+    [[nodiscard]] bool is_jumping() const noexcept { return flight_time_.has_value(); }
     [[nodiscard]] bool is_flying() const noexcept { return flight_time_ && *flight_time_ > 0.0f; }
     [[nodiscard]] float flight_seconds() const noexcept;
 

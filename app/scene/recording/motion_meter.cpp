@@ -10,7 +10,7 @@ namespace {
 
 constexpr float gravity = 9.81f;
 constexpr double settling_seconds = 0.5;
-constexpr double least_planted_seconds = 0.2;  // So that one frame of contact cannot stand for a whole second.
+constexpr float least_planted_share = 0.15f;  // So that one frame of contact cannot stand for a whole second.
 constexpr double most_calibration_steps = 4000.0;
 
 float jolt_alone(const Character& character, const Clip& clip, double step) {
@@ -33,11 +33,15 @@ float jolt_alone(const Character& character, const Clip& clip, double step) {
 }  // namespace
 
 void MotionMeter::add(const FrameLog& frame) {
-    const double seconds = frame.time - time_;
-    if (seconds <= 0.0) return;
+    if (frame.time <= time_) return;
     time_ = frame.time;
     ++frames_;
-    add_slide(frame, seconds);
+    last_second_.push_back({frame.time, frame.speed, frame.slide});
+    while (last_second_.front().time <= time_ - 1.0) last_second_.pop_front();
+    if (time_ >= std::max(last_judged_ + 0.1, 1.0)) {
+        worst_slide_ = slide();
+        last_judged_ = time_;
+    }
 
     if (frame.weights != last_weights_) {
         last_weights_ = frame.weights;
@@ -48,21 +52,23 @@ void MotionMeter::add(const FrameLog& frame) {
     if (frame.jolt > worst_jolt_.value) worst_jolt_ = {frame.jolt, frame.time, frame.jolt_joint};
 }
 
-void MotionMeter::add_slide(const FrameLog& frame, double seconds) {
-    last_second_.push_back({frame.time, seconds, frame.speed * seconds, frame.slide ? seconds : 0.0,
-                            frame.slide.value_or(0.0f) * seconds});
-    while (last_second_.front().time <= frame.time - 1.0) last_second_.pop_front();
-
-    Sample sum{};
+Worst MotionMeter::slide_in_last_second() const {
+    std::vector<float> slides;
+    float speeds = 0.0f;
     for (const Sample& sample : last_second_) {
-        sum.seconds += sample.seconds;
-        sum.travelled += sample.travelled;
-        sum.planted_seconds += sample.planted_seconds;
-        sum.slid += sample.slid;
+        speeds += sample.speed;
+        if (sample.slide) slides.push_back(*sample.slide);
     }
-    const double speed = std::max(sum.travelled / sum.seconds, 0.5 * parts_of(character_).body.hip_height);
-    const double share = sum.slid / std::max(sum.planted_seconds, least_planted_seconds) / speed;
-    if (share > worst_slide_.value) worst_slide_ = {share, frame.time};
+    const auto frames = static_cast<float>(last_second_.size());
+    if (slides.empty() || static_cast<float>(slides.size()) < least_planted_share * frames) return {};
+    const auto median = slides.begin() + std::ssize(slides) / 2;
+    std::ranges::nth_element(slides, median);
+    return {*median / std::max(speeds / frames, parts_of(character_).body.hip_height), time_};
+}
+
+Worst MotionMeter::slide() const {
+    const Worst last = slide_in_last_second();
+    return last.value > worst_slide_.value ? last : worst_slide_;
 }
 
 Worst MotionMeter::jolt() const {

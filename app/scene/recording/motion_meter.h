@@ -23,9 +23,9 @@ public:
 
     void add(const FrameLog& frame);
 
-    /// The planted feet's mean speed over the worst second, as a share of the character's speed in that second.
-    /// A character that is slower than half its hip height a second counts as that fast.
-    [[nodiscard]] Worst slide() const noexcept { return worst_slide_; }
+    /// The planted feet's median speed over the worst second, as a share of the character's speed in that second.
+    /// A character that is slower than its hip height a second counts as that fast.
+    [[nodiscard]] Worst slide() const;
 
     /// The largest acceleration of any joint, as a multiple of the largest in steady motion: while the weights stood
     /// still, or in any clip that played, played alone. Steady motion counts as at least gravity.
@@ -34,13 +34,11 @@ public:
 private:
     struct Sample {
         double time;
-        double seconds;
-        double travelled;
-        double planted_seconds;
-        double slid;
+        float speed;
+        std::optional<float> slide;
     };
 
-    void add_slide(const FrameLog& frame, double seconds);
+    [[nodiscard]] Worst slide_in_last_second() const;
 
     Character character_;
     std::deque<Sample> last_second_;
@@ -49,6 +47,7 @@ private:
     float steady_jolt_ = 0.0f;
     std::vector<ClipWeight> last_weights_;
     std::set<std::string> played_;
+    double last_judged_ = 0.0;
     double steady_since_ = 0.0;
     double time_ = 0.0;
     long frames_ = 0;

@@ -29,7 +29,7 @@ class Cinematic final : public SceneOf<Cinematic> {
     void set_up(const Project& project) override {
         script_ = write_script(project);
         cast(0, script_->performer, mark(0));
-        cast(1, script_->audience, mark(1)).tint = {1.0f, 0.7f, 0.45f};
+        cast(1, script_->audience, mark(1)).tint = {0.45f, 0.68f, 1.0f};
         add_control({.kind = Control::Kind::button, .name = "applaud", .label = "Applaud", .key = "E"});
         add_control({.kind = Control::Kind::button, .name = "restart", .label = "Start again", .key = "R"});
         add_control({.kind = Control::Kind::toggle,
@@ -43,8 +43,9 @@ class Cinematic final : public SceneOf<Cinematic> {
         return {(index == 0 ? -0.5f : 0.5f) * script_->start_distance * forward_axis, index == 0 ? 0.0f : pi};
     }
 
-    [[nodiscard]] Shot shot() const {
-        const double now = take_.clock + 1e-6;
+    [[nodiscard]] Shot shot() const { return shot_at(take_.clock); }
+
+    [[nodiscard]] Shot shot_at(double now) const {
         if (now < script_->greeting) return Shot::arrival;
         if (now < script_->performance) return Shot::greeting;
         if (now < script_->ending) return Shot::performance;
@@ -52,7 +53,7 @@ class Cinematic final : public SceneOf<Cinematic> {
         return Shot::curtain;
     }
 
-    void steer(const Input& /*input*/, float /*seconds*/) override {
+    void steer(const Input& /*input*/, float seconds) override {
         if (pressed("restart") || take_.clock > script_->curtain + curtain_seconds) {
             take_ = {};
             for (int index = 0; index < 2; ++index) restart(actor(index), mark(index));
@@ -62,7 +63,9 @@ class Cinematic final : public SceneOf<Cinematic> {
             take_.prompt_ends.reset();
             take_.subtitle = "(applause)";
         }
-        for (int index = 0; index < 2; ++index) actor(index).set("shot", static_cast<float>(shot()));
+        // A shot that starts within this step is entered now, so that even a long step misses none of its events.
+        const auto next = static_cast<float>(shot_at(take_.clock + seconds));
+        for (int index = 0; index < 2; ++index) actor(index).set("shot", next);
     }
 
     void animate(double seconds) override {
@@ -77,7 +80,7 @@ class Cinematic final : public SceneOf<Cinematic> {
             take_.prompt_ends = take_.clock + script_->prompt_seconds;
             take_.subtitle = "";
         }
-        if (performer.fired("prompt_close")) take_.prompt_ends.reset();
+        if (performer.fired("prompt_close") || shot() != Shot::performance) take_.prompt_ends.reset();
         if (shot() == Shot::curtain) take_.subtitle = "The end";
         follow_locator();
     }
@@ -104,7 +107,7 @@ class Cinematic final : public SceneOf<Cinematic> {
         const glm::vec3 ahead = view.target - view.eye;
         const glm::vec3 down = glm::normalize(glm::cross(ahead, glm::cross(ahead, up_axis)));
         const glm::vec3 low_centre =
-            view.target + 0.72f * std::tan(0.5f * view.field_of_view) * glm::length(ahead) * down;
+            view.target + 0.86f * std::tan(0.5f * view.field_of_view) * glm::length(ahead) * down;
         if (take_.prompt_ends) {
             const double left = std::max(*take_.prompt_ends - take_.clock, 0.0);
             list.labels.push_back(

@@ -26,6 +26,8 @@ struct Take {
     const char* state;
     std::string clip;
     float start;
+    int loops = 1;
+    float rate = 1.0f;
 };
 
 /// Adds a copy of `source` that carries a camera and events, and gives its name.
@@ -58,6 +60,8 @@ Character playing(const Project& project, const std::vector<Take>& takes) {
         const auto shot = static_cast<float>(machine.children.size());
         machine.children.push_back({.name = take.state,
                                     .clip = take.clip,
+                                    .rate = {.value = take.rate},
+                                    .loops = take.loops,
                                     .sync = "none",
                                     .clock = ClockKind::global,
                                     .start = {.value = take.start}});
@@ -83,6 +87,7 @@ CinematicScript write_script(const Project& project) {
     const Project cast = rebuild(project, edited);
     const auto length = [&](const std::string& clip) { return clip_named(cast, clip).duration; };
 
+    const float pace = natural_node(cast, walk).rate.value;
     const float greeting = arrival_seconds;
     const float performance = greeting + length(wave);
     const float ending = performance + length(bow);
@@ -91,25 +96,26 @@ CinematicScript write_script(const Project& project) {
 
     edited = cast.document;
     const Move tracking{{1.5f, 0.5f, 1.7f}, {1.5f, 0.5f, 1.7f}, {0.0f, 0.52f, 0.1f}};
-    const Move two_shot{{2.9f, 0.7f, 0.3f}, {2.5f, 0.7f, 0.9f}, {0.0f, 0.56f, 0.6f}};
-    const Move over_shoulder{{-0.65f, 0.95f, 2.3f}, {-0.55f, 0.9f, 2.05f}, {0.0f, 0.58f, 0.0f}};
+    const Move two_shot{{2.9f, 0.7f, 0.9f}, {2.4f, 0.7f, 1.8f}, {0.0f, 0.5f, 0.6f}};
+    const Move over_shoulder{{1.05f, 0.85f, 2.4f}, {0.9f, 0.8f, 2.05f}, {0.0f, 0.52f, 0.2f}};
     const Move crane{{2.6f, 0.4f, 1.7f}, {2.9f, 1.3f, -0.3f}, {0.0f, 0.62f, 0.6f}};
-    const Move close_up{{0.55f, 0.85f, 1.35f}, {0.4f, 0.85f, 1.0f}, {0.0f, 0.75f, 0.0f}};
+    const Move close_up{{0.8f, 0.85f, 1.15f}, {0.6f, 0.85f, 0.9f}, {0.0f, 0.75f, 0.0f}};
     const std::vector<Take> performer{
-        {"arrival", filmed(cast, edited, walk, tracking), 0.0f},
+        {"arrival", filmed(cast, edited, walk, tracking), 0.0f, 0, pace},
         {"greeting", filmed(cast, edited, wave, two_shot, {{"line_hello", 0.4f}}), greeting},
         {"performance",
          filmed(cast, edited, bow, over_shoulder, {{"prompt_open", prompt_opens}, {"prompt_close", prompt_closes}}),
          performance},
         {"ovation", filmed(cast, edited, cheer, crane, {{"line_ovation", 0.3f}}), ending},
         {"silence", filmed(cast, edited, shrug, close_up, {{"line_silence", 0.3f}}), ending},
-        {"curtain", idle, curtain}};
-    const std::vector<Take> audience{
-        {"arrival", walk, 0.0f},    {"greeting", wave, greeting},   {"performance", idle, performance},
-        {"ovation", cheer, ending}, {"silence", idle, performance}, {"curtain", idle, performance}};
+        {"curtain", idle, curtain, 0}};
+    const std::vector<Take> audience{{"arrival", walk, 0.0f, 0, pace},      {"greeting", wave, greeting},
+                                     {"performance", idle, performance, 0}, {"ovation", cheer, ending},
+                                     {"silence", idle, performance, 0},     {"curtain", idle, performance, 0}};
 
     const Project film = rebuild(cast, edited);
-    const float walked = glm::length(clip_named(film, walk).velocity()) * (arrival_seconds + 0.5f * fade_seconds);
+    const float walked =
+        pace * glm::length(clip_named(film, walk).velocity()) * (arrival_seconds + 0.5f * fade_seconds);
     return {.performer = playing(film, performer),
             .audience = playing(film, audience),
             .start_distance = 2.0f * walked + 1.2f * parts_of(film.character).body.height,

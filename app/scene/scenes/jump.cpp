@@ -20,14 +20,14 @@ struct Style {
     const char* title;
     TransitionKind kind;
     bool has_transitional_states;
-    int place;
+    float place;  ///< In the row, from its middle.
 };
 
-constexpr std::array<Style, 5> styles{{{"Transitional states", TransitionKind::smooth, true, 4},
-                                       {"Inertialization", TransitionKind::inertial, false, 3},
-                                       {"Frozen fade", TransitionKind::frozen, false, 2},
-                                       {"Smooth fade", TransitionKind::smooth, false, 1},
-                                       {"Cut", TransitionKind::cut, false, 0}}};
+constexpr std::array<Style, 5> styles{{{"Transitional states", TransitionKind::smooth, true, 2.0f},
+                                       {"Inertialization", TransitionKind::inertial, false, 1.0f},
+                                       {"Frozen fade", TransitionKind::frozen, false, 0.0f},
+                                       {"Smooth fade", TransitionKind::smooth, false, -1.0f},
+                                       {"Cut", TransitionKind::cut, false, -2.0f}}};
 
 /// The project with every role that the scene plays filled, if it can be.
 Project able_to_jump(const Project& project) {
@@ -39,21 +39,23 @@ Project able_to_jump(const Project& project) {
     return edited == project.document ? project : rebuild(project, edited);
 }
 
-NodeSpec gait_state(const Document& document) {
+NodeSpec gait_state(const Project& project) {
+    const Document& document = project.document;
     NodeSpec gait{.kind = NodeKind::blend1d,
                   .name = "move",
                   .x = {.parameter = "speed", .smoothing = 0.4f},
                   .by_velocity = true,
-                  .children = {{.clip = document.role("walk")}}};
+                  .children = {natural_node(project, document.role("walk"))}};
     const std::string run = document.role("run");
-    if (!run.empty() && run != document.role("walk")) gait.children.push_back({.clip = run});
+    if (!run.empty() && run != document.role("walk")) gait.children.push_back(natural_node(project, run));
     return gait;
 }
 
-NodeSpec machine_for(const Style& style, const Document& document, float duration, Curve curve) {
+NodeSpec machine_for(const Style& style, const Project& project, float duration, Curve curve) {
+    const Document& document = project.document;
     NodeSpec machine{.kind = NodeKind::machine,
                      .children = {{.name = "idle", .clip = document.role("idle")},
-                                  gait_state(document),
+                                  gait_state(project),
                                   {.name = "air", .clip = document.role("jump_air")}}};
     const auto link = [&](const char* from, const char* to, std::vector<ConditionSpec> when) -> TransitionSpec& {
         machine.transitions.push_back({.from = from,
@@ -66,13 +68,13 @@ NodeSpec machine_for(const Style& style, const Document& document, float duratio
     };
     const ConditionSpec moving{"speed", Comparison::greater, 0.0f};
     const ConditionSpec still{"speed", Comparison::at_most, 0.0f};
-    const ConditionSpec grounded{"grounded"};
+    const ConditionSpec landed{"jumping", Comparison::off};
 
     link("*", "air", {{"grounded", Comparison::off}}).priority = 1;
     link("idle", "move", {moving});
     link("move", "idle", {still});
-    link("air", "move", {grounded, moving});
-    link("air", "idle", {grounded, still});
+    link("air", "move", {landed, moving});
+    link("air", "idle", {landed, still});
     if (style.has_transitional_states) {
         constexpr float brief = 0.08f;  // These clips are the transition, so little fading is needed.
         machine.transitions.back().via = "land";
@@ -121,15 +123,16 @@ class Jump final : public SceneOf<Jump> {
         duration_ = value("duration");
         curve_ = value("curve");
         CharacterParts parts = parts_of(able_->character);
+        const float spacing = 0.8f * parts.body.height;
         parts.graph = {.parameters = {{.name = "speed", .range = {0.0f, speeds_.run}},
                                       {.name = "jump", .kind = ParameterKind::trigger},
                                       {.name = "grounded", .kind = ParameterKind::flag, .initial = 1.0f},
+                                      {.name = "jumping", .kind = ParameterKind::flag},
                                       {.name = "crouch", .kind = ParameterKind::flag}}};
         for (std::size_t index = 0; index < styles.size(); ++index) {
             const auto curve = static_cast<Curve>(std::lround(curve_));
-            parts.graph.layers = {
-                {.name = "base", .root = machine_for(styles[index], able_->document, duration_, curve)}};
-            cast(index, make_character(parts), place_in_row(*able_, styles[index].place, styles.size()));
+            parts.graph.layers = {{.name = "base", .root = machine_for(styles[index], *able_, duration_, curve)}};
+            cast(index, make_character(parts), {spacing * styles[index].place * left_axis});
             jumpers_[index].wind_up = jumpers_.front().wind_up;
         }
     }
@@ -149,6 +152,7 @@ class Jump final : public SceneOf<Jump> {
             if (each.get("crouch") > 0.5f) each.set("speed", 0.0f);
             if (!jumper.is_flying()) jumper.height = value("height");
             jumper.steer(each, jumps, seconds);
+            each.set("jumping", jumper.is_jumping() ? 1.0f : 0.0f);
 
             // Each kind starts and stops over its own distance. They regain the row in the air, where no foot can
             // slide.
@@ -176,7 +180,7 @@ class Jump final : public SceneOf<Jump> {
         return row;
     }
 
-    [[nodiscard]] Orbit first_orbit() const override { return {.yaw = 0.35f, .pitch = 0.12f, .zoom = 1.1f}; }
+    [[nodiscard]] Orbit first_orbit() const override { return {.yaw = 0.22f, .pitch = 0.12f}; }
 
     [[nodiscard]] std::vector<KeyHint> own_keys() const override {
         return {{"J", "jump"}, {"W", "walk"}, {"Shift+W", "run"}, {"C", "crouch"}};

@@ -89,6 +89,8 @@ Project with_layers(const Project& project) {
 class Layers final : public SceneOf<Layers> {
     void set_up(const Project& project) override {
         const float height = cast(0, with_layers(project).character).height();
+        const Skeleton& skeleton = actor().parts().skeleton;
+        rest_hips_ = hips_rotation(to_model_space(skeleton, skeleton.rest));
         walker_.speeds = gait_speeds(project);
         croucher_.fit(project);
         add_handle({.name = "target", .radius = 0.035f * height});
@@ -107,7 +109,10 @@ class Layers final : public SceneOf<Layers> {
         actor().set("aim_weight", aims ? 1.0f : value("aim"));
         actor().set("noise_weight", value("noise"));
 
-        const glm::vec3 line = transform_point(to_affine(inverse(actor().placement())), target()) - shoulders();
+        // The aim is laid over the hips, so it must undo their lean and their turn.
+        const glm::vec3 model_target = transform_point(to_affine(inverse(actor().placement())), target());
+        const glm::vec3 line =
+            rest_hips_ * glm::inverse(hips_rotation(actor().model_pose)) * (model_target - shoulders());
         actor().set("aim_yaw", std::clamp(glm::degrees(std::atan2(line.x, line.z)), -most_yaw, most_yaw));
         const float pitch = glm::degrees(std::atan2(line.y, std::hypot(line.x, line.z)));
         actor().set("aim_pitch", std::clamp(pitch, -most_pitch, most_pitch));
@@ -117,12 +122,17 @@ class Layers final : public SceneOf<Layers> {
         Scene::animate(seconds);
         if (Handle& aimed_at = handle("target"); !aimed_at.is_placed) {
             const auto now = static_cast<float>(std::fmod(0.7 * time(), 2.0 * pi));
-            const glm::vec3 drift{0.55f * std::sin(now), 0.2f * std::sin(2.0f * now), 0.75f};
+            const glm::vec3 drift{0.45f * std::sin(now), 0.22f * std::sin(2.0f * now), 0.7f};
             aimed_at.position = transform_point(to_affine(actor().placement()), shoulders() + actor().height() * drift);
         }
     }
 
     [[nodiscard]] glm::vec3 target() const { return handles().front().position; }
+
+    [[nodiscard]] glm::quat hips_rotation(std::span<const Affine> model_pose) const {
+        const int hips = actor().parts().body.hips;
+        return hips == no_joint ? no_rotation : decompose(model_pose[hips]).rotation;
+    }
 
     /// In model space.
     [[nodiscard]] glm::vec3 shoulders() const {
@@ -139,6 +149,8 @@ class Layers final : public SceneOf<Layers> {
         return figure;
     }
 
+    [[nodiscard]] Orbit first_orbit() const override { return {.yaw = 1.05f}; }
+
     [[nodiscard]] std::vector<Readout> readouts() const override {
         return {{"Aim to the left", fmt::format("{:.0f} degrees", actor().get("aim_yaw"))},
                 {"Aim upward", fmt::format("{:.0f} degrees", actor().get("aim_pitch"))}};
@@ -153,6 +165,7 @@ class Layers final : public SceneOf<Layers> {
 
     Walker walker_;
     Croucher croucher_;
+    glm::quat rest_hips_ = no_rotation;
 };
 
 }  // namespace

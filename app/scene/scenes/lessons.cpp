@@ -19,16 +19,15 @@ struct Lesson {
     const char* title;
     bool match_steps;
     bool blend_period;
-    int place;
     glm::vec3 tint;
 };
 
 /// The right way comes first, since the first actor is the one that is traced.
-constexpr std::array<Lesson, 3> lessons{{{"Phase sync", true, true, 2, {1.0f, 1.0f, 1.0f}},
-                                         {"Blended period", false, true, 1, {1.0f, 0.85f, 0.5f}},
-                                         {"Naive blend", false, false, 0, {1.0f, 0.55f, 0.5f}}}};
+constexpr std::array<Lesson, 3> lessons{{{"Phase sync", true, true, {1.0f, 1.0f, 1.0f}},
+                                         {"Blended period", false, true, {0.5f, 0.7f, 1.0f}},
+                                         {"Naive blend", false, false, {1.0f, 0.3f, 0.3f}}}};
 
-/// The median speed of the slowest foot, over the recent frames in which a foot was near the floor.
+/// The mean speed of the slowest foot, over the recent frames in which a foot was near the floor.
 /// It goes by the feet themselves, because the contacts of a bad blend mean nothing.
 class SlideGauge {
 public:
@@ -40,7 +39,7 @@ public:
             sample.speed = std::min(sample.speed, slid(last_feet_[leg], feet[leg]) / seconds);
         }
         if (!last_feet_.empty()) samples_.push_back(sample);
-        while (!samples_.empty() && samples_.front().time < time - 3.0) samples_.pop_front();
+        while (!samples_.empty() && samples_.front().time < time - 4.0) samples_.pop_front();
         last_feet_ = feet;
     }
 
@@ -48,9 +47,10 @@ public:
         if (samples_.empty()) return 0.0f;
         std::vector<Sample> lowest(samples_.begin(), samples_.end());
         std::ranges::sort(lowest, {}, &Sample::height);
-        lowest.resize((lowest.size() + 1) / 2);
-        std::ranges::sort(lowest, {}, &Sample::speed);
-        return lowest[lowest.size() / 2].speed;
+        lowest.resize((lowest.size() + 2) / 3);
+        float sum = 0.0f;
+        for (const Sample& sample : lowest) sum += sample.speed;
+        return sum / static_cast<float>(lowest.size());
     }
 
 private:
@@ -72,19 +72,26 @@ class Lessons final : public SceneOf<Lessons> {
         std::string run = needed_clip(project, edited, "run");
         if (run == walk) run = needed_default_clip(project, edited, "run");
 
-        CharacterParts parts = parts_of(rebuild(project, edited).character);
+        const Project able = edited == project.document ? project : rebuild(project, edited);
+        CharacterParts parts = parts_of(able.character);
         parts.post.lock_feet = false;
-        const NodeSpec blend{.kind = NodeKind::blend1d,
-                             .x = {.parameter = "mix", .smoothing = 0.2f},
-                             .children = {{.at = {0.0f, 0.0f}, .clip = walk}, {.at = {1.0f, 0.0f}, .clip = run}}};
+        NodeSpec blend{.kind = NodeKind::blend1d,
+                       .x = {.parameter = "mix", .smoothing = 0.2f},
+                       .children = {natural_node(able, walk), natural_node(able, run)}};
+        blend.children[1].at.x = 1.0f;
         parts.graph.layers = {{.name = "base", .root = blend}};
         add_parameter(parts.graph, {.name = "mix", .initial = 0.5f});
         for (std::size_t index = 0; index < lessons.size(); ++index) {
             const Lesson& lesson = lessons[index];
             parts.graph.sync_groups = {{.match_steps = lesson.match_steps, .blend_period = lesson.blend_period}};
-            cast(index, make_character(parts), place_in_row(project, lesson.place, 3)).tint = lesson.tint;
+            cast(index, make_character(parts), {place_in_file(index)}).tint = lesson.tint;
         }
         add_control({.name = "mix", .label = "Walk to run", .value = 0.5f, .help = "The run's weight in the blend."});
+    }
+
+    /// One behind another, so that all three are seen from the side, where sliding shows best.
+    [[nodiscard]] glm::vec3 place_in_file(std::size_t index) const {
+        return -1.05f * static_cast<float>(index) * parts_of(project()->character).body.height * forward_axis;
     }
 
     void steer(const Input& /*input*/, float /*seconds*/) override {
@@ -96,7 +103,7 @@ class Lessons final : public SceneOf<Lessons> {
             // All three cover the same ground, as they would under one game's controller.
             Actor& each = actor(index);
             update(each, seconds);
-            each.move({0.0f, 0.0f, actor().position().z - each.position().z});
+            each.move({0.0f, 0.0f, actor().position().z + place_in_file(index).z - each.position().z});
             evaluate(each);
             if (seconds > 0.0) gauges_[index].add(each, time(), static_cast<float>(seconds));
         }
@@ -122,7 +129,7 @@ class Lessons final : public SceneOf<Lessons> {
     }
 
     [[nodiscard]] Subject subject() const override { return whole_cast(); }
-    [[nodiscard]] Orbit first_orbit() const override { return {.yaw = 0.75f, .pitch = 0.14f, .zoom = 0.92f}; }
+    [[nodiscard]] Orbit first_orbit() const override { return {.yaw = 1.4f, .pitch = 0.14f, .zoom = 0.95f}; }
 
     std::array<SlideGauge, lessons.size()> gauges_;
     float speed_ = 0.0f;

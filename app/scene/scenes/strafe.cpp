@@ -81,7 +81,7 @@ class Strafe final : public SceneOf<Strafe> {
         return Scene::camera({orbit.yaw + camera_turn_, orbit.pitch, orbit.zoom}, aspect);
     }
 
-    [[nodiscard]] Orbit first_orbit() const override { return {.yaw = -2.45f, .pitch = 0.26f}; }
+    [[nodiscard]] Orbit first_orbit() const override { return {.yaw = 2.45f, .pitch = 0.22f}; }
 
     void draw_scenery(DrawList& list, float /*aspect*/) const override {
         const float height = actor().height();
