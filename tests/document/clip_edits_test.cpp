@@ -104,6 +104,21 @@ TEST(Mirror, ReadsTheBindPoseWhenTheRestPoseIsMidStride) {
     EXPECT_TRUE(near(biped.place(raw, foot_l), {0.1f, 0.0f, 0.0f}));
 }
 
+TEST(Mirror, DoesNotTakeAPosedRestPoseForTheCentre) {
+    Skeleton skeleton;
+    skeleton.add_joint("body", no_joint, {});
+    skeleton.add_joint("foot_l", 0, {{0.1f, 0.0f, 0.2f}});
+    skeleton.add_joint("foot_r", 0, {{-0.1f, 0.0f, 0.0f}});
+    skeleton.add_joint("hand_l", 0, {{0.3f, 1.0f, 0.0f}});
+    skeleton.add_joint("hand_r", 0, {{-0.3f, 1.0f, 0.0f}});
+    const int head = skeleton.add_joint("head", 0, {{0.0f, 1.5f, 0.0f}, turn(10.0f, up_axis)});
+    RawClip raw(skeleton, 1, 0.0f);
+    raw.pose(0)[head].rotation = turn(30.0f, up_axis);
+    Clip clip;
+    mirror_clip(skeleton, {}, find_symmetry(skeleton, {}, {}), clip, raw);
+    EXPECT_TRUE(near(raw.pose(0)[head].rotation * forward_axis, {-0.5f, 0.0f, 0.8660f}));
+}
+
 TEST(Mirror, SwapsMarkersChannelsAndTravel) {
     const Biped biped(0);
     RawClip raw(biped.skeleton, 1, 1.0f);

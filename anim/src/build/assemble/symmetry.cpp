@@ -112,19 +112,31 @@ void measure(ReferencePose& pose, std::span<const int> twins) {
     }
 }
 
-/// The bind pose, if it is clearly the more symmetric.
-std::optional<ReferencePose> better_than_rest(const Skeleton& skeleton, std::span<const int> twins,
-                                              std::span<const SkinSlot> skin) {
+ReferencePose rest_pose(const Skeleton& skeleton, std::span<const int> twins) {
     ReferencePose rest;
     for (const Affine& joint : to_model_space(skeleton, skeleton.rest)) rest.joints.emplace_back(decompose(joint));
+    measure(rest, twins);
+    return rest;
+}
+
+ReferencePose bind_pose(std::span<const SkinSlot> skin, std::span<const int> twins) {
     ReferencePose bind{std::vector<std::optional<Transform>>(twins.size())};
     for (const SkinSlot& slot : skin) {
         if (!bind.joints[slot.joint]) bind.joints[slot.joint] = decompose(inverse(slot.joint_from_bind));
     }
-    measure(rest, twins);
     measure(bind, twins);
-    const bool is_better = rest.lopsidedness > 0.01f && bind.lopsidedness < 0.5f * rest.lopsidedness;
-    return is_better ? std::optional(bind) : std::nullopt;
+    return bind;
+}
+
+/// Riggers give twins axes that match one for one. If a posed rest pose shows nearly that, the rest is the pose.
+glm::mat3 squared_up(const glm::mat3& twin_from_joint) {
+    glm::mat3 exact(0.0f);
+    for (int axis = 0; axis < 3; ++axis) {
+        const glm::vec3& column = twin_from_joint[axis];
+        exact[axis] = glm::sign(column) * glm::step(0.8f, glm::abs(column));
+        if (exact[axis] == glm::vec3(0.0f)) return twin_from_joint;
+    }
+    return exact;
 }
 
 /// The free child of the parent's twin that lies where `joint`'s reflection does.
@@ -166,7 +178,10 @@ std::string swap_sides(std::string_view name) {
 
 Symmetry find_symmetry(const Skeleton& skeleton, const BodyMap& body, std::span<const SkinSlot> skin) {
     Symmetry symmetry{known_twins(skeleton, body).of, std::vector(skeleton.joint_count(), glm::mat3(1.0f))};
-    const std::optional<ReferencePose> bind = better_than_rest(skeleton, symmetry.twins, skin);
+    const float lopsidedness = rest_pose(skeleton, symmetry.twins).lopsidedness;
+    const bool is_posed = lopsidedness > 0.01f;
+    const ReferencePose bind = bind_pose(skin, symmetry.twins);
+    const bool trusts_bind = is_posed && bind.lopsidedness < 0.5f * lopsidedness;
     const std::vector<glm::mat3> rest_axes = model_axes(skeleton, skeleton.rest);
 
     for (int joint = 0; joint < skeleton.joint_count(); ++joint) {
@@ -179,9 +194,9 @@ Symmetry find_symmetry(const Skeleton& skeleton, const BodyMap& body, std::span<
         const int twin = symmetry.twins[joint];
         const int parent = skeleton.parents[joint];
         glm::mat3& twin_from_joint = symmetry.twin_from_joint[joint];
-        if (bind && bind->joints[joint] && bind->joints[twin]) {
-            twin_from_joint = glm::transpose(unit_axes(*bind->joints[twin])) * reflection(bind->normal) *
-                              unit_axes(*bind->joints[joint]);
+        if (trusts_bind && bind.joints[joint] && bind.joints[twin]) {
+            twin_from_joint = glm::transpose(unit_axes(*bind.joints[twin])) * reflection(bind.normal) *
+                              unit_axes(*bind.joints[joint]);
         } else if (parent != no_joint && symmetry.twins[parent] == skeleton.parents[twin] &&
                    symmetry.twins[parent] != no_joint) {
             twin_from_joint = glm::transpose(unit_axes(skeleton.rest[twin])) * symmetry.twin_from_joint[parent] *
@@ -189,6 +204,8 @@ Symmetry find_symmetry(const Skeleton& skeleton, const BodyMap& body, std::span<
         } else {
             twin_from_joint = glm::transpose(rest_axes[twin]) * reflection(left_axis) * rest_axes[joint];
         }
+        if (is_posed && !(trusts_bind && bind.joints[joint] && bind.joints[twin]))
+            twin_from_joint = squared_up(twin_from_joint);
     }
     return symmetry;
 }
