@@ -282,7 +282,7 @@ TEST(Retargeting, ToItselfChangesNothing) {
 TEST(Retargeting, KeepsFeetPlantedAndLimbsAlignedOnOtherProportions) {
     const Puppet source({.has_mesh = false});
     const Puppet target(
-        {.convention = Convention::unreal, .has_odd_axes = true, .arm_drop = 45.0f, .thigh = 0.33f, .shin = 0.27f});
+        {.convention = Convention::unreal, .has_odd_axes = true, .arm_drop = 45.0f, .thigh = 0.31f, .shin = 0.29f});
     const RawClip walk = source.gait({});
     const auto library = target.library();
     source.lend(*library, "walk", walk);

@@ -2,11 +2,21 @@
 
 #include <map>
 #include <memory>
+#include <ostream>
 #include <string>
 #include <vector>
 
 #include "build/library/library.h"
+#include "build/study/setup_spec.h"
 #include "data/maths.h"
+
+namespace sinew {
+
+inline std::ostream& operator<<(std::ostream& out, const Role& role) {
+    return out << role.name << "=" << role.clip;
+}
+
+}  // namespace sinew
 
 namespace sinew::test {
 

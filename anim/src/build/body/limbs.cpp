@@ -66,9 +66,10 @@ float fit_score(const BoneTree& tree, const Chain& chain, const std::array<std::
     const float crookedness = 1.0f - (upper + lower) / (chain.along[picks[2]] - chain.along[picks[0]]);
     const float share = (upper + lower) / chain.reach;
     const auto skipped = static_cast<float>(picks[2] - picks[0] - 2);
-    float score = -0.6f * std::abs(std::log(upper / lower)) - 4.0f * crookedness - 0.12f * skipped;
+    const float imbalance = std::max(std::abs(std::log(upper / lower)) - 0.2f, 0.0f);
+    float score = -0.7f * imbalance - 6.0f * crookedness - 0.12f * skipped;
     if (kind == LimbKind::leg) {
-        score += 1.5f * share;
+        score += 2.0f * share;
     } else {
         score += (tree[joints[2]].children.size() >= 3 ? 0.6f : 0.0f) - 2.0f * std::abs(share - 0.66f);
     }

@@ -25,7 +25,7 @@ struct ClipFacts {
     float speed = 0.0f;       ///< Mean ground speed.
     float direction = 0.0f;   ///< Of travel, in radians from the facing; positive is to the left.
 
-    /// Above 1 for a gait stored in slow motion: the rate at which its steps take a natural time.
+    /// The rate at which to play a gait: above 1 if it is stored in slow motion, or is a run no faster than the walk.
     /// The other figures here are for a rate of 1.
     float natural_rate = 1.0f;
 };

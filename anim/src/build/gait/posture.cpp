@@ -48,14 +48,18 @@ Posture measure_posture(const StudiedRig& rig, const Trace& trace, const Contact
     posture.stature =
         (scatter(trace, [&](int i) { return trace.moments[i].pelvis; }).mean.y - floor) / rig.body.hip_height;
     for (const Moment& moment : trace.moments) posture.lean += moment.lean / static_cast<float>(trace.size());
-    posture.restlessness = scatter(trace, [&](int i) { return trace.moments[i].head; }).spread / rig.leg_length;
+    posture.restlessness =
+        scatter(trace, [&](int i) { return trace.moments[i].head - on_ground(trace.moments[i].pelvis); }).spread /
+        rig.leg_length;
     measure_hands(rig, trace, unturn, posture);
 
     const Scatter left = scatter(trace, [&](int i) { return unturn * trace.feet[0][i].middle(); });
     const Scatter right = scatter(trace, [&](int i) { return unturn * trace.feet[1][i].middle(); });
     posture.footwork = std::max(left.spread, right.spread) / rig.leg_length;
     posture.stance = std::abs(left.mean.z - right.mean.z) / rig.leg_length;
-    posture.leap = (quantile(trace.clearances(), 1.0f) - floor) / rig.leg_length;
+    const std::vector<float> clearances = trace.clearances();
+    posture.leap =
+        (quantile(clearances, 1.0f) - std::max({floor, clearances.front(), clearances.back()})) / rig.leg_length;
     return posture;
 }
 

@@ -14,7 +14,7 @@ struct Posture {
     float restlessness = 0.0f;  ///< How far the head and hands stray from their mean places, in leg lengths.
     float footwork = 0.0f;      ///< Likewise for the feet.
     float stance = 0.0f;        ///< How far one foot stands ahead of the other, in leg lengths.
-    float leap = 0.0f;          ///< The most that both feet clear the floor, in leg lengths.
+    float leap = 0.0f;          ///< How far both feet rise between the start and the end, in leg lengths.
     float duty = 1.0f;          ///< The share of the time that a foot is down.
     float flight = 0.0f;        ///< The share of the time that none is.
     float pace = 0.0f;          ///< Speed over sqrt(gravity * leg length). People start to run at about 0.7.

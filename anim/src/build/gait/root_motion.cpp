@@ -65,11 +65,12 @@ std::vector<Placement> smoothed(const std::vector<Placement>& path, int radius) 
     return result;
 }
 
-/// A fighter's hips point aside while the head looks ahead; only when both point aside was the clip made that way.
+/// A fighter's hips point aside while the head looks ahead; only when all point aside was the clip made that way.
 float stance_heading(const Moment& moment) {
     const float body = wrap_angle(moment.heading);
     const float gaze = body + moment.gaze - moment.heading;
-    const bool is_aside = body * gaze > 0.0f && std::min(std::abs(body), std::abs(gaze)) > glm::radians(30.0f);
+    const bool is_aside = body * gaze > 0.0f && std::min({std::abs(body), std::abs(gaze),
+                                                          std::abs(wrap_angle(moment.footing))}) > glm::radians(30.0f);
     return is_aside && moment.lean < upright_lean ? snapped(0.5f * (body + gaze), pi / 2.0f, glm::radians(20.0f))
                                                   : 0.0f;
 }
@@ -144,7 +145,8 @@ std::vector<Placement> full_path(const StudiedRig& rig, const RawClip& clip, con
     const Moment& first = trace.moments.front();
     const Moment& last = trace.moments.back();
     const float start_heading = stance_heading(first);
-    const float turned = std::min(std::abs(last.heading - first.heading), std::abs(last.gaze - first.gaze));
+    const float turned = std::min({std::abs(last.heading - first.heading), std::abs(last.gaze - first.gaze),
+                                   std::abs(last.footing - first.footing)});
     const bool turns = std::max(first.lean, last.lean) < upright_lean && turned > glm::radians(always ? 5.0f : 40.0f);
     const bool strays = std::any_of(trace.moments.begin(), trace.moments.end(), [&](const Moment& moment) {
         return glm::length(on_ground(moment.pelvis - first.pelvis)) > 1.5f * rig.leg_length;

@@ -131,7 +131,7 @@ void follow_fully(const StudiedRig& rig, Take& take, bool always) {
 void find_travel(const StudiedRig& rig, const Casting& casting, const MotionSpec& spec, Take& take) {
     const float duration = take.raw.duration;
     if (rig.has_body()) {
-        take.lift = grounding_lift(rig, take.trace, take.gait.has_value());
+        take.lift = grounding_lift(rig, take.trace, take.gait ? std::optional(take.gait->floor) : std::nullopt);
         const bool is_full = spec.root_motion == RootMotion::full && !(take.gait && take.gait->is_in_place);
         if (duration > 0.0f && (spec.root_motion == RootMotion::steady || (take.gait && !is_full))) {
             follow_steadily(rig, take);

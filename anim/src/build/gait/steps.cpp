@@ -2,76 +2,17 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 
 #include "build/body/geometry.h"
+#include "build/gait/belt.h"
 
 namespace sinew {
 namespace {
 
-glm::vec3 median(const std::vector<glm::vec3>& velocities) {
-    std::vector<float> xs;
-    std::vector<float> zs;
-    for (const glm::vec3& velocity : velocities) {
-        xs.push_back(velocity.x);
-        zs.push_back(velocity.z);
-    }
-    return {quantile(xs, 0.5f), 0.0f, quantile(zs, 0.5f)};
-}
-
-/// For each interval of the trace, the velocities of the ankles and toes that are near their lowest.
-std::vector<std::vector<glm::vec3>> low_point_velocities(const Trace& trace) {
-    std::vector<std::vector<glm::vec3>> velocities(trace.size() - 1);
-    for (const std::vector<FootMoment>& foot : trace.feet) {
-        for (const auto point : {&FootMoment::ankle, &FootMoment::toe}) {
-            const auto [low, high] =
-                std::minmax_element(foot.begin(), foot.end(),
-                                    [point](const auto& a, const auto& b) { return (a.*point).y < (b.*point).y; });
-            const float limit = glm::mix(((*low).*point).y, ((*high).*point).y, 0.1f) + 1e-5f;
-            for (int i = 0; i + 1 < trace.size(); ++i) {
-                const glm::vec3& from = foot[i].*point;
-                const glm::vec3& to = foot[i + 1].*point;
-                if (std::max(from.y, to.y) <= limit) velocities[i].push_back(on_ground(to - from) / trace.step);
-            }
-        }
-    }
-    std::erase_if(velocities, [](const auto& choices) { return choices.empty(); });
-    return velocities;
-}
-
-/// How the floor moves in the clip's space: not at all if the clip travels, and backwards if it is in place.
-struct Belt {
-    glm::vec3 velocity{0.0f};
-    float disagreement = 0.0f;  ///< The median error of a planted foot.
-};
-
-Belt find_belt(const Trace& trace) {
-    const std::vector<std::vector<glm::vec3>> intervals = low_point_velocities(trace);
-    std::vector<glm::vec3> picks;
-    for (const auto& choices : intervals) picks.insert(picks.end(), choices.begin(), choices.end());
-    Belt belt{median(picks)};
-    std::vector<float> errors;
-    // A swinging toe may skim the floor, so each interval is then left to the point that agrees best.
-    for (int pass = 0; pass < 3; ++pass) {
-        picks.clear();
-        errors.clear();
-        for (const auto& choices : intervals) {
-            picks.push_back(*std::min_element(choices.begin(), choices.end(), [&](const auto& a, const auto& b) {
-                return glm::distance(a, belt.velocity) < glm::distance(b, belt.velocity);
-            }));
-            errors.push_back(glm::distance(picks.back(), belt.velocity));
-        }
-        belt.velocity = median(picks);
-    }
-    belt.disagreement = quantile(errors, 0.5f);
-    return belt;
-}
-
 /// Moments that may run past the end of a loop.
 struct Swing {
-    int passes = 0;  ///< The foot passes under the body, going forward.
     int furthest = 0;
-    int returns = 0;
+
     int hindmost = 0;
 };
 
@@ -92,14 +33,14 @@ Swings find_swings(const Trace& trace, int leg, const glm::vec3& direction) {
     for (int i = start; i <= start + count; ++i) {
         const float share = (ahead[i % count] - *low) / result.reach;
         if (!is_ahead && share > 0.62f) {
-            result.swings.push_back({i, i, i, i});
+            result.swings.push_back({i, i});
             is_ahead = true;
         }
         if (result.swings.empty()) continue;
         Swing& swing = result.swings.back();
         if (is_ahead && ahead[i % count] > ahead[swing.furthest % count]) swing.furthest = i;
         if (is_ahead && share < 0.38f) {
-            swing.returns = swing.hindmost = i;
+            swing.hindmost = i;
             is_ahead = false;
         }
         if (!is_ahead && ahead[i % count] < ahead[swing.hindmost % count]) swing.hindmost = i;
@@ -115,25 +56,41 @@ bool is_planted(const Trace& trace, int leg, int moment, float ceiling, const gl
     for (std::size_t point = 0; point < 3; ++point) {
         const glm::vec3 moved = foot[after].sole[point] - foot[before].sole[point];
         const float seconds = trace.step * static_cast<float>(after - before);
-        const bool keeps_pace = glm::length(moved - belt * seconds) <= most_speed * seconds;
+        const bool keeps_pace = glm::length(on_ground(moved) - belt * seconds) <= most_speed * seconds;
         if (foot[moment].sole[point].y < ceiling && keeps_pace) return true;
     }
     return false;
 }
 
+/// The height of the floor under a foot, from the part of each swing in which it goes back.
+float stance_height(const Trace& trace, int leg, const Swings& swings) {
+    std::vector<float> heights;
+    for (const Swing& swing : swings.swings) {
+        for (int i = swing.furthest; i <= swing.hindmost; ++i)
+            heights.push_back(trace.feet[leg][i % (trace.size() - 1)].height());
+    }
+    return quantile(heights, 0.15f);
+}
+
 /// Marks one stance for each swing, and gives the times at which they start.
 std::vector<float> mark_stances(const StudiedRig& rig, const Trace& trace, int leg, const Swings& swings,
-                                const glm::vec3& belt, Gait& gait) {
+                                const Belt& belt, Gait& gait) {
     const int count = trace.size() - 1;
-    std::vector<float> heights;
-    for (const FootMoment& foot : trace.feet[leg]) heights.push_back(foot.height());
-    const float ceiling = quantile(heights, 0.1f) + 0.04f * rig.leg_length;
-    const float most_speed = 0.5f * glm::length(gait.velocity);
-    const auto planted = [&](int moment) { return is_planted(trace, leg, moment % count, ceiling, belt, most_speed); };
+    const float floor = stance_height(trace, leg, swings);
+    gait.floor = leg == 0 ? floor : std::min(gait.floor, floor);
+
+    // The more loosely a clip was animated, the more its planted feet are allowed to stray.
+    const float speed = glm::length(gait.velocity);
+    const float looseness = std::min(5.0f * belt.disagreement / speed, 1.0f);
+    const float ceiling = floor + glm::mix(0.025f, 0.06f, looseness) * rig.leg_length;
+    const float most_speed = glm::mix(0.4f, 0.8f, looseness) * speed;
+    const auto planted = [&](int moment) {
+        return is_planted(trace, leg, moment % count, ceiling, belt.velocity, most_speed);
+    };
 
     std::vector<float> downs;
     for (const Swing& swing : swings.swings) {
-        int down = swing.passes;
+        int down = swing.furthest;
         while (down <= swing.hindmost && !planted(down)) ++down;
         int up = swing.hindmost;
         if (down > swing.hindmost) {
@@ -184,6 +141,21 @@ std::optional<glm::vec3> pendulum_velocity(const StudiedRig& rig, const Trace& t
     return forward_axis * 2.0f * swings.reach * static_cast<float>(swings.swings.size()) / trace.duration();
 }
 
+/// In a lunge or a kick the feet also go to and fro, but for much of the time one just stands there.
+bool stands_about(const StudiedRig& rig, const Trace& trace, const Gait& gait) {
+    const float ceiling = gait.floor + 0.05f * rig.leg_length;
+    const glm::vec3 body = trace.travel() / trace.duration();
+    int moments = 0;
+    for (int i = 0; i < trace.size(); ++i) {
+        bool stands = false;
+        for (int leg = 0; leg < 2; ++leg) {
+            stands = stands || is_planted(trace, leg, i, ceiling, body, 0.15f * glm::length(gait.velocity));
+        }
+        moments += stands;
+    }
+    return 3 * moments > trace.size();
+}
+
 bool goes_steadily(const Trace& trace, float tolerance) {
     for (int i = 0; i < trace.size(); ++i) {
         const glm::vec3 expected = trace.travel() * static_cast<float>(i) / static_cast<float>(trace.size() - 1);
@@ -200,18 +172,19 @@ std::optional<Gait> find_gait(const StudiedRig& rig, const Trace& trace) {
     if (trace.size() < 8 || !(trace.step > 0.0f)) return std::nullopt;
     const float duration = trace.duration();
     const glm::vec3 authored = trace.travel() / duration;
-    Belt belt = find_belt(trace);
-    Gait gait{authored - belt.velocity};
-    gait.is_in_place = glm::length(trace.travel()) < 0.2f * rig.leg_length;
+    const bool is_in_place = glm::length(trace.travel()) < 0.2f * rig.leg_length;
+    Belt belt = find_belt(trace, is_in_place);
+    Gait gait{authored - belt.velocity, is_in_place};
     if (gait.is_in_place && rig.body.legs[0].knee == no_joint) {
         gait.velocity = pendulum_velocity(rig, trace).value_or(gait.velocity);
-        belt = {-gait.velocity};
+        belt = {-gait.velocity, 0.2f * glm::length(gait.velocity)};
     }
-    if (!gait.is_in_place && glm::length(belt.velocity) < 0.02f * glm::length(authored)) gait.velocity = authored;
+    if (!gait.is_in_place && glm::length(belt.velocity) < 0.04f * glm::length(authored)) gait.velocity = authored;
     const float speed = glm::length(gait.velocity);
     if (speed * duration < 0.25f * rig.leg_length || belt.disagreement > 0.5f * speed) return std::nullopt;
 
     std::vector<std::vector<float>> downs;
+    std::vector<float> reaches;
     gait.contacts.assign(trace.feet.size(), std::vector<bool>(trace.size()));
     for (int leg = 0; leg < static_cast<int>(trace.feet.size()); ++leg) {
         const Swings swings = find_swings(trace, leg, gait.velocity / speed);
@@ -221,9 +194,12 @@ std::optional<Gait> find_gait(const StudiedRig& rig, const Trace& trace) {
             !goes_steadily(trace, 0.2f * stride + 0.1f * rig.leg_length)) {
             return std::nullopt;
         }
-        downs.push_back(mark_stances(rig, trace, leg, swings, belt.velocity, gait));
+        reaches.push_back(swings.reach);
+        downs.push_back(mark_stances(rig, trace, leg, swings, belt, gait));
     }
-    if (downs[0].size() != downs[1].size()) return std::nullopt;
+    if (downs[0].size() != downs[1].size() || stands_about(rig, trace, gait)) return std::nullopt;
+
+    if (std::min(reaches[0], reaches[1]) < 0.6f * std::max(reaches[0], reaches[1])) return std::nullopt;
 
     // A galloping animal's hind feet land together, so only the left one marks its stride.
     const bool is_biped = downs.size() == 2;
@@ -231,7 +207,10 @@ std::optional<Gait> find_gait(const StudiedRig& rig, const Trace& trace) {
         is_biped ? interleave(downs[0], downs[1], duration) : std::vector(2 * downs[0].size(), downs[0][0]);
     if (gait.foot_downs.empty()) return std::nullopt;
     const float unevenness = even_out(gait.foot_downs, duration, !is_biped);
-    if (is_biped && unevenness > (downs[0].size() > 1 ? 0.7f : 0.36f)) return std::nullopt;
+    // A side-step is a long step and a short one.
+    const bool is_sideways = std::abs(gait.velocity.x) > std::abs(gait.velocity.z);
+    const bool is_suspect = gait.is_in_place && !is_sideways;
+    if (is_biped && unevenness > (downs[0].size() > 1 ? 0.7f : (is_suspect ? 0.27f : 0.4f))) return std::nullopt;
     return gait;
 }
 

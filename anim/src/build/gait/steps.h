@@ -13,6 +13,7 @@ using Contacts = std::vector<std::vector<bool>>;
 struct Gait {
     glm::vec3 velocity{0.0f};  ///< Of the body over the ground, as the planted feet have it.
     bool is_in_place = true;
+    float floor = 0.0f;             ///< The height at which the feet are planted.
     std::vector<float> foot_downs;  ///< As in `Clip`.
     Contacts contacts;
 };

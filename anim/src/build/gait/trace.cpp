@@ -61,8 +61,8 @@ public:
         if (body.head != no_joint) {
             moment.lean = angle_between(turn_by(moment.heading) * standing_trunk_, moment.head - moment.pelvis);
         }
-        trace.moments.push_back(moment);
 
+        glm::vec3 feet(0.0f);
         for (std::size_t i = 0; i < body.legs.size(); ++i) {
             const Leg& leg = body.legs[i];
             const Sole& sole = rig_.soles[i];
@@ -71,7 +71,10 @@ public:
                          transform_point(pose[sole.tip_joint], sole.tip)};
             foot.ankle = leg.knee == no_joint ? foot.sole[0] : at(leg.ankle);
             foot.toe = leg.toes.empty() ? foot.sole[2] : at(sole.tip_joint);
+            feet += foot.sole[1] - foot.sole[0];
         }
+        moment.footing = moment.heading + wrap_angle(heading_of(feet) - moment.heading);
+        trace.moments.push_back(moment);
     }
 
 private:
@@ -97,7 +100,7 @@ bool stands_flat(const Trace& trace, float tolerance) {
 }  // namespace
 
 float FootMoment::height() const noexcept {
-    return std::min({sole[0].y, sole[1].y, sole[2].y});
+    return std::min(sole[0].y, sole[1].y);
 }
 
 glm::vec3 Trace::travel() const noexcept {
@@ -143,10 +146,12 @@ Trace trace_clip(const StudiedRig& rig, const RawClip& clip) {
     return trace;
 }
 
-float grounding_lift(const StudiedRig& rig, const Trace& trace, bool is_gait) {
-    const float low = quantile(trace.clearances(), is_gait ? 0.15f : 0.1f);
+float grounding_lift(const StudiedRig& rig, const Trace& trace, std::optional<float> planted_height) {
+    const float low = planted_height ? *planted_height : quantile(trace.clearances(), 0.1f);
     const float tolerance = 0.025f * rig.leg_length;
-    if (is_gait || stands_flat(trace, 2.0f * tolerance)) return std::abs(low) > tolerance ? -low : 0.0f;
+    if (planted_height || stands_flat(trace, 2.0f * tolerance)) {
+        return std::abs(low) > (rig.knows_floor ? 2.0f : 0.5f) * tolerance ? -low : 0.0f;
+    }
 
     // It may be swimming or in the air, so it keeps its height above a floor: the rest pose's, or the file's own.
     const float file_floor = rig.staging.translation.y;

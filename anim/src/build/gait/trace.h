@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <vector>
 
 #include "build/body/rig.h"
@@ -12,6 +13,7 @@ struct FootMoment {
     glm::vec3 toe{0.0f};              ///< The first toe's joint, or the tip of the sole.
     std::array<glm::vec3, 3> sole{};  ///< Heel, ball and tip.
 
+    /// Toes often dip through the floor, so the tip does not count.
     [[nodiscard]] float height() const noexcept;
     [[nodiscard]] glm::vec3 middle() const noexcept { return 0.5f * (sole[0] + sole[1]); }
 };
@@ -23,6 +25,7 @@ struct Moment {
     std::array<glm::vec3, 2> hands{};  ///< Each from its shoulder.
     float heading = 0.0f;              ///< Of the hips and shoulders. It is not wrapped.
     float gaze = 0.0f;                 ///< The head's heading, within half a turn of `heading`.
+    float footing = 0.0f;              ///< The way that the feet point, likewise.
     float lean = 0.0f;                 ///< Radians between the trunk and the way it stands.
 };
 
@@ -44,7 +47,7 @@ struct Trace {
 /// `clip` is in the file's space, and `rig` has a body.
 [[nodiscard]] Trace trace_clip(const StudiedRig& rig, const RawClip& clip);
 
-/// How far to raise a clip so that it stands on y = 0.
-[[nodiscard]] float grounding_lift(const StudiedRig& rig, const Trace& trace, bool is_gait);
+/// How far to raise a clip so that it stands on y = 0. `planted_height` is a gait's.
+[[nodiscard]] float grounding_lift(const StudiedRig& rig, const Trace& trace, std::optional<float> planted_height = {});
 
 }  // namespace sinew

@@ -188,7 +188,7 @@ RawClip Retargeter::operator()(const RawClip& clip) const {
     for (int frame = 0; frame < clip.frame_count; ++frame) copy_namesakes(clip.pose(frame), result.pose(frame));
     if (links_.empty()) return result;
 
-    const FootFit fit{source_, target_, scale_, grounding_lift(source_, trace_clip(source_, clip), false)};
+    const FootFit fit{source_, target_, scale_, grounding_lift(source_, trace_clip(source_, clip))};
     std::vector<Affine> source_pose;
     std::vector<JointPose> pose(result.joint_count);
     for (int frame = 0; frame < clip.frame_count; ++frame) {

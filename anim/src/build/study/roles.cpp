@@ -102,8 +102,10 @@ Pace pace_of(const Entry& entry) {
     if (entry.says(crouch_words)) return Pace::crouch;
     if (entry.says_run()) return Pace::run;
     if (entry.says(walk_words)) return Pace::walk;
-    if (posture.pace > 0.9f || (posture.duty < 0.45f && posture.pace > 0.55f)) return Pace::run;
-    return posture.stature < 0.78f ? Pace::crouch : Pace::walk;
+    const bool is_airborne = posture.flight > 0.03f || posture.duty < 0.45f;
+
+    if (posture.pace > 1.3f || (is_airborne && posture.pace > 0.55f)) return Pace::run;
+    return posture.stature < (posture.lean > 0.2f ? 0.8f : 0.7f) ? Pace::crouch : Pace::walk;
 }
 
 bool goes_the_way_of(const Entry& entry, const GaitRole& role) {
@@ -127,12 +129,13 @@ Cost gait_cost(const Entry& entry, const GaitRole& role) {
     if (is_walk)
         cost += 3.0f * std::max(0.93f - posture.stature, 0.0f) +
                 2.0f * std::max(std::abs(posture.pace - 0.45f) - 0.15f, 0.0f);
+    if (is_walk) cost += 2.0f * std::max(0.15f - posture.restlessness, 0.0f);  // The arms should swing.
     if (role.pace == Pace::run) cost -= 0.8f * std::min(posture.pace, 1.6f);
 
     const bool is_named = entry.says(is_walk ? walk_words : run_words) || entry.says(crouch_words);
     if (is_named) return (entry.says("start stop end to") ? 0.0f : -4.0f) + cost;
     if (entry.says_run()) return cost - (entry.says(sprint_words) ? 3.0f : 2.0f);
-    return cost < 2.5f ? Cost(cost) : Cost();
+    return cost < 3.0f ? Cost(cost) : Cost();
 }
 
 /// For a clip whose feet tell nothing: a snake's, a vertex animation's or a very loose cartoon's.
@@ -258,10 +261,16 @@ void pick_gaits(Picker& picker) {
     picker.fill("walk", [](const Entry& entry) { return named_gait_cost(entry, walk_words); });
     picker.fill("run", [](const Entry& entry) { return named_gait_cost(entry, run_words); });
 
+    // A cartoon may bound along at a walk, but it still does so upright with its arms hanging.
+    picker.fill("walk", [fastest = picker.pace("run")](const Entry& entry) {
+        const Posture& posture = entry.clip.posture;
+        const bool strolls = posture.hands_down > 0.8f && posture.lean < 0.1f && 1.4f * posture.pace < fastest;
+        return strolls && !entry.says_run() ? gait_cost(entry, jog_role) : Cost();
+    });
     // Cartoons and animals may run without leaving the ground, so a much faster nameless walk is a run.
     const float walk = picker.pace("walk");
     picker.fill("run", [walk](const Entry& entry) {
-        const bool is_faster = walk > 0.0f && entry.clip.posture.pace > 1.6f * walk && !entry.says(walk_words);
+        const bool is_faster = walk > 0.0f && entry.clip.posture.pace > 1.4f * walk && !entry.says(walk_words);
         return is_faster ? gait_cost(entry, gait_roles[0]) : Cost();
     });
     const float run = picker.pace("run");

@@ -128,6 +128,20 @@ void cast_clips(Study& study) {
     }
 }
 
+/// The blend from walk to run needs the run to be the faster, which clips from different makers do not promise.
+void hurry_slow_run(Study& study) {
+    const int walk = study.find_clip(study.role("walk"));
+    const int run = study.find_clip(study.role("run"));
+    if (walk < 0 || run < 0 || walk == run) return;
+    const float walk_speed = study.clips[walk].facts.speed * study.clips[walk].facts.natural_rate;
+    ClipFacts& facts = study.clips[run].facts;
+    if (!(facts.speed > 0.0f) || facts.speed * facts.natural_rate > 1.15f * walk_speed) return;
+    facts.natural_rate = std::round(15.0f * walk_speed / facts.speed) / 10.0f;
+    notice(study,
+           fmt::format("the run is hardly faster than the walk, so it plays {:g} times as fast", facts.natural_rate),
+           run);
+}
+
 void report_clips(Study& study) {
     for (int index = 0; index < static_cast<int>(study.clips.size()); ++index) {
         const StudiedClip& clip = study.clips[index];
@@ -210,6 +224,7 @@ Study study_library(std::shared_ptr<const Library> library, const StudyOverrides
     gather_clips(study);
     assign_roles(study, lender);
     report_clips(study);
+    hurry_slow_run(study);
     return study;
 }
 
@@ -222,6 +237,7 @@ PreparedClip prepare_clip(const Study& study, int clip, const MotionSpec& motion
                      .loops = shaped.facts.loops,
                      .foot_downs = shaped.facts.foot_downs,
                      .root_track = std::move(shaped.root_track)};
+    shaped.facts.natural_rate = studied.facts.natural_rate;
     return {std::move(description), std::move(shaped.raw), std::move(shaped.facts)};
 }
 
