@@ -1,0 +1,29 @@
+#include <optional>
+
+#include "app/commands/inputs.h"
+#include "app/commands/scene_flags.h"
+#include "app/viewer/viewer.h"
+
+namespace sinew::commands {
+
+int view(const InputFlags& inputs, const SceneFlags& scene) {
+    std::optional<SettingScript> settings;
+    viewer::run_viewer({
+        .inputs = inputs.paths,
+        .open = open_options(inputs),
+        .scene = &chosen_scene(scene),
+        .scene_options = {.crowd = scene.crowd},
+        .size = {scene.width, scene.height},
+        .trace = scene.trace,
+        .on_open =
+            [&](const Scene& opened, Look& look) {
+                print_problems(opened.project()->problems);
+                look = chosen_look(scene, opened);
+                settings.emplace(scene, opened);
+            },
+        .before_frame = [&](const Scene& playing, Input& input) { settings->apply(input, playing.time()); },
+    });
+    return 0;
+}
+
+}  // namespace sinew::commands

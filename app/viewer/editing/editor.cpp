@@ -1,0 +1,137 @@
+#include "app/viewer/editing/editor.h"
+
+#include <utility>
+
+namespace sinew::viewer {
+namespace {
+
+constexpr std::size_t most_undo_steps = 500;
+
+}  // namespace
+
+Editor::Editor(Project project) : saved_(project.document) {
+    adopt(std::move(project));
+}
+
+void Editor::changed(std::string what) {
+    pending_ = std::move(what);
+}
+
+void Editor::apply(bool goes_on) {
+    std::string what = std::exchange(pending_, {});
+    if (!what.empty() && document_ != settled_) {
+        if (!is_in_gesture_ || what != undo_name()) remember(std::move(what));
+        is_in_gesture_ = true;
+        build();
+    }
+    is_in_gesture_ = is_in_gesture_ && goes_on;
+}
+
+std::string Editor::undo_name() const {
+    return past_.empty() ? std::string() : past_.back().name;
+}
+
+std::string Editor::redo_name() const {
+    return future_.empty() ? std::string() : future_.back().name;
+}
+
+void Editor::undo() {
+    move_through_history(past_, future_);
+}
+
+void Editor::redo() {
+    move_through_history(future_, past_);
+}
+
+void Editor::save(const std::filesystem::path& path) {
+    apply();
+    if (!fault_.empty()) throw Error("not saved, because it would not open again: " + fault_);
+    Project moved = save_project(*project_, path);
+
+    // Sources are relative to the file, so the history must follow it to its new home.
+    const std::filesystem::path old_folder = (std::filesystem::current_path() / project_->path).parent_path();
+    for (std::deque<Step>* steps : {&past_, &future_}) {
+        for (Step& step : *steps) {
+            std::vector<SourceSpec>& sources = step.document.sources;
+            if (sources == document_.sources) {
+                sources = moved.document.sources;
+                continue;
+            }
+            for (SourceSpec& source : sources) source.path = (old_folder / source.path).generic_string();
+        }
+    }
+    saved_ = moved.document;
+    adopt(std::move(moved));
+}
+
+void Editor::take_reloaded(Project project, bool file_changed) {
+    apply();
+    const bool keeps_edits = is_unsaved_ && !file_changed;
+    if (keeps_edits) {
+        project_ = std::make_shared<const Project>(std::move(project));
+        return build();
+    }
+    if (file_changed && project.document != document_) remember("reload");
+    saved_ = project.document;
+    adopt(std::move(project));
+}
+
+void Editor::take_edited(Project project, std::string what) {
+    apply();
+    remember(std::move(what));
+    adopt(std::move(project));
+}
+
+void Editor::remember(std::string what) {
+    past_.push_back({std::move(what), settled_});
+    if (past_.size() > most_undo_steps) past_.pop_front();
+    future_.clear();
+}
+
+void Editor::move_through_history(std::deque<Step>& from, std::deque<Step>& to) {
+    apply();
+    if (from.empty()) return;
+    to.push_back({from.back().name, std::move(document_)});
+    document_ = std::move(from.back().document);
+    from.pop_back();
+    build();
+}
+
+void Editor::build() {
+    try {
+        adopt(rebuild(*project_, document_));
+    } catch (const Error& error) {
+        fault_ = error.what();
+        settle();
+    }
+}
+
+void Editor::adopt(Project project) {
+    project_ = std::make_shared<const Project>(std::move(project));
+    document_ = project_->document;
+    fault_.clear();
+    settle();
+}
+
+void Editor::settle() {
+    settled_ = document_;
+    is_unsaved_ = document_ != saved_;
+    ++revision_;
+}
+
+std::string display_name(const Project& project) {
+    const std::vector<std::filesystem::path> inputs = inputs_of(project.path, project.document);
+    if (inputs.empty()) return "Default character";
+    const std::filesystem::path& first = inputs.front();
+    return (first.has_filename() ? first : first.parent_path()).filename().string();
+}
+
+std::vector<std::filesystem::path> inputs_of(const std::filesystem::path& file, const Document& document) {
+    if (!file.empty()) return {std::filesystem::absolute(file)};
+    std::vector<std::filesystem::path> inputs;
+    inputs.reserve(document.sources.size());
+    for (const SourceSpec& source : document.sources) inputs.emplace_back(source.path);
+    return inputs;
+}
+
+}  // namespace sinew::viewer

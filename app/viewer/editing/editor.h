@@ -1,0 +1,85 @@
+#pragma once
+
+#include <deque>
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "build/assemble/project.h"
+
+namespace sinew::viewer {
+
+/// The document being edited, its history, and the last project that was built from it.
+class Editor {
+public:
+    explicit Editor(Project project);
+
+    /// A new one after each edit that builds.
+    [[nodiscard]] const std::shared_ptr<const Project>& project() const noexcept { return project_; }
+
+    /// Change it in place, and then call `changed`. References into it last until the next `apply`.
+    [[nodiscard]] Document& document() noexcept { return document_; }
+    [[nodiscard]] const Document& document() const noexcept { return document_; }
+
+    /// `what` follows "Undo" in the menu.
+    void changed(std::string what);
+
+    /// Builds what has changed. Changes made while one gesture `goes_on`, such as a drag, are undone together.
+    void apply(bool goes_on = false);
+
+    /// Why the document does not build; empty if it does.
+    [[nodiscard]] const std::string& fault() const noexcept { return fault_; }
+
+    /// Each name is empty if there is no such step.
+    [[nodiscard]] std::string undo_name() const;
+    [[nodiscard]] std::string redo_name() const;
+    void undo();
+    void redo();
+
+    [[nodiscard]] bool is_unsaved() const noexcept { return is_unsaved_; }
+
+    /// Counts the changes to the document, and to whether it is saved.
+    [[nodiscard]] int revision() const noexcept { return revision_; }
+
+    /// Throws Error if the document does not build, and MachineError if the write fails.
+    void save(const std::filesystem::path& path);
+
+    /// Takes a project that was read from disk again. If the character file itself changed, its document replaces this
+    /// one as a step that can be undone; if only the sources did, the edits are kept.
+    void take_reloaded(Project project, bool file_changed);
+
+    /// Takes a project that was built elsewhere from an edited document, as a step that can be undone.
+    void take_edited(Project project, std::string what);
+
+private:
+    struct Step {
+        std::string name;
+        Document document;
+    };
+
+    void remember(std::string what);
+    void move_through_history(std::deque<Step>& from, std::deque<Step>& to);
+    void build();
+    void adopt(Project project);
+    void settle();
+
+    std::shared_ptr<const Project> project_;
+    Document document_;
+    Document settled_;  ///< As of the last `apply`.
+    Document saved_;
+    std::deque<Step> past_;
+    std::deque<Step> future_;
+    std::string pending_;
+    std::string fault_;
+    bool is_in_gesture_ = false;
+    bool is_unsaved_ = false;
+    int revision_ = 0;
+};
+
+/// What to call a project: its character file's name, or its model's.
+[[nodiscard]] std::string display_name(const Project& project);
+
+/// The paths that open it again.
+[[nodiscard]] std::vector<std::filesystem::path> inputs_of(const std::filesystem::path& file, const Document& document);
+
+}  // namespace sinew::viewer

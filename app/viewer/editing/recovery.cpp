@@ -1,0 +1,98 @@
+#include "app/viewer/editing/recovery.h"
+
+#include <algorithm>
+#include <chrono>
+#include <functional>
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "build/document/character_file.h"
+#include "data/limits.h"
+#include "platform/files.h"
+
+// A record is the character file's path, a zero byte, and the document's text.
+namespace sinew::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+
+fs::path lock_of(fs::path record) {
+    return record.replace_extension(".lock");
+}
+
+/// Unlike flock's, such a lock is not inherited by an importer that outlives its viewer.
+bool is_in_use(const fs::path& record) {
+    const int file = open(lock_of(record).c_str(), O_RDWR | O_CLOEXEC);
+    if (file < 0) return false;
+    const bool is_locked = lockf(file, F_TEST, 0) != 0;
+    close(file);
+    return is_locked;
+}
+
+void remove_record(const fs::path& record) {
+    std::error_code ignored;
+    fs::remove(record, ignored);
+    fs::remove(lock_of(record), ignored);
+}
+
+std::optional<LostEdits> read_record(const fs::path& record) {
+    try {
+        const std::string bytes = read_file(record, 2 * limits::character_file_bytes);
+        const std::size_t split = bytes.find('\0');
+        if (split == std::string::npos) return std::nullopt;
+        return LostEdits{record, bytes.substr(0, split), parse_document(bytes.substr(split + 1), record.string())};
+    } catch (const Error&) {
+        return std::nullopt;  // It may be a later release's, so it is left where it is.
+    }
+}
+
+}  // namespace
+
+Recovery::Recovery(fs::path folder) : folder_(std::move(folder)) {
+    const auto now = std::chrono::system_clock::now().time_since_epoch().count();
+    record_ = folder_ / fmt::format("{:020}-{}.edits", now, getpid());
+}
+
+Recovery::~Recovery() {
+    if (lock_ >= 0) close(lock_);
+}
+
+void Recovery::keep(const fs::path& character_file, const Document& document) {
+    if (lock_ < 0) {
+        std::error_code ignored;
+        fs::create_directories(folder_, ignored);
+        lock_ = open(lock_of(record_).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+        // Where locks do not work, the worst outcome is that another viewer offers edits that are still in use.
+        [[maybe_unused]] const int result = lockf(lock_, F_TLOCK, 0);
+    }
+    const std::string home = character_file.empty() ? std::string() : fs::absolute(character_file).string();
+    write_file_atomically(record_, home + '\0' + format_document(document));
+}
+
+void Recovery::clear() {
+    if (lock_ < 0) return;
+    remove_record(record_);
+    close(lock_);
+    lock_ = -1;
+}
+
+std::vector<LostEdits> Recovery::find_lost() const {
+    std::vector<LostEdits> lost;
+    std::error_code error;
+    for (fs::directory_iterator entry(folder_, error); !error && entry != fs::directory_iterator();
+         entry.increment(error)) {
+        const fs::path& record = entry->path();
+        if (record.extension() != ".edits" || record == record_ || is_in_use(record)) continue;
+        if (std::optional<LostEdits> edits = read_record(record)) lost.push_back(std::move(*edits));
+    }
+    std::sort(lost.begin(), lost.end(), [](const LostEdits& a, const LostEdits& b) { return a.record > b.record; });
+    return lost;
+}
+
+void Recovery::discard(const LostEdits& edits) {
+    remove_record(edits.record);
+}
+
+}  // namespace sinew::viewer

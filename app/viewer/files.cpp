@@ -1,0 +1,244 @@
+#include "app/viewer/files.h"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/core.h>
+#include <imgui.h>
+
+#include "build/document/character_file.h"
+#include "build/library/library.h"
+#include "import/text.h"
+#include "platform/folders.h"
+
+namespace sinew::viewer {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr double seconds_between_looks = 0.25;
+
+bool is_openable(const fs::path& path) {
+    return is_model_file(path) || is_document_path(path) || path.extension() == ".sinew";
+}
+
+}  // namespace
+
+Files::Load::Load(const Loader& loader, const OpenOptions& options, std::function<void(Project)> done)
+    : job([loader, own = options](Progress& progress) mutable {
+          own.progress = [&](float share, const std::string& file) { progress.set(share, file); };
+          own.cancel = &progress.cancelled;
+          return loader(own);
+      }),
+      then(std::move(done)) {}
+
+Files::Files(Shell& shell, const Paths& inputs, const OpenOptions& options, const SceneEntry& scene,
+             const SceneOptions& scene_options)
+    : shell_(shell), first_scene_(scene), scene_options_(scene_options), recovery_(state_folder() / "recovery") {
+    load([inputs](const OpenOptions& own) { return open_project(inputs, own); },
+         [this](Project project) {
+             adopt(std::move(project));
+             // This character's own lost edits are offered first.
+             const Paths opened = inputs_of(bench_->project().path, bench_->document());
+             lost_ = recovery_.find_lost();
+             std::stable_partition(lost_.begin(), lost_.end(), [&](const LostEdits& edits) {
+                 return inputs_of(edits.character_file, edits.document) == opened;
+             });
+         },
+         options);
+}
+
+void Files::load(const Loader& loader, std::function<void(Project)> then, const OpenOptions& options) {
+    cancel_loading();
+    loads_.emplace_back(loader, options, std::move(then));
+}
+
+void Files::cancel_loading() {
+    for (Load& other : loads_) other.job.cancel();
+}
+
+std::optional<Progress::Report> Files::progress() const {
+    if (loads_.empty() || loads_.back().job.is_cancelled()) return std::nullopt;
+    return loads_.back().job.progress();
+}
+
+void Files::throw_if_first_load_fails(double seconds) {
+    if (loads_.front().job.is_done(seconds)) std::ignore = loads_.front().job.take();
+}
+
+void Files::update(double seconds) {
+    finish_loads();
+    if (!bench_ || ImGui::IsAnyMouseDown()) return;
+    keep_edits();
+    since_watching_ += seconds;
+    if (since_watching_ < seconds_between_looks || progress()) return;
+    since_watching_ = 0.0;
+    reload_if_changed();
+}
+
+void Files::finish_loads() {
+    loads_.remove_if([](const Load& old) { return old.job.is_cancelled() && old.job.is_done(); });
+    if (!progress() || !loads_.back().job.is_done()) return;
+    std::list<Load> finished;
+    finished.splice(finished.end(), loads_, std::prev(loads_.end()));
+    const auto take = [&] {
+        Project project = finished.front().job.take();
+        shell_.clear_errors();
+        finished.front().then(std::move(project));
+    };
+    if (!bench_) return take();
+    shell_.attempt(take);
+}
+
+void Files::adopt(Project project) {
+    std::unique_ptr<Workbench> opened;
+    const SceneEntry& scene = bench_ ? bench_->player.entry() : first_scene_;
+    try {
+        opened = std::make_unique<Workbench>(shell_, project, scene, scene_options_);
+    } catch (const Error& error) {
+        if (!bench_) throw;
+        opened = std::make_unique<Workbench>(shell_, project, scene_table().front(), SceneOptions{});
+        shell_.notify(error.what(), Severity::warning);
+    }
+    if (bench_) opened->look.view = bench_->look.view;
+    bench_ = std::move(opened);
+    ++generation_;
+    kept_revision_ = 0;
+    shell_.preferences.add_recent(inputs_of(project.path, project.document));
+    watch();
+
+    const auto faults = static_cast<std::size_t>(std::ranges::count_if(
+        project.problems, [](const Problem& problem) { return problem.severity != Severity::notice; }));
+    if (faults > 0) shell_.notify(counted(faults, "problem") + " while loading: see Problems.", Severity::warning);
+}
+
+void Files::watch() {
+    const Project& project = bench_->project();
+    file_watcher_.watch(project.path.empty() ? Paths{} : Paths{project.path});
+    source_watcher_.watch(source_files(project));
+    sources_are_stale_ = file_is_stale_ = false;
+}
+
+void Files::reload_if_changed() {
+    const bool file_changed = file_watcher_.poll();
+    const bool sources_changed = source_watcher_.poll();
+    if (!file_changed && !sources_changed) return;
+    file_is_stale_ |= file_changed;
+    sources_are_stale_ |= sources_changed;
+    load([old = bench_->editor.project(),
+          sources = sources_are_stale_](const OpenOptions& options) { return reload(*old, sources, options); },
+         [this](Project project) {
+             const bool replaces_edits = file_is_stale_ && bench_->editor.is_unsaved();
+             const bool has_other_sources = source_files(project) != source_files(bench_->project());
+             bench_->editor.take_reloaded(std::move(project), file_is_stale_);
+             // Otherwise the watchers are left alone, to catch what was saved during the load.
+             if (has_other_sources) source_watcher_.watch(source_files(bench_->project()));
+             sources_are_stale_ = file_is_stale_ = false;
+             shell_.notify(replaces_edits ? "Reloaded from disk. Ctrl+Z brings back your edits." : "Reloaded.");
+         });
+}
+
+void Files::keep_edits() {
+    const Editor& editor = bench_->editor;
+    if (has_quit_ || std::exchange(kept_revision_, editor.revision()) == editor.revision()) return;
+    if (!editor.is_unsaved()) return recovery_.clear();
+    try {
+        recovery_.keep(editor.project()->path, editor.document());
+    } catch (const Error& error) {
+        shell_.notify(fmt::format("These edits would not outlive a crash: {}", error.what()), Severity::warning);
+    }
+}
+
+void Files::restore(const LostEdits& edits) {
+    const Paths inputs = inputs_of(edits.character_file, edits.document);
+    const auto put_back = [this, edits] {
+        bench_->editor.document() = edits.document;
+        bench_->editor.changed("restore edits");
+        bench_->editor.apply();
+        // The old record goes only once the edits are safe in this viewer's own.
+        if (bench_->editor.is_unsaved()) recovery_.keep(bench_->project().path, bench_->document());
+        Recovery::discard(edits);
+    };
+    if (inputs == inputs_of(bench_->project().path, bench_->document())) {
+        shell_.attempt(put_back);
+        return;
+    }
+    load([inputs](const OpenOptions& options) { return open_project(inputs, options); },
+         [this, put_back](Project project) {
+             adopt(std::move(project));
+             put_back();
+         });
+}
+
+void Files::unless_unsaved(std::function<void()> action) {
+    if (!bench_ || !bench_->editor.is_unsaved()) return action();
+    after_asking_ = std::move(action);
+}
+
+void Files::open(const Paths& inputs) {
+    unless_unsaved([this, inputs] {
+        load([inputs](const OpenOptions& options) { return open_project(inputs, options); },
+             [this](Project project) { adopt(std::move(project)); });
+    });
+}
+
+void Files::quit() {
+    unless_unsaved([this] {
+        recovery_.clear();
+        has_quit_ = true;
+    });
+}
+
+fs::path Files::home_folder() const {
+    const Paths inputs = inputs_of(bench_->project().path, bench_->document());
+    std::error_code ignored;
+    if (inputs.empty()) return fs::current_path(ignored);
+    return fs::is_directory(inputs.front(), ignored) ? inputs.front() : inputs.front().parent_path();
+}
+
+void Files::browse_to_open() {
+    shell_.browser.emplace(
+        FileBrowser::Request{"Open", home_folder(), "", is_openable, [this](const Paths& inputs) { open(inputs); }});
+}
+
+void Files::browse_to_add_clips() {
+    const auto add = [this](const Paths& paths) {
+        Document edited = bench_->project().document;
+        if (edited.sources.empty()) edited.sources.push_back({bench_->project().library->model_file.generic_string()});
+        for (const fs::path& path : paths) edited.sources.push_back({path.generic_string()});
+        load([old = bench_->editor.project(), edited](const OpenOptions&) { return rebuild(*old, edited); },
+             [this](Project project) {
+                 bench_->editor.take_edited(std::move(project), "add clips");
+                 source_watcher_.watch(source_files(bench_->project()));
+                 bench_->show("Clips");
+             });
+    };
+    shell_.browser.emplace(FileBrowser::Request{"Add clips", home_folder(), "", is_model_file, add});
+}
+
+void Files::save(const std::function<void()>& then) {
+    const fs::path path = bench_->project().path;
+    if (!is_document_path(path)) return save_as(then);
+    write(path, then);
+}
+
+void Files::save_as(const std::function<void()>& then) {
+    const std::string name = bench_->document().sources.empty() && bench_->project().path.empty()
+                                 ? "character"
+                                 : display_name(bench_->project());
+    shell_.browser.emplace(
+        FileBrowser::Request{"Save as", home_folder() / (name.substr(0, name.find('.')) + ".sinew.json"), ".sinew.json",
+                             is_document_path, [this, then](const Paths& chosen) { write(chosen.front(), then); }});
+}
+
+void Files::write(const fs::path& path, const std::function<void()>& then) {
+    if (!shell_.attempt([&] { bench_->editor.save(path); })) return;
+    file_watcher_.watch({path});
+    file_is_stale_ = false;
+    shell_.preferences.add_recent({fs::absolute(path)});
+    shell_.clear_errors();
+    shell_.notify("Saved " + path.string());
+    if (then) then();
+}
+
+}  // namespace sinew::viewer

@@ -1,0 +1,213 @@
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+#include <glm/common.hpp>
+
+#include "app/viewer/panels/live_graph.h"
+#include "app/viewer/panels/panel.h"
+#include "app/viewer/ui/plots.h"
+#include "app/viewer/ui/widgets.h"
+#include "app/viewer/workbench.h"
+
+namespace sinew::viewer {
+namespace {
+
+using namespace ui;
+
+/// The blend space that holds the selected node, or is it; failing that, the first under it.
+std::optional<NodePath> nearest_space(const GraphSpec& graph, NodePath path) {
+    for (NodePath outer = path;; outer = outer.parent()) {
+        if (is_blend_space(*find_node(graph, outer))) return outer;
+        if (outer.children.empty()) break;
+    }
+    for (const NodeSpec* node = find_node(graph, path); !node->children.empty(); node = &node->children.front()) {
+        if (is_blend_space(*node)) return path;
+        path = path.child(0);
+    }
+    return std::nullopt;
+}
+
+/// As the graph has it, or else as the document does.
+BlendView view_of(const Workbench& bench, const NodePath& path) {
+    const NodeSpec& node = *find_node(bench.document().graph, path);
+    BlendView view = live_blend(bench, path).value_or(BlendView{.weights = std::vector<float>(node.children.size())});
+    if (view.points.size() != node.children.size()) {
+        view.points.clear();
+        view.triangles.clear();
+        for (const NodeSpec& child : node.children) view.points.push_back(child.at);
+    }
+    // A state that is not playing keeps a stale query, which would not follow the mouse.
+    const auto read = [&](const InputSpec& input) {
+        return input.parameter.empty() ? input.value : bench.actor().get(input.parameter);
+    };
+    view.query = {read(node.x), node.kind == NodeKind::blend1d ? 0.0f : read(node.y)};
+    return view;
+}
+
+class BlendPanel : public Panel {
+    void draw(Workbench& bench) override {
+        const GraphSpec& graph = bench.document().graph;
+        const NodePath root{bench.selection.machine.layer};
+        if (!find_node(graph, root)) return paragraph("This character has no graph.");
+
+        const int current = live_machine(bench, bench.selection.machine).current;
+        const NodePath focus = bench.selected_node() ? *bench.selection.node
+                               : current >= 0        ? bench.selection.machine.child(current)
+                                                     : root;
+        region("tree", {std::min(px(320), room().width() * 0.45f), 0.0f}, [&] { draw_tree(bench, root, focus, 1.0f); });
+        ImGui::SameLine();
+        region("space", {}, [&] {
+            if (const std::optional<NodePath> space = nearest_space(graph, focus)) return draw_space(bench, *space);
+            paragraph(
+                "Select a blend space to drag its samples and its query point. "
+                "To make one, change a state's type in the Inspector.");
+        });
+    }
+
+    /// Of a machine's states, only the one that holds `focus` is unfolded.
+    static void draw_tree(Workbench& bench, const NodePath& path, const NodePath& focus, float weight) {
+        const GraphSpec& graph = bench.document().graph;
+        const NodeSpec& node = *find_node(graph, path);
+        Rect row = reserve(px(20));
+        row.min.x += px(12) * static_cast<float>(path.children.size());
+        if (hot_spot("node", row)) bench.inspect_node(path);
+        name_last_item(node_title(node));
+        draw_node_row(row, node, weight, bench.selection.node == path);
+
+        const bool is_state = !path.children.empty() && find_node(graph, path.parent())->kind == NodeKind::machine;
+        const bool holds_focus = focus.children.size() >= path.children.size() &&
+                                 std::equal(path.children.begin(), path.children.end(), focus.children.begin());
+        if (node.children.empty() || (is_state && !holds_focus)) return;
+        const std::vector<float> shares =
+            node.kind == NodeKind::machine ? live_machine(bench, path).weights : view_of(bench, path).weights;
+        for (int child = 0; child < std::ssize(node.children); ++child) {
+            const Id id(child);
+            draw_tree(bench, path.child(child), focus, weight * shares[child]);
+        }
+    }
+
+    static void draw_node_row(Rect row, const NodeSpec& node, float weight, bool is_selected) {
+        ImDrawList& canvas = *ImGui::GetWindowDrawList();
+        const ImU32 base = is_selected ? colour::hovered : ImGui::IsItemHovered() ? colour::control : colour::well;
+        canvas.AddRectFilled(row.min, row.max, base, px(4));
+        if (weight > 0.005f) {
+            canvas.AddRectFilled(row.min, row.at(std::min(weight, 1.0f), 1), colour::faded(colour::accent, 0.35f),
+                                 px(4));
+        }
+        row = row.inset(px(6), 0.0f);
+        draw_text(row.cut_right(px(36)), fmt::format("{:.2f}", weight), {.align = Align::right});
+        const std::string name = node_title(node);
+        const std::string kind = node.kind == NodeKind::clip ? node.clip : node_title({.kind = node.kind});
+        draw_text(row.cut_left(std::min(text_width(name), row.width())), name);
+        if (kind != name) draw_text(row.inset(px(8), 0.0f), kind, {colour::dim, {}, small_font()});
+    }
+
+    void frame_points(const BlendView& view, const Rect& area, bool is_line) {
+        plot_.area = area.inset(px(50), px(24));
+        if (ImGui::IsAnyItemActive()) return;  // The view holds still during a drag.
+        plot_.low = plot_.high = view.points.front();
+        for (const glm::vec2& point : view.points) {
+            plot_.low = glm::min(plot_.low, point);
+            plot_.high = glm::max(plot_.high, point);
+        }
+        const glm::vec2 margin = 0.5f * glm::max(0.5f - (plot_.high - plot_.low), 0.0f);
+        plot_.low -= margin;
+        plot_.high += margin;
+        if (!is_line)
+            plot_.area = Rect::around(area.centre(),
+                                      {std::min(plot_.area.width(), plot_.area.height() * 2.6f), plot_.area.height()});
+    }
+
+    void draw_space(Workbench& bench, const NodePath& path) {
+        NodeSpec& node = *find_node(bench.editor.document().graph, path);
+        if (node.children.empty()) return;
+        const BlendView view = view_of(bench, path);
+        const Rect area = room();
+        const bool is_line = node.kind == NodeKind::blend1d;
+        draw_well(area);
+        frame_points(view, area, is_line);
+        draw_mesh(view, is_line);
+
+        const Point query = plot_.to_screen(glm::clamp(view.query, plot_.low, plot_.high));
+        hot_spot("query", Rect::around(query, px(10, 10)));
+        name_last_item("Query");
+        bool moves_query = ImGui::IsItemActive();
+        for (int sample = 0; sample < std::ssize(view.points); ++sample) draw_sample(bench, path, view, sample);
+        hot_spot("space", area);
+        moves_query |= ImGui::IsItemActive();
+        if (moves_query) set_query(bench, node, mouse_value(is_line));
+
+        ImGui::GetWindowDrawList()->AddCircle(query, px(8), colour::warning, 0, px(2));
+        draw_diamond(query, px(3), colour::warning);
+        const auto axis = [](const InputSpec& input, const char* letter, float value) {
+            return fmt::format("{} {:.2f}", input.parameter.empty() ? letter : input.parameter, value);
+        };
+        Rect words = area.inset(px(8), px(4));
+        draw_text(words.cut_top(px(16)), axis(node.x, "x", view.query.x), {colour::warning, {}, small_font()});
+        if (is_line) return;
+        draw_text(words.cut_top(px(16)), axis(node.y, "y", view.query.y), {colour::warning, {}, small_font()});
+    }
+
+    [[nodiscard]] glm::vec2 mouse_value(bool is_line) const {
+        const glm::vec2 value = glm::round(plot_.to_value(ImGui::GetMousePos()) * 100.0f) / 100.0f;
+        return {value.x, is_line ? 0.0f : value.y};
+    }
+
+    void draw_mesh(const BlendView& view, bool is_line) const {
+        ImDrawList& canvas = *ImGui::GetWindowDrawList();
+        if (is_line) {
+            canvas.AddLine(plot_.to_screen({plot_.low.x, 0}), plot_.to_screen({plot_.high.x, 0}), colour::faint, px(1));
+        }
+        for (const std::array<int, 3>& corners : view.triangles) {
+            const auto corner = [&](int i) { return plot_.to_screen(view.points[corners[i]]); };
+            const float share = view.weights[corners[0]] + view.weights[corners[1]] + view.weights[corners[2]];
+            const bool is_lit =
+                share > 0.999f && std::ranges::all_of(corners, [&](int i) { return view.weights[i] > 0; });
+            if (is_lit) canvas.AddTriangleFilled(corner(0), corner(1), corner(2), colour::faded(colour::accent, 0.2f));
+            for (int i = 0; i < 3; ++i) canvas.AddLine(corner(i), corner((i + 1) % 3), colour::hovered, px(1));
+        }
+    }
+
+    void draw_sample(Workbench& bench, const NodePath& path, const BlendView& view, int sample) const {
+        NodeSpec& node = *find_node(bench.editor.document().graph, path);
+        const Id id(sample);
+        const Point centre = plot_.to_screen(view.points[sample]);
+        const std::string name = node_title(node.children[sample]);
+        hot_spot("sample", Rect::around(centre, px(20, 20)));
+        name_last_item("Sample " + name);
+        tooltip(fmt::format("{} at {:.2f}, {:.2f}: weight {:.2f}{}", name, view.points[sample].x, view.points[sample].y,
+                            view.weights[sample],
+                            node.by_velocity ? "\nDragging a sample stops them being placed by velocity." : ""));
+        const ImU32 ink = ImGui::IsItemHovered() ? colour::text : colour::accent;
+        ImGui::GetWindowDrawList()->AddCircleFilled(centre, px(4.0f + 7.0f * view.weights[sample]), ink);
+        draw_text(Rect::around(centre + Point(0.0f, px(16)), px(110, 14)), name,
+                  {colour::dim, Align::centre, small_font()});
+        if (!ImGui::IsItemActive() || !ImGui::IsMouseDragging(ImGuiMouseButton_Left)) return;
+
+        for (int i = 0; i < std::ssize(view.points); ++i) node.children[i].at = view.points[i];
+        node.by_velocity = false;
+        node.children[sample].at = mouse_value(node.kind == NodeKind::blend1d);
+        bench.editor.changed("move sample");
+    }
+
+    static void set_query(Workbench& bench, NodeSpec& node, glm::vec2 query) {
+        const auto set = [&](InputSpec& input, float value) {
+            if (!input.parameter.empty()) return bench.hold(input.parameter, value);
+            input.value = value;
+            bench.editor.changed("move query point");
+        };
+        set(node.x, query.x);
+        if (node.kind != NodeKind::blend1d) set(node.y, query.y);
+    }
+
+    Plot plot_;
+};
+
+}  // namespace
+
+std::unique_ptr<Panel> panels::blend() {
+    return std::make_unique<BlendPanel>();
+}
+
+}  // namespace sinew::viewer

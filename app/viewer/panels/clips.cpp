@@ -1,0 +1,155 @@
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "app/viewer/panels/panel.h"
+#include "app/viewer/ui/widgets.h"
+#include "app/viewer/workbench.h"
+#include "build/library/library.h"
+#include "build/study/study.h"
+
+namespace sinew::viewer {
+namespace {
+
+using namespace ui;
+
+std::string roles_of(const Document& document, const std::string& clip) {
+    std::string roles;
+    for (const RoleSpec& role : document.roles) {
+        if (role.clip == clip) roles += (roles.empty() ? "" : ", ") + role.name;
+    }
+    return roles;
+}
+
+void draw_matched(const Project& project, int clip) {
+    const int source = source_clip(project, clip);
+    if (source < 0) return;
+    const StudiedClip& studied = project.study->clips[source];
+    if (studied.is_retargeted || studied.library_index < 0) {
+        text("map", colour::accent);
+        return tooltip("Made for another skeleton, and retargeted: see the Retarget panel");
+    }
+    const LibraryClip& authored = project.library->clips[studied.library_index];
+    const std::size_t matched = authored.matched_joints.size();
+    text(fmt::format("{}/{}", matched, matched + authored.unmatched_joints.size()),
+         authored.unmatched_joints.empty() ? colour::dim : colour::warning);
+}
+
+void draw_role_menu(Workbench& bench, const std::string& clip) {
+    Document& document = bench.editor.document();
+    for (const std::string& role : role_names()) {
+        const Id id(role.c_str());
+        const std::string holder = document.role(role);
+        if (!menu_item(role, holder, holder == clip)) continue;
+        document.set_role(role, holder == clip ? "" : clip);
+        bench.editor.changed("assign role");
+    }
+}
+
+class ClipsPanel : public Panel {
+    void draw(Workbench& bench) override {
+        const std::vector<Clip>& clips = bench.parts().clips;
+        if (clips.empty()) return paragraph("There are no clips. File, then Add clips, brings some in.");
+        ImGui::SetNextItemWidth(room().width() - px(126));
+        text_box("Search", search_, fmt::format("Search {} clips", clips.size()).c_str());
+        const bool is_searching = ImGui::IsItemActive();
+        ImGui::SameLine();
+        draw_buttons(bench);
+
+        std::vector<int> shown;
+        for (int i = 0; i < std::ssize(clips); ++i) {
+            if (matches(clips[i].name, search_) || matches(roles_of(bench.document(), clips[i].name), search_)) {
+                shown.push_back(i);
+            }
+        }
+        const int stepped_to = is_searching || !keyboard_is_taken() ? step_selection(bench, shown) : -1;
+        draw_table(bench, shown, stepped_to);
+        if (wants_menu_) ImGui::OpenPopup("roles");
+        ImGui::SetNextWindowSizeConstraints({}, {FLT_MAX, ImGui::GetIO().DisplaySize.y * 0.7f});
+        popup("roles", [&] { draw_role_menu(bench, bench.selection.clip); });
+    }
+
+    void draw_buttons(Workbench& bench) {
+        const int selected = clip_index(bench.project(), bench.selection.clip);
+        const Disabled nothing_selected(selected < 0);
+        if (button("Sheet", "Saves the selected clip's contact sheet as a PNG")) bench.shell.wanted_sheet = selected;
+        ImGui::SameLine();
+        const Disabled is_pack(!bench.project().study);
+        wants_menu_ = button("Role…", "Gives the selected clip a part in the graph. So does right-clicking it.");
+    }
+
+    /// Returns the row that an arrow key moved to, or -1.
+    static int step_selection(Workbench& bench, const std::vector<int>& shown) {
+        const int step = static_cast<int>(was_pressed("Down", true)) - static_cast<int>(was_pressed("Up", true));
+        if (step == 0 || shown.empty()) return -1;
+        const auto selected = std::ranges::find(shown, clip_index(bench.project(), bench.selection.clip));
+        const int last = static_cast<int>(shown.size()) - 1;
+        const int row =
+            selected == shown.end() ? 0 : std::clamp(static_cast<int>(selected - shown.begin()) + step, 0, last);
+        bench.preview(bench.parts().clips[shown[row]].name);
+        return row;
+    }
+
+    void draw_table(Workbench& bench, const std::vector<int>& shown, int scroll_to) {
+        if (!begin_table("clips",
+                         {{"Clip and role", -1, "Click to preview. The up and down arrows move through the list."},
+                          {"Length", 42, "Seconds"},
+                          {"Loop", 28, "Whether it repeats"},
+                          {"m/s", 32, "Ground speed in metres a second"},
+                          {"Foot", 28, "The foot that lands first"},
+                          {"Joints", 44, "Of the joints that it animates, how many the model has"}})) {
+            return;
+        }
+        const float pitch = ImGui::GetTextLineHeight() + 2.0f * ImGui::GetStyle().CellPadding.y;
+        if (scroll_to >= 0) {
+            const float top = static_cast<float>(scroll_to) * pitch;
+            const float spare = std::max(ImGui::GetWindowHeight() - 2.5f * pitch, 0.0f);
+            ImGui::SetScrollY(std::clamp(ImGui::GetScrollY(), top - spare, top));
+        }
+        for_visible_rows(shown.size(), [&](int row) { draw_row(bench, shown[row]); });
+        ImGui::EndTable();
+    }
+
+    void draw_row(Workbench& bench, int index) {
+        const Clip& clip = bench.parts().clips[index];
+        ImGui::TableNextRow();
+        next_cell();
+        Rect tag = room().cut_top(ImGui::GetTextLineHeight());
+        if (list_row(clip.name, clip.name == bench.selection.clip)) bench.preview(clip.name);
+        if (ImGui::IsItemClicked(ImGuiMouseButton_Right) && bench.project().study) {
+            bench.selection.clip = clip.name;
+            wants_menu_ = true;
+        }
+        tag.min.x += text_width(clip.name) + px(6);
+        const std::string roles = roles_of(bench.document(), clip.name);
+        draw_text(tag, roles == clip.name ? "role" : roles, {colour::accent, Align::right, small_font()});
+
+        const float speed = std::hypot(clip.velocity().x, clip.velocity().y);
+        const ClipFacts* facts = clip_facts(bench.project(), index);
+        const auto first_step = std::ranges::min_element(clip.foot_downs) - clip.foot_downs.begin();
+        const bool starts_left = facts ? facts->starts_left : first_step % 2 == 0;
+        for (const std::string& cell : {fmt::format("{:.2f}", clip.duration), std::string(clip.loops ? "yes" : ""),
+                                        speed > 0.005f ? fmt::format("{:.2f}", speed) : "",
+                                        std::string(clip.foot_downs.empty() ? ""
+                                                    : starts_left           ? "L"
+                                                                            : "R")}) {
+            next_cell();
+            text(cell, colour::dim);
+        }
+        next_cell();
+        draw_matched(bench.project(), index);
+    }
+
+    std::string search_;
+    bool wants_menu_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Panel> panels::clips() {
+    return std::make_unique<ClipsPanel>();
+}
+
+}  // namespace sinew::viewer

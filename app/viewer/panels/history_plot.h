@@ -1,0 +1,30 @@
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "app/viewer/ui/plots.h"
+
+namespace sinew {
+struct FrameLog;
+class Timeline;
+}  // namespace sinew
+
+namespace sinew::viewer {
+
+class Workbench;
+
+/// The logged frames whose times lie along `plot`, with one figure for each.
+[[nodiscard]] std::vector<glm::vec2> history(const Timeline& timeline, const ui::Plot& plot,
+                                             const std::function<float(const FrameLog&)>& figure);
+
+/// The clips that have any weight along `plot`, in order of their first appearance.
+[[nodiscard]] std::vector<std::string> clips_played(const Timeline& timeline, const ui::Plot& plot);
+
+[[nodiscard]] float weight_of(const FrameLog& frame, const std::string& clip);
+
+/// A curve for each clip, in its colour.
+void draw_weight_history(const Workbench& bench, const ui::Plot& plot);
+
+}  // namespace sinew::viewer
