@@ -49,6 +49,7 @@ int run(std::span<char*> words) {
     Suite suite(filters);
     add_frames(suite, subject);
     add_compression(suite, subject);
+    add_drawing(suite, subject);
     add_loading(suite, subject);
     suite.run(repetitions);
     json ? suite.print_json() : suite.print_table();

@@ -84,16 +84,12 @@ Frustum::Frustum(const glm::mat4& clip_from_world) noexcept {
     }
 }
 
-bool Frustum::touches(const glm::vec3& centre, float radius) const noexcept {
-    const glm::vec4 point(centre, 1.0f);
-    return std::ranges::none_of(planes_, [&](const glm::vec4& plane) { return glm::dot(plane, point) < -radius; });
-}
-
 bool Frustum::touches(const Bounds& bounds) const noexcept {
     if (bounds.empty()) return false;
     const glm::vec4 centre(bounds.centre(), 1.0f);
+    const glm::vec3 half = bounds.half_size();
     return std::ranges::none_of(planes_, [&](const glm::vec4& plane) {
-        return glm::dot(plane, centre) < -glm::dot(glm::abs(glm::vec3(plane)), bounds.half_size());
+        return glm::dot(plane, centre) < -glm::dot(glm::abs(glm::vec3(plane)), half);
     });
 }
 

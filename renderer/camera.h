@@ -38,7 +38,7 @@ struct Ray {
 };
 
 /// The unit vector towards the light that casts the shadows.
-constexpr glm::vec3 towards_sun{0.48f, 0.8f, 0.36f};
+constexpr glm::vec3 towards_sun{-0.36f, 0.8f, 0.48f};
 
 /// `aspect` is width over height.
 [[nodiscard]] glm::mat4 clip_from_world(const Camera& camera, float aspect) noexcept;
@@ -52,7 +52,6 @@ class Frustum {
 public:
     explicit Frustum(const glm::mat4& clip_from_world) noexcept;
 
-    [[nodiscard]] bool touches(const glm::vec3& centre, float radius) const noexcept;
     [[nodiscard]] bool touches(const Bounds& bounds) const noexcept;
 
 private:

@@ -10,7 +10,7 @@ namespace sinew {
 namespace {
 
 constexpr float pitch = 0.22f;  // Crowds are mostly seen from a little above.
-constexpr float yaw = 0.45f;    // The sun is then over the viewer's shoulder.
+constexpr float yaw = 0.2f;     // The sun is then over the viewer's left shoulder.
 constexpr float border = 0.04f;
 
 }  // namespace

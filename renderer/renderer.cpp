@@ -94,10 +94,9 @@ void Renderer::State::paint(const DrawList& list, const Viewport& viewport, int 
         gl::Frame offscreen(list, {0, 0, viewport.width, viewport.height}, fine);
         multisampled.bind(viewport.width, viewport.height, samples);
         painter.paint(list, offscreen, false);
-        // OpenGL resolves samples only onto the same rectangle in the same format, hence the step between.
         resolved.bind(viewport.width, viewport.height, 1);
-        multisampled.resolve(resolved.framebuffer());
-        if (destination.name != resolved.framebuffer()) resolved.copy(destination.name, viewport);
+        multisampled.copy(resolved.framebuffer());
+        if (destination.name != resolved.framebuffer()) resolved.copy(destination.name, viewport.x, viewport.y);
         glViewport(viewport.x, viewport.y, viewport.width, viewport.height);
     } else {
         painter.paint(list, frame, list.backdrop);

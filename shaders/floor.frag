@@ -5,8 +5,8 @@ in vec2 place;
 
 out vec4 fragment;
 
-const vec3 floor_colour = vec3(0.555, 0.59, 0.64);
-const vec3 line_colour = vec3(0.76, 0.79, 0.83);
+const vec3 floor_colour = haze_colour - 0.245;
+const vec3 line_colour = haze_colour - 0.045;
 
 void main() {
     vec3 near = mix(floor_colour, line_colour, metre_grid(place));

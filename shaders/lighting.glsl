@@ -20,8 +20,8 @@ float highlight(vec3 normal, vec3 view, vec3 light, float roughness) {
 
 // The sun is the key. The fill and the rim follow the camera, so no side of a character is ever dull.
 vec3 shade(vec3 albedo, vec3 normal, vec3 view, float roughness, float metalness, float sunlight) {
-    vec3 fill = normalize(view - 0.7 * camera_right.xyz + 0.1 * camera_up.xyz);
-    vec3 rim = normalize(-0.8 * view - 0.7 * camera_right.xyz + 0.45 * camera_up.xyz);
+    vec3 fill = normalize(view + 0.7 * camera_right.xyz + 0.1 * camera_up.xyz);
+    vec3 rim = normalize(-0.8 * view + 0.7 * camera_right.xyz + 0.45 * camera_up.xyz);
     float edge = 1.0 - max(dot(normal, view), 0.0);
     edge *= edge;
 

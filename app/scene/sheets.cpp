@@ -18,6 +18,7 @@ namespace {
 
 constexpr int cell_height = 480;
 constexpr int gutter = 2;
+constexpr glm::vec3 stage{0.5f, 0.0f, 0.5f};  // Off the grid's lines, which would run between the legs.
 constexpr int sprite_pixels = 192;
 constexpr float field_of_view = 0.22f;  // A long lens, so that poses can be compared.
 
@@ -52,7 +53,7 @@ struct Framing {
         size = {std::max(static_cast<int>(cell_height * width / height), cell_height / 2), cell_height};
 
         const float distance = 0.5f * height / std::tan(0.5f * field_of_view) + 0.25f * width;
-        camera.target = bounds.centre().y * up_axis;
+        camera.target = bounds.centre().y * up_axis + stage;
         camera.eye = camera.target + distance * glm::normalize(glm::vec3(0.0f, 0.07f, 1.0f));
         camera.field_of_view = field_of_view;
     }
@@ -83,7 +84,7 @@ Image contact_sheet(Renderer& renderer, const Character& character, int clip, in
             // The figure turns and not the camera, so that both rows are lit alike.
             DrawList list{.camera = framing.camera, .figures = {poses[frame]}};
             list.figures[0].world_from_model =
-                to_affine(Placement{.heading = 0.5f * pi * row} * Placement{-framing.middle});
+                to_affine(Placement{stage, 0.5f * pi * row} * Placement{-framing.middle});
             if (row == 0 && frame == 0) list.labels.push_back(framing.caption(played.name, 30.0f));
             if (row == 1)
                 list.labels.push_back(

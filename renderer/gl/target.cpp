@@ -34,15 +34,10 @@ void Target::bind(int width, int height, int samples) {
     samples_ = samples;
 }
 
-void Target::resolve(GLuint onto) const {
-    copy(onto, {0, 0, width_, height_});
-}
-
-void Target::copy(GLuint onto, const Viewport& viewport) const {
+void Target::copy(GLuint onto, int x, int y) const {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, framebuffer_);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, onto);
-    glBlitFramebuffer(0, 0, width_, height_, viewport.x, viewport.y, viewport.x + width_, viewport.y + height_,
-                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, width_, height_, x, y, x + width_, y + height_, GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glBindFramebuffer(GL_FRAMEBUFFER, onto);
 }
 

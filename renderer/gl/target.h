@@ -11,11 +11,8 @@ public:
     /// Binds it, remaking it if its shape has changed. Throws MachineError if the machine cannot hold it.
     void bind(int width, int height, int samples);
 
-    /// Averages its samples into `onto`, which is left bound.
-    void resolve(GLuint onto) const;
-
-    /// For a target of one sample. Leaves `onto` bound.
-    void copy(GLuint onto, const Viewport& viewport) const;
+    /// Leaves `onto` bound. Samples are averaged, which OpenGL allows only at the origin of another `Target`.
+    void copy(GLuint onto, int x = 0, int y = 0) const;
 
     [[nodiscard]] GLuint framebuffer() const noexcept { return framebuffer_; }
 

@@ -78,7 +78,7 @@ void Painter::cast_shadows(const DrawList& list, const Plan& plan, const Frame& 
     const int coarser = frame.fine ? 0 : 1;
     for (const Figure* figure : plan.figures) skins.draw(*figure, look, figure->detail + coarser);
     for (const CrowdBatch& batch : list.crowds) {
-        if (is_drawable(batch)) skins.draw(batch, look, batch.detail + coarser);
+        if (is_drawable(batch)) skins.draw(batch, look, batch.detail + 2 * coarser);
     }
     solids_.draw(plan.solids, look);
 }
@@ -91,14 +91,14 @@ void Painter::paint_meshes(const DrawList& list, const Plan& plan, const Frame& 
                    figure->detail);
     }
     for (const CrowdBatch& batch : list.crowds) {
-        // Members small enough to be simplified are too small to show their own shadows.
-        const unsigned features = batch.detail > 1 ? unshadowed : frame.shadow_features();
+        // A member whose caster is much coarser than itself would be blotched by its own shadow.
+        const unsigned features = frame.fine && batch.detail <= 1 ? frame.shadow_features() : unshadowed;
         if (is_drawable(batch)) skins.draw(batch, {features, 1.0f, wash}, batch.detail);
     }
 }
 
 void Painter::paint_wires(const DrawList& list, const Plan& plan) {
-    const Look look{wires, 0.4f};
+    const Look look{wires, 0.27f};
     glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
     for (const Figure* figure : plan.figures) skins.draw(*figure, look, figure->detail);
     for (const CrowdBatch& batch : list.crowds) {

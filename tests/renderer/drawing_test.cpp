@@ -49,7 +49,7 @@ TEST(Renderer, DrawsAFigureAndItsShadowFarFromItsBindPose) {
     Model model = cube();
     model.materials[0].colour = {1, 0, 0, 1};
     DrawList list{.camera = {.eye = {10, 20, 1}, .target = {10, 0, 0}}};
-    const glm::vec3 shaded(6.2f, 0, -3);
+    const glm::vec3 shaded(12, 0, -4.2f);
     const int sunlit = Picture(list).at(shaded).g;
 
     list.figures = {figure_of(model)};

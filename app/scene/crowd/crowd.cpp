@@ -25,7 +25,7 @@ constexpr float abreast = 0.42f;
 constexpr double thought_seconds = 0.2;
 constexpr std::size_t parties_in_a_task = 128;
 
-int party_size(Dice& dice) {
+int party_size(PocketDice& dice) {
     const float luck = dice.roll();
     return luck < 0.8f ? 1 : 2 + static_cast<int>(luck > 0.94f);
 }
@@ -51,7 +51,7 @@ Crowd::Crowd(const Character& character, const GaitSpeeds& speeds, int size) {
 
     // A sunflower's spiral spaces the parties evenly, with no rows to catch the eye.
     constexpr float golden_angle = 2.39996323f;
-    for (Dice dice; std::ssize(members_) < size;) {
+    for (PocketDice dice; std::ssize(members_) < size;) {
         const int placed = static_cast<int>(members_.size());
         const float distance = std::sqrt(clearing * clearing + placed * area_each / pi);
         const auto angle = static_cast<float>(std::fmod(double{golden_angle} * parties_.size(), 2.0 * pi));
@@ -60,7 +60,7 @@ Crowd::Crowd(const Character& character, const GaitSpeeds& speeds, int size) {
     }
 }
 
-void Crowd::add_party(const Character& character, int size, glm::vec2 place, Dice dice) {
+void Crowd::add_party(const Character& character, int size, glm::vec2 place, PocketDice dice) {
     Party& party = parties_.emplace_back(Party{.first = static_cast<int>(members_.size()), .size = size});
     party.placement = {wardrobe_->size * glm::vec3(place.x, 0.0f, place.y), dice.roll(-pi, pi)};
     party.stagger = dice.roll();
@@ -99,17 +99,21 @@ float Crowd::speed_of(const Party& party) const noexcept {
     return pace <= 1.0f ? pace * speeds_.walk : glm::mix(speeds_.walk, speeds_.run, pace - 1.0f);
 }
 
+float Crowd::half_width_of(const Party& party) const noexcept {
+    return 0.5f * abreast * wardrobe_->size * (party.size - 1);
+}
+
 Footing Crowd::footing_of(const Party& party) const noexcept {
     const Placement& at = party.placement;
     return {.place = glm::vec2(at.position.x, at.position.z) / wardrobe_->size,
             .velocity = glm::vec2(std::sin(at.heading), std::cos(at.heading)) * (speed_of(party) / wardrobe_->size),
-            .radius = own_radius + 0.5f * abreast * (party.size - 1),
+            .radius = own_radius + half_width_of(party) / wardrobe_->size,
             .party = party.first};
 }
 
 Placement Crowd::placement_of(const Party& party, int rank) const noexcept {
     if (party.size == 1) return party.placement;
-    return party.placement * Placement{left_axis * (wardrobe_->size * abreast * (rank - 0.5f * (party.size - 1)))};
+    return party.placement * Placement{left_axis * (wardrobe_->size * abreast * rank - half_width_of(party))};
 }
 
 void Crowd::take_census(const std::optional<glm::vec3>& bystander) {

@@ -75,22 +75,23 @@ private:
         Wardrobe(const Character& character, const GaitSpeeds& speeds);
 
         Costume costume;
-        std::array<Cycle, 3> cycles;  ///< Idle, walk and run.
+        std::array<SampledCycle, 3> cycles;  ///< Idle, walk and run.
         std::shared_ptr<const Flipbook> flipbook;
-        glm::vec3 centre{0.0f};  ///< With `radius`, a sphere around every pose and its shadow, at any heading.
-        float radius = 0.0f;
+        Bounds swept;             ///< Around every pose and its shadow, at any heading.
         float size = 1.0f;        ///< The longer of its height and its length.
         bool has_morphs = false;  ///< They move, so members cannot be drawn by palette alone.
     };
 
-    void add_party(const Character& character, int size, glm::vec2 place, Dice dice);
+    void add_party(const Character& character, int size, glm::vec2 place, PocketDice dice);
     [[nodiscard]] float speed_of(const Party& party) const noexcept;
+    [[nodiscard]] float half_width_of(const Party& party) const noexcept;
     [[nodiscard]] Footing footing_of(const Party& party) const noexcept;
     [[nodiscard]] Placement placement_of(const Party& party, int rank) const noexcept;
     void take_census(const std::optional<glm::vec3>& bystander);
     void think(Party& party) noexcept;
     void advance(Party& party, double seconds) noexcept;
 
+    [[nodiscard]] bool is_in_view(const Party& party, const Frustum& frustum) const noexcept;
     CrowdTally look(const CrowdView& view, std::vector<Sprite>& sprites);
     void add_sprites(const Party& party, const CrowdView& view, std::vector<Sprite>& sprites) const;
     void pose(const Sighting& sighting, int poses, std::span<Affine> palettes);

@@ -16,12 +16,12 @@ namespace {
 constexpr int as_sprite = detail_levels;
 
 /// By level: the least share of the view's height that a member fills, and how often it is evaluated.
-constexpr std::array<float, detail_levels> least_share{0.5f, 0.28f, 0.17f, 0.11f};
+constexpr std::array<float, detail_levels> least_share{0.8f, 0.36f, 0.19f, 0.115f};
 constexpr std::array<double, detail_levels> evaluations_a_second{1e6, 1e6, 30.0, 20.0};
 
 constexpr int frames_in_a_cycle = 12;
 constexpr int sprite_pixels = 96;
-constexpr float bounds_margin = 1.2f;  // For blends, and the moments between the sampled poses.
+constexpr float bounds_margin = 1.1f;  // For blends, and the moments between the sampled poses.
 
 constexpr std::array<glm::vec3, 8> tints{{{1.0f, 1.0f, 1.0f},
                                           {1.0f, 0.62f, 0.48f},
@@ -69,17 +69,15 @@ Crowd::Wardrobe::Wardrobe(const Character& character, const GaitSpeeds& speeds) 
     flipbook = std::make_shared<Flipbook>(std::move(frames), sprite_pixels);
 
     const Bounds& posed = flipbook->bounds;
-    const glm::vec3 reach = glm::max(-posed.low, posed.high);
+    const glm::vec3 reach = bounds_margin * glm::max(-posed.low, posed.high);
     const float turning = std::hypot(reach.x, reach.z);
-    const Bounds swept = with_shadow({{-turning, posed.low.y, -turning}, {turning, posed.high.y, turning}}, 0.0f);
-    centre = swept.centre();
-    radius = bounds_margin * glm::length(swept.half_size());
+    swept = with_shadow({{-turning, posed.low.y, -turning}, {turning, reach.y, turning}}, 0.0f);
     size = 2.0f * std::max({posed.half_size().x, posed.half_size().y, posed.half_size().z});
 }
 
 void Crowd::add_sprites(const Party& party, const CrowdView& view, std::vector<Sprite>& sprites) const {
     const auto gait = static_cast<int>(std::lround(party.mind.pace));
-    const Cycle& cycle = wardrobe_->cycles[gait];
+    const SampledCycle& cycle = wardrobe_->cycles[gait];
     const float progress = cycle.progress(members_[party.first], time_ + party.stagger * cycle.seconds);
     const int frame =
         gait * frames_in_a_cycle + static_cast<int>(progress * frames_in_a_cycle + 0.5f) % frames_in_a_cycle;
@@ -87,6 +85,12 @@ void Crowd::add_sprites(const Party& party, const CrowdView& view, std::vector<S
         const Placement at = placement_of(party, rank);
         sprites.push_back({at.position, at.heading, tint_of(party.first + rank, as_sprite, view), frame});
     }
+}
+
+bool Crowd::is_in_view(const Party& party, const Frustum& frustum) const noexcept {
+    const glm::vec3& place = party.placement.position;
+    const glm::vec3 spread = half_width_of(party) * glm::vec3(1.0f, 0.0f, 1.0f);
+    return frustum.touches({wardrobe_->swept.low + place - spread, wardrobe_->swept.high + place + spread});
 }
 
 CrowdTally Crowd::look(const CrowdView& view, std::vector<Sprite>& sprites) {
@@ -99,8 +103,7 @@ CrowdTally Crowd::look(const CrowdView& view, std::vector<Sprite>& sprites) {
     for (Party& party : parties_) {
         if (sharing_changed) party.posed_at = -1.0;
         const glm::vec3& place = party.placement.position;
-        if (view.culls && !frustum.touches(place + wardrobe_->centre,
-                                           wardrobe_->radius + 0.25f * wardrobe_->size * (party.size - 1))) {
+        if (view.culls && !is_in_view(party, frustum)) {
             tally.culled += party.size;
             continue;
         }

@@ -32,19 +32,19 @@ const Clip* leading_clip(const Instance& instance) {
     return heaviest == playing.end() ? nullptr : &parts_of(instance.character()).clips[heaviest->clip];
 }
 
-float Cycle::progress(const Instance& instance, double time) const {
+float SampledCycle::progress(const Instance& instance, double time) const {
     if (is_gait) return inspect_gait(instance).phase;
     return static_cast<float>(time / seconds - std::floor(time / seconds));
 }
 
-Cycle sample_cycle(const Character& character, const Costume& costume, float speed, int frames) {
+SampledCycle sample_cycle(const Character& character, const Costume& costume, float speed, int frames) {
     Instance instance(character);
     Workspace workspace(character);
     set_foot_locking(instance, false);
     if (const auto parameter = character.find_parameter("speed")) instance.set(*parameter, speed);
     for (int step = 0; step < settling_steps; ++step) instance.update(settling_step);
 
-    Cycle cycle;
+    SampledCycle cycle;
     if (const Clip* clip = leading_clip(instance)) {
         const float period = inspect_gait(instance).period;
         cycle.is_gait = !clip->foot_downs.empty() && period > 0.0f;

@@ -26,7 +26,7 @@ private:
 };
 
 /// One loop of what a character plays at a steady speed, as poses at the origin.
-struct Cycle {
+struct SampledCycle {
     std::vector<Figure> poses;
     float seconds = 1.0f;
     bool is_gait = false;  ///< The poses then go by gait phase, and else by time.
@@ -35,7 +35,7 @@ struct Cycle {
     [[nodiscard]] float progress(const Instance& instance, double time) const;
 };
 
-[[nodiscard]] Cycle sample_cycle(const Character& character, const Costume& costume, float speed, int frames);
+[[nodiscard]] SampledCycle sample_cycle(const Character& character, const Costume& costume, float speed, int frames);
 
 /// The clip with the most weight in the base layer, or null if none plays.
 [[nodiscard]] const Clip* leading_clip(const Instance& instance);

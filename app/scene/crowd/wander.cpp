@@ -27,7 +27,7 @@ float swerve(const Footing& self, glm::vec2 left, const Footing& other, float st
 
 }  // namespace
 
-float Dice::roll(float low, float high) noexcept {
+float PocketDice::roll(float low, float high) noexcept {
     std::uint64_t bits = state += 0x9e3779b97f4a7c15U;
     bits = (bits ^ bits >> 32) * 0xd6e8feb86659fd93U;
     bits = (bits ^ bits >> 32) * 0xd6e8feb86659fd93U;

@@ -11,7 +11,7 @@
 namespace sinew {
 
 /// The same numbers on every machine, from a state small enough for each party to carry.
-struct Dice {
+struct PocketDice {
     std::uint64_t state = 0;
 
     /// From `low` up to `high`.
@@ -45,7 +45,7 @@ private:
 
 /// One party's mind. It stands, strolls or runs for a while, then chooses again.
 struct Wanderer {
-    Dice dice;
+    PocketDice dice;
     float pace = 0.0f;  ///< 0 stands, 1 walks and 2 runs, with every pace between.
     float course = 0.0f;
     double next_choice = 0.0;

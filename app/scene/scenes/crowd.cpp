@@ -9,7 +9,7 @@
 namespace sinew {
 namespace {
 
-constexpr int usual_size = 1000;
+constexpr int usual_size = 1000;  // Any more, all at full detail, would freeze a software rasteriser.
 
 /// The user walks one member of a crowd.
 class CrowdScene final : public SceneOf<CrowdScene> {
@@ -47,7 +47,10 @@ private:
                      .range = {0.25f, 8.0f},
                      .unit = "x",
                      .help = "How far out each level of detail is kept. A GPU can afford 4 or more."});
-        add_toggle("levels", "Levels of detail", true, "Simpler meshes, fewer evaluations and sprites with distance.");
+        if (size_ <= usual_size) {
+            add_toggle("levels", "Levels of detail", true,
+                       "Simpler meshes, fewer evaluations and sprites with distance.");
+        }
         add_toggle("share_poses", "Share poses", true, "Members in step use one palette.");
         add_toggle("cull", "Cull", true, "Members out of view are updated, but not evaluated or drawn.");
         add_toggle("show_levels", "Colour by level", false, "Red, yellow, green and blue meshes, then violet sprites.");
@@ -71,7 +74,7 @@ private:
                              .detail = value("detail"),
                              .culls = value("cull") > 0.5f,
                              .shares_poses = value("share_poses") > 0.5f,
-                             .uses_levels = value("levels") > 0.5f,
+                             .uses_levels = size_ > usual_size || value("levels") > 0.5f,
                              .shows_levels = value("show_levels") > 0.5f};
         tally_ = crowd_->show(view, list);
         list.decals.push_back({.kind = Decal::Kind::ring,

@@ -79,7 +79,7 @@ struct Exhibits {
     }
 
     Costume costume;
-    Cycle cycle;
+    SampledCycle cycle;
     std::shared_ptr<const Flipbook> flipbook;
     std::shared_ptr<const Model> rigid;
     std::shared_ptr<const Model> keyed;
