@@ -28,8 +28,8 @@ CharacterParts parts_with(const Library& library, const RawClip* raw) {
     throw Error(unknown_name("clip", name, known));
 }
 
-/// A pack has its clips only as they play.
-CharacterParts from_pack(const Project& project, const std::string& name) {
+/// A pack's clips, and those that a character file makes from others, exist only as they play.
+CharacterParts as_played(const Project& project, const std::string& name) {
     CharacterParts parts = parts_of(project.character);
     const int clip = name.empty() ? 0 : clip_index(project, name);
     if (clip < 0) refuse_clip(name, names_of(parts.clips));
@@ -38,11 +38,11 @@ CharacterParts from_pack(const Project& project, const std::string& name) {
 }
 
 CharacterParts from_project(const Project& project, const std::string& name) {
-    if (!project.library) return from_pack(project, name);
+    if (!project.library) return as_played(project, name);
     int clip = find_clip(*project.library, name);
     if (clip < 0 && name.empty()) return parts_with(*project.library, nullptr);
     if (clip < 0) clip = project.study->find_clip(name);
-    if (clip < 0) refuse_clip(name, names_of(project.study->clips));
+    if (clip < 0) return as_played(project, name);
     const RawClip raw = authored_clip(*project.study, clip);
     return parts_with(*project.library, &raw);
 }

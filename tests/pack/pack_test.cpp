@@ -115,7 +115,7 @@ TEST(Fixtures, TheVersion1CharacterFilePlaysAndBakes) {
     EXPECT_THAT(folder.read("stick.sinew"), testing::Not(HasSubstr("fixtures")));
 }
 
-TEST(Pack, TheDefaultCharacterPlaysAsItDidAndOnlyItsGraphCanChange) {
+TEST(Pack, TheDefaultCharacterPlaysAsItDidAndCanBeBuiltOn) {
     const test::TempFolder folder;
     const Project source = open_project({});
     bake_project(source, folder / "hero.sinew", 1e-4f);
@@ -128,7 +128,11 @@ TEST(Pack, TheDefaultCharacterPlaysAsItDidAndOnlyItsGraphCanChange) {
     Document edited = packed.document;
     edited.set_role("idle", "aim");
     EXPECT_EQ(rebuild(packed, edited).document.graph.layers[0].root.children[0].clip, "aim");
-    edited.edit_clip("walk").mirror = true;
+    edited.edit_clip("strafe_left").mirror = true;
+    const Project mirrored = rebuild(packed, edited);
+    EXPECT_EQ(role_clip(mirrored, "strafe_left")->velocity().x, -role_clip(packed, "strafe_left")->velocity().x);
+    EXPECT_EQ(role_clip(mirrored, "walk")->samples, role_clip(packed, "walk")->samples);
+    edited.edit_clip("walk").loop = false;
     EXPECT_THAT(test::error_of([&] { return rebuild(packed, edited); }), HasSubstr("bake again"));
 }
 

@@ -16,7 +16,8 @@ namespace {
 CharacterParts make_parts(Assembly& assembly, const OpenOptions& options) {
     if (!assembly.clips_are_current) {
         assembly.study = with_borrowed_clips(assembly.study, assembly.document);
-        assembly.clips = build_clips(*assembly.study, assembly.document, assembly.clips.get(), options.cancel);
+        assembly.clips =
+            build_clips(stock_of(*assembly.study), assembly.document, assembly.clips.get(), options.cancel);
     }
     CharacterParts parts{assembly.clips->skeleton, assembly.library->model, assembly.study->body};
     parts.clips.reserve(assembly.clips->clips.size());
@@ -26,13 +27,13 @@ CharacterParts make_parts(Assembly& assembly, const OpenOptions& options) {
 }
 
 void add_default_graph(Assembly& assembly, CharacterParts& parts, const OpenOptions& options) {
-    Document completed = with_stand_ins({assembly.document, parts.clips, parts.body, assembly.clips.get()});
+    Document completed = with_stand_ins({assembly.document, parts.clips, parts.body, *assembly.clips});
     if (completed.clips != assembly.document.clips) {
         assembly.document = std::move(completed);
         assembly.clips_are_current = false;
         parts = make_parts(assembly, options);
     }
-    install_base_layer(default_graph({assembly.document, parts.clips, parts.body, assembly.clips.get()}),
+    install_base_layer(default_graph({assembly.document, parts.clips, parts.body, *assembly.clips}),
                        assembly.document.graph);
 }
 

@@ -8,11 +8,12 @@
 
 namespace sinew {
 
-std::shared_ptr<const BuiltClips> build_clips(const Study& study, const Document& document, const BuiltClips* earlier,
-                                              const std::atomic<bool>* cancel) {
-    std::vector<ClipRecipe> recipes = clip_recipes(study, document);
+std::shared_ptr<const BuiltClips> build_clips(const ClipStock& stock, const Document& document,
+                                              const BuiltClips* earlier, const std::atomic<bool>* cancel) {
+    std::vector<ClipRecipe> recipes = clip_recipes(stock, document);
     auto built = std::make_shared<BuiltClips>();
-    built->skeleton = skeleton_with_curves(study, document);
+    built->skeleton = with_curves(stock.skeleton, document);
+    built->packed = earlier != nullptr ? earlier->packed : nullptr;
     built->clips.resize(recipes.size());
 
     std::unordered_map<std::string_view, std::shared_ptr<const BuiltClip>> reusable;
@@ -28,7 +29,7 @@ std::shared_ptr<const BuiltClips> build_clips(const Study& study, const Document
     for_each_in_parallel(missing.size(), [&](std::size_t job) {
         if (cancel != nullptr && *cancel) throw LoadCancelled();
         const ClipRecipe& recipe = recipes[missing[job]];
-        PreparedClip made = make_clip(study, built->skeleton, recipe);
+        PreparedClip made = make_clip(stock, built->skeleton, recipe);
         made.clip.samples = std::make_shared<ClipSlot>(make_uniform_samples(made.raw));
         built->clips[missing[job]] = std::make_shared<BuiltClip>(BuiltClip{recipe, std::move(made.clip), made.facts});
     });

@@ -8,6 +8,8 @@
 
 namespace sinew {
 
+struct CharacterParts;
+
 struct BuiltClip {
     ClipRecipe recipe;
     Clip clip;
@@ -16,13 +18,14 @@ struct BuiltClip {
 
 /// A project's clips, kept so that the next build can reuse them.
 struct BuiltClips {
+    std::shared_ptr<const CharacterParts> packed;  ///< What a pack held when it was opened; null for other projects.
     Skeleton skeleton;
     std::vector<std::shared_ptr<const BuiltClip>> clips;
 };
 
 /// Makes the document's clips, sharing those of `earlier` that come out the same. `earlier` is null, or was built
-/// from this study, before or after it borrowed. Throws SpecError, or LoadCancelled.
-[[nodiscard]] std::shared_ptr<const BuiltClips> build_clips(const Study& study, const Document& document,
+/// from this stock, before or after it borrowed. Throws SpecError, or LoadCancelled.
+[[nodiscard]] std::shared_ptr<const BuiltClips> build_clips(const ClipStock& stock, const Document& document,
                                                             const BuiltClips* earlier, const std::atomic<bool>* cancel);
 
 }  // namespace sinew

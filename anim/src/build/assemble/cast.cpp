@@ -9,18 +9,6 @@
 #include "graph/character_parts.h"
 
 namespace sinew {
-namespace {
-
-/// The rate of the first node that plays `clip` forwards at a constant one, or 0.
-float rate_in(const NodeSpec& node, const std::string& clip) noexcept {
-    if (node.clip == clip && node.rate.parameter.empty() && node.rate.value > 0.0f) return node.rate.value;
-    for (const NodeSpec& child : node.children) {
-        if (const float rate = rate_in(child, clip); rate > 0.0f) return rate;
-    }
-    return 0.0f;
-}
-
-}  // namespace
 
 const Clip* Cast::named(std::string_view name) const noexcept {
     const auto found = std::ranges::find(clips, name, &Clip::name);
@@ -33,9 +21,7 @@ const Clip* Cast::role(std::string_view name) const noexcept {
 }
 
 float Cast::rate(const Clip& clip) const noexcept {
-    if (built != nullptr) return built->clips[&clip - clips.data()]->facts.natural_rate;
-    const float written = document.graph.layers.empty() ? 0.0f : rate_in(document.graph.layers.front().root, clip.name);
-    return written > 0.0f ? written : 1.0f;
+    return built.clips[&clip - clips.data()]->facts.natural_rate;
 }
 
 float Cast::speed(const Clip* clip) const noexcept {
@@ -58,7 +44,7 @@ GaitSpeeds Cast::gait_speeds() const noexcept {
 
 Cast cast_of(const Project& project) noexcept {
     const CharacterParts& parts = parts_of(project.character);
-    return {project.document, parts.clips, parts.body, project.built_clips.get()};
+    return {project.document, parts.clips, parts.body, *project.built_clips};
 }
 
 }  // namespace sinew

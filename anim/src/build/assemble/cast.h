@@ -14,7 +14,7 @@ struct Cast {
     const Document& document;
     std::span<const Clip> clips;
     const BodyMap& body;
-    const BuiltClips* built;  ///< Null for a pack.
+    const BuiltClips& built;
 
     /// Null if there is none.
     [[nodiscard]] const Clip* named(std::string_view name) const noexcept;

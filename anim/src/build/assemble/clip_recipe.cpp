@@ -16,14 +16,19 @@
 namespace sinew {
 namespace {
 
+SpecError needs_ordinary_clip(const ClipSpec& user, const std::string& difference) {
+    return {user.origin,
+            fmt::format(R"("{}" needs an ordinary clip, but "{}" is a difference clip)", user.name, difference)};
+}
+
 /// Follows the names in a document's clip settings.
 class RecipeFinder {
 public:
-    RecipeFinder(const Study& study, const Document& document) : study_(study) {
-        for (int index = 0; index < std::ssize(study.clips); ++index) {
-            if (study.clips[index].is_borrowed) continue;
-            names.push_back(study.clips[index].name);
-            entries_[study.clips[index].name].source = index;
+    RecipeFinder(const ClipStock& stock, const Document& document) : clips_(stock.clips) {
+        for (int index = 0; index < std::ssize(stock.clips); ++index) {
+            if (stock.clips[index].is_borrowed) continue;
+            names.push_back(stock.clips[index].name);
+            entries_[stock.clips[index].name].source = index;
         }
         for (const ClipSpec& spec : document.clips) add(spec);
     }
@@ -37,7 +42,7 @@ public:
         enter(*spec);
         ClipRecipe result{source};
         if (spec->borrowed) {
-            result.source = find_borrowed(study_, starting_clip(*spec));
+            result.source = find_borrowed(clips_, starting_clip(*spec));
         } else if (starting_clip(*spec) != name) {
             result = recipe(spec->from, spec->origin);
         }
@@ -88,11 +93,10 @@ private:
         const auto additive =
             std::ranges::find_if(input.steps, [](const ClipSpec& step) { return step.additive.has_value(); });
         if (additive == input.steps.end() || (!user.additive && !user.mirror)) return;
-        throw SpecError(user.origin, fmt::format(R"("{}" needs an ordinary clip, but "{}" is a difference clip)",
-                                                 user.name, additive->name));
+        throw needs_ordinary_clip(user, additive->name);
     }
 
-    const Study& study_;
+    std::span<const StudiedClip> clips_;
     std::unordered_map<std::string_view, Entry> entries_;
     std::vector<const ClipSpec*> path_;
 };
@@ -114,19 +118,20 @@ MotionSpec merged_motion(std::span<const ClipSpec> steps) {
     return motion;
 }
 
-void turn(const Study& study, const Skeleton& skeleton, const ClipSpec& step, PreparedClip& made) {
+void turn(const ClipStock& stock, const Skeleton& skeleton, const ClipSpec& step, PreparedClip& made) {
     if (step.mirror) {
-        const Symmetry symmetry = find_symmetry(skeleton, study.body, study.library->model->skin);
-        mirror_clip(skeleton, study.body, symmetry, made.clip, made.raw);
+        const Symmetry symmetry = find_symmetry(skeleton, stock.body, stock.model.skin);
+        mirror_clip(skeleton, stock.body, symmetry, made.clip, made.raw);
         made.facts.direction = -made.facts.direction;
     }
     if (step.reverse) {
-        reverse_clip(study.body, made.clip, made.raw);
+        reverse_clip(stock.body, made.clip, made.raw);
         made.facts.direction = std::atan2(-std::sin(made.facts.direction), -std::cos(made.facts.direction));
     }
 }
 
 void make_difference(const BodyMap& body, const ClipSpec& step, const PreparedClip& reference, PreparedClip& made) {
+    if (reference.clip.is_additive()) throw needs_ordinary_clip(step, reference.clip.name);
     const float time = time_in_clip(step.additive.value_or(AdditiveSpec()).time, reference.clip, step.origin);
     subtract_pose(body, reference.raw, time, made.clip, made.raw);
     made.clip.additive_reference = reference.clip.name;
@@ -136,20 +141,25 @@ void make_difference(const BodyMap& body, const ClipSpec& step, const PreparedCl
 
 }  // namespace
 
-std::vector<ClipRecipe> clip_recipes(const Study& study, const Document& document) {
-    RecipeFinder finder(study, document);
+ClipStock stock_of(const Study& study) {
+    return {study.skeleton, study.body, *study.library->model, study.clips,
+            [&study](int clip, const MotionSpec& motion) { return prepare_clip(study, clip, motion); }};
+}
+
+std::vector<ClipRecipe> clip_recipes(const ClipStock& stock, const Document& document) {
+    RecipeFinder finder(stock, document);
     std::vector<ClipRecipe> recipes;
     recipes.reserve(finder.names.size());
     for (const std::string& name : finder.names) recipes.push_back(finder.recipe(name, {}));
     return recipes;
 }
 
-Skeleton skeleton_with_curves(const Study& study, const Document& document) {
-    Skeleton skeleton = study.skeleton;
+Skeleton with_curves(Skeleton skeleton, const Document& document) {
+    const std::size_t own_channels = skeleton.channel_names.size();
     for (const ClipSpec& clip : document.clips) {
         for (const CurveSpec& curve : clip.curves) {
             if (skeleton.find_channel(curve.name) >= 0) continue;
-            if (skeleton.channel_names.size() - study.skeleton.channel_names.size() >= limits::morph_targets) {
+            if (skeleton.channel_names.size() - own_channels >= limits::morph_targets) {
                 throw SpecError(curve.origin, fmt::format("past the limit of {} curves", limits::morph_targets));
             }
             skeleton.add_channel(curve.name);
@@ -158,9 +168,9 @@ Skeleton skeleton_with_curves(const Study& study, const Document& document) {
     return skeleton;
 }
 
-PreparedClip make_clip(const Study& study, const Skeleton& skeleton, const ClipRecipe& recipe) {
+PreparedClip make_clip(const ClipStock& stock, const Skeleton& skeleton, const ClipRecipe& recipe) {
     const MotionSpec motion = merged_motion(recipe.steps);
-    PreparedClip made = prepare_clip(study, recipe.source, motion);
+    PreparedClip made = stock.prepare(recipe.source, motion);
     if (made.raw.channel_count != skeleton.channel_count()) made.raw.extend_channels(skeleton);
 
     bool is_turned = false;
@@ -169,15 +179,17 @@ PreparedClip make_clip(const Study& study, const Skeleton& skeleton, const ClipR
         const bool keeps_times =
             std::none_of(step + 1, recipe.steps.end(), [](const ClipSpec& later) { return later.range.has_value(); });
         const ClipSpec& timed = keeps_times ? *step : ClipSpec();
+        if (made.clip.is_additive() && (step->mirror || step->additive))
+            throw needs_ordinary_clip(*step, made.clip.name);
         made.clip.name = step->name;
-        turn(study, skeleton, *step, made);
+        turn(stock, skeleton, *step, made);
         is_turned = is_turned || step->mirror || step->reverse;
         if (is_turned) set_foot_downs(timed, made.clip);
         for (const LocatorSpec& locator : timed.locators) add_locator(locator, skeleton, made.raw, made.clip);
         if (step->additive && recipe.references.empty()) {
-            make_difference(study.body, *step, made, made);
+            make_difference(stock.body, *step, made, made);
         } else if (step->additive) {
-            make_difference(study.body, *step, make_clip(study, skeleton, recipe.references.front()), made);
+            make_difference(stock.body, *step, make_clip(stock, skeleton, recipe.references.front()), made);
         }
         for (const CurveSpec& curve : timed.curves) add_curve(curve, skeleton, made.raw);
         for (const EventSpec& event : timed.events) add_event(event, made.clip);
@@ -193,10 +205,10 @@ std::string lent_name(const StudiedClip& clip) {
     return clip.name.substr(0, clip.name.rfind(" (borrowed)"));
 }
 
-int find_borrowed(const Study& study, const std::string& name) {
+int find_borrowed(std::span<const StudiedClip> clips, const std::string& name) {
     const auto found = std::ranges::find_if(
-        study.clips, [&name](const StudiedClip& clip) { return clip.is_borrowed && lent_name(clip) == name; });
-    return found == study.clips.end() ? -1 : static_cast<int>(found - study.clips.begin());
+        clips, [&name](const StudiedClip& clip) { return clip.is_borrowed && lent_name(clip) == name; });
+    return found == clips.end() ? -1 : static_cast<int>(found - clips.begin());
 }
 
 }  // namespace sinew

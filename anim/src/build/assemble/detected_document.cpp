@@ -19,12 +19,13 @@ bool is_same(const PreparedClip& a, const PreparedClip& b) {
 /// Set-up may treat what it is told differently from what it found, so only what changes nothing is written.
 void write_markers(const Project& project, const BuiltClip& built, Document& document) {
     const Skeleton& skeleton = project.built_clips->skeleton;
+    const ClipStock stock = stock_of(*project.study);
     ClipRecipe recipe = built.recipe;
     ClipSpec& spec = recipe.steps.back();
     spec.loop = built.clip.loops;
     spec.foot_downs = built.clip.foot_downs;
     if (built.facts.is_cut) spec.range = built.facts.range;
-    if (is_same(make_clip(*project.study, skeleton, recipe), make_clip(*project.study, skeleton, built.recipe))) {
+    if (is_same(make_clip(stock, skeleton, recipe), make_clip(stock, skeleton, built.recipe))) {
         document.edit_clip(spec.name) = spec;
     }
 }

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "build/assemble/assembly.h"
-#include "data/raw_clip.h"
+#include "build/assemble/clip_recipe.h"
 
-// A project opened from a pack has no sources, so only its roles, graph and post settings can change.
+// A project opened from a pack has no sources, so what set-up decided is fixed. The rest can be edited.
 namespace sinew {
 
 /// Whether the name ends in `.sinew`, in any letter case.
@@ -12,7 +12,14 @@ namespace sinew {
 [[nodiscard]] Project open_packed_project(const std::filesystem::path& path);
 [[nodiscard]] Project rebuild_packed_project(const Project& project, Assembly assembly);
 
-/// Samples a clip that is in memory, at 60 a second.
-[[nodiscard]] RawClip decode_clip(const CharacterParts& parts, int clip);
+/// A pack's clips, decoded for others to be made from. Refers to `built`.
+struct PackedStock {
+    explicit PackedStock(const BuiltClips& built);
+    PackedStock(const PackedStock&) = delete;
+    PackedStock& operator=(const PackedStock&) = delete;
+
+    std::vector<StudiedClip> clips;
+    ClipStock stock;
+};
 
 }  // namespace sinew

@@ -153,8 +153,10 @@ int clip_index(const Project& project, std::string_view name) noexcept {
 }
 
 RawClip raw_clip(const Project& project, int clip) {
-    if (!project.library) return decode_clip(parts_of(project.character), clip);
-    return make_clip(*project.study, project.built_clips->skeleton, project.built_clips->clips[clip]->recipe).raw;
+    const BuiltClips& built = *project.built_clips;
+    const ClipRecipe& recipe = built.clips[clip]->recipe;
+    if (project.library) return make_clip(stock_of(*project.study), built.skeleton, recipe).raw;
+    return make_clip(PackedStock(built).stock, built.skeleton, recipe).raw;
 }
 
 const ClipFacts* clip_facts(const Project& project, int clip) noexcept {

@@ -112,7 +112,7 @@ void forget_detected(const Project& project, Document& document) {
 std::shared_ptr<const Study> with_borrowed_clips(std::shared_ptr<const Study> study, const Document& document) {
     std::shared_ptr<Study> copy;
     for (const ClipSpec& spec : document.clips) {
-        if (!spec.borrowed || find_borrowed(*study, starting_clip(spec)) >= 0) continue;
+        if (!spec.borrowed || find_borrowed(study->clips, starting_clip(spec)) >= 0) continue;
         if (!copy) study = copy = std::make_shared<Study>(*study);
         const std::shared_ptr<const Library> lender = default_library();
         if (!has_clip(*lender, starting_clip(spec))) {
