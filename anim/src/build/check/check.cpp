@@ -48,8 +48,10 @@ void check_matches(const Library& library, std::vector<Problem>& problems) {
     for (const LibraryClip& clip : library.clips) {
         if (clip.needs_retargeting() || clip.unmatched_joints.empty() || !reported.insert(clip.file).second) continue;
         const std::size_t animated = clip.matched_joints.size() + clip.unmatched_joints.size();
+        // A few strays are usually cameras and helpers.
+        const bool is_grave = 4 * clip.unmatched_joints.size() > animated;
         problems.push_back(
-            {Severity::warning, clip.file.string(),
+            {is_grave ? Severity::warning : Severity::notice, clip.file.string(),
              fmt::format("\"{}\" animates {}, of which the model lacks {}: {}", clip.name, counted(animated, "joint"),
                          clip.unmatched_joints.size(), listed(clip.unmatched_joints)),
              clip.name, 0.0f});
@@ -101,7 +103,7 @@ std::array<Gauge, 3> gauges_for(const BodyMap& body) {
                   [](const std::string& joint, float value) {
                       return fmt::format("the sole under \"{}\" sinks {}", joint, length_text(value));
                   }},
-            Gauge{&MotionFaults::pop, "pop", 3.0f, [](const std::string& joint, float value) {
+            Gauge{&MotionFaults::pop, "pop", 2.0f, [](const std::string& joint, float value) {
                       return fmt::format("\"{}\" is jerked {:.1f} times as hard as in steady motion", joint, value);
                   }}};
 }

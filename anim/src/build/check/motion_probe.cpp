@@ -20,6 +20,7 @@ void MotionFaults::keep_worst(const MotionFaults& other, const std::string& circ
 MotionProbe::MotionProbe(const Character& character, Workspace& workspace)
     : instance(character),
       workspace_(&workspace),
+      grounded_(character.find_parameter("grounded")),
       positions_(character.joint_count()),
       velocities_(character.joint_count()) {
     workspace.fit(character);
@@ -50,11 +51,15 @@ void MotionProbe::start_measuring() {
 
 void MotionProbe::watch_foot(Foot& foot, const Affine& world_from_model) {
     constexpr float planted_contact = 0.95f;
-    const Leg& leg = parts_of(instance.character()).body.legs[foot.leg];
+    const BodyMap& body = parts_of(instance.character()).body;
+    const Leg& leg = body.legs[foot.leg];
     const Affine ankle = world_from_model * workspace_->model_from_joint(JointId{leg.ankle});
     const Affine toe = world_from_model * workspace_->model_from_joint(JointId{foot.toe});
     const std::array points{transform_point(ankle, leg.heel), transform_point(toe, foot.tip_on_toe), toe.translation()};
-    note(faults.penetration, -std::min(points[0].y, points[1].y), leg.ankle);
+    const float clearance = std::min(points[0].y, points[1].y);
+    // While the host says that the character is in the air, the floor is not where its placement is.
+    const bool has_floor = !grounded_ || instance.get(*grounded_) > 0.5f;
+    if (has_floor) note(faults.penetration, -clearance, leg.ankle);
 
     // A foot that rolls moves, but keeps one of these points still.
     float least = std::numeric_limits<float>::max();
@@ -62,7 +67,9 @@ void MotionProbe::watch_foot(Foot& foot, const Affine& world_from_model) {
         const glm::vec3 moved = points[point] - foot.points[point];
         least = std::min(least, std::hypot(moved.x, moved.z));
     }
-    const bool is_planted = leg.contact_channel >= 0 && instance.channels()[leg.contact_channel] >= planted_contact;
+    // Foot locking lifts a foot to step it back under the body, though the clip has it planted.
+    const bool is_planted = has_floor && clearance < 0.004f * body.height && leg.contact_channel >= 0 &&
+                            instance.channels()[leg.contact_channel] >= planted_contact;
     foot.slid = is_planted && foot.is_planted ? foot.slid + least : 0.0f;
     foot.is_planted = is_planted;
     foot.points = points;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -56,6 +57,7 @@ private:
     void note(Peak& peak, float value, int joint) const;
 
     Workspace* workspace_;
+    std::optional<ParameterId> grounded_;
     std::vector<Foot> feet_;
     std::vector<glm::vec3> positions_;
     std::vector<glm::vec3> velocities_;

@@ -40,39 +40,42 @@ public:
     Sweeper(const Character& character, const CheckOptions& options)
         : character_(character), options_(options), workspace_(character) {}
 
-    SweepResult sweep_state(const NodeSpec& state) {
+    SweepResult sweep_state(const NodeSpec& machine, const NodeSpec& state) {
         SweepResult result{state.name.empty() ? parts_of(character_).graph.layers.front().name : state.name};
         const Character alone = with_root(state);
         std::map<int, float> steady_by_clip;
         for (const ParameterValues& values : blend_settings(character_, state)) {
             if (is_cancelled()) break;
-            const MotionProbe probe = played_through(alone, values);
+            ParameterValues all_values = values;
+            all_values.merge(values_in(machine, state));
+            const MotionProbe probe = played_through(alone, all_values);
             float steady = gravity;
             for (const PlayingClip& playing : playing_clips(probe.instance)) {
                 const auto [entry, is_new] = steady_by_clip.try_emplace(playing.clip);
                 if (is_new) entry->second = acceleration_of(playing.clip);
                 steady = std::max(steady, entry->second);
             }
+            result.steady = std::max(result.steady, steady);
             result.faults.keep_worst(probe.faults, fmt::format("in \"{}\"{}", result.name, describe_parameters(values)),
                                      steady);
         }
         return result;
     }
 
-    SweepResult sweep_transition(const NodeSpec& machine, const NodeSpec& from, TransitionSpec transition) {
-        SweepResult result{fmt::format("{} to {}", from.name, transition.to)};
+    SweepResult sweep_transition(const NodeSpec& machine, const NodeSpec& from, TransitionSpec transition,
+                                 float steady) {
+        SweepResult result{fmt::format("{} to {}", from.name, transition.to), steady};
+        if (is_cancelled()) return result;
         const ParameterValues before = values_in(machine, from);
         const ParameterValues after = meeting(character_, transition.when, before);
-        float steady = std::max(gravity, played_through(with_root(from), before).faults.pop.value);
 
         NodeSpec pair{.kind = NodeKind::machine, .children = {from}};
         float seconds = transition.duration + 0.3f;
         for (const NodeSpec& state : machine.children) {
             if (&state == &from || (state.name != transition.to && state.name != transition.via)) continue;
             pair.children.push_back(state);
-            const MotionProbe probe = played_through(with_root(state), after);
-            steady = std::max(steady, probe.faults.pop.value);
-            if (state.name == transition.via) seconds += playing_in(probe.instance).cycle + transition.duration;
+            if (state.name != transition.via) continue;
+            seconds += playing_in(settled(with_root(state), after).instance).cycle + transition.duration;
         }
         transition.from = from.name;
         transition.when = {{start_flag, Comparison::on}};
@@ -105,7 +108,7 @@ private:
     /// What brings the machine into a state, and so holds while it is there.
     [[nodiscard]] ParameterValues values_in(const NodeSpec& machine, const NodeSpec& state) const {
         const auto entry = std::ranges::find(machine.transitions, state.name, &TransitionSpec::to);
-        if (&state == &machine.children.front() || entry == machine.transitions.end()) return {};
+        if (entry == machine.transitions.end() || &state == machine.children.data()) return {};
         return meeting(character_, entry->when, {});
     }
 
@@ -171,17 +174,20 @@ Sweeps sweep_motion(const Character& character, const CheckOptions& options) {
     const std::size_t count = states.size() + ways.size();
     std::mutex telling;
     std::size_t done = 0;
-    for_each_in_parallel(count, [&](std::size_t job) {
-        if (options.cancel != nullptr && options.cancel->load()) return;
-        Sweeper sweeper(character, options);
-        if (job < states.size()) {
-            sweeps.states[job] = sweeper.sweep_state(states[job]);
-        } else {
-            const std::size_t way = job - states.size();
-            sweeps.transitions[way] = sweeper.sweep_transition(root, *ways[way].first, *ways[way].second);
-        }
+    const auto tell_progress = [&] {
         const std::lock_guard lock(telling);
         if (options.progress) options.progress(static_cast<float>(++done) / static_cast<float>(count));
+    };
+    for_each_in_parallel(states.size(), [&](std::size_t state) {
+        sweeps.states[state] = Sweeper(character, options).sweep_state(root, states[state]);
+        tell_progress();
+    });
+    float steady = gravity;
+    for (const SweepResult& state : sweeps.states) steady = std::max(steady, state.steady);
+    for_each_in_parallel(ways.size(), [&](std::size_t way) {
+        sweeps.transitions[way] =
+            Sweeper(character, options).sweep_transition(root, *ways[way].first, *ways[way].second, steady);
+        tell_progress();
     });
     return sweeps;
 }

@@ -9,10 +9,12 @@
 namespace sinew {
 
 /// The worst that one state does over all its blend values, or one transition over all its phases.
-/// A pop is a multiple of the largest acceleration in steady motion: that of the state's clips, each played alone,
-/// or of the states on either side of the transition. Steady motion counts as at least gravity.
 struct SweepResult {
     std::string name;  ///< "walk", or "walk to run".
+
+    /// What a pop is a multiple of: the largest acceleration in the clips of this state, or for a transition of
+    /// any state, each played alone. It is at least gravity's.
+    float steady = 0.0f;
     MotionFaults faults;
 };
 

@@ -82,6 +82,34 @@ BoneComparison compare_bones(const SourceRig& source, const SourceRig& model, co
     return sums;
 }
 
+/// By node: the most nodes in a row, starting at one of its children, that are all `is_loose`.
+std::vector<int> loose_chains(const SourceRig& rig, const std::vector<bool>& is_loose) {
+    std::vector<int> lengths(rig.nodes.size());
+    for (std::size_t node = lengths.size(); node-- > 0;) {
+        const int parent = rig.nodes[node].parent;
+        if (parent >= 0 && is_loose[node]) lengths[parent] = std::max(lengths[parent], lengths[node] + 1);
+    }
+    return lengths;
+}
+
+/// Whether both have a limb under some joint, but by other names, so that matching names would leave it still.
+bool has_renamed_limb(const SourceRig& source, const SourceRig& model, const Binding& binding, const Keyed& keyed) {
+    constexpr int limb_length = 3;
+    std::vector<bool> loose_in_source = keyed.animated;
+    std::vector<bool> loose_in_model(model.nodes.size(), true);
+    for (std::size_t node = 0; node < source.nodes.size(); ++node) {
+        if (const int target = binding.nodes[node].target; target >= 0)
+            loose_in_source[node] = loose_in_model[target] = false;
+    }
+    const std::vector<int> theirs = loose_chains(source, loose_in_source);
+    const std::vector<int> ours = loose_chains(model, loose_in_model);
+    for (std::size_t node = 0; node < source.nodes.size(); ++node) {
+        const int target = binding.nodes[node].target;
+        if (target >= 0 && std::min(theirs[node], ours[target]) >= limb_length) return true;
+    }
+    return false;
+}
+
 }  // namespace
 
 Binding bind_to_itself(const SourceRig& rig) {
@@ -131,6 +159,7 @@ bool is_another_skeleton(const SourceRig& source, const SourceRig& model, const 
         std::count_if(model.nodes.begin(), model.nodes.end(), [](const auto& n) { return n.is_bone; });
     const std::size_t possible = std::min(animated, bones > 0 ? bones : model.nodes.size());
     if (2 * matched <= possible && possible > 0) return true;
+    if (has_renamed_limb(source, model, binding, keyed)) return true;
 
     const BoneComparison sums = compare_bones(source, model, binding, keyed);
     return sums.turned > 0.1f * sums.length || sums.difference > 0.05f * sums.length;

@@ -111,8 +111,7 @@ void convert_morphs(const aiMeshMorphAnim& channel, const NodeTree& tree, double
     }
     if (tracks.empty()) return;
     rig.report(Severity::warning,
-               fmt::format("Assimp dropped {} of the animated morph targets of \"{}\"; export them with normals",
-                           tracks.size(), name));
+               fmt::format("Assimp dropped {} of the animated morph targets of \"{}\"", tracks.size(), name));
 }
 
 }  // namespace

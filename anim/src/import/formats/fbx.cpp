@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "import/assimp/convert.h"
+#include "import/formats/fbx_shapes.h"
 #include "import/formats/fbx_takes.h"
 #include "import/formats/formats.h"
 #include "sinew/error.h"
@@ -114,6 +115,7 @@ FileSpace read_fbx(std::string bytes, SourceRig& rig) {
     if (const int version = version_of(bytes); version > 0 && version < 7100) {
         throw Error(fmt::format("it is an old FBX (version {}); export it again as FBX 2011 (7100) or later", version));
     }
+    supply_shape_normals(bytes);
     const TakeRanges ranges(bytes);
     SceneReader reader(std::move(bytes), ".fbx", rig);
     const aiScene& scene = reader.read();

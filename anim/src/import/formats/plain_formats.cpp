@@ -40,10 +40,40 @@ void join_partial_clips(std::vector<SourceClip>& clips) {
     clips = std::move(joined);
 }
 
+/// Assimp 5 rejects some elements, such as colours, whose text starts with a space.
+void drop_leading_spaces(std::string& xml) {
+    std::size_t kept = 0;
+    for (const char letter : xml) {
+        const bool is_space = letter == ' ' || letter == '\t' || letter == '\r' || letter == '\n';
+        if (!is_space || kept == 0 || xml[kept - 1] != '>') xml[kept++] = letter;
+    }
+    xml.resize(kept);
+}
+
+/// Stands in for a space in a BVH joint's name, where Assimp would take the name to end.
+constexpr char joined_space = '\x1f';
+
+void join_bvh_names(std::string& text) {
+    const std::size_t motion = std::min(text.find("Frame Time"), text.size());
+    for (std::size_t at = text.find_first_not_of(" \t\r\n"); at < motion;) {
+        const std::size_t end = std::min(text.find_first_of("{\r\n", at), motion);
+        const std::string_view line = std::string_view(text).substr(at, end - at);
+        if (line.starts_with("ROOT") || line.starts_with("JOINT")) {
+            const std::size_t last = line.find_last_not_of(" \t");
+            for (std::size_t letter = line.find_first_not_of(" \t", line.find_first_of(" \t")); letter < last;
+                 ++letter) {
+                if (line[letter] == ' ') text[at + letter] = joined_space;
+            }
+        }
+        at = text.find_first_not_of(" \t\r\n{", end);
+    }
+}
+
 }  // namespace
 
 FileSpace read_collada(std::string bytes, SourceRig& rig) {
     const bool names_clips = bytes.find("<animation_clip ") != std::string::npos;
+    if (bytes.find('\0') == std::string::npos) drop_leading_spaces(bytes);  // Else it is UTF-16.
     SceneReader reader(std::move(bytes), ".dae", rig);
     const aiScene& scene = reader.read();
     convert_scene(scene, true, rig);
@@ -61,9 +91,13 @@ FileSpace read_collada(std::string bytes, SourceRig& rig) {
 }
 
 FileSpace read_bvh(std::string bytes, SourceRig& rig) {
+    join_bvh_names(bytes);
     SceneReader reader(std::move(bytes), ".bvh", rig);
     convert_scene(reader.read(), false, rig);
-    for (SourceNode& node : rig.nodes) node.is_bone = true;
+    for (SourceNode& node : rig.nodes) {
+        node.is_bone = true;
+        std::replace(node.name.begin(), node.name.end(), joined_space, ' ');
+    }
     return {.unit = std::nullopt};
 }
 

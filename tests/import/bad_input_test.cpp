@@ -1,0 +1,198 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+#include <thread>
+
+#include <fmt/core.h>
+
+#include "platform/child_process.h"
+#include "platform/files.h"
+#include "platform/piped_program.h"
+#include "tests/import/sample_files.h"
+#include "tests/support/error_of.h"
+#include "tests/support/near.h"
+
+namespace sinew::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+using End = ChildResult::End;
+
+class BadInput : public testing::Test {
+protected:
+    std::string refusal(const std::string& name, const std::string& bytes) {
+        std::string message = error_of([&] { (void)load({folder.write(name, bytes)}); });
+        EXPECT_THAT(message, HasSubstr(name + ": "));
+        return message;
+    }
+
+    Library load_gltf() { return load({folder.write("a.glb", gltf.glb())}); }
+
+    TempFolder folder;
+    GltfSample gltf;
+};
+
+TEST_F(BadInput, NamesTheFileAndTheCause) {
+    EXPECT_THAT(refusal("a.fbx", ""), HasSubstr("empty"));
+    EXPECT_THAT(refusal("a.glb", "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 9\n"),
+                HasSubstr("git lfs pull"));
+    EXPECT_THAT(refusal("a.dae", "<!DOCTYPE html><html></html>"), HasSubstr("web page"));
+    EXPECT_THAT(refusal("a.fbx", "FBXHeaderExtension: {\nFBXVersion: 6100\n}\n"), HasSubstr("old FBX (version 6100)"));
+    EXPECT_THAT(refusal("a.gltf", "{\n\"asset\": oops}"), HasSubstr("line 2"));
+    EXPECT_THAT(refusal("notes.text", "hello"), HasSubstr("not Collada"));
+    EXPECT_THAT(error_of([&] { (void)load({folder / "gone.fbx"}); }), HasSubstr("gone.fbx: no such file"));
+    gltf.node(fmt::format(R"({{"mesh":{}}})", gltf.triangle()));
+    EXPECT_THAT(refusal("a.gltf", gltf.text("data.bin")), HasSubstr("\"data.bin\" is missing"));
+}
+
+TEST_F(BadInput, RefusesAFileCutShortAtAnyLength) {
+    FbxSample fbx;
+    fbx.animate(fbx.node("Hips", 0), "Lcl Translation", {0.0, 2.0}, {{0, 0, 0}, {0, 100, 0}});
+    gltf.node(fmt::format(R"({{"mesh":{}}})", gltf.triangle()));
+    const std::map<std::string, std::string> files{{"a.fbx", fbx.text()},
+                                                   {"a.glb", gltf.glb()},
+                                                   {"a.dae", collada_sample()},
+                                                   {"a.bvh", bvh_sample({"Hips", "Head"})}};
+    for (const auto& [name, bytes] : files) {
+        for (const std::size_t percent : {10, 35, 60, 85, 95}) {
+            SCOPED_TRACE(percent);
+            refusal(name, bytes.substr(0, bytes.size() * percent / 100));
+        }
+    }
+}
+
+TEST_F(BadInput, SkipsKeysThatAreNotNumbersAndSortsTheRest) {
+    gltf.animate("slide", gltf.node(R"({"name":"Hips"})"), "translation", {1, 0.5f, 0}, {2, 0, 0, NAN, 0, 0, 0, 0, 0});
+    const Library library = load_gltf();
+    EXPECT_TRUE(near(joint_at(library, "Hips", 0.5f), {1, 0, 0}));
+    EXPECT_THAT(told(library.problems), AllOf(HasSubstr("skipped 1 key"), HasSubstr("out of order")));
+    EXPECT_EQ(library.problems.at(0).severity, Severity::error);
+    EXPECT_EQ(library.problems.at(0).clip, "slide");
+    EXPECT_EQ(library.problems.at(0).joint, "Hips");
+}
+
+TEST_F(BadInput, LeavesOutTrianglesThatAreNotNumbers) {
+    gltf.add("meshes", fmt::format(R"({{"primitives":[{{"attributes":{{"POSITION":{}}}}}]}})",
+                                   gltf.floats({0, 0, 0, 1, 0, 0, 0, NAN, 0, 0, 0, 0, 1, 0, 0, 0, 1, 0}, "VEC3")));
+    gltf.node(R"({"name":"Body","mesh":0})");
+    const Library library = load_gltf();
+    EXPECT_EQ(library.model->meshes.at(0).vertices.size(), 3U);
+    EXPECT_THAT(told(library.problems), HasSubstr("left out 1 triangle of \"Body\""));
+}
+
+TEST_F(BadInput, TheRestPoseStandsInForASingularBindMatrix) {
+    gltf.triangle(gltf.bound_to_first_joint());
+    gltf.node(R"({"name":"Bone","translation":[0,5,0]})");
+    gltf.node(R"({"mesh":0,"skin":0})");
+    gltf.add("skins",
+             fmt::format(R"({{"joints":[0],"inverseBindMatrices":{}}})", gltf.floats(std::vector<float>(16), "MAT4")));
+    const Library library = load_gltf();
+    EXPECT_TRUE(near(vertices_at(library, 0.0f).at(0), {1, 2, 3}));
+    EXPECT_THAT(told(library.problems), HasSubstr("\"Bone\" is singular"));
+}
+
+TEST_F(BadInput, AClipOfOneKeyIsAPose) {
+    gltf.animate("pose", gltf.node(R"({"name":"Hips"})"), "translation", {3}, {0, 4, 0});
+    const Library library = load_gltf();
+    EXPECT_EQ(library.clips.at(0).raw.duration, 0.0f);
+    EXPECT_TRUE(near(joint_at(library, "Hips", 1.0f), {0, 4, 0}));
+}
+
+TEST_F(BadInput, AClipPastALimitIsLeftOutAndTheOthersStay) {
+    for (int joint = 0; joint < 100; ++joint) gltf.node("{}");
+    gltf.animate("endless", 0, "translation", {0, 3601}, {0, 0, 0, 1, 0, 0});
+    gltf.animate("heavy", 0, "translation", {0, 3599}, {0, 0, 0, 1, 0, 0});
+    gltf.animate("fine", 0, "translation", {0, 1}, {0, 0, 0, 1, 0, 0});
+    const Library library = load_gltf();
+    EXPECT_EQ(library.clips.size(), 1U);
+    EXPECT_THAT(told(library.problems), AllOf(HasSubstr("the limit is 1 hour"), HasSubstr("the limit is 256 MiB")));
+}
+
+TEST_F(BadInput, RefusesAFilePastALimitAndNamesIt) {
+    for (int joint = 0; joint < 4097; ++joint) gltf.node("{}");
+    EXPECT_THAT(refusal("joints.glb", gltf.glb()), HasSubstr("4097 joints, and the limit is 4096"));
+
+    GltfSample morphs;
+    const std::string target = fmt::format(R"({{"POSITION":{}}})", morphs.floats(std::vector<float>(9, 1.0f), "VEC3"));
+    std::string targets = target;
+    for (int more = 0; more < 1024; ++more) targets += "," + target;
+    morphs.node(fmt::format(R"({{"mesh":{}}})", morphs.triangle("", "\"targets\":[" + targets + "]")));
+    EXPECT_THAT(refusal("morphs.glb", morphs.glb()), HasSubstr("limit of 1024 morph targets"));
+
+    GltfSample dense;
+    dense.add("accessors", R"({"componentType":5126,"count":5000001,"type":"VEC3"})");
+    dense.add("meshes", R"({"primitives":[{"attributes":{"POSITION":0},"indices":0}]})");
+    EXPECT_THAT(refusal("dense.glb", dense.glb()), HasSubstr("the limit is 5000000"));
+
+    std::filesystem::resize_file(folder.write("huge.fbx", ""), (std::uintmax_t{1} << 30) + 1);
+    EXPECT_THAT(error_of([&] { (void)load({folder / "huge.fbx"}); }), HasSubstr("the limit is 1024 MiB"));
+}
+
+TEST_F(BadInput, OneBadFileOrALoopOfLinksDoesNotStopAFolder) {
+    folder.write("a.fbx", "");
+    folder.write("deep/b.BVH", bvh_sample({"Hips"}));
+    folder.write("deep/._b.bvh", "a resource fork");
+    folder.write("readme.txt", "hello");
+    std::filesystem::create_directory_symlink(folder.path(), folder / "deep/up");
+    std::filesystem::create_symlink("self.fbx", folder / "self.fbx");
+    const Library library = load({folder.path()});
+    EXPECT_THAT(library.files, testing::ElementsAre(folder / "deep/b.BVH"));
+    EXPECT_EQ(library.problems.size(), 3U);
+    EXPECT_THAT(told(library.problems), AllOf(HasSubstr("a.fbx: the file is empty"), HasSubstr("up: this link loops"),
+                                              HasSubstr("self.fbx: this link leads round")));
+}
+
+TEST_F(BadInput, LoadingOnAnotherThreadTellsItsProgressAndCanBeCancelled) {
+    const std::vector paths{folder.write("a.bvh", bvh_sample({"Hips"})), folder.write("b.bvh", bvh_sample({"Hips"}))};
+    std::vector<float> shares;
+    std::thread([&] {
+        (void)load_library(paths, {.progress = [&](float done, const std::string&) { shares.push_back(done); }});
+    }).join();
+    EXPECT_TRUE(std::ranges::is_sorted(shares));
+    EXPECT_FLOAT_EQ(shares.back(), 1.0f);
+
+    std::atomic<bool> cancel = false;
+    const LoadOptions options{.progress = [&](float, const std::string&) { cancel = true; }, .cancel = &cancel};
+    EXPECT_THROW((void)load_library(paths, options), LoadCancelled);
+}
+
+std::string sleep_long() {
+    std::this_thread::sleep_for(std::chrono::minutes(1));
+    return {};
+}
+
+TEST(ChildProcess, IsOutlivedHoweverItEnds) {
+    EXPECT_EQ(run_in_child([] { return std::string(1'000'000, 'x'); }).output.size(), 1'000'000U);
+    const ChildResult thrown = run_in_child([]() -> std::string { throw Error("no"); });
+    EXPECT_EQ(thrown.end, End::threw);
+    EXPECT_EQ(thrown.output, "no");
+    EXPECT_EQ(run_in_child([]() -> std::string { std::abort(); }).end, End::crashed);
+    EXPECT_EQ(run_in_child(sleep_long, {.seconds = 0.01}).end, End::timed_out);
+    const std::atomic<bool> cancel = true;
+    EXPECT_EQ(run_in_child(sleep_long, {.cancel = &cancel}).end, End::cancelled);
+    const auto hoard = [] { return std::string(std::size_t{64} << 20, 'x').append(sleep_long()); };
+    EXPECT_EQ(run_in_child(hoard, {.bytes = std::size_t{16} << 20}).end, End::out_of_memory);
+}
+
+TEST(Files, AWriteReplacesTheTargetOfALinkAndLeavesNothingElse) {
+    const TempFolder folder;
+    std::filesystem::create_symlink(folder.write("real", "old"), folder / "link");
+    write_file_atomically(folder / "link", "new");
+    EXPECT_EQ(folder.read("real"), "new");
+    EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 2);
+    EXPECT_THROW(write_file_atomically(folder / "absent/file", "new"), MachineError);
+}
+
+TEST(PipedProgram, FeedsAProgramAndReportsItsFailure) {
+    const TempFolder folder;
+    PipedProgram copier({"dd", "status=none", "of=" + (folder / "a $b").string()});
+    copier.write(std::as_bytes(std::span("abc", 3)));
+    copier.finish();
+    EXPECT_EQ(folder.read("a $b"), "abc");
+    EXPECT_THAT(error_of([] { PipedProgram({"false"}).finish(); }), HasSubstr("exit code 1"));
+    EXPECT_THAT(error_of([] { const PipedProgram absent({"sinew-no-such-program"}); }), HasSubstr("not installed"));
+}
+
+}  // namespace
+}  // namespace sinew::test

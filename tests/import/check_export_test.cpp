@@ -1,0 +1,114 @@
+#include <gmock/gmock.h>
+
+#include "build/assemble/project.h"
+#include "build/check/sweep.h"
+#include "build/export/export_glb.h"
+#include "graph/character_parts.h"
+#include "pose/clip_samples.h"
+#include "tests/import/sample_files.h"
+#include "tests/support/near.h"
+
+namespace sinew::test {
+namespace {
+
+using testing::HasSubstr;
+
+/// A foot, always planted, on a bone 1 m long that hangs from a hip 1 m up.
+CharacterParts one_leg() {
+    CharacterParts parts;
+    parts.skeleton.add_joint("foot", parts.skeleton.add_joint("hip", no_joint, {{0, 1, 0}}), {{0, -1, 0}});
+    parts.body.legs.push_back({.ankle = 1, .contact_channel = parts.skeleton.add_channel("contact_0", 1.0f)});
+    parts.post.lock_feet = false;
+    parts.graph.parameters.push_back({.name = "lean"});
+    return parts;
+}
+
+void add_pose(CharacterParts& parts, const std::string& name, const Transform& hip) {
+    RawClip raw(parts.skeleton, 2, 1.0f);
+    raw.pose(0)[0] = raw.pose(1)[0] = hip;
+    parts.clips.push_back({.name = name,
+                           .duration = 1.0f,
+                           .loops = true,
+                           .samples = std::make_shared<ClipSlot>(make_uniform_samples(raw))});
+}
+
+TEST(Sweep, FindsTheBlendValueAtWhichASoleSinksMost) {
+    // Swung 60 degrees either way, the foot touches the floor from half the height. Midway it hangs straight.
+    CharacterParts parts = one_leg();
+    add_pose(parts, "back", {{0, 0.5f, 0}, turn(60, left_axis)});
+    add_pose(parts, "forward", {{0, 0.5f, 0}, turn(-60, left_axis)});
+    parts.graph.layers.push_back({.name = "base",
+                                  .root = {.kind = NodeKind::blend1d,
+                                           .x = {"lean"},
+                                           .children = {{.clip = "back"}, {.at = {1, 0}, .clip = "forward"}}}});
+    const Peak sunk = sweep_motion(make_character(parts)).states.at(0).faults.penetration;
+    EXPECT_NEAR(sunk.value, 0.5f, 1e-3f);
+    EXPECT_EQ(sunk.joint, 1);
+    EXPECT_THAT(sunk.circumstance, HasSubstr("lean at 0.5"));
+}
+
+TEST(Sweep, MeasuresTheSlideOfAFadeAndThePopOfACut) {
+    CharacterParts parts = one_leg();
+    add_pose(parts, "here", {{0, 1, 0}});
+    add_pose(parts, "there", {{0.3f, 1, 0}});
+    parts.graph.layers.push_back(
+        {.name = "base",
+         .root = {.kind = NodeKind::machine,
+                  .children = {{.name = "a", .clip = "here"}, {.name = "b", .clip = "there"}},
+                  .transitions = {{.from = "a", .to = "b", .when = {{"lean", Comparison::on}}, .duration = 1.0f},
+                                  {.to = "a", .when = {{"lean", Comparison::off}}, .kind = TransitionKind::cut}}}});
+    const Sweeps sweeps = sweep_motion(make_character(parts));
+    ASSERT_EQ(sweeps.transitions.size(), 2U);
+    EXPECT_EQ(sweeps.states.at(0).faults.slide.value, 0.0f);
+    EXPECT_NEAR(sweeps.transitions[0].faults.slide.value, 0.3f, 1e-3f);
+    EXPECT_LT(sweeps.transitions[0].faults.pop.value, 1.0f);
+    // 0.3 m in one frame of 60 a second is 1080 m/s^2, against gravity's 9.81.
+    EXPECT_EQ(sweeps.transitions[1].name, "b to a");
+    EXPECT_NEAR(sweeps.transitions[1].faults.pop.value, 110.1f, 0.5f);
+}
+
+TEST(Check, ReportsUnmatchedJointsAndPosesWithTheGravestFirst) {
+    const TempFolder folder;
+    GltfSample pose;
+    pose.animate("frozen", pose.node(R"({"name":"Hips"})"), "translation", {0}, {0, 1, 0});
+    folder.write("a.bvh", bvh_sample({"Hips", "Spine"}));
+    folder.write("b.bvh", bvh_sample({"Hips", "Spine", "Tail"}));
+    folder.write("c.glb", pose.glb());
+    folder.write("d.fbx", "");
+    const std::vector<Problem> problems = check_project(open_project(std::vector{folder.path()}));
+    EXPECT_EQ(problems.at(0).severity, Severity::error);
+    EXPECT_THAT(told(problems), HasSubstr("\"b\" animates 3 joints, of which the model lacks 1: \"Tail\""));
+    EXPECT_THAT(told(problems), HasSubstr("1 clip has zero length, and will hold one pose: \"frozen\""));
+}
+
+TEST(Export, KeepsStepsMorphsTexturesAndTwoBindsOfOneJoint) {
+    Skeleton skeleton;
+    skeleton.add_joint("bone", no_joint, {});
+    skeleton.add_channel("bulge");
+    Model model{.materials = {{.texture = 0}},
+                .textures = {{"red", {255, 0, 0, 255}, 1, 1}},
+                .skin = {{0}, {0, to_affine(Transform{{5, 0, 0}})}}};
+    model.meshes.push_back(
+        {"bone",
+         {{.position = {0, 0, 0}}, {.position = {1, 0, 0}, .slots = {1, 1, 1, 1}}, {.position = {0, 1, 0}}},
+         {0, 1, 2},
+         {{"bulge", 0, {{2, {0, 0, 2}}}}}});
+    RawClip raw(skeleton, 3, 2.0f);
+    raw.stepped_joints = {step_translation};
+    raw.pose(1)[0].translation = {0, 10, 0};
+    raw.channels(2)[0] = 1.0f;
+
+    const TempFolder folder;
+    const Library library =
+        load({folder.write("out.glb", to_glb(skeleton, model, std::vector<NamedClip>{{"hop", raw}}))});
+    EXPECT_EQ(told(library.problems), "");
+    EXPECT_EQ(library.clips.at(0).name, "hop");
+    EXPECT_THAT(library.skeleton.channel_names, testing::ElementsAre("bulge"));
+    EXPECT_EQ(library.model->textures.size(), 1U);
+    const std::vector<glm::vec3> vertices = vertices_at(library, 1.5f);
+    EXPECT_TRUE(near(vertices.at(1), {6, 10, 0}));
+    EXPECT_TRUE(near(vertices.at(2), {0, 11, 1}));
+}
+
+}  // namespace
+}  // namespace sinew::test
