@@ -151,6 +151,31 @@ TEST(Staging, TurnsGroundsAndRescalesACharacterInCentimetres) {
     EXPECT_THAT(study.problems[0].message, HasSubstr("175 m tall"));
 }
 
+TEST(Staging, IgnoresALightAboveTheCharacter) {
+    const Puppet puppet({.has_mesh = false});
+    const auto library = puppet.library();
+    library->skeleton.add_joint("Sky", no_joint, {{0.0f, 14.0f, 6.0f}});
+    const Study study = study_library(library);
+    expect_body(puppet, study.body);
+    EXPECT_NEAR(study.body.height, 1.75f, 0.01f);
+}
+
+TEST(Staging, GivesAVertexAnimatedModelASizeAFacingAndAWholeLoop) {
+    const auto library = std::make_shared<Library>(Library{.model_file = "knight.MD2", .unit_is_known = false});
+    add_part(*library, "mesh", no_joint, {10, -20, 0}, {10, 5, 0});
+    for (const char* name : {"run1", "run2", "run3", "run4"}) library->skeleton.add_channel(name);
+    RawClip run(library->skeleton, 4, 0.3f);
+    for (int frame = 0; frame < 4; ++frame) run.channels(frame)[frame] = 1.0f;
+    library->clips.push_back({"run", "run", "knight.MD2", run});
+    const Study study = study_library(library);
+    EXPECT_TRUE(near(rest_position(study, 0), {0.0f, 0.0f, 0.35f}));  // 50 units become 1.75 m.
+
+    const RawClip loop = prepare_clip(study, 0).raw;
+    EXPECT_NEAR(loop.duration, 0.4f, 1e-6f);
+    EXPECT_THAT(loop.channels(3), ElementsAre(0.0f, 0.0f, 0.0f, 1.0f));
+    EXPECT_THAT(loop.channels(4), ElementsAre(1.0f, 0.0f, 0.0f, 0.0f));
+}
+
 TEST(Staging, LeavesWhatHasNoBodyAsItIs) {
     const auto library = std::make_shared<Library>();
     add_part(*library, "tip", add_part(*library, "base", no_joint, {5, 50, 0}, {5, 60, 0}), {5, 70, 0}, {5, 80, 0});

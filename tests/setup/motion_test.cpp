@@ -154,6 +154,27 @@ TEST(Gaits, InSlowMotionAreGivenANaturalRate) {
     EXPECT_NEAR(facts.natural_rate, 5.5f, 0.01f);  // 6 s against 3.7 sqrt(0.84 / 9.81) = 1.08 s.
 }
 
+TEST(Gaits, AreNotSeenInAStepThatIsTakenBack) {
+    const Puppet puppet({});
+    const RawClip walk = puppet.gait({});
+    RawClip lunge(puppet.skeleton(), 121, 2.0f);
+    for (int frame = 0; frame <= 120; ++frame) {
+        const auto pose = walk.pose(std::max(30 - std::abs(frame - 60), 0));
+        std::copy(pose.begin(), pose.end(), lunge.pose(frame).begin());
+    }
+    const PreparedClip prepared = prepare_clip(study_library(puppet.library({{"a", lunge}})), 0);
+    EXPECT_FALSE(prepared.facts.is_gait);
+    EXPECT_TRUE(prepared.clip.root_track.empty());
+}
+
+TEST(Gaits, HurryARunThatIsNoFasterThanTheWalk) {
+    const Puppet puppet({});
+    const Study study =
+        study_library(puppet.library({{"walk", puppet.gait({})}, {"run", puppet.gait({.speed = 0.9f})}}));
+    EXPECT_EQ(study.clips[0].facts.natural_rate, 1.0f);
+    EXPECT_FLOAT_EQ(study.clips[1].facts.natural_rate, 2.0f);  // To one and a half times 1.2 m/s.
+}
+
 TEST(RootMotion, OfAOneShotKeepsItsTurn) {
     const Puppet puppet({.has_odd_axes = true});
     const Study study = study_library(puppet.library({{"a", puppet.glide({1.0f, 0.0f, 2.0f}, 90.0f)}}));

@@ -95,11 +95,19 @@ void link_bones(BoneTree& tree) {
     }
 }
 
+/// Lights, props and scenery sit near the top of a scene, and must not count towards a deep skeleton's size.
 void measure(BoneTree& tree) {
+    std::vector<int> depths(tree.joints.size());
+    for (std::size_t i = 0; i < depths.size(); ++i) {
+        const TreeJoint& joint = tree.joints[i];
+        if (joint.is_bone && joint.parent != no_joint) depths[i] = depths[joint.parent] + 1;
+    }
+    const bool is_deep = std::any_of(depths.begin(), depths.end(), [](int depth) { return depth >= 6; });
     float low = std::numeric_limits<float>::max();
     float high = std::numeric_limits<float>::lowest();
-    for (const TreeJoint& joint : tree.joints) {
-        if (!joint.is_bone) continue;
+    for (std::size_t i = 0; i < depths.size(); ++i) {
+        const TreeJoint& joint = tree.joints[i];
+        if (!joint.is_bone || (is_deep && depths[i] < 3)) continue;
         if (joint.children.empty()) low = std::min({low, joint.position.y, joint.end.y});
         high = std::max({high, joint.position.y, joint.end.y});
     }

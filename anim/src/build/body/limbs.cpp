@@ -69,7 +69,10 @@ float fit_score(const BoneTree& tree, const Chain& chain, const std::array<std::
     const float imbalance = std::max(std::abs(std::log(upper / lower)) - 0.2f, 0.0f);
     float score = -0.7f * imbalance - 6.0f * crookedness - 0.12f * skipped;
     if (kind == LimbKind::leg) {
-        score += 2.0f * share;
+        // A foot juts out from a shin, where a shin carries on from a thigh.
+        const float bend =
+            angle_between(tree.at(joints[1]) - tree.at(joints[0]), tree.at(joints[2]) - tree.at(joints[1]));
+        score += 2.0f * share - 0.4f * std::min(bend, 0.8f);
     } else {
         score += (tree[joints[2]].children.size() >= 3 ? 0.6f : 0.0f) - 2.0f * std::abs(share - 0.66f);
     }

@@ -157,12 +157,20 @@ float sensible_scale(float height, bool is_quadruped, bool unit_is_known) {
     return (is_quadruped ? 1.0f : 1.75f) / height;
 }
 
+bool is_on_body(const Skeleton& skeleton, const BodyMap& body, int joint) {
+    return skeleton.is_under(joint, body.hips) || std::any_of(body.legs.begin(), body.legs.end(), [&](const Leg& leg) {
+               return skeleton.is_under(joint, leg.hip) || skeleton.is_under(joint, leg.ankle);
+           });
+}
+
 float top_of(const StudiedRig& rig, const std::vector<SkinPoint>& skin) {
     const int head = rig.body.head;
-    float top = std::numeric_limits<float>::lowest();
-    for (const SkinPoint& point : skin) top = std::max(top, point.position.y);
-    for (int joint = 0; skin.empty() && joint < rig.skeleton.joint_count(); ++joint) {
-        if (rig.is_bone[joint]) top = std::max(top, at(rig, joint).y);
+    float top = at(rig, rig.body.legs[0].hip).y;
+    for (const SkinPoint& point : skin) {
+        if (rig.is_on_body[point.joint]) top = std::max(top, point.position.y);
+    }
+    for (int joint = 0; joint < rig.skeleton.joint_count(); ++joint) {
+        if (rig.is_bone[joint] && (skin.empty() || rig.has_flesh[joint])) top = std::max(top, at(rig, joint).y);
     }
     const bool needs_skull = skin.empty() && head != no_joint;
     return needs_skull ? std::max(top, at(rig, head).y + 0.2f * bone_length(rig, rig.body.legs[0])) : top;
@@ -194,11 +202,12 @@ void place(const RigSource& source, const BodySpec& spec, StudiedRig& rig) {
     rig.body.height = scale * height;
     rig.body.hip_height = std::max(rig.pelvis.y, 0.01f * rig.body.height);
     const Leg& leg = rig.body.legs[0];
-    rig.leg_length = leg.knee == no_joint ? rig.body.hip_height : bone_length(rig, leg);
+    rig.leg_length =
+        leg.knee == no_joint ? rig.body.hip_height : std::max(bone_length(rig, leg), 0.01f * rig.body.height);
 }
 
-/// What has no body stays where it is, and only its size is noted.
-void measure_object(const RigSource& source, StudiedRig& rig) {
+/// What has no body stays where it is, and only its size is noted, unless its file has no unit to give it one.
+void measure_object(const RigSource& source, const BodySpec& spec, StudiedRig& rig) {
     glm::vec3 low(std::numeric_limits<float>::max());
     glm::vec3 high(std::numeric_limits<float>::lowest());
     std::vector<SkinPoint> points = skin_points(source.model, rig.standing);
@@ -212,6 +221,13 @@ void measure_object(const RigSource& source, StudiedRig& rig) {
     const glm::vec3 size = high - low;
     const float height = std::max({size.y, 0.5f * size.x, 0.5f * size.z});
     if (height > 0.0f && std::isfinite(height)) rig.body.height = height;
+    if (!source.unit_is_known && !source.model.meshes.empty()) {
+        const float scale = spec.scale ? 1.0f : sensible_scale(rig.body.height, false, false);
+        rig.staging.scale *= scale;
+        rig.staging.translation.y = -scale * low.y;
+        rig.body.height *= scale;
+        rig.stage(rig.skeleton.rest, rig.standing);
+    }
     rig.body.hip_height = rig.leg_length = 0.5f * rig.body.height;
 }
 
@@ -244,9 +260,10 @@ StudiedRig study_rig(const RigSource& source, const BodySpec& spec) {
 
     StudiedRig rig{source.skeleton, stance.body};
     rig.skeleton.rest = stance.pose;
-    for (const TreeJoint& joint : stance.tree.joints) {
-        rig.is_bone.push_back(joint.is_bone);
-        rig.has_flesh.push_back(joint.weight > 0.0f);
+    for (int joint = 0; joint < rig.skeleton.joint_count(); ++joint) {
+        rig.is_on_body.push_back(is_on_body(rig.skeleton, rig.body, joint));
+        rig.is_bone.push_back(stance.tree[joint].is_bone && rig.is_on_body.back());
+        rig.has_flesh.push_back(stance.tree[joint].weight > 0.0f);
     }
     float facing = rig.has_body() ? snapped(facing_of(stance.tree, rig.body), pi / 2.0f, glm::radians(25.0f)) : 0.0f;
     if (spec.facing) facing = glm::radians(*spec.facing);
@@ -258,7 +275,7 @@ StudiedRig study_rig(const RigSource& source, const BodySpec& spec) {
         stand_up(source, stance, rig);
         place(source, spec, rig);
     } else {
-        measure_object(source, rig);
+        measure_object(source, spec, rig);
     }
     return rig;
 }

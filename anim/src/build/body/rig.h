@@ -23,8 +23,9 @@ struct StudiedRig {
     BodyMap body;
     Transform staging;
     std::vector<Affine> standing;
-    std::vector<Sole> soles;  ///< By leg.
-    std::vector<bool> is_bone;
+    std::vector<Sole> soles;       ///< By leg.
+    std::vector<bool> is_on_body;  ///< By joint, as are the next two. False for the scene round the character.
+    std::vector<bool> is_bone;     ///< On the body, and neither a control nor a helper.
     std::vector<bool> has_flesh;
     bool knows_floor = false;  ///< False when no mesh shows where the soles are.
     glm::vec3 pelvis{0.0f};    ///< Midway between the thighs, when standing.

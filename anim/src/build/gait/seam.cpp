@@ -59,6 +59,18 @@ Probes extrapolated(const Probes& from, Probes through) {
     return through;
 }
 
+/// Vertex animation shows one whole frame at a time, as a morph weight of 1.
+bool is_flip_book(const RawClip& clip) {
+    const auto page = [&clip](int frame) {
+        const auto weights = clip.channels(frame);
+        const auto shown = std::find_if(weights.begin(), weights.end(), [](float weight) { return weight > 0.999f; });
+        const auto hidden = std::count_if(weights.begin(), weights.end(), [](float weight) { return weight < 0.001f; });
+        return shown != weights.end() && hidden + 1 == clip.channel_count ? shown - weights.begin() : -1;
+    };
+    return clip.channel_count > 2 && page(0) >= 0 && page(1) >= 0 && page(clip.frame_count - 1) >= 0 &&
+           page(0) != page(clip.frame_count - 1);
+}
+
 bool differ(const Transform& a, const Transform& b) {
     const float size = glm::length(a.translation) + 1e-3f;
     const glm::quat turn = a.rotation - (glm::dot(a.rotation, b.rotation) < 0.0f ? -b.rotation : b.rotation);
@@ -71,6 +83,7 @@ bool differ(const Transform& a, const Transform& b) {
 Seam measure_seam(const StudiedRig& rig, const RawClip& clip) {
     const int end = clip.frame_count - 1;
     if (end < 1) return {.is_closed = true};
+    if (!rig.has_body() && is_flip_book(clip)) return {.lacks_last_frame = true};
     const Probes first = probe(rig, clip, 0);
     const Probes second = probe(rig, clip, 1);
     const Probes before_last = probe(rig, clip, end - 1);

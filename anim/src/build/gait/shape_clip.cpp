@@ -53,6 +53,7 @@ bool cut_cycle(const StudiedRig& rig, Take& take) {
     const std::vector<StrideCut> cycles = find_cycles(rig, take.trace);
     for (std::size_t i = 0; i < std::min(cycles.size(), most_tries); ++i) {
         RawClip stride = slice(take.raw, {cycles[i].start, cycles[i].end});
+        if (measure_seam(rig, stride).lacks_last_frame) append_closing_frame(rig, stride);
         Trace trace = trace_clip(rig, stride);
         take.gait = find_gait(rig, trace);
         if (!take.gait) continue;
@@ -179,7 +180,11 @@ void find_steps(const StudiedRig& rig, const Casting& casting, const MotionSpec&
         facts.foot_downs = {0.0f, 0.5f * facts.duration};
     }
     facts.strides = static_cast<int>(facts.foot_downs.size() / 2);
-    const auto first = std::min_element(facts.foot_downs.begin(), facts.foot_downs.end());
+    // A landing just before the wrap is the one that the clip starts on.
+    const float early = 0.08f * facts.duration / static_cast<float>(std::max(facts.strides, 1));
+    const auto first = std::min_element(facts.foot_downs.begin(), facts.foot_downs.end(), [&](float a, float b) {
+        return std::fmod(a + early, facts.duration) < std::fmod(b + early, facts.duration);
+    });
     facts.starts_left = (first - facts.foot_downs.begin()) % 2 == 0;
     if (!take.gait || facts.strides == 0) return;
 

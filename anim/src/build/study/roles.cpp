@@ -167,7 +167,7 @@ Cost idle_cost(const Entry& entry, bool crouches, bool has_body) {
     if (is_named && stands && (facts.loops || posture.footwork < 0.15f)) return cost - 2.0f;
     const bool is_calm =
         facts.in_place && posture.footwork < 0.08f && posture.restlessness < 0.25f && posture.duty > 0.7f;
-    return has_body && stands && is_calm && !facts.is_pose && posture.hands_down > 0.2f ? Cost(cost) : Cost();
+    return has_body && stands && is_calm && !is_frozen(entry.clip) && posture.hands_down > 0.2f ? Cost(cost) : Cost();
 }
 
 Cost jump_cost(const Entry& entry) {
@@ -284,6 +284,11 @@ void pick_gaits(Picker& picker) {
 
 }  // namespace
 
+bool is_frozen(const RoleCandidate& clip) noexcept {
+    return clip.facts.is_pose || clip.facts.duration < 0.1f ||
+           clip.posture.restlessness + clip.posture.footwork < 3e-4f;
+}
+
 const std::vector<std::string>& role_names() {
     static const std::vector<std::string> names{"idle",
                                                 "walk",
@@ -317,6 +322,7 @@ std::vector<Role> pick_roles(const std::vector<RoleCandidate>& candidates, bool 
     Picker picker(candidates, chosen);
     pick_gaits(picker);
     for (const NamedRole& role : named_roles) {
+        if (!has_body && !role.name.starts_with("jump")) continue;  // The others are layered over the upper body.
         picker.fill(role.name, [&role](const Entry& entry) { return named_cost(entry, role); });
     }
     picker.fill("jump", jump_cost);

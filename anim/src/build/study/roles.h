@@ -15,6 +15,9 @@ struct RoleCandidate {
     Posture posture;
 };
 
+/// Whether a body's clip is a pose, give or take an exporter's rounding.
+[[nodiscard]] bool is_frozen(const RoleCandidate& clip) noexcept;
+
 /// The roles that some clip deserves, by its motion and its name; with no body, by its name alone.
 /// `chosen` are kept as they are, and the rest fit round them.
 [[nodiscard]] std::vector<Role> pick_roles(const std::vector<RoleCandidate>& candidates, bool has_body,

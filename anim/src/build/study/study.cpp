@@ -31,8 +31,11 @@ void stage_rig(Study& study) {
     for (const LibraryClip& clip : library.clips) {
         if (!clip.needs_retargeting()) clips.push_back(&clip.raw);
     }
-    auto rig = std::make_shared<StudiedRig>(
-        study_rig({library.skeleton, *library.model, clips, library.unit_is_known}, study.overrides.body));
+    BodySpec spec = study.overrides.body;
+    // An MD2 model has no joints to show its facing, but the format fixes it as +X.
+    if (!spec.facing && lower_case(library.model_file.extension().string()) == ".md2") spec.facing = 90.0f;
+    auto rig =
+        std::make_shared<StudiedRig>(study_rig({library.skeleton, *library.model, clips, library.unit_is_known}, spec));
     study.skeleton = rig->skeleton;
     study.staging = rig->staging;
     transform_roots(study.skeleton, rig->staging, study.skeleton.rest);
@@ -114,7 +117,7 @@ void cast_clips(Study& study) {
             std::find_if(study.roles.begin(), study.roles.end(), [&](const Role& r) { return r.clip == clip.name; });
         ClipSource source = *clip.source;
         source.casting = role == study.roles.end() ? Casting{} : casting_for(role->name, study.rig->leg_length);
-        if (!study.rig->has_body() && !source.casting.wants_cycle) source.casting = {};
+
         const bool is_settled = source.casting.wants_cycle
                                     ? clip.facts.is_gait
                                     : !clip.facts.is_cut &&
@@ -186,7 +189,7 @@ void assign_roles(Study& study, const Lender& lender) {
     study.roles = pick_roles(candidates, study.rig->has_body(), chosen_roles(study, deferred));
 
     const bool has_motion =
-        std::any_of(candidates.begin(), candidates.end(), [](const auto& clip) { return !clip.facts.is_pose; });
+        std::any_of(candidates.begin(), candidates.end(), [](const auto& clip) { return !is_frozen(clip); });
     borrow_roles(study, lender, has_motion ? std::vector<std::string>{"idle", "walk", "run"} : role_names());
     cast_clips(study);
     stand_in_for_gait(study, "run", "walk", "faster");
