@@ -52,5 +52,6 @@ void add_frames(Suite& suite, const Subject& subject);
 void add_compression(Suite& suite, const Subject& subject);
 void add_drawing(Suite& suite, const Subject& subject);
 void add_loading(Suite& suite, const Subject& subject);
+void add_recording(Suite& suite, const Subject& subject);
 
 }  // namespace sinew::bench

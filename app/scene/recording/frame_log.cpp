@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 
 #include "app/scene/actor.h"
 #include "data/maths.h"
@@ -28,6 +29,8 @@ bool is_raised(const FootLog& foot, std::span<const FootLog> feet, float hip_hei
 }
 
 void measure_feet(FrameLog& frame, const FrameLog& last, float seconds, float hip_height) {
+    float support = 0.0f;
+    float slowest = std::numeric_limits<float>::max();
     for (std::size_t leg = 0; leg < frame.feet.size(); ++leg) {
         FootLog& foot = frame.feet[leg];
         const FootLog& before = last.feet[leg];
@@ -36,7 +39,11 @@ void measure_feet(FrameLog& frame, const FrameLog& last, float seconds, float hi
         if (std::min(foot.contact, before.contact) >= planted_contact && !is_raised(foot, frame.feet, hip_height)) {
             frame.slide = std::max(frame.slide.value_or(0.0f), slid(before, foot) / seconds);
         }
+        support += std::min(foot.contact, before.contact);
+        slowest = std::min(slowest, slid(before, foot) / seconds);
     }
+    // Clips blended out of step disagree about which foot is down, though each says that one is.
+    if (!frame.slide && support >= planted_contact) frame.slide = slowest;
 }
 
 void measure_jolt(FrameLog& frame, const FrameLog& last, const FrameLog& before_last, const Skeleton& skeleton) {

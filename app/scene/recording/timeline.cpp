@@ -113,6 +113,10 @@ void Timeline::drop_future() {
     live_ = std::move(past_);
 }
 
+const FrameLog& Timeline::log(long frame) const noexcept {
+    return logs_[std::clamp(frame, first_frame(), last_frame()) - first_frame()];
+}
+
 long Timeline::frame_at(double time) const noexcept {
     const auto after = std::ranges::upper_bound(logs_, time, {}, &FrameLog::time);
     return first_frame() + std::max<long>(after - logs_.begin() - 1, 0);

@@ -43,8 +43,8 @@ public:
     /// The last frame at or before a scene time, or else the first.
     [[nodiscard]] long frame_at(double time) const noexcept;
 
-    /// The first actor's, for any frame from the first to the last.
-    [[nodiscard]] const FrameLog& log(long frame) const noexcept { return logs_[frame - first_frame()]; }
+    /// The first actor's, for the nearest frame from the first to the last.
+    [[nodiscard]] const FrameLog& log(long frame) const noexcept;
     [[nodiscard]] const Recording& recording() const noexcept { return recording_; }
 
 private:

@@ -149,7 +149,7 @@ class Layers final : public SceneOf<Layers> {
         return figure;
     }
 
-    [[nodiscard]] Orbit first_orbit() const override { return {.yaw = 1.05f}; }
+    [[nodiscard]] Orbit first_orbit() const override { return {.yaw = -0.8f}; }
 
     [[nodiscard]] std::vector<Readout> readouts() const override {
         return {{"Aim to the left", fmt::format("{:.0f} degrees", actor().get("aim_yaw"))},

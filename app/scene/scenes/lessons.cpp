@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <array>
 #include <deque>
-#include <limits>
+#include <optional>
 
 #include <fmt/core.h>
 
@@ -27,41 +27,29 @@ constexpr std::array<Lesson, 3> lessons{{{"Phase sync", true, true, {1.0f, 1.0f,
                                          {"Blended period", false, true, {0.5f, 0.7f, 1.0f}},
                                          {"Naive blend", false, false, {1.0f, 0.3f, 0.3f}}}};
 
-/// The mean speed of the slowest foot, over the recent frames in which a foot was near the floor.
-/// It goes by the feet themselves, because the contacts of a bad blend mean nothing.
+/// The planted foot's mean ground speed over the last few seconds.
 class SlideGauge {
 public:
-    void add(const Actor& actor, double time, float seconds) {
-        const std::vector<FootLog> feet = feet_of(actor);
-        Sample sample{.time = time};
-        for (std::size_t leg = 0; leg < std::min(feet.size(), last_feet_.size()); ++leg) {
-            sample.height = std::min({sample.height, feet[leg].heel.y, feet[leg].tip.y});
-            sample.speed = std::min(sample.speed, slid(last_feet_[leg], feet[leg]) / seconds);
-        }
-        if (!last_feet_.empty()) samples_.push_back(sample);
+    void add(const Actor& actor, double time) {
+        last_ = log_frame(actor, time, last_ ? &*last_ : nullptr, nullptr);
+        if (last_->slide) samples_.push_back({time, *last_->slide});
         while (!samples_.empty() && samples_.front().time < time - 4.0) samples_.pop_front();
-        last_feet_ = feet;
     }
 
     [[nodiscard]] float metres_per_second() const {
-        if (samples_.empty()) return 0.0f;
-        std::vector<Sample> lowest(samples_.begin(), samples_.end());
-        std::ranges::sort(lowest, {}, &Sample::height);
-        lowest.resize((lowest.size() + 2) / 3);
         float sum = 0.0f;
-        for (const Sample& sample : lowest) sum += sample.speed;
-        return sum / static_cast<float>(lowest.size());
+        for (const Sample& sample : samples_) sum += sample.speed;
+        return samples_.empty() ? 0.0f : sum / static_cast<float>(samples_.size());
     }
 
 private:
     struct Sample {
-        double time = 0.0;
-        float height = std::numeric_limits<float>::max();
-        float speed = std::numeric_limits<float>::max();
+        double time;
+        float speed;
     };
 
     std::deque<Sample> samples_;
-    std::vector<FootLog> last_feet_;
+    std::optional<FrameLog> last_;
 };
 
 /// One mix of walk and run, blended three ways, with no foot locking to hide the result.
@@ -105,7 +93,7 @@ class Lessons final : public SceneOf<Lessons> {
             update(each, seconds);
             each.move({0.0f, 0.0f, actor().position().z + place_in_file(index).z - each.position().z});
             evaluate(each);
-            if (seconds > 0.0) gauges_[index].add(each, time(), static_cast<float>(seconds));
+            if (seconds > 0.0) gauges_[index].add(each, time() + seconds);
         }
         if (seconds > 0.0) speed_ = glm::length(actor().instance.root_motion().position) / static_cast<float>(seconds);
     }
