@@ -5,17 +5,15 @@ target_include_directories(sinew_anim PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_S
 target_link_libraries(sinew_anim PUBLIC glm::glm PRIVATE hwy::hwy)
 
 if(SINEW_BUILD_LIBRARY)
-    add_library(sinew_build STATIC src/data/limits.h)
-    set_target_properties(sinew_build PROPERTIES LINKER_LANGUAGE CXX)
+    add_library(sinew_build STATIC)
     add_library(sinew::build ALIAS sinew_build)
     sinew_sources(sinew_build src/platform src/import src/build)
     target_link_libraries(sinew_build PUBLIC sinew_anim
-                          PRIVATE assimp::assimp nlohmann_json::nlohmann_json fmt::fmt sinew_stb Threads::Threads)
+                          PRIVATE assimp::assimp $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> fmt::fmt sinew_stb Threads::Threads)
 endif()
 
 if(SINEW_RAGDOLL)
-    add_library(sinew_ragdoll STATIC src/data/limits.h)
-    set_target_properties(sinew_ragdoll PROPERTIES LINKER_LANGUAGE CXX)
+    add_library(sinew_ragdoll STATIC)
     add_library(sinew::ragdoll ALIAS sinew_ragdoll)
     sinew_sources(sinew_ragdoll src/ragdoll)
     target_include_directories(sinew_ragdoll SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})

@@ -1,13 +1,11 @@
-add_library(sinew_scene STATIC ../anim/src/data/limits.h)
-set_target_properties(sinew_scene PROPERTIES LINKER_LANGUAGE CXX)
+add_library(sinew_scene STATIC)
 sinew_sources(sinew_scene scene)
 target_link_libraries(sinew_scene PUBLIC sinew_build sinew_ragdoll sinew_renderer
                       PRIVATE TBB::tbb nlohmann_json::nlohmann_json)
 
-add_library(sinew_viewer STATIC ../anim/src/data/limits.h)
-set_target_properties(sinew_viewer PROPERTIES LINKER_LANGUAGE CXX)
+add_library(sinew_viewer STATIC)
 sinew_sources(sinew_viewer viewer)
-target_link_libraries(sinew_viewer PUBLIC sinew_scene PRIVATE sinew_imgui Fontconfig::Fontconfig)
+target_link_libraries(sinew_viewer PUBLIC sinew_scene sinew_imgui PRIVATE Fontconfig::Fontconfig)
 
 add_executable(sinew)
 sinew_sources(sinew commands)

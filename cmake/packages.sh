@@ -8,9 +8,9 @@ viewer_packages=(
     libegl-dev libegl-mesa0 libglx-mesa0 libgl1-mesa-dri fonts-inter
 )
 test_packages=(
-    libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev assimp-testmodels xvfb xauth xdotool ffmpeg
+    libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev assimp-testmodels xvfb xauth xdotool ffmpeg python3 libgl-dev
 )
-lint_packages=(clang-format clang-tidy flake8 mypy shellcheck python3-numpy)
+lint_packages=(clang-format clang-tidy flake8 mypy shellcheck python3-numpy git)
 
 install_missing() {
     if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then

@@ -32,3 +32,8 @@ endforeach()
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME Layout.FoldersAndTypesKeepToTheirPlaces COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/layout/check_layout.py)
+
+# Compiled here too, so that they get the project's warnings and lint.
+add_library(example_objects OBJECT)
+sinew_sources(example_objects ${PROJECT_SOURCE_DIR}/examples)
+target_link_libraries(example_objects PRIVATE sinew_anim glfw)

@@ -151,7 +151,7 @@ TEST_P(KernelTest, BlendHierarchyAndPaletteMatchDoublePrecision) {
         std::vector<Row> channel_rows(2);
         std::vector<Affine> model(1 + joints);
         kernels().blend(sources, shape, pose.data());
-        kernels().blend_to_matrices(sources, shape, matrices.data(), channel_rows.data());
+        kernels().blend_to_matrices(sources, shape, third.data(), matrices.data(), channel_rows.data());
         kernels().hierarchy(matrices.data(), skeleton.parents, model.data() + 1);
         EXPECT_FLOAT_EQ(channel_rows[1].lane[2], channels_of(pose.data(), shape)[10]);
 
@@ -173,6 +173,11 @@ TEST_P(KernelTest, BlendHierarchyAndPaletteMatchDoublePrecision) {
         kernels().palette(model.data() + 1, skin, palette.data());
         expect_same(to_mat4(palette[0]), glm::dmat4(to_mat4(model[21])) * Exact(bind).matrix(), 1e-5);
         expect_same(to_mat4(palette[1]), to_mat4(model[4]), 1e-6);
+
+        std::vector<Affine> in_one_pass(skin.size());
+        kernels().hierarchy_and_palette(matrices.data(), {skeleton.parents, skin}, model.data() + 1,
+                                        in_one_pass.data());
+        for (std::size_t slot = 0; slot < skin.size(); ++slot) EXPECT_EQ(in_one_pass[slot].rows, palette[slot].rows);
     }
 }
 

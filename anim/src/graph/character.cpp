@@ -48,7 +48,8 @@ CharacterData::CharacterData(CharacterParts source)
     : parts(std::move(source)),
       shape{parts.skeleton.joint_count(), parts.skeleton.channel_count()},
       rest_pose(make_pose(parts.skeleton.rest, parts.skeleton.rest_channels)),
-      neutral_pose(make_pose(std::vector<Transform>(shape.joints), std::vector<float>(shape.channels))) {
+      neutral_pose(make_pose(std::vector<Transform>(shape.joints), std::vector<float>(shape.channels))),
+      skinned_joints(parts.skeleton.parents, parts.model->skin) {
     for (const Clip& clip : parts.clips) {
         if (!clip.samples) throw Error("clip \"" + clip.name + "\" has no samples");
         for (const Locator& locator : clip.locators) {

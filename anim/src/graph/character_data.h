@@ -21,6 +21,7 @@ struct CharacterData {
     PoseShape shape;
     std::vector<Row> rest_pose;
     std::vector<Row> neutral_pose;  ///< The difference that changes nothing.
+    SkinnedJoints skinned_joints;
     std::vector<std::string> locator_names;
 
     StateLayout layout;

@@ -13,11 +13,14 @@ bool plays(const PlanStep& step) {
 }
 
 /// Root steps are blended as they are seen from the character, wherever each clip has got to.
-void add_motion(Placement& total, const Clip& clip, double from, double to, float weight) {
-    if (weight == 0.0f) return;
-    const Placement step = clip.root_motion(from, to);
-    total.position += step.position * weight;
-    total.heading += step.heading * weight;
+inline void add_motion(Placement& total, const ClipPlayer& player, double from, double to, float weight) {
+    if (player.steady_velocity) {
+        total.position += *player.steady_velocity * (static_cast<float>(to - from) * weight);
+    } else if (weight != 0.0f) {
+        const Placement step = player.clip->root_motion(from, to);
+        total.position += step.position * weight;
+        total.heading += step.heading * weight;
+    }
 }
 
 /// Returns false if none of the group's players is in the plan.
@@ -50,7 +53,7 @@ void run_group(const Graph& graph, State state, int group, const Interval& inter
         const ClipPlayer& player = graph.players[step.index];
         if (player.drive != ClipPlayer::Drive::synced || player.group != group) continue;
         const StrideMap::Time now = player.time_at_phase(to);
-        add_motion(motion, *player.clip, player.time_at_phase(from).running, now.running, step.share.motion);
+        add_motion(motion, player, player.time_at_phase(from).running, now.running, step.share.motion);
         state[player.state].clock = now.running;
         step.time = now.in_clip;
     }
@@ -71,7 +74,7 @@ void run_player(const Graph& graph, State state, PlanStep& step, const Interval&
     state[player.state].clock = to;
     step.time = player.time_in_clip(to);
     if (from == to) return;
-    add_motion(motion, *player.clip, from, to, step.share.motion);
+    add_motion(motion, player, from, to, step.share.motion);
     if (player.events.empty() && player.footsteps.empty()) return;
     // A clock that stops at its end got there before the step was over.
     const Interval played{interval.offset, interval.seconds * (to - from) / (unclamped - from)};

@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <chrono>
+#include <cmath>
 
 #include "graph/character_data.h"
 #include "graph/inspect.h"
@@ -9,6 +11,9 @@ namespace {
 
 /// What stands in for a clip that is not in memory: it shows only if nothing else in its blend is.
 constexpr float stand_in_weight = 1e-6f;
+
+/// How many instances ahead a batch asks for state. Palettes are left to the CPU, which does better with them.
+constexpr std::size_t prefetch_distance = 2;
 
 /// Runs a plan on the workspace's stack of poses.
 class PlanRunner {
@@ -24,7 +29,13 @@ public:
     /// Runs all but the last step, which is always a blend, and returns that blend's sources.
     std::span<const BlendSource> run() {
         const std::span<const PlanStep> steps = character_.graph.steps(state_);
-        for (const PlanStep& step : steps.first(steps.size() - 1)) run(step);
+        for (const PlanStep& step : steps.first(steps.size() - 1)) {
+            if (step.op == Op::clip || step.op == Op::ghost) {
+                push_clip(character_.graph.players[step.index], step.time, step.share.weight);
+            } else {
+                run(step);
+            }
+        }
         return take(steps.back().index);
     }
 
@@ -37,7 +48,7 @@ private:
         const float weight = step.share.weight;
         switch (step.op) {
             case Op::clip:
-            case Op::ghost: return push_clip(graph.players[step.index], step.time, weight);
+            case Op::ghost: return;
             case Op::frozen: return push({.pose = graph.histories[step.index].frozen_pose(state_), .weight = weight});
             case Op::rest: return push({.pose = character_.rest_pose.data(), .weight = weight});
             case Op::neutral: return push({.pose = character_.neutral_pose.data(), .weight = weight});
@@ -84,7 +95,9 @@ private:
         const std::span<BlendSource> sources(stack_ + size_, count);
         float total = 0.0f;
         for (BlendSource& source : sources) total += source.weight = std::max(source.weight, 1e-20f);
-        for (BlendSource& source : sources) source.weight /= total;
+        if (std::abs(total - 1.0f) > 1e-6f) {
+            for (BlendSource& source : sources) source.weight /= total;
+        }
         return sources;
     }
 
@@ -131,58 +144,85 @@ private:
     std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
 };
 
+void apply_post(const Instance& instance, Affine* model_pose, const Ground* ground) {
+    const CharacterData& data = instance.character().data();
+    const State state = state_of(instance);
+    const std::vector<Parameter>& parameters = data.graph.parameters;
+    data.post->apply(state.at(data.post_state),
+                     {.model_pose = {model_pose, static_cast<std::size_t>(data.shape.joints)},
+                      .channels = instance.channels(),
+                      .parameters = {parameters.empty() ? nullptr : state.at(parameters[0].value), parameters.size()},
+                      .placement = state[header_slot].placement,
+                      .ground = ground,
+                      .seconds = state[header_slot].since_evaluated});
+}
+
+/// The workspace must fit.
 template <class AnyTimer>
 void evaluate_stages(Instance& instance, WorkspaceData& workspace, const Ground* ground, const Kernels& simd,
                      AnyTimer timer) {
     const CharacterData& data = instance.character().data();
-    if (!workspace.fits(data)) return;
     const State state = state_of(instance);
     Header& header = state[header_slot];
+    const bool has_post = data.post->has_work(state.at(data.post_state), ground);
 
     PlanRunner runner(data, state, workspace, simd);
-    simd.blend_to_matrices(runner.run(), data.shape, workspace.matrices.data(), state.at(data.channels));
+    simd.blend_to_matrices(runner.run(), data.shape, workspace.poses.get(), workspace.matrices.data(),
+                           state.at(data.channels));
     timer.lap(&StageTimes::blend);
 
-    Affine* model_pose = workspace.model_pose.data() + 1;
-    simd.hierarchy(workspace.matrices.data(), data.parts.skeleton.parents, model_pose);
-    timer.lap(&StageTimes::hierarchy);
-
     // Holding the last pose is better than showing the rest pose while a clip loads.
-    if (runner.is_starved() && header.was_evaluated) return;
-
-    if (data.post->has_work(state.at(data.post_state), ground)) {
-        const std::vector<Parameter>& parameters = data.graph.parameters;
-        data.post->apply(
-            state.at(data.post_state),
-            {.model_pose = {model_pose, static_cast<std::size_t>(data.shape.joints)},
-             .channels = instance.channels(),
-             .parameters = {parameters.empty() ? nullptr : state.at(parameters[0].value), parameters.size()},
-             .placement = header.placement,
-             .ground = ground,
-             .seconds = header.since_evaluated});
+    const bool holds_palette = runner.is_starved() && header.was_evaluated;
+    Affine* model_pose = workspace.model_pose.data() + 1;
+    Affine* palette = state.at(data.palette);
+    if (has_post || holds_palette) {
+        simd.hierarchy(workspace.matrices.data(), data.parts.skeleton.parents, model_pose);
+        timer.lap(&StageTimes::hierarchy);
+        if (holds_palette) return;
+        apply_post(instance, model_pose, ground);
+        timer.lap(&StageTimes::post);
+        simd.palette(model_pose, data.parts.model->skin, palette);
+    } else {
+        simd.hierarchy_and_palette(workspace.matrices.data(), data.skinned_joints, model_pose, palette);
     }
-    timer.lap(&StageTimes::post);
-
-    simd.palette(model_pose, data.parts.model->skin, state.at(data.palette));
     timer.lap(&StageTimes::palette);
     header.since_evaluated = 0.0f;
     header.was_evaluated = true;
 }
 
+/// Asks ahead of need for the parts of a block that a steady frame reads.
+void prefetch(const Instance& instance, const CharacterData& data) {
+    constexpr std::size_t usual_plan_bytes = 4 * sizeof(PlanStep);
+    const std::byte* block = InstanceAccess::block(instance);
+    for (std::size_t byte = 0; byte < data.graph.plan.offset + usual_plan_bytes; byte += 64)
+        __builtin_prefetch(block + byte);
+    __builtin_prefetch(block + data.post_state.offset);
+    __builtin_prefetch(block + data.channels.offset);
+}
+
 }  // namespace
 
 void Instance::evaluate(Workspace& workspace, const Ground* ground) noexcept {
-    evaluate_stages(*this, workspace.data(), ground, kernels(), NoTimer());
+    if (workspace.data().fits(character_.data()))
+        evaluate_stages(*this, workspace.data(), ground, kernels(), NoTimer());
 }
 
 void evaluate_timed(Instance& instance, Workspace& workspace, const Ground* ground, StageTimes& times) noexcept {
+    if (!workspace.data().fits(instance.character().data())) return;
     evaluate_stages(instance, workspace.data(), ground, kernels(), Timer(times));
 }
 
 void advance(std::span<Instance> instances, double seconds, Workspace& workspace, const Ground* ground) noexcept {
+    if (instances.empty()) return;
     const Kernels& simd = kernels();
-    for (Instance& instance : instances) {
+    const CharacterData& usual = instances[0].character().data();
+    for (std::size_t index = 0; index < instances.size(); ++index) {
+        const std::size_t ahead = index + prefetch_distance;
+        if (ahead < instances.size() && &instances[ahead].character().data() == &usual)
+            prefetch(instances[ahead], usual);
+        Instance& instance = instances[index];
         instance.update(seconds);
+        if (!workspace.data().fits(instance.character().data())) continue;
         evaluate_stages(instance, workspace.data(), ground, simd, NoTimer());
     }
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <string>
 #include <vector>
 
 #include "data/clip.h"
@@ -32,7 +34,8 @@ struct ClipPlayer {
     bool is_additive = false;
     bool has_feet = false;
     int group = -1;
-    float period = 0.0f;  ///< Of a stride, at the constant rate.
+    float period = 0.0f;                       ///< Of a stride, at the constant rate.
+    std::optional<glm::vec3> steady_velocity;  ///< Set if the root goes in a straight line, or stays.
     StrideMap strides;
     Slot<PlayerState> state;
 

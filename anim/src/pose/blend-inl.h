@@ -124,42 +124,6 @@ private:
     std::int32_t key_weights_;  ///< The two frames' shares, as a pair of 16-bit numbers.
 };
 
-/// Any mix of poses and keys. A set of sources calls `first` with its first reader and `next` with each other.
-struct AnySources {
-    std::span<const BlendSource> sources;
-
-    template <class First, class Next>
-    HWY_INLINE void read(const First& first, const Next& next) const {
-        sources[0].pose ? first(PoseReader(sources[0])) : first(KeyReader(sources[0]));
-        for (const BlendSource& source : sources.subspan(1)) {
-            source.pose ? next(PoseReader(source)) : next(KeyReader(source));
-        }
-    }
-};
-
-/// The usual cases, whose readers are set up once and not for every group.
-template <class Reader>
-struct OneSource {
-    Reader reader;
-
-    template <class First, class Next>
-    HWY_INLINE void read(const First& first, const Next&) const {
-        first(reader);
-    }
-};
-
-template <class Reader>
-struct TwoSources {
-    Reader a;
-    Reader b;
-
-    template <class First, class Next>
-    HWY_INLINE void read(const First& first, const Next& next) const {
-        first(a);
-        next(b);
-    }
-};
-
 /// Geometric where the signs agree, and linear where they differ or one is zero.
 inline HWY_NOINLINE V mix_unequal_scales(V from, V to, V amount) {
     const auto geometric = hn::Gt(from * to, all(1e-30f));
@@ -176,102 +140,100 @@ HWY_INLINE V3 mix_scale(const V3& from, const V3& to, V amount) {
     return {mix_scale(from.x, to.x, amount), mix_scale(from.y, to.y, amount), mix_scale(from.z, to.z, amount)};
 }
 
-/// Out of line, since few groups have a scale. A running mean gives the weighted geometric mean.
-inline HWY_NOINLINE void average_scale(std::span<const BlendSource> sources, int group, int lane, V3& mean) {
-    V total = all(0.0f);
-    for (const BlendSource& source : sources) {
-        const V3 scale = source.pose ? PoseReader(source).scale(group, lane) : KeyReader(source).scale(group, lane);
-        total += all(source.weight);
-        mean = &source == sources.data() ? scale : mix_scale(mean, scale, all(source.weight) / total);
-    }
-}
-
-HWY_INLINE bool has_scale(const BlendSource& source, int group, int lane) {
-    if (!source.pose) return group < source.tracks->scaled_groups;
-    const V3 scale = PoseReader(source).scale(group, lane);
-    const V one = all(1.0f);
-    return !hn::AllTrue(Floats(), hn::And(hn::Eq(scale.x, one), hn::And(hn::Eq(scale.y, one), hn::Eq(scale.z, one))));
-}
-
-#define SINEW_INLINE_LAMBDA HWY_ATTR __attribute__((always_inline))
-
-/// Hands each group's average to `sink`; its rotations are not normalised.
-template <class Sources, class Sink>
-HWY_INLINE void average(const Sources& readers, std::span<const BlendSource> sources, PoseShape shape, const Sink& sink,
-                        Row* out_channels) {
+/// Adds one source's rotations, translations and channels to `sum`, or starts it. A pass for each source keeps
+/// the chains of dependent instructions short, which is worth more than keeping the sums in registers.
+template <bool is_first, bool is_alone, class Reader>
+HWY_INLINE void accumulate(const Reader reader, PoseShape shape, Row* sum) {
     const int groups = shape.groups();
-    int maybe_scaled = 0;
-    for (const BlendSource& source : sources) {
-        maybe_scaled = std::max(maybe_scaled, source.pose ? groups : source.tracks->scaled_groups);
-    }
-    for (int group = 0; group < groups; ++group) {
+    for (int group = 0; group < groups; ++group, sum += rows_per_group) {
         for (int lane = 0; lane < lanes; lane += width) {
-            V4 rotation;
-            V3 translation;
-            readers.read(
-                [&](const auto& reader) SINEW_INLINE_LAMBDA {
-                    rotation = reader.rotation(group, lane);
-                    if (sources.size() > 1) rotation = scaled(rotation, reader.rotation_weight(rotation));
-                    translation = scaled(reader.translation(group, lane), reader.weight());
-                },
-                [&](const auto& reader) SINEW_INLINE_LAMBDA {
-                    const V4 next = reader.rotation(group, lane);
-                    rotation = add_rotation(rotation, next, reader.rotation_weight(next));
-                    translation = add_scaled(translation, reader.translation(group, lane), reader.weight());
-                });
-            bool is_scaled = false;
-            if (group < maybe_scaled) {
-                for (const BlendSource& source : sources) is_scaled = is_scaled || has_scale(source, group, lane);
-            }
-            if (HWY_UNLIKELY(is_scaled)) {
-                V3 scale;
-                average_scale(sources, group, lane, scale);
-                sink(group, lane, rotation, translation, &scale);
+            const V4 rotation = reader.rotation(group, lane);
+            const V3 translation = reader.translation(group, lane);
+            if (is_alone) {
+                store(rotation, sum + rotation_row, lane);
+                store(translation, sum + translation_row, lane);
+            } else if (is_first) {
+                store(scaled(rotation, reader.rotation_weight(rotation)), sum + rotation_row, lane);
+                store(scaled(translation, reader.weight()), sum + translation_row, lane);
             } else {
-                sink(group, lane, rotation, translation, nullptr);
+                store(add_rotation(load4(sum + rotation_row, lane), rotation, reader.rotation_weight(rotation)),
+                      sum + rotation_row, lane);
+                store(add_scaled(load3(sum + translation_row, lane), translation, reader.weight()),
+                      sum + translation_row, lane);
             }
         }
     }
     for (int row = 0; row < shape.rows() - shape.first_channel_row(); ++row) {
         for (int lane = 0; lane < lanes; lane += width) {
-            V sum = all(0.0f);
-            const auto add = [&](const auto& reader) SINEW_INLINE_LAMBDA {
-                sum = hn::MulAdd(reader.channel(shape, row, lane), reader.weight(), sum);
-            };
-            readers.read(add, add);
-            store(sum, out_channels + row, lane);
+            const V before = is_first ? all(0.0f) : load(sum + row, lane);
+            store(hn::MulAdd(reader.channel(shape, row, lane), reader.weight(), before), sum + row, lane);
         }
     }
 }
 
-#undef SINEW_INLINE_LAMBDA
+template <bool is_first, bool is_alone = false>
+HWY_INLINE void accumulate(const BlendSource& source, PoseShape shape, Row* sum) {
+    if (source.pose) return accumulate<is_first, is_alone>(PoseReader(source), shape, sum);
+    accumulate<is_first, is_alone>(KeyReader(source), shape, sum);
+}
 
-template <class Sink>
-HWY_INLINE void average(std::span<const BlendSource> sources, PoseShape shape, const Sink& sink, Row* out_channels) {
-    const BlendSource& a = sources.front();
-    const BlendSource& b = sources.back();
-    if (sources.size() == 1 && a.tracks) {
-        average(OneSource<KeyReader>{KeyReader(a)}, sources.first(1), shape, sink, out_channels);
-    } else if (sources.size() == 2 && a.tracks && b.tracks) {
-        average(TwoSources<KeyReader>{KeyReader(a), KeyReader(b)}, sources.first(2), shape, sink, out_channels);
-    } else {
-        average(AnySources{sources}, sources, shape, sink, out_channels);
+/// A running mean, which gives the weighted geometric mean.
+inline HWY_NOINLINE void average_scales(std::span<const BlendSource> sources, int groups, Row* out_pose) {
+    for (int group = 0; group < groups; ++group) {
+        for (int lane = 0; lane < lanes; lane += width) {
+            V3 mean{all(1.0f), all(1.0f), all(1.0f)};
+            float total = 0.0f;
+            for (const BlendSource& source : sources) {
+                const V3 scale =
+                    source.pose ? PoseReader(source).scale(group, lane) : KeyReader(source).scale(group, lane);
+                total += source.weight;
+                mean = &source == sources.data() ? scale : mix_scale(mean, scale, all(source.weight / total));
+            }
+            store(mean, out_pose + group * rows_per_group + scale_row, lane);
+        }
     }
 }
 
-struct PoseSink {
-    Row* pose;
-
-    HWY_INLINE void operator()(int group, int lane, const V4& rotation, const V3& translation, const V3* scale) const {
-        Row* rows = pose + group * rows_per_group;
-        store(normalised(rotation), rows + rotation_row, lane);
-        store(translation, rows + translation_row, lane);
-        store(scale ? *scale : V3{all(1.0f), all(1.0f), all(1.0f)}, rows + scale_row, lane);
+/// One past the last group that has a scale.
+HWY_INLINE int scaled_groups(const BlendSource& source, PoseShape shape) {
+    if (!source.pose) return source.tracks->scaled_groups;
+    const V one = all(1.0f);
+    for (int group = shape.groups(); group-- > 0;) {
+        for (int lane = 0; lane < lanes; lane += width) {
+            const V3 scale = PoseReader(source).scale(group, lane);
+            const auto is_unit = hn::And(hn::Eq(scale.x, one), hn::And(hn::Eq(scale.y, one), hn::Eq(scale.z, one)));
+            if (!hn::AllTrue(Floats(), is_unit)) return group + 1;
+        }
     }
-};
+    return 0;
+}
+
+/// Leaves the average in `sum`, with rotations of any length. Returns how many groups' scales it wrote: the others
+/// are 1.
+HWY_INLINE int average(std::span<const BlendSource> sources, PoseShape shape, Row* sum) {
+    // A source that is about to be overwritten goes first.
+    const BlendSource* first = sources.data();
+    int scaled = 0;
+    for (const BlendSource& source : sources) {
+        if (source.pose == sum) first = &source;
+        scaled = std::max(scaled, scaled_groups(source, shape));
+    }
+    if (scaled > 0) average_scales(sources, scaled, sum);
+    sources.size() == 1 ? accumulate<true, true>(*first, shape, sum) : accumulate<true>(*first, shape, sum);
+    for (const BlendSource& source : sources) {
+        if (&source != first) accumulate<false>(source, shape, sum);
+    }
+    return scaled;
+}
 
 inline void blend(std::span<const BlendSource> sources, PoseShape shape, Row* out_pose) noexcept {
-    average(sources, shape, PoseSink{out_pose}, out_pose + shape.first_channel_row());
+    const int scaled = average(sources, shape, out_pose);
+    for (int group = 0; group < shape.groups(); ++group, out_pose += rows_per_group) {
+        for (int lane = 0; lane < lanes; lane += width) {
+            store(normalised(load4(out_pose + rotation_row, lane)), out_pose + rotation_row, lane);
+            if (group >= scaled) store(V3{all(1.0f), all(1.0f), all(1.0f)}, out_pose + scale_row, lane);
+        }
+    }
 }
 
 }  // namespace sinew::HWY_NAMESPACE

@@ -15,6 +15,10 @@ void require(bool holds, const char* cause) {
     if (!holds) throw Error(std::string("its compressed samples ") + cause);
 }
 
+constexpr UnpackConstants::Lanes in_every_lane(std::uint32_t value) {
+    return {value, value, value, value, value, value, value, value};
+}
+
 class BitReader {
 public:
     explicit BitReader(std::span<const std::uint8_t> bytes) : bytes_(bytes) {}
@@ -148,6 +152,11 @@ std::size_t read_segments(BitReader& reader, std::span<const std::uint8_t> movin
 }
 
 }  // namespace
+
+const UnpackConstants unpack_constants{{0, 0x04040404, 0x08080808, 0x0c0c0c0c, 0, 0x04040404, 0x08080808, 0x0c0c0c0c},
+                                       in_every_lane(0x03020100),
+                                       in_every_lane(7),
+                                       in_every_lane(parabola_bits)};
 
 PackedTracks read_packed_tracks(std::span<const std::uint8_t> bytes, PoseShape shape) {
     BitReader reader(bytes);

@@ -12,7 +12,8 @@
 namespace sinew::HWY_NAMESPACE {
 
 const Kernels* kernel_table() {
-    static constexpr Kernels table{blend, blend_to_matrices, combine<Overlay>, combine<Additive>, hierarchy, palette};
+    static constexpr Kernels table{blend,     blend_to_matrices, combine<Overlay>,     combine<Additive>,
+                                   hierarchy, palette,           hierarchy_and_palette};
     return &table;
 }
 
@@ -30,6 +31,19 @@ const std::vector<std::int64_t>& runnable_targets() {
 }
 
 }  // namespace
+
+SkinnedJoints::SkinnedJoints(std::span<const int> parents, std::span<const SkinSlot> skin) {
+    constexpr std::ptrdiff_t stride = sizeof(Affine);
+    for (const int parent : parents) joints.push_back({.parent_offset = parent * stride});
+    for (std::size_t slot = 0; slot < skin.size(); ++slot) {
+        Joint& joint = joints[skin[slot].joint];
+        if (joint.slot_offset >= 0) {
+            other_slots.emplace_back(slot, skin[slot]);
+        } else {
+            joint = {skin[slot].joint_from_bind, joint.parent_offset, static_cast<std::ptrdiff_t>(slot) * stride};
+        }
+    }
+}
 
 const Kernels& kernels() noexcept {
     return *HWY_DYNAMIC_DISPATCH(kernel_table)();

@@ -29,14 +29,28 @@ struct BlendSource {
 /// rows here, holding that matrix row of joints 0 and 4, 1 and 5, 2 and 6, then 3 and 7.
 constexpr int matrix_rows_per_group = 12;
 
+/// A skeleton and its skin, joint by joint.
+struct SkinnedJoints {
+    struct alignas(64) Joint {
+        Affine joint_from_bind;
+        std::ptrdiff_t parent_offset = 0;  ///< In bytes, which saves a multiplication for each joint.
+        std::ptrdiff_t slot_offset = -1;   ///< Of its first slot; negative if it has none.
+    };
+
+    SkinnedJoints(std::span<const int> parents, std::span<const SkinSlot> skin);
+
+    std::vector<Joint> joints;
+    std::vector<std::pair<std::size_t, SkinSlot>> other_slots;
+};
+
 /// The SIMD kernels of one instruction set.
 struct Kernels {
     /// The weighted average of `sources`, whose weights sum to 1. `out_pose` may be one of them.
     void (*blend)(std::span<const BlendSource> sources, PoseShape shape, Row* out_pose) noexcept;
 
-    /// The same average, straight to local matrices and channel rows.
-    void (*blend_to_matrices)(std::span<const BlendSource> sources, PoseShape shape, Row* out_matrices,
-                              Row* out_channels) noexcept;
+    /// The same average, as local matrices and channel rows. `scratch_pose` too may be one of the sources.
+    void (*blend_to_matrices)(std::span<const BlendSource> sources, PoseShape shape, Row* scratch_pose,
+                              Row* out_matrices, Row* out_channels) noexcept;
 
     /// Moves `pose` towards `top` by `amount * mask`. A mask has a row for each group, then for each channel row.
     void (*overlay)(Row* pose, const Row* top, const Row* mask, float amount, PoseShape shape) noexcept;
@@ -48,6 +62,10 @@ struct Kernels {
     void (*hierarchy)(const Row* matrices, std::span<const int> parents, Affine* model_pose) noexcept;
 
     void (*palette)(const Affine* model_pose, std::span<const SkinSlot> skin, Affine* out_palette) noexcept;
+
+    /// Both of those in one pass. A child must wait for its parent, and the palette's work fills that time.
+    void (*hierarchy_and_palette)(const Row* matrices, const SkinnedJoints& joints, Affine* model_pose,
+                                  Affine* out_palette) noexcept;
 };
 
 /// The best that this CPU runs.

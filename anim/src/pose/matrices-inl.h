@@ -31,95 +31,173 @@ HWY_INLINE void store_transposed(const V3& axes, V translation, Row* rows, int l
 #endif
 }
 
-struct MatrixSink {
-    Row* matrices;
+/// One group's local matrices. `factor` is 2 over each rotation's squared length, which does the work of normalising.
+template <bool is_scaled>
+HWY_INLINE void store_matrices(const Row* group, V factor, Row* out, int lane) {
+    const V4 q = load4(group + rotation_row, lane);
+    const V3 twice = scaled(V3{q.x, q.y, q.z}, factor);
+    const V3 real = scaled(twice, q.w);
+    const V one_less_xx = hn::NegMulAdd(twice.x, q.x, all(1.0f));
+    const V one_less_yy = hn::NegMulAdd(twice.y, q.y, all(1.0f));
+    const auto put = [&](int row, V3 axes) HWY_ATTR {
+        if (is_scaled) {
+            const V3 scale = load3(group + scale_row, lane);
+            axes = {axes.x * scale.x, axes.y * scale.y, axes.z * scale.z};
+        }
+        store_transposed(axes, load(group + translation_row + row, lane), out + row * 4, lane);
+    };
+    put(0,
+        {hn::NegMulAdd(twice.z, q.z, one_less_yy), hn::MulSub(twice.x, q.y, real.z), hn::MulAdd(twice.x, q.z, real.y)});
+    put(1,
+        {hn::MulAdd(twice.x, q.y, real.z), hn::NegMulAdd(twice.z, q.z, one_less_xx), hn::MulSub(twice.y, q.z, real.x)});
+    put(2,
+        {hn::MulSub(twice.x, q.z, real.y), hn::MulAdd(twice.y, q.z, real.x), hn::NegMulAdd(twice.y, q.y, one_less_xx)});
+}
 
-    HWY_INLINE void operator()(int group, int lane, const V4& q, const V3& translation, const V3* scale) const {
-        // Dividing by the squared length here does the work of normalising.
-        const V3 twice = scaled(V3{q.x, q.y, q.z}, all(2.0f) / dot(q, q));
-        const V3 real = scaled(twice, q.w);
-        const V one_less_xx = hn::NegMulAdd(twice.x, q.x, all(1.0f));
-        const V one_less_yy = hn::NegMulAdd(twice.y, q.y, all(1.0f));
-        const auto put = [&](int row, const V3& axes, V offset) HWY_ATTR {
-            const V3 sized = scale ? V3{axes.x * scale->x, axes.y * scale->y, axes.z * scale->z} : axes;
-            store_transposed(sized, offset, matrices + group * matrix_rows_per_group + row * 4, lane);
+HWY_FLATTEN inline void blend_to_matrices(std::span<const BlendSource> sources, PoseShape shape, Row* scratch_pose,
+                                          Row* out_matrices, Row* out_channels) noexcept {
+    const int scaled = average(sources, shape, scratch_pose);
+    const int groups = shape.groups();
+    for (int lane = 0; lane < lanes; lane += width) {
+        const auto factor_of = [=](int group) HWY_ATTR {
+            const V4 rotation = load4(scratch_pose + group * rows_per_group + rotation_row, lane);
+            return all(2.0f) / dot(rotation, rotation);
         };
-        put(0,
-            {hn::NegMulAdd(twice.z, q.z, one_less_yy), hn::MulSub(twice.x, q.y, real.z),
-             hn::MulAdd(twice.x, q.z, real.y)},
-            translation.x);
-        put(1,
-            {hn::MulAdd(twice.x, q.y, real.z), hn::NegMulAdd(twice.z, q.z, one_less_xx),
-             hn::MulSub(twice.y, q.z, real.x)},
-            translation.y);
-        put(2,
-            {hn::MulSub(twice.x, q.z, real.y), hn::MulAdd(twice.y, q.z, real.x),
-             hn::NegMulAdd(twice.y, q.y, one_less_xx)},
-            translation.z);
-    }
-};
-
-HWY_FLATTEN inline void blend_to_matrices(std::span<const BlendSource> sources, PoseShape shape, Row* out_matrices,
-                                          Row* out_channels) noexcept {
-    average(sources, shape, MatrixSink{out_matrices}, out_channels);
-}
-
-#if HWY_TARGET != HWY_SCALAR
-/// As many rows of a product as `d` holds, given the inner matrix's rows in each 128-bit block.
-template <class D, class Vector>
-HWY_INLINE Vector product_rows(D d, const float* outer, Vector inner0, Vector inner1, Vector inner2) {
-    alignas(16) static constexpr std::uint32_t last_lane[4] = {0, 0, 0, ~0u};
-    const Vector rows = hn::LoadU(d, outer);
-    Vector sum = hn::And(rows, hn::BitCast(d, hn::LoadDup128(hn::RebindToUnsigned<D>(), last_lane)));
-    sum = hn::MulAdd(hn::Broadcast<0>(rows), inner0, sum);
-    sum = hn::MulAdd(hn::Broadcast<1>(rows), inner1, sum);
-    return hn::MulAdd(hn::Broadcast<2>(rows), inner2, sum);
-}
-#endif
-
-/// The inner matrix's rows are `stride` floats apart.
-template <int stride>
-HWY_INLINE void multiply(const Affine& outer_matrix, const float* inner, Affine& out_matrix) {
-    const auto* outer = reinterpret_cast<const float*>(&outer_matrix);
-    auto* out = reinterpret_cast<float*>(&out_matrix);
-#if HWY_TARGET == HWY_SCALAR
-    for (int row = 0; row < 12; row += 4) {
-        for (int column = 0; column < 4; ++column) {
-            out[row + column] = outer[row] * inner[column] + outer[row + 1] * inner[stride + column] +
-                                outer[row + 2] * inner[2 * stride + column] + (column == 3 ? outer[row + 3] : 0.0f);
+        // Each division is started a group early, so that nothing waits for it.
+        V next = groups > 0 ? factor_of(0) : all(0.0f);
+        for (int group = 0; group < groups; ++group) {
+            const V factor = next;
+            next = factor_of(std::min(group + 1, groups - 1));
+            const Row* rows = scratch_pose + group * rows_per_group;
+            Row* out = out_matrices + group * matrix_rows_per_group;
+            group < scaled ? store_matrices<true>(rows, factor, out, lane)
+                           : store_matrices<false>(rows, factor, out, lane);
+        }
+        for (int row = shape.first_channel_row(); row < shape.rows(); ++row) {
+            store(load(scratch_pose + row, lane), out_channels + (row - shape.first_channel_row()), lane);
         }
     }
-#else
-    const Floats d;
-    const V a = hn::LoadDup128(d, inner);
-    const V b = hn::LoadDup128(d, inner + stride);
-    const V c = hn::LoadDup128(d, inner + 2 * stride);
-    hn::StoreU(product_rows(d, outer, a, b, c), d, out);
-#if HWY_MAX_BYTES >= 32
-    const hn::Half<Floats> half;
-    hn::StoreU(product_rows(half, outer + 8, hn::LowerHalf(a), hn::LowerHalf(b), hn::LowerHalf(c)), half, out + 8);
-#else
-    hn::StoreU(product_rows(d, outer + 4, a, b, c), d, out + 4);
-    hn::StoreU(product_rows(d, outer + 8, a, b, c), d, out + 8);
-#endif
-#endif
 }
 
-inline void hierarchy(const Row* matrices, std::span<const int> parents, Affine* model_pose) noexcept {
-    const std::size_t joints = parents.size();
+#if HWY_TARGET == HWY_SCALAR
+/// A matrix in registers.
+class Matrix {
+public:
+    explicit Matrix(const Affine& matrix) : matrix_(matrix) {}
+
+    /// The inner matrix's rows are `stride` floats apart.
+    template <int stride>
+    [[nodiscard]] Matrix times(const float* inner) const {
+        const auto row = [inner](int index) {
+            const float* at = inner + index * stride;
+            return glm::vec4(at[0], at[1], at[2], at[3]);
+        };
+        return Matrix(matrix_ * Affine{{row(0), row(1), row(2)}});
+    }
+
+    void store(Affine& out) const { out = matrix_; }
+
+private:
+    Affine matrix_;
+};
+#else
+/// As many rows of a product as a vector of `D` holds. The inner matrix's rows are `stride` floats apart.
+template <int stride, class D>
+HWY_INLINE hn::Vec<D> product_rows(hn::Vec<D> outer, const float* inner) {
+    alignas(16) static constexpr std::uint32_t last_lane[4] = {0, 0, 0, ~0u};
+    const auto inner_row = [&](int row) HWY_ATTR { return hn::LoadDup128(Floats(), inner + row * stride); };
+    const auto fit = [](V row) HWY_ATTR {
+        if constexpr (std::is_same_v<hn::Vec<D>, V>) {
+            return row;
+        } else {
+            return hn::LowerHalf(row);
+        }
+    };
+    const V translation_lane = hn::BitCast(Floats(), hn::LoadDup128(hn::RebindToUnsigned<Floats>(), last_lane));
+    hn::Vec<D> sum = hn::And(outer, fit(translation_lane));
+    sum = hn::MulAdd(hn::Broadcast<0>(outer), fit(inner_row(0)), sum);
+    sum = hn::MulAdd(hn::Broadcast<1>(outer), fit(inner_row(1)), sum);
+    return hn::MulAdd(hn::Broadcast<2>(outer), fit(inner_row(2)), sum);
+}
+
+/// A matrix in registers: two rows to a vector where vectors are wide enough.
+class Matrix {
+public:
+    HWY_INLINE explicit Matrix(const Affine& matrix) {
+        const auto* values = reinterpret_cast<const float*>(&matrix);
+        first_ = hn::LoadU(Floats(), values);
+        if (width == 4) second_ = hn::LoadU(OneRow(), values + 4);
+        last_ = hn::LoadU(OneRow(), values + 8);
+    }
+
+    template <int stride>
+    [[nodiscard]] HWY_INLINE Matrix times(const float* inner) const {
+        Matrix result = *this;
+        result.first_ = product_rows<stride, Floats>(first_, inner);
+        if (width == 4) result.second_ = product_rows<stride, OneRow>(second_, inner);
+        result.last_ = product_rows<stride, OneRow>(last_, inner);
+        return result;
+    }
+
+    HWY_INLINE void store(Affine& out) const {
+        auto* values = reinterpret_cast<float*>(&out);
+        hn::StoreU(first_, Floats(), values);
+        if (width == 4) hn::StoreU(second_, OneRow(), values + 4);
+        hn::StoreU(last_, OneRow(), values + 8);
+    }
+
+private:
+    using OneRow = hn::FixedTag<float, 4>;
+
+    V first_;
+    hn::Vec<OneRow> second_ = hn::Zero(OneRow());
+    hn::Vec<OneRow> last_;
+};
+#endif
+
+HWY_INLINE Matrix skinned(const Matrix& model_from_joint, const Affine& joint_from_bind) {
+    return model_from_joint.times<4>(reinterpret_cast<const float*>(&joint_from_bind));
+}
+
+constexpr int local_stride = 4 * lanes;
+
+/// Calls `visit` with each joint, and its local matrix, whose rows are `local_stride` floats apart.
+template <class Visit>
+HWY_INLINE void for_each_local(const Row* matrices, std::size_t joints, const Visit& visit) {
     for (std::size_t first = 0; first < joints; first += lanes, matrices += matrix_rows_per_group) {
 #pragma GCC unroll 8
         for (std::size_t lane = 0; lane < lanes; ++lane) {
             if (first + lane == joints) return;
-            multiply<4 * lanes>(model_pose[parents[first + lane]], matrices[lane % 4].lane + lane / 4 * 4,
-                                model_pose[first + lane]);
+            visit(first + lane, matrices[lane % 4].lane + lane / 4 * 4);
         }
     }
 }
 
+HWY_FLATTEN inline void hierarchy(const Row* matrices, std::span<const int> parents, Affine* model_pose) noexcept {
+    for_each_local(matrices, parents.size(), [=](std::size_t joint, const float* local) HWY_ATTR {
+        Matrix(model_pose[parents[joint]]).times<local_stride>(local).store(model_pose[joint]);
+    });
+}
+
 inline void palette(const Affine* model_pose, std::span<const SkinSlot> skin, Affine* out_palette) noexcept {
-    for (const SkinSlot& slot : skin) {
-        multiply<4>(model_pose[slot.joint], reinterpret_cast<const float*>(&slot.joint_from_bind), *out_palette++);
+    for (const SkinSlot& slot : skin)
+        skinned(Matrix(model_pose[slot.joint]), slot.joint_from_bind).store(*out_palette++);
+}
+
+HWY_FLATTEN inline void hierarchy_and_palette(const Row* matrices, const SkinnedJoints& rig, Affine* model_pose,
+                                              Affine* out_palette) noexcept {
+    const auto at = [](Affine* first, std::ptrdiff_t bytes) -> Affine& {
+        return *reinterpret_cast<Affine*>(reinterpret_cast<std::byte*>(first) + bytes);
+    };
+    const SkinnedJoints::Joint* joints = rig.joints.data();
+    for_each_local(matrices, rig.joints.size(), [=](std::size_t index, const float* local) HWY_ATTR {
+        const SkinnedJoints::Joint& joint = joints[index];
+        const Matrix model = Matrix(at(model_pose, joint.parent_offset)).times<local_stride>(local);
+        model.store(model_pose[index]);
+        if (joint.slot_offset >= 0) skinned(model, joint.joint_from_bind).store(at(out_palette, joint.slot_offset));
+    });
+    for (const auto& [index, slot] : rig.other_slots) {
+        skinned(Matrix(model_pose[slot.joint]), slot.joint_from_bind).store(out_palette[index]);
     }
 }
 

@@ -84,6 +84,18 @@ struct PackedTracks {
     std::vector<std::uint8_t> residuals;             ///< Frame after frame, lowest bit first.
 };
 
+/// Defined out of sight of the decoder, where g++ would build each one anew for every row.
+struct alignas(32) UnpackConstants {
+    using Lanes = std::array<std::uint32_t, lanes>;
+
+    Lanes low_bytes;   ///< A shuffle that copies each lane's low byte over its other three.
+    Lanes next_bytes;  ///< Turns those copies into four bytes in a row.
+    Lanes within_byte;
+    Lanes free_bits;
+};
+
+extern const UnpackConstants unpack_constants;
+
 /// Where track `track` of a joint lives: its row, times eight, plus its lane.
 [[nodiscard]] constexpr int joint_track(int joint, int track) noexcept {
     return (joint / lanes * tracks_per_joint + track) * lanes + joint % lanes;

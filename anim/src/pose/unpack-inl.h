@@ -6,6 +6,7 @@
 #define SINEW_POSE_UNPACK_INL_H
 #endif
 
+#include <algorithm>
 #include <cstring>
 
 #include "data/raw_clip.h"
@@ -82,15 +83,16 @@ private:
         }
         if (width == 4) window_[0] = window_[lane / 4];
 
-        const Words words;
         const auto start = widen(reinterpret_cast<const std::uint8_t*>(&starts) + lane);
         const auto bits = widen(row.bits.data() + lane);
-        alignas(16) static constexpr std::uint32_t first_bytes[4] = {0, 0x04040404, 0x08080808, 0x0c0c0c0c};
-        bytes_ = hn::TableLookupBytes(hn::ShiftRight<3>(start), hn::LoadDup128(words, first_bytes)) +
-                 hn::Set(words, 0x03020100);
-        shift_ = hn::And(start, hn::Set(words, 7));
-        above_ = hn::Set(words, ~0u) << bits;
-        unit_ = hn::Max(bits, hn::Set(words, parabola_bits)) - hn::Set(words, parabola_bits);
+        const auto constant = [](const UnpackConstants::Lanes& values)
+                                  HWY_ATTR { return hn::Load(Words(), values.data()); };
+        const UnpackConstants& constants = unpack_constants;
+        bytes_ = hn::TableLookupBytes(hn::ShiftRight<3>(start), constant(constants.low_bytes)) +
+                 constant(constants.next_bytes);
+        shift_ = hn::And(start, constant(constants.within_byte));
+        above_ = hn::Set(Words(), ~0u) << bits;
+        unit_ = hn::Max(bits, constant(constants.free_bits)) - constant(constants.free_bits);
         level_ = widen(row.level.data() + lane);
         shape_ = hn::LoadU(Shorts(), row.slope_and_curve.data() + 2 * lane);
     }
@@ -161,6 +163,15 @@ public:
         return mix(pair.before, pair.after, share);
     }
 
+    HWY_INLINE void next_three(float plus, Row* out, int lane) {
+        if (row_[0].kind == PackedTracks::Kind::zero && row_[1].kind == PackedTracks::Kind::zero &&
+            row_[2].kind == PackedTracks::Kind::zero) {
+            row_ += 3;
+            return store(V3{all(plus), all(plus), all(plus)}, out, lane);
+        }
+        for (int row = 0; row < 3; ++row) store(next(lane) + all(plus), out + row, lane);
+    }
+
 private:
     const PackedTracks::TrackRow* row_;
     const Row* constant_;
@@ -174,38 +185,70 @@ HWY_INLINE V4 load_rotation(const std::int16_t* rows, int lane) {
     return {part(0), part(1), part(2), part(3)};
 }
 
-template <class Reader>
-HWY_INLINE V4 next_rotation(Reader& reader, const PackedTracks::Basis& basis, int lane) {
-    const V share = reader.fraction(lane);
-    const auto x = reader.next_pair(lane);
-    const auto y = reader.next_pair(lane);
-    const auto z = reader.next_pair(lane);
-    // Undoing the projection gives (p, (1 - p²) / 2), of length (1 + p²) / 2. Multiplying each by the other's
+/// A group's two projected rotations, and the share between them.
+struct Projections {
+    Row before[3];
+    Row after[3];
+    Row share;
+};
+
+HWY_INLINE V4 rotation_between(const Projections& projections, int lane) {
+    // Undoing a projection gives (p, (1 - p²) / 2), of length (1 + p²) / 2. Multiplying each by the other's
     // length makes the two equally long with no division.
-    const V half = all(0.5f);
-    const V before_square = hn::MulAdd(x.before, x.before, hn::MulAdd(y.before, y.before, z.before * z.before));
-    const V after_square = hn::MulAdd(x.after, x.after, hn::MulAdd(y.after, y.after, z.after * z.after));
-    const V4 before{x.before, y.before, z.before, hn::NegMulAdd(before_square, half, half)};
-    const V4 after{x.after, y.after, z.after, hn::NegMulAdd(after_square, half, half)};
+    V before_square;
+    V after_square;
+    const auto unproject = [lane](const Row* rows, V& square) HWY_ATTR {
+        const V3 p = load3(rows, lane);
+        square = hn::MulAdd(p.x, p.x, hn::MulAdd(p.y, p.y, p.z * p.z));
+        return V4{p.x, p.y, p.z, hn::NegMulAdd(square, all(0.5f), all(0.5f))};
+    };
+    const V4 before = unproject(projections.before, before_square);
+    const V4 after = unproject(projections.after, after_square);
+    const V share = load(&projections.share, lane);
     const V before_weight = hn::MulAdd(after_square, all(1.0f) - share, all(1.0f) - share);
     const V after_weight = hn::CopySignToAbs(hn::MulAdd(before_square, share, share), dot(before, after));
-    const V4 between = add_scaled(scaled(before, before_weight), after, after_weight);
-    return product(product(load_rotation(basis.before.data(), lane), between), load_rotation(basis.after.data(), lane));
+    return add_scaled(scaled(before, before_weight), after, after_weight);
+}
+
+/// Several short passes over a run of groups, since one long chain of dependent instructions would stall.
+template <class Reader>
+HWY_INLINE void unpack_groups(Reader& reader, std::span<const PackedTracks::Basis> bases, Projections* projections,
+                              Row* pose, int lane) {
+    const auto each_group = [&](const auto& work) HWY_ATTR {
+        for (std::size_t group = 0; group < bases.size(); ++group) work(group, pose + group * rows_per_group);
+    };
+    each_group([&](std::size_t group, Row* out) HWY_ATTR {
+        store(reader.fraction(lane), &projections[group].share, lane);
+        for (int part = 0; part < 3; ++part) {
+            const auto pair = reader.next_pair(lane);
+            store(pair.before, &projections[group].before[part], lane);
+            store(pair.after, &projections[group].after[part], lane);
+        }
+        reader.next_three(0.0f, out + translation_row, lane);
+        reader.next_three(1.0f, out + scale_row, lane);
+    });
+    each_group([&](std::size_t group, Row* out)
+                   HWY_ATTR { store(rotation_between(projections[group], lane), out, lane); });
+    each_group([&](std::size_t group, Row* out) HWY_ATTR {
+        const V4 turned = product(load_rotation(bases[group].before.data(), lane), load4(out, lane));
+        store(product(turned, load_rotation(bases[group].after.data(), lane)), out, lane);
+    });
+    each_group([&](std::size_t, Row* out) HWY_ATTR { store(normalised(load4(out, lane)), out, lane); });
 }
 
 template <class Reader>
 HWY_INLINE void unpack_rows(const PackedTracks& tracks, const Reader& start, Row* pose) {
+    constexpr std::size_t run = 16;
+    Projections projections[run];
+    const std::span bases = tracks.bases;
     for (int lane = 0; lane < lanes; lane += width) {
         Reader reader = start;
-        Row* out = pose;
-        for (const PackedTracks::Basis& basis : tracks.bases) {
-            store(normalised(next_rotation(reader, basis, lane)), out + rotation_row, lane);
-            for (int row = translation_row; row < scale_row; ++row) store(reader.next(lane), out + row, lane);
-            for (int row = scale_row; row < rows_per_group; ++row)
-                store(reader.next(lane) + all(1.0f), out + row, lane);
-            out += rows_per_group;
+        for (std::size_t first = 0; first < bases.size(); first += run) {
+            unpack_groups(reader, bases.subspan(first, std::min(run, bases.size() - first)), projections,
+                          pose + first * rows_per_group, lane);
         }
-        for (; out != pose + tracks.shape.rows(); ++out) store(reader.next(lane), out, lane);
+        for (int row = tracks.shape.first_channel_row(); row < tracks.shape.rows(); ++row)
+            store(reader.next(lane), pose + row, lane);
     }
 }
 

@@ -83,6 +83,9 @@ public:
         player.slot = clip.samples.get();
         player.is_additive = place.is_additive;
         player.layer = place.layer;
+        if (clip.root_track.size() <= 2 && clip.root_at(clip.duration).heading == 0.0f) {
+            player.steady_velocity = clip.root_motion(0.0, 1.0).position;
+        }
         player.loops = spec.loops.value_or(clip.loops ? 0 : 1);
         player.rate = compile_input(spec.rate, "rate", compiler, place);
         player.is_reversed = player.rate.is_constant && player.rate.constant < 0.0f;
