@@ -111,6 +111,17 @@ TEST(Gaits, PlayAlikeInPlaceOrTravellingOnAnyRig) {
     }
 }
 
+TEST(Gaits, AreFullyInContactThroughABriefStance) {
+    const Puppet puppet({});
+    const RawClip sprint = puppet.gait({.speed = 7.0f, .period = 0.6f, .duty = 1.0f / 6.0f, .left_down = 0.25f});
+    const Study study = study_library(puppet.library({{"a", sprint}}));
+    const RawClip raw = prepare_clip(study, 0).raw;
+    const int left = study.body.legs[0].contact_channel;
+    for (int frame = 10; frame <= 14; ++frame) EXPECT_EQ(raw.channels(frame)[left], 1.0f);  // Down from 9 to 15.
+    EXPECT_EQ(raw.channels(4)[left], 0.0f);
+    EXPECT_EQ(raw.channels(20)[left], 0.0f);
+}
+
 TEST(Gaits, CountStridesAndKnowTheFirstFoot) {
     const Puppet puppet({});
     const ClipFacts facts =

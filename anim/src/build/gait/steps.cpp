@@ -79,9 +79,11 @@ std::vector<float> mark_stances(const StudiedRig& rig, const Trace& trace, int l
     const float floor = stance_height(trace, leg, swings);
     gait.floor = leg == 0 ? floor : std::min(gait.floor, floor);
 
-    // The more loosely a clip was animated, the more its planted feet are allowed to stray.
+    // The more loosely a clip was animated, the more its planted feet are allowed to stray. So may a sprinter's,
+    // which land and leave between two frames.
     const float speed = glm::length(gait.velocity);
-    const float looseness = std::min(5.0f * belt.disagreement / speed, 1.0f);
+    const float haste = glm::smoothstep(4.5f, 7.0f, speed / std::sqrt(rig.leg_length));
+    const float looseness = std::clamp(5.0f * belt.disagreement / speed, haste, 1.0f);
     const float ceiling = floor + glm::mix(0.025f, 0.06f, looseness) * rig.leg_length;
     const float most_speed = glm::mix(0.4f, 0.8f, looseness) * speed;
     const auto planted = [&](int moment) {
@@ -154,6 +156,13 @@ bool stands_about(const StudiedRig& rig, const Trace& trace, const Gait& gait) {
         moments += stands;
     }
     return 3 * moments > trace.size();
+}
+
+/// The mean length of a foot's contacts, in moments.
+float mean_contact(const std::vector<bool>& foot) {
+    int landings = 0;
+    for (std::size_t i = 1; i < foot.size(); ++i) landings += foot[i] && !foot[i - 1];
+    return static_cast<float>(std::count(foot.begin(), foot.end(), true)) / static_cast<float>(std::max(landings, 1));
 }
 
 bool goes_steadily(const Trace& trace, float tolerance) {
@@ -230,13 +239,16 @@ void write_contacts(const StudiedRig& rig, const Trace& trace, const Contacts& c
     const int end = trace.size() - 1;
     const int radius = end > 0 && trace.step > 0.0f ? std::clamp(static_cast<int>(half_ramp / trace.step), 1, end) : 0;
     for (std::size_t leg = 0; leg < contacts.size(); ++leg) {
+        // Ramps would eat up a sprinter's brief stance, so they are moved outside it.
+        const float stance = mean_contact(contacts[leg]) * trace.step;
+        const float gain = loops ? glm::mix(2.5f, 1.0f, glm::smoothstep(0.12f, 0.25f, stance)) : 1.0f;
         for (int frame = 0; frame < clip.frame_count; ++frame) {
             int down = 0;
             for (int i = frame * trace.per_frame - radius; i <= frame * trace.per_frame + radius; ++i) {
                 down += contacts[leg][loops && end > 0 ? (i + end) % end : std::clamp(i, 0, end)];
             }
             clip.channels(frame)[rig.body.legs[leg].contact_channel] =
-                static_cast<float>(down) / (2.0f * radius + 1.0f);
+                std::min(gain * static_cast<float>(down) / (2.0f * radius + 1.0f), 1.0f);
         }
     }
 }
