@@ -15,7 +15,7 @@ constexpr float fastest_turn = 30.0f;  ///< Radians a second.
 
 constexpr float pelvis_seconds = 0.14f;
 constexpr float pitch_seconds = 0.3f;
-constexpr float settle_delay = 0.15f;
+constexpr float settle_delay = 0.2f;  ///< Seconds. A walk has both feet down for less.
 
 // In leg lengths.
 constexpr float leg_softness = 0.035f;
@@ -114,7 +114,7 @@ private:
     /// While the character stands, steps the foot that is most out of place, one foot at a time.
     void settle() {
         int worst = 0;
-        bool stands = glm::length(step_.travel) <= 0.25f * rig_.leg_length_ * step_.seconds;
+        bool stands = true;
         bool is_stepping = false;
         const auto untidiness = [this](int foot) { return states_[foot].lock.untidiness(rig_.feet_[foot].length); };
         for (int foot = 0; foot < count_; ++foot) {
@@ -123,7 +123,9 @@ private:
             if (untidiness(foot) > untidiness(worst)) worst = foot;
         }
         stance_.standing_time = stands ? stance_.standing_time + step_.seconds : 0.0f;
-        if (stance_.standing_time > settle_delay && !is_stepping && untidiness(worst) > 1.0f) {
+        // A body that is still slowing down steps only to keep a foot from being dragged.
+        const bool has_stopped = glm::length(step_.travel) <= 0.25f * rig_.leg_length_ * step_.seconds;
+        if (stance_.standing_time > settle_delay && !is_stepping && untidiness(worst) > (has_stopped ? 1.0f : 3.5f)) {
             states_[worst].lock.begin_step(rig_.feet_[worst].length);
         }
     }

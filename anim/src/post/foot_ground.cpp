@@ -9,6 +9,7 @@ namespace {
 
 constexpr float ease_seconds = 0.09f;
 constexpr float look_ahead_seconds = 0.11f;
+constexpr int edge_halvings = 6;
 constexpr float nowhere = std::numeric_limits<float>::lowest();
 
 }  // namespace
@@ -50,9 +51,27 @@ void FootGround::update(const FootPose& foot, const ModelGround& ground, const g
 
 float sole_depth(const std::array<glm::vec3, sole_points>& sole, const ModelGround& ground, float leg_length) noexcept {
     float depth = nowhere;
-    for (const glm::vec3& point : sole) {
-        const float found = ground.below(point).height;
-        if (found <= highest_step * leg_length) depth = std::max(depth, found - point.y);
+    const auto probe = [&](const glm::vec3& point) {
+        const ModelGround::Sample found = ground.below(point);
+        if (found.height <= highest_step * leg_length) depth = std::max(depth, found.height - point.y);
+        return found;
+    };
+    std::array<ModelGround::Sample, sole_points> under;
+    std::ranges::transform(sole, under.begin(), probe);
+
+    // Where the ground breaks between two points, an edge may poke through the arch. Halving closes in on it.
+    for (int point = 0; point + 1 < sole_points; ++point) {
+        const auto is_beyond = [&](const glm::vec3& place, float height) {
+            const float expected = under[point].height + glm::dot(under[point].slope, on_floor(place - sole[point]));
+            return std::abs(height - expected) > 0.005f * leg_length;
+        };
+        glm::vec3 before = sole[point];
+        glm::vec3 beyond = sole[point + 1];
+        if (!is_beyond(beyond, under[point + 1].height)) continue;
+        for (int round = 0; round < edge_halvings; ++round) {
+            const glm::vec3 middle = 0.5f * (before + beyond);
+            (is_beyond(middle, probe(middle).height) ? beyond : before) = middle;
+        }
     }
     return depth;
 }

@@ -32,9 +32,9 @@ public:
         add_trunk();
         for (const Leg& leg : body_.legs) add_leg(leg);
         for (const Arm& arm : body_.arms) add_arm(arm);
-        for (BodyPart& part : anatomy_.parts) part.limit.reach *= character_.post.ragdoll.flexibility;
+        for (RigidPart& part : anatomy_.parts) part.limit.reach *= character_.post.ragdoll.flexibility;
         for (const JointLimitSpec& limit : character_.post.ragdoll.limits) override_limit(limit);
-        for (BodyPart& part : anatomy_.parts) {
+        for (RigidPart& part : anatomy_.parts) {
             part.limit.reach = glm::min(part.limit.reach, glm::vec3(0.95f * pi, most_side_swing, 0.95f * pi));
         }
         for (int joint = 0; joint < skeleton_.joint_count(); ++joint) anatomy_.owners.push_back(owner_of(joint, 0));
@@ -46,7 +46,7 @@ private:
     [[nodiscard]] glm::vec3 at(int joint) const { return rest_[joint].translation(); }
 
     [[nodiscard]] int part_at(int joint) const {
-        const auto found = std::ranges::find(anatomy_.parts, joint, &BodyPart::joint);
+        const auto found = std::ranges::find(anatomy_.parts, joint, &RigidPart::joint);
         return found == anatomy_.parts.end() ? -1 : static_cast<int>(found - anatomy_.parts.begin());
     }
 
@@ -144,11 +144,11 @@ private:
         const int index = part_at(skeleton_.find_joint(spec.joint));
         if (index <= 0) {
             std::string known;
-            for (const BodyPart& part : std::span(anatomy_.parts).subspan(1))
+            for (const RigidPart& part : std::span(anatomy_.parts).subspan(1))
                 known += " \"" + skeleton_.names[part.joint] + '"';
             throw SpecError(spec.origin, "ragdoll: it does not bend at \"" + spec.joint + "\", only at" + known);
         }
-        BodyPart& part = anatomy_.parts[index];
+        RigidPart& part = anatomy_.parts[index];
         const JointLimit limit = compile_limit(spec, part.bone);
         const float reach = 0.5f * (limit.most - limit.least);
         part.limit.centre = glm::angleAxis(limit.least + reach, limit.axis);

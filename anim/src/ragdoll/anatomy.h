@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "data/maths.h"
@@ -16,8 +17,13 @@ struct PartLimit {
     glm::vec3 reach{0.0f};           ///< Radians. Y stays under a quarter turn.
 };
 
+struct SkinPoint {
+    int joint = no_joint;
+    glm::vec3 position{0.0f};  ///< In that joint's space.
+};
+
 /// One rigid body. Its space has the joint at the origin and, at rest, the model's axes.
-struct BodyPart {
+struct RigidPart {
     int joint = no_joint;
     int parent = -1;  ///< An earlier part; -1 for the hips.
     bool is_leg = false;
@@ -30,15 +36,21 @@ struct BodyPart {
     float inertia = 0.0f;   ///< The same about every axis, which keeps thin limbs from spinning up.
     float leverage = 0.0f;  ///< Kilogram metres of all that hangs from its joint, held out level.
 
-    std::vector<glm::vec3> hull;  ///< The outermost points of its skin, which meet the ground.
+    std::vector<SkinPoint> skin;  ///< The outermost points round each joint that it carries.
     glm::vec3 core_from{0.0f};    ///< A capsule inside it, which meets other parts.
     glm::vec3 core_to{0.0f};
     float core_radius = 0.0f;
 };
 
+/// The outermost points of a part's skin in one pose, which meet the ground.
+struct Hull {
+    std::array<glm::vec3, 26> points{};  ///< In the part's space.
+    int count = 0;
+};
+
 /// A character cut into rigid parts. Immutable.
 struct Anatomy {
-    std::vector<BodyPart> parts;
+    std::vector<RigidPart> parts;
     std::vector<int> owners;  ///< By joint: the part that carries it.
     int chest = 0;
     float mass = 0.0f;

@@ -10,6 +10,9 @@ namespace {
 
 constexpr float margin = 0.004f;  ///< In body heights.
 
+/// In body heights. The skin bulges a little between the points of its hull.
+constexpr float padding = 0.003f;
+
 /// In body heights. Parts that an animation left inside each other come apart gently.
 constexpr float deepest_overlap = 0.004f;
 
@@ -20,14 +23,16 @@ GroundPoint ground_below(const StepSettings& settings, const glm::vec3& point) {
                : GroundPoint{settings.floor};
 }
 
-void touch_ground(const Anatomy& anatomy, int index, const PartMotion& motion, const StepSettings& settings,
+void touch_ground(const Anatomy& anatomy, int index, const PartState& state, const StepSettings& settings,
                   std::vector<Contact>& contacts) {
-    const BodyPart& part = anatomy.parts[index];
+    const RigidPart& part = anatomy.parts[index];
     const auto first = static_cast<std::ptrdiff_t>(contacts.size());
-    for (const glm::vec3& corner : part.hull) {
+    const PartMotion& motion = state.motion;
+    for (const glm::vec3& corner : std::span(state.hull.points).first(state.hull.count)) {
         const glm::vec3 point = motion.to_world(part, corner);
         const GroundPoint ground = ground_below(settings, point);
-        const Contact contact{index, -1, point, ground.normal, (point.y - ground.height) * ground.normal.y};
+        const Contact contact{index, -1, point, ground.normal,
+                              (point.y - ground.height) * ground.normal.y - padding * anatomy.size};
         const float speed = glm::length(motion.velocity + glm::cross(motion.spin, point - motion.centre));
         if (contact.distance > margin * anatomy.size + speed * settings.seconds) continue;
         if (std::ssize(contacts) - first < max_ground_contacts) {
@@ -47,8 +52,8 @@ glm::vec3 nearest_on(const glm::vec3& from, const glm::vec3& to, const glm::vec3
 
 void touch_parts(const Anatomy& anatomy, std::span<const PartState> states, int index, int other,
                  std::vector<Contact>& contacts) {
-    const BodyPart& a = anatomy.parts[index];
-    const BodyPart& b = anatomy.parts[other];
+    const RigidPart& a = anatomy.parts[index];
+    const RigidPart& b = anatomy.parts[other];
     const PartMotion& a_motion = states[index].motion;
     const PartMotion& b_motion = states[other].motion;
     const float radii = a.core_radius + b.core_radius;
@@ -84,7 +89,7 @@ void find_contacts(const Anatomy& anatomy, std::span<const PartState> parts, con
     contacts.clear();
     if (!settings.collides) return;
     const int count = static_cast<int>(parts.size());
-    for (int index = 0; index < count; ++index) touch_ground(anatomy, index, parts[index].motion, settings, contacts);
+    for (int index = 0; index < count; ++index) touch_ground(anatomy, index, parts[index], settings, contacts);
     for (int index = 1; index < count; ++index) {
         for (int other = 0; other < index && contacts.size() < most_contacts(anatomy); ++other) {
             if (!are_neighbours(anatomy, index, other)) touch_parts(anatomy, parts, index, other, contacts);

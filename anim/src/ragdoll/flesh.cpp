@@ -10,49 +10,48 @@ namespace {
 
 constexpr float density = 800.0f;  ///< Of a body within the cylinders that bound its parts, in kilograms a cubic metre.
 constexpr float least_mass_share = 0.015f;  ///< Much lighter parts would be flung about by their neighbours.
+constexpr glm::vec3 along_the_bone{0.5f, 1.0f, 1.0f};
 constexpr std::size_t least_points = 8;
 
 /// Towards the faces, edges and corners of a cube.
-std::vector<glm::vec3> directions() {
-    std::vector<glm::vec3> all;
-    for (int index = 0; index < 27; ++index) {
-        const glm::ivec3 way = glm::ivec3(index % 3, index / 3 % 3, index / 9) - 1;
-        if (way != glm::ivec3(0)) all.push_back(glm::normalize(glm::vec3(way)));
+std::array<glm::vec3, 26> directions() {
+    std::array<glm::vec3, 26> all{};
+    for (int index = 0; index < 26; ++index) {
+        const int cell = index < 13 ? index : index + 1;
+        all[index] = glm::normalize(glm::vec3(glm::ivec3(cell % 3, cell / 3 % 3, cell / 9) - 1));
     }
     return all;
 }
 
-/// By part, and in its space: the vertices on which it weighs most.
-std::vector<std::vector<glm::vec3>> skin_points(const Anatomy& anatomy, const Model& model,
-                                                std::span<const Affine> rest) {
+/// By joint, in model space: the vertices on which it weighs most.
+std::vector<std::vector<glm::vec3>> skin_points(const Model& model, std::span<const Affine> rest) {
     std::vector<Affine> palette;
     palette.reserve(model.skin.size());
     for (const SkinSlot& slot : model.skin) palette.push_back(rest[slot.joint] * slot.joint_from_bind);
-    std::vector<std::vector<glm::vec3>> points(anatomy.parts.size());
+    std::vector<std::vector<glm::vec3>> points(rest.size());
     for (const Mesh& mesh : model.meshes) {
         for (const Vertex& vertex : mesh.vertices) {
             glm::vec3 position(0.0f);
             for (int index = 0; index < 4 && vertex.weights[index] > 0.0f; ++index) {
                 position += vertex.weights[index] * transform_point(palette[vertex.slots[index]], vertex.position);
             }
-            const int part = anatomy.owners[model.skin[vertex.slots[0]].joint];
-            points[part].push_back(position - rest[anatomy.parts[part].joint].translation());
+            points[model.skin[vertex.slots[0]].joint].push_back(position);
         }
     }
     return points;
 }
 
-std::vector<glm::vec3> points_round_bone(const BodyPart& part, float radius) {
+std::vector<glm::vec3> points_round_bone(const RigidPart& part, const glm::vec3& origin, float radius) {
     std::vector<glm::vec3> points;
     for (const glm::vec3& way : directions()) {
-        points.push_back(way * radius);
-        points.push_back(way * radius + part.bone);
+        points.push_back(origin + way * radius);
+        points.push_back(origin + way * radius + part.bone);
     }
     return points;
 }
 
 /// Gives the part's volume as its mass.
-void fit(BodyPart& part, std::span<const glm::vec3> points, float least_width) {
+void fit(RigidPart& part, std::span<const glm::vec3> points, float least_width) {
     glm::vec3 low(std::numeric_limits<float>::max());
     glm::vec3 high = -low;
     const glm::quat axes = part.limit.axes;
@@ -71,47 +70,79 @@ void fit(BodyPart& part, std::span<const glm::vec3> points, float least_width) {
     half[longest] = 0.42f * size[longest] - part.core_radius;
     part.core_from = part.centre - axes * half;
     part.core_to = part.centre + axes * half;
+}
 
-    // Stretched with the part, the directions find points all round a long limb and not only at its ends.
+/// Keeps the outermost of `points`, which are in model space, in the space of `joint`.
+void add_skin(RigidPart& part, int joint, const Affine& rest, std::span<const glm::vec3> points) {
+    const Affine joint_from_model = inverse(rest);
+    if (points.empty() || !std::isfinite(determinant(joint_from_model))) return;
     for (const glm::vec3& way : directions()) {
-        const glm::vec3 outwards = axes * (way / glm::sqrt(size));
-        const glm::vec3 point =
-            *std::ranges::max_element(points, {}, [&](const glm::vec3& each) { return glm::dot(each, outwards); });
-        const auto is_near = [&](const glm::vec3& other) { return glm::distance(point, other) < 0.3f * least_width; };
-        if (std::ranges::none_of(part.hull, is_near)) part.hull.push_back(point);
+        // Squashed along the bone, the directions find points all round a long limb and not only at its ends.
+        const glm::vec3 outwards = part.limit.axes * (way * along_the_bone);
+        const auto outermost =
+            std::ranges::max_element(points, {}, [&](const glm::vec3& each) { return glm::dot(each, outwards); });
+        part.skin.push_back({joint, transform_point(joint_from_model, *outermost)});
     }
 }
 
 }  // namespace
 
 void add_flesh(Anatomy& anatomy, const CharacterParts& character, std::span<const Affine> rest) {
-    std::vector<std::vector<glm::vec3>> points = skin_points(anatomy, *character.model, rest);
+    const std::vector<std::vector<glm::vec3>> by_joint = skin_points(*character.model, rest);
     float volume = 0.0f;
     for (int index = 0; index < std::ssize(anatomy.parts); ++index) {
-        BodyPart& part = anatomy.parts[index];
-        if (points[index].size() < least_points) {
-            const bool is_trunk = index <= anatomy.chest && character.model->meshes.empty();
-            points[index] = points_round_bone(part, (is_trunk ? 0.06f : 0.025f) * anatomy.size);
+        RigidPart& part = anatomy.parts[index];
+        const glm::vec3 origin = rest[part.joint].translation();
+        std::vector<glm::vec3> points;
+        for (int joint = 0; joint < std::ssize(by_joint); ++joint) {
+            if (anatomy.owners[joint] != index) continue;
+            points.insert(points.end(), by_joint[joint].begin(), by_joint[joint].end());
+            add_skin(part, joint, rest[joint], by_joint[joint]);
         }
-        fit(part, points[index], 0.02f * anatomy.size);
+        if (points.size() < least_points) {
+            const bool is_trunk = index <= anatomy.chest && character.model->meshes.empty();
+            points = points_round_bone(part, origin, (is_trunk ? 0.06f : 0.025f) * anatomy.size);
+            add_skin(part, part.joint, rest[part.joint], points);
+        }
+        for (glm::vec3& point : points) point -= origin;
+        fit(part, points, 0.02f * anatomy.size);
         volume += part.mass;
     }
 
     float shares = 0.0f;
-    for (BodyPart& part : anatomy.parts) shares += part.mass = std::max(part.mass / volume, least_mass_share);
+    for (RigidPart& part : anatomy.parts) shares += part.mass = std::max(part.mass / volume, least_mass_share);
     anatomy.mass = character.post.ragdoll.mass.value_or(density * volume);
-    for (BodyPart& part : anatomy.parts) {
+    for (RigidPart& part : anatomy.parts) {
         part.mass *= anatomy.mass / shares;
         part.inertia *= part.mass;
     }
-    for (const BodyPart& part : anatomy.parts) {
+    for (const RigidPart& part : anatomy.parts) {
         const glm::vec3 centre = rest[part.joint].translation() + part.centre;
         for (int above = static_cast<int>(&part - anatomy.parts.data()); above >= 0;
              above = anatomy.parts[above].parent) {
-            BodyPart& bearer = anatomy.parts[above];
+            RigidPart& bearer = anatomy.parts[above];
             bearer.leverage += part.mass * glm::distance(centre, rest[bearer.joint].translation());
         }
     }
+}
+
+Hull hull_of(const RigidPart& part, std::span<const Affine> part_from_joint) noexcept {
+    Hull hull;
+    if (part.skin.empty()) return hull;
+    const auto place = [&](const SkinPoint& point) {
+        return transform_point(part_from_joint[point.joint], point.position);
+    };
+    for (const glm::vec3& way : directions()) {
+        const glm::vec3 outwards = part.limit.axes * (way * along_the_bone);
+        const glm::vec3 point = place(*std::ranges::max_element(
+            part.skin, {}, [&](const SkinPoint& each) { return glm::dot(place(each), outwards); }));
+        const auto is_near = [&](const glm::vec3& other) {
+            return glm::distance(point, other) < 0.2f * part.core_radius;
+        };
+        if (std::none_of(hull.points.begin(), hull.points.begin() + hull.count, is_near))
+            hull.points[hull.count++] = point;
+    }
+    return hull;
 }
 
 }  // namespace sinew

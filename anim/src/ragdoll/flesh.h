@@ -10,4 +10,7 @@ namespace sinew {
 /// `rest` is in model space.
 void add_flesh(Anatomy& anatomy, const CharacterParts& character, std::span<const Affine> rest);
 
+/// A fist has another outline than an open hand, so the hull is taken from the pose in which physics takes over.
+[[nodiscard]] Hull hull_of(const RigidPart& part, std::span<const Affine> part_from_joint) noexcept;
+
 }  // namespace sinew

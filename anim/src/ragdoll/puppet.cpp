@@ -15,7 +15,7 @@ void Puppet::read(const Anatomy& anatomy, std::span<const Affine> model_pose, co
     const Affine world_from_model = to_affine(placement);
     const glm::quat heading = glm::angleAxis(placement.heading, up_axis);
     for (std::size_t index = 0; index < parts.size(); ++index) {
-        const BodyPart& part = anatomy.parts[index];
+        const RigidPart& part = anatomy.parts[index];
         const Transform joint = decompose(model_pose[part.joint]);
         const glm::quat turn = joint.rotation * glm::conjugate(part.rest);
         const glm::vec3 origin = transform_point(world_from_model, joint.translation);

@@ -5,6 +5,8 @@
 #include "graph/character_parts.h"
 #include "graph/instance_access.h"
 #include "post/easing.h"
+#include "ragdoll/flesh.h"
+#include "ragdoll/forces.h"
 #include "ragdoll/puppet.h"
 #include "sinew/ground.h"
 #include "sinew/ik.h"
@@ -12,22 +14,11 @@
 namespace sinew {
 namespace {
 
-constexpr float steps_per_second = 120.0f;
 constexpr float longest_frame = 0.1f;  ///< Seconds. Physics slows down rather than spiral on a slow machine.
 constexpr float hardest_hit = 8.0f;    ///< Metres a second for the whole body's mass.
-
 constexpr float reaction_seconds = 1.0f;
-constexpr float muscle_rate = 13.0f;  ///< Radians a second: how quickly a reaction swings back.
-constexpr float muscle_damping = 0.7f;
-
-constexpr float slack_decay = 1.5f;   ///< Radians a second.
 constexpr float still_speed = 0.04f;  ///< Body heights a second.
 constexpr float still_seconds = 0.3f;
-
-int step_count(float seconds) {
-    if (seconds < 1e-5f) return 0;
-    return std::max(static_cast<int>(std::ceil(seconds * steps_per_second - 0.01f)), 1);
-}
 
 }  // namespace
 
@@ -55,29 +46,19 @@ struct Ragdoll::State {
         }
     }
 
-    /// A blow is shared with the parts that the struck one hangs from, so a hand is not torn from its arm.
     void take_hits() {
-        for (int struck = 0; struck < std::ssize(impulses); ++struck) {
-            const glm::vec3 impulse = std::exchange(impulses[struck], glm::vec3(0.0f));
-            const auto share_of = [&](int part) {
-                const float distance =
-                    glm::distance(physical.parts[part].motion.centre, physical.parts[struck].motion.centre);
-                return 1.0f - smooth_step(0.0f, 0.5f * anatomy->size, distance);
-            };
-            if (impulse == glm::vec3(0.0f)) continue;
-            float mass = 0.0f;
-            for (int part = 0; part < std::ssize(impulses); ++part) mass += share_of(part) * anatomy->parts[part].mass;
-            for (int part = 0; part < std::ssize(impulses); ++part) {
-                if (!physical.parts[part].is_held)
-                    physical.parts[part].motion.velocity += impulse * (share_of(part) / mass);
-            }
+        for (int part = 0; part < std::ssize(impulses); ++part) {
+            strike(*anatomy, physical.parts, part, std::exchange(impulses[part], glm::vec3(0.0f)));
         }
     }
 
     void take_over() {
         physical.part_from_joint = shown.part_from_joint;
         physical.parts = shown.parts;
-        for (PartState& part : physical.parts) part.is_held = false;
+        for (std::size_t index = 0; index < physical.parts.size(); ++index) {
+            physical.parts[index].is_held = false;
+            physical.parts[index].hull = hull_of(anatomy->parts[index], physical.part_from_joint);
+        }
         loosen_limits_for(physical);
         widest_gap = 0.0f;
     }
@@ -94,15 +75,7 @@ struct Ragdoll::State {
             part.motion.spin += animated.parts[index].motion.spin - last_animated[index].motion.spin;
         }
         take_hits();
-        const int steps = step_count(seconds);
-        for (int step = 0; step < steps; ++step) {
-            const float step_seconds = seconds / static_cast<float>(steps);
-            for (std::size_t index = 0; index < physical.parts.size(); ++index) {
-                pull(physical.parts[index], animated.parts[index].motion,
-                     step_seconds * static_cast<float>(steps - step), step_seconds);
-            }
-            simulation.step(physical.parts, {.seconds = step_seconds, .collides = false});
-        }
+        follow_animation(simulation, physical.parts, animated.parts, seconds);
 
         const float weight = 1.0f - smooth_step(0.6f * reaction_seconds, reaction_seconds, elapsed);
         shown.parts = animated.parts;
@@ -118,49 +91,14 @@ struct Ragdoll::State {
         if (elapsed >= reaction_seconds) enter(Mode::animated);
     }
 
-    /// `target` is where the animation will be `ahead` seconds from now.
-    static void pull(PartState& part, PartMotion target, float ahead, float seconds) {
-        target.centre -= target.velocity * ahead;
-        target.rotation = from_rotation_vector(-target.spin * ahead) * target.rotation;
-        if (part.is_held) {
-            part.motion = target;
-            return;
-        }
-        const auto change = [seconds](const glm::vec3& error, const glm::vec3& lag) {
-            return (error * muscle_rate + lag * (2.0f * muscle_damping)) * (muscle_rate * seconds);
-        };
-        PartMotion& motion = part.motion;
-        motion.velocity += change(target.centre - motion.centre, target.velocity - motion.velocity);
-        motion.spin +=
-            change(to_rotation_vector(target.rotation * glm::conjugate(motion.rotation)), target.spin - motion.spin);
-    }
-
     void fall(float seconds, const Ground* ground, float floor) {
         take_hits();
-        const int steps = step_count(seconds);
-        for (int step = 0; step < steps; ++step) {
-            const float step_seconds = seconds / static_cast<float>(steps);
+        fall_limp(*anatomy, simulation, physical.parts, {.seconds = seconds, .ground = ground, .floor = floor},
+                  elapsed);
 
-            // Tension fades as the body goes down. Once it has slowed, drag sets in to bring it to rest.
-            const float tension = glm::mix(0.45f, 0.06f, smooth_step(0.1f, 0.9f, elapsed));
-            const float is_slow =
-                1.0f - smooth_step(0.2f, 0.6f, glm::length(physical.parts[0].motion.velocity) / anatomy->size);
-            const float drag = is_slow * 6.0f * smooth_step(1.0f, 3.0f, elapsed);
-            for (PartState& part : physical.parts) {
-                part.motion.velocity *= std::exp(-drag * step_seconds);
-                part.motion.velocity.y -= gravity * step_seconds;
-                part.motion.spin *= std::exp(-(1.0f + 3.0f * drag) * step_seconds);
-                part.slack = glm::max(part.slack - slack_decay * step_seconds, 0.0f);
-            }
-            simulation.step(physical.parts, {step_seconds, tension, true, ground, floor});
-        }
-        watch_fall(seconds);
-    }
-
-    void watch_fall(float seconds) {
         float fastest = 0.0f;
         for (std::size_t index = 0; index < physical.parts.size(); ++index) {
-            const BodyPart& part = anatomy->parts[index];
+            const RigidPart& part = anatomy->parts[index];
             const PartState& state = physical.parts[index];
             fastest = std::max(fastest, glm::length(state.motion.velocity));
             if (part.parent < 0) continue;

@@ -55,7 +55,7 @@ public:
 class Simulation::World {
 public:
     explicit World(const Anatomy& anatomy) : anatomy_(anatomy), manifolds_(most_contacts(anatomy)) {
-        for (const BodyPart& part : anatomy.parts) {
+        for (const RigidPart& part : anatomy.parts) {
             body_list_.push_back(bodies_.emplace_back(make_body()).get());
             if (part.parent >= 0) add_joint(part);
         }
@@ -98,7 +98,7 @@ public:
     }
 
 private:
-    void add_joint(const BodyPart& part) {
+    void add_joint(const RigidPart& part) {
         auto joint = std::make_unique<btGeneric6DofSpring2Constraint>(
             *bodies_[part.parent], *bodies_.back(), to_bullet(part.limit.centre * part.limit.axes, glm::vec3(0.0f)),
             to_bullet(part.limit.axes, -part.centre), RO_XYZ);
@@ -111,7 +111,7 @@ private:
     }
 
     void load_body(std::size_t index, const PartState& state) {
-        const BodyPart& part = anatomy_.parts[index];
+        const RigidPart& part = anatomy_.parts[index];
         btRigidBody& body = *bodies_[index];
         body.setMassProps(state.is_held ? 0.0f : part.mass, to_bullet(glm::vec3(state.is_held ? 0.0f : part.inertia)));
         body.setCollisionFlags(state.is_held ? btCollisionObject::CF_KINEMATIC_OBJECT : 0);
@@ -121,7 +121,7 @@ private:
     }
 
     void load_joint(std::size_t index, std::span<const PartState> parts, const StepSettings& settings) {
-        const BodyPart& part = anatomy_.parts[index];
+        const RigidPart& part = anatomy_.parts[index];
         btGeneric6DofSpring2Constraint& joint = *joints_[index - 1];
         joint.setEnabled(!parts[index].is_held || !parts[part.parent].is_held);
         joint.getFrameOffsetA().setOrigin(to_bullet(parts[index].anchor - anatomy_.parts[part.parent].centre));

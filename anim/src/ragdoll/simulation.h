@@ -16,13 +16,14 @@ struct PartMotion {
     glm::vec3 velocity{0.0f};
     glm::vec3 spin{0.0f};
 
-    [[nodiscard]] glm::vec3 to_world(const BodyPart& part, const glm::vec3& point) const noexcept {
+    [[nodiscard]] glm::vec3 to_world(const RigidPart& part, const glm::vec3& point) const noexcept {
         return centre + rotation * (point - part.centre);
     }
 };
 
 struct PartState {
     PartMotion motion;
+    Hull hull;
     glm::vec3 anchor{0.0f};  ///< Its joint, in its parent's space.
     glm::vec3 slack{0.0f};   ///< Radians added to its limit, so that a pose beyond it is eased in and does not snap.
     bool is_held = false;    ///< By the animation: it moves at its velocity and nothing pushes it.

@@ -18,7 +18,7 @@ constexpr float pause_seconds = 1.5f;
 
 /// The wall's distance beyond the end of the default character's clip, over that clip's travel.
 constexpr float wall_beyond = 0.45f / 2.0f;
-constexpr glm::vec3 wall_size{3.2f, 1.1f, 0.35f};  ///< For a person.
+constexpr glm::vec3 wall_size{3.2f, 1.35f, 0.35f};  ///< For a person.
 
 /// The clip starts as the right foot lands, and its mirror image as the left does.
 constexpr std::array<const char*, 2> entries{"enter_on_right", "enter_on_left"};

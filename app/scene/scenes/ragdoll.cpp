@@ -55,10 +55,10 @@ class RagdollScene final : public SceneOf<RagdollScene> {
         const auto passes = [&](float moment) {
             return is_touring_ && is_up && stood_ < moment && stood_ + seconds >= moment;
         };
-        if (pressed("nudge") || passes(nudge_time)) strike(0.55f);
+        if (pressed("nudge") || passes(nudge_time)) strike(0.85f);
         if (pressed("shove") || passes(shove_time)) {
             ragdoll_->go_limp();
-            strike(1.0f);
+            strike(1.15f);
         }
         stood_ = is_up ? stood_ + seconds : 0.0f;
         lain_ = mode == Ragdoll::Mode::resting ? lain_ + seconds : 0.0f;

@@ -48,7 +48,7 @@ class Reach final : public SceneOf<Reach> {
         walker_.speeds = gait_speeds(project);
         measure_arm();
 
-        const float radius = 0.02f * actor().height();
+        const float radius = 0.027f * actor().height();
         if (find_goal(character, "look")) add_handle({.name = "look", .colour = {0.1f, 0.45f, 1.0f}, .radius = radius});
         if (find_goal(character, "hand_left")) add_handle({.name = "hand_left", .radius = radius});
         if (find_goal(character, "hand_right"))
@@ -92,7 +92,7 @@ class Reach final : public SceneOf<Reach> {
         const auto angle = static_cast<float>(2.0 * pi * std::fmod(time() / round_seconds, 2.0));
         if (target == "look") {
             return {0.6f * actor().height() * std::sin(0.5f * angle + 0.4f),
-                    actor().height() * (0.9f + 0.2f * std::sin(angle)), 0.6f * actor().height()};
+                    actor().height() * (0.87f + 0.14f * std::sin(angle)), 0.6f * actor().height()};
         }
         const float side = target == "hand_left" ? 1.0f : -1.0f;
         const float apart = 0.5f - 0.5f * std::cos(angle);
@@ -169,7 +169,7 @@ class Reach final : public SceneOf<Reach> {
         }
     }
 
-    [[nodiscard]] Orbit first_orbit() const override { return {.yaw = 0.35f, .pitch = 0.12f}; }
+    [[nodiscard]] Orbit first_orbit() const override { return {.yaw = 0.35f, .pitch = 0.12f, .zoom = 0.92f}; }
     [[nodiscard]] std::vector<KeyHint> own_keys() const override { return Walker::keys(); }
 
     Walker walker_;

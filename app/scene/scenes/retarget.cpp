@@ -116,7 +116,7 @@ class Retarget final : public SceneOf<Retarget> {
         row.height *= 1.15f;  // For the labels.
         return row;
     }
-    [[nodiscard]] Orbit first_orbit() const override { return {.yaw = 0.4f, .pitch = 0.2f}; }
+    [[nodiscard]] Orbit first_orbit() const override { return {.yaw = 0.4f, .pitch = 0.2f, .zoom = 1.15f}; }
 
     [[nodiscard]] int shown() const {
         return std::clamp(static_cast<int>(value("clip")), 0, static_cast<int>(clips_.size()) - 1);
