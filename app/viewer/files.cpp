@@ -171,6 +171,7 @@ void Files::restore(const LostEdits& edits) {
 }
 
 void Files::unless_unsaved(std::function<void()> action) {
+    if (bench_) bench_->editor.apply();
     if (!bench_ || !bench_->editor.is_unsaved()) return action();
     after_asking_ = std::move(action);
 }
@@ -178,7 +179,14 @@ void Files::unless_unsaved(std::function<void()> action) {
 void Files::open(const Paths& inputs) {
     unless_unsaved([this, inputs] {
         load([inputs](const OpenOptions& options) { return open_project(inputs, options); },
-             [this](Project project) { adopt(std::move(project)); });
+             [this, inputs, before = bench_->document()](Project project) {
+                 if (bench_->editor.is_unsaved() && bench_->document() != before)
+                     return open(inputs);  // Edited meanwhile.
+                 adopt(std::move(project));
+                 if (!bench_->parts().model->meshes.empty()) return;
+                 shell_.notify(
+                     "These files have no mesh. To play them on a character, open it and choose File > Add clips.");
+             });
     });
 }
 

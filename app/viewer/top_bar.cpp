@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include <fmt/core.h>
+#include <imgui_internal.h>
 
 #include "app/viewer/files.h"
 #include "app/viewer/panels/panel.h"
@@ -186,7 +187,7 @@ Screenshot draw_top_bar(Workbench& bench, Files& files, Rect& area) {
         menu("File", [&] { draw_file_menu(bench, files, screenshot); });
         menu("Edit", [&] { draw_edit_menu(bench.editor); });
         menu("View", [&] { draw_view_menu(bench); });
-        menu("Scene", [&] { draw_scene_menu(bench); });
+        menu("Scenes", [&] { draw_scene_menu(bench); });
         menu("Panels", [&] { draw_panel_menu(bench.shell.preferences.layout); });
         menu("Help", [&] { bench.shell.shows_keys |= item(0, "Keys", "F1"); });
         ImGui::PopStyleVar();
@@ -197,15 +198,21 @@ Screenshot draw_top_bar(Workbench& bench, Files& files, Rect& area) {
     return screenshot;
 }
 
-Screenshot take_shortcuts(Workbench& bench, Files& files) {
-    if (was_pressed("F12")) return Screenshot::viewport;
-    if (was_pressed("Ctrl+F12")) return Screenshot::window;
-    if (keyboard_is_taken()) return Screenshot::none;
-
+void take_file_shortcuts(Files& files) {
+    if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return;
     if (was_pressed("Ctrl+O")) files.browse_to_open();
     if (was_pressed("Ctrl+S")) files.save();
     if (was_pressed("Ctrl+Shift+S")) files.save_as();
     if (was_pressed("Ctrl+Q")) files.quit();
+}
+
+Screenshot take_shortcuts(Workbench& bench) {
+    // A name that is being typed is taken as finished, so that it is saved too.
+    if (was_pressed("Ctrl+S") || was_pressed("Ctrl+Shift+S") || was_pressed("Ctrl+Q")) ImGui::ClearActiveID();
+    if (was_pressed("F12")) return Screenshot::viewport;
+    if (was_pressed("Ctrl+F12")) return Screenshot::window;
+    if (keyboard_is_taken()) return Screenshot::none;
+
     if (!ImGui::IsAnyItemActive()) {
         if (was_pressed("Ctrl+Z", true)) bench.editor.undo();
         if (was_pressed("Ctrl+Shift+Z", true) || was_pressed("Ctrl+Y", true)) bench.editor.redo();

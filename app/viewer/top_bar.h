@@ -11,7 +11,10 @@ enum class Screenshot { none, viewport, window };
 
 /// The menus, the views and the workspaces. Both say which screenshot, if any, was asked for.
 [[nodiscard]] Screenshot draw_top_bar(Workbench& bench, Files& files, ui::Rect& area);
-[[nodiscard]] Screenshot take_shortcuts(Workbench& bench, Files& files);
+[[nodiscard]] Screenshot take_shortcuts(Workbench& bench);
+
+/// Call it after the panels, which may have had an edit to finish.
+void take_file_shortcuts(Files& files);
 
 /// The list that F1 opens.
 void draw_key_list(Workbench& bench);

@@ -152,10 +152,11 @@ private:
         view_ = {};
         if (!bench()) return draw_splash(area, files_.progress().value_or(Progress::Report{}));
         Workbench& open = *bench();
-        screenshot_ = take_shortcuts(open, files_);
+        screenshot_ = take_shortcuts(open);
         screenshot_ = std::max(screenshot_, draw_top_bar(open, files_, area));
         const Tiles tiles = shell_.preferences.layout.tile(area, scale_);
         docks_.draw(open, tiles, area);
+        take_file_shortcuts(files_);
 
         view_ = tiles.viewport;
         const Rect strip = view_.cut_bottom(std::round(px(34)));

@@ -5,6 +5,7 @@
 #include <random>
 #include <set>
 
+#include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
 #include "app/viewer/editing/graph_edits.h"
@@ -46,7 +47,7 @@ std::set<Edge> edges_of(const NodeSpec& machine) {
 /// The first `boxes` of `places` are taken.
 float untidiness(const std::vector<glm::vec2>& places, int boxes, const std::set<Edge>& edges) {
     float cost = 0.0f;
-    for (int box = 0; box < boxes; ++box) cost += 0.004f * places[box].x * (box == 0 ? 1.0f : 0.02f);
+    for (int box = 0; box < boxes; ++box) cost += places[box].x * (box == 0 ? 0.012f : 0.0001f);
     for (auto edge = edges.begin(); edge != edges.end(); ++edge) {
         const glm::vec2 from = places[edge->first];
         const glm::vec2 to = places[edge->second];
@@ -95,6 +96,19 @@ std::vector<glm::vec2> arrange_states(const NodeSpec& machine) {
     }
     places.resize(boxes);
     return places;
+}
+
+glm::vec2 free_place(const std::vector<glm::vec2>& taken) {
+    glm::vec2 corner = taken.empty() ? glm::vec2(0.0f) : taken.front();
+    for (const glm::vec2& place : taken) corner = glm::min(corner, place);
+    for (int cell = 0;; ++cell) {
+        const int column = cell / 3;
+        const glm::vec2 place = corner + cell_size * glm::vec2(0.5f * static_cast<float>(column), cell % 3);
+        const auto is_near = [&](glm::vec2 other) {
+            return std::abs(other.x - place.x) < 0.9f * cell_size.x && std::abs(other.y - place.y) < 0.6f * cell_size.y;
+        };
+        if (std::ranges::none_of(taken, is_near)) return place;
+    }
 }
 
 }  // namespace sinew::viewer

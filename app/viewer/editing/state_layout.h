@@ -10,4 +10,7 @@ namespace sinew::viewer {
 /// states, and seldom crossing. The same machine always gives the same points.
 [[nodiscard]] std::vector<glm::vec2> arrange_states(const NodeSpec& machine);
 
+/// A point for one more state, as far left as it can be while clear of the `taken` ones.
+[[nodiscard]] glm::vec2 free_place(const std::vector<glm::vec2>& taken);
+
 }  // namespace sinew::viewer

@@ -45,6 +45,20 @@ BlendView view_of(const Workbench& bench, const NodePath& path) {
     return view;
 }
 
+/// A blend space shows nothing until its state plays, so the flags that lead there are held too.
+void hold_flags_to_enter(Workbench& bench, NodePath state) {
+    const GraphSpec& graph = bench.document().graph;
+    while (!state.children.empty() && find_node(graph, state.parent())->kind != NodeKind::machine)
+        state = state.parent();
+    if (state.children.empty()) return;
+    const std::vector<TransitionSpec>& transitions = find_node(graph, state.parent())->transitions;
+    const auto way_in = std::ranges::find(transitions, find_node(graph, state)->name, &TransitionSpec::to);
+    if (way_in == transitions.end()) return;
+    for (const ConditionSpec& condition : way_in->when) {
+        if (condition.comparison == Comparison::on) bench.hold(condition.parameter, 1.0f);
+    }
+}
+
 class BlendPanel : public Panel {
     void draw(Workbench& bench) override {
         const GraphSpec& graph = bench.document().graph;
@@ -136,7 +150,10 @@ class BlendPanel : public Panel {
         for (int sample = 0; sample < std::ssize(view.points); ++sample) draw_sample(bench, path, view, sample);
         hot_spot("space", area);
         moves_query |= ImGui::IsItemActive();
-        if (moves_query) set_query(bench, node, mouse_value(is_line));
+        if (moves_query) {
+            set_query(bench, node, mouse_value(is_line));
+            hold_flags_to_enter(bench, path);
+        }
 
         ImGui::GetWindowDrawList()->AddCircle(query, px(8), colour::warning, 0, px(2));
         draw_diamond(query, px(3), colour::warning);

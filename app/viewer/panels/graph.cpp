@@ -1,6 +1,3 @@
-#include <algorithm>
-#include <cfloat>
-
 #include "app/viewer/panels/forms.h"
 #include "app/viewer/panels/graph_canvas.h"
 #include "app/viewer/panels/live_graph.h"
@@ -13,15 +10,6 @@ namespace sinew::viewer {
 namespace {
 
 using namespace ui;
-
-/// Beside the others, once they have been placed by hand. Until then the canvas arranges them all.
-void place_new_state(NodeSpec& machine) {
-    std::optional<glm::vec2> rightmost;
-    for (const NodeSpec& state : machine.children) {
-        if (state.canvas && (!rightmost || state.canvas->x > rightmost->x)) rightmost = state.canvas;
-    }
-    if (rightmost) machine.children.back().canvas = *rightmost + glm::vec2(150.0f, 0.0f);
-}
 
 class GraphPanel : public Panel {
     void draw(Workbench& bench) override {
@@ -96,7 +84,6 @@ class GraphPanel : public Panel {
         const Disabled disabled(draft_.clip.empty() || !machine);
         if (!primary_button("Add")) return;
         const int state = add_state(bench.editor.document().graph, *machine, draft_);
-        place_new_state(*machine);
         bench.inspect_node(bench.selection.machine.child(state));
         bench.editor.changed("add state");
         bench.hand_back_control();

@@ -13,6 +13,7 @@
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
 #include "build/document/character_file.h"
+#include "data/names.h"
 
 namespace sinew::viewer {
 namespace {
@@ -59,15 +60,37 @@ void GraphCanvas::draw(Workbench& bench) {
     }
 }
 
+void GraphCanvas::arrange(const NodeSpec& machine, const NodePath& path) {
+    std::vector<std::string> names = names_of(machine.children);
+    names.emplace_back("*");
+    if (arranged_machine_ != path) {
+        const bool is_placed =
+            std::ranges::any_of(machine.children, [](const NodeSpec& state) { return state.canvas.has_value(); });
+        arranged_machine_ = path;
+        arranged_names_ = is_placed ? std::vector<std::string>{} : names;
+        if (!is_placed) arranged_ = arrange_states(machine);
+    }
+    if (names == arranged_names_) return;
+
+    // States keep their places when others come, go or are renamed.
+    std::vector<std::optional<glm::vec2>> known(names.size());
+    std::vector<glm::vec2> taken;
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        int before = index_of(arranged_names_, names[i]);
+        if (before < 0 && names.size() == arranged_names_.size()) before = static_cast<int>(i);
+        if (before >= 0) known[i] = arranged_[before];
+        if (i < machine.children.size() && machine.children[i].canvas) known[i] = machine.children[i].canvas;
+        if (known[i]) taken.push_back(*known[i]);
+    }
+    arranged_.clear();
+    for (const std::optional<glm::vec2>& place : known)
+        arranged_.push_back(place ? *place : taken.emplace_back(free_place(taken)));
+    arranged_names_ = std::move(names);
+}
+
 void GraphCanvas::place_boxes(const NodeSpec& machine, const NodePath& path, const Rect& area) {
     const int count = static_cast<int>(machine.children.size());
-    if (arranged_.size() != machine.children.size() + 1 || (fitted_ && fitted_->machine != path)) {
-        arranged_ = arrange_states(machine);
-        // Beside states that were placed by hand, "any state" goes to the left of them all.
-        for (const NodeSpec& state : machine.children) {
-            if (state.canvas) arranged_.back().x = std::min(arranged_.back().x, state.canvas->x - 150.0f);
-        }
-    }
+    arrange(machine, path);
     places_.clear();
     widths_.clear();
     for (int i = 0; i < count; ++i) {

@@ -34,6 +34,7 @@ private:
 
     enum class Drag { none, view, box, link };
 
+    void arrange(const NodeSpec& machine, const NodePath& path);
     void place_boxes(const NodeSpec& machine, const NodePath& path, const ui::Rect& area);
     [[nodiscard]] ui::Rect box(int index) const;
     [[nodiscard]] ui::Rect port(int index) const;
@@ -50,6 +51,8 @@ private:
     ui::Plot view_;
     std::vector<glm::vec2> places_;    ///< By box, in the units of `NodeSpec::canvas`.
     std::vector<glm::vec2> arranged_;  ///< For the boxes that the document does not place.
+    std::vector<std::string> arranged_names_;
+    std::optional<NodePath> arranged_machine_;
     std::vector<float> widths_;
     int hovered_box_ = -1;
     int hovered_link_ = -1;

@@ -17,13 +17,13 @@ namespace {
 
 using namespace ui;
 
-/// The seconds that can be trimmed from; 0 if the clip is not straight from a file.
+/// The seconds that can be trimmed from; 0 for a clip of a pack, or one that is mirrored or reversed.
 float source_length(const Project& project, int clip) {
     const ClipSpec* spec = project.document.find_clip(parts_of(project.character).clips[clip].name);
     const int source = source_clip(project, clip);
     if (source < 0 || (spec && (spec->mirror || spec->reverse))) return 0.0f;
     const int authored = project.study->clips[source].library_index;
-    return authored < 0 ? 0.0f : project.library->clips[authored].raw.duration;
+    return authored < 0 ? project.study->clips[source].facts.range.y : project.library->clips[authored].raw.duration;
 }
 
 std::optional<float> playing_time(const Actor& actor, const std::string& clip) {

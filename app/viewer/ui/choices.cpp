@@ -10,7 +10,8 @@ namespace {
 constexpr std::size_t longest_unsearched_list = 12;
 
 /// Shows a closed drop-down list, and returns whether it is open. If so, the caller ends it.
-bool begin_list(const char* id, std::string_view shown, ImU32 shown_colour) {
+template <class Names>
+bool begin_list(const char* id, std::string_view shown, ImU32 shown_colour, const Names& entries) {
     const Point corner = ImGui::GetCursorScreenPos();
     const Rect box{corner, corner + Point(std::max(ImGui::CalcItemWidth(), 1.0f), ImGui::GetFrameHeight())};
     ImDrawList& canvas = *ImGui::GetWindowDrawList();
@@ -28,12 +29,15 @@ bool begin_list(const char* id, std::string_view shown, ImU32 shown_colour) {
     if (!ImGui::IsPopupOpen(id)) return false;
     const Point screen = ImGui::GetIO().DisplaySize;
     const bool opens_upwards = box.max.y > screen.y * 0.6f;
-    const float width = std::max(box.width(), px(180));
+    float width = std::max(box.width(), px(120));
+    for (const auto& entry : entries) width = std::max(width, std::min(text_width(entry) + px(40), px(440)));
     ImGui::SetNextWindowPos({std::min(box.min.x, screen.x - width), opens_upwards ? box.min.y : box.max.y},
                             ImGuiCond_Always, {0.0f, opens_upwards ? 1.0f : 0.0f});
     const float most_height = std::min(px(320), opens_upwards ? box.min.y : screen.y - box.max.y);
     ImGui::SetNextWindowSizeConstraints({width, 0.0f}, {width, most_height});
-    return ImGui::BeginPopup(id, ImGuiWindowFlags_NoMove);
+    if (!ImGui::BeginPopup(id, ImGuiWindowFlags_NoMove)) return false;
+    if (was_pressed("Escape")) ImGui::CloseCurrentPopup();
+    return true;
 }
 
 bool edit_text(const char* id, std::string& value, const char* hint) {
@@ -53,7 +57,7 @@ bool edit_text(const char* id, std::string& value, const char* hint) {
 bool name_choice(const char* id, std::string& name, std::span<const std::string> names, const char* none) {
     static std::string search;  // Only one list is open at a time.
     const std::string_view shown = name.empty() && none ? std::string_view(none) : name;
-    if (!begin_list(id, shown, name.empty() ? colour::dim : colour::text)) return false;
+    if (!begin_list(id, shown, name.empty() ? colour::dim : colour::text, names)) return false;
     const NameScope scope("List");
     if (ImGui::IsWindowAppearing()) search.clear();
     bool takes_first = false;
@@ -79,7 +83,7 @@ bool name_choice(const char* id, std::string& name, std::span<const std::string>
 }
 
 bool choice(const char* id, int& index, std::span<const char* const> labels) {
-    if (!begin_list(id, labels[static_cast<std::size_t>(index)], colour::text)) return false;
+    if (!begin_list(id, labels[static_cast<std::size_t>(index)], colour::text, labels)) return false;
     const NameScope scope("List");
     const int before = index;
     for (int i = 0; i < static_cast<int>(labels.size()); ++i) {

@@ -107,13 +107,17 @@ void update_fonts(float scale, float pixel_ratio) {
     state.scale = scale;
     state.pixel_ratio = pixel_ratio;
 
-    if (is_loaded) ImGui_ImplOpenGL3_DestroyDeviceObjects();  // The next frame makes them again.
     io.Fonts->Clear();
     state.faces.clear();
     add_font("Inter,sans-serif", 16.0f);
     state.bold = add_font("Inter,sans-serif:semibold", 16.0f);
     state.small = add_font("Inter,sans-serif:medium", 13.0f);
     io.FontGlobalScale = 1.0f / pixel_ratio;
+#if IMGUI_VERSION_NUM < 19200  // Later back ends follow the atlas by themselves.
+    if (!is_loaded) return;
+    ImGui_ImplOpenGL3_DestroyFontsTexture();
+    ImGui_ImplOpenGL3_CreateFontsTexture();
+#endif
 }
 
 void need_glyphs(std::string_view text) {

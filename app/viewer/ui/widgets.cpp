@@ -8,6 +8,7 @@
 #include <cstdio>
 
 #include <fmt/core.h>
+#include <imgui_internal.h>
 
 namespace sinew::ui {
 namespace {
@@ -56,18 +57,15 @@ Rect room() {
 
 Rect reserve(float height) {
     const Rect rest = room();
-    if (height == 0.0f) height = -ImGui::GetStyle().ItemSpacing.y;  // Or a later hot spot would add a scroll bar.
+
     ImGui::Dummy({rest.width(), height > 0.0f ? height : std::max(rest.height() + height, px(40))});
     return last_item();
 }
 
 bool hot_spot(const char* id, const Rect& area, ImGuiButtonFlags buttons) {
-    const ImVec2 cursor = ImGui::GetCursorScreenPos();
-    ImGui::SetCursorScreenPos(area.min);
-    const bool pressed =
-        ImGui::InvisibleButton(id, {std::max(area.width(), 1.0f), std::max(area.height(), 1.0f)}, buttons);
-    ImGui::SetCursorScreenPos(cursor);
-    return pressed;
+    const ImRect box(area.min, area.max);
+    const ImGuiID item = ImGui::GetID(id);
+    return ImGui::ItemAdd(box, item) && ImGui::ButtonBehavior(box, item, nullptr, nullptr, buttons);
 }
 
 void region(const char* id, Point size, const std::function<void()>& contents) {
@@ -205,6 +203,7 @@ bool menu(const char* label, const std::function<void()>& items, bool enabled) {
     if (!is_open) return false;
     ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(8, 7));
     items();
+    if (was_pressed("Escape")) ImGui::CloseCurrentPopup();
     ImGui::PopStyleVar();
     ImGui::EndMenu();
     return true;
@@ -306,7 +305,10 @@ float draw_key(Point left, std::string_view key, bool held) {
 void popup(const char* id, const std::function<void()>& contents) {
     if (!ImGui::BeginPopup(id, ImGuiWindowFlags_NoMove)) return;
     const NameScope scope("Popup");
+    // Escape closes only the innermost pop-up.
+    const bool is_dismissed = was_pressed("Escape") && !ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopupId);
     contents();
+    if (is_dismissed) ImGui::CloseCurrentPopup();
     ImGui::EndPopup();
 }
 
