@@ -52,6 +52,7 @@ int run(std::span<char*> words) {
     add_drawing(suite, subject);
     add_loading(suite, subject);
     add_recording(suite, subject);
+    add_growth(suite, subject);
     suite.run(repetitions);
     json ? suite.print_json() : suite.print_table();
     return 0;

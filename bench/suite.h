@@ -51,6 +51,7 @@ struct Subject {
 void add_frames(Suite& suite, const Subject& subject);
 void add_compression(Suite& suite, const Subject& subject);
 void add_drawing(Suite& suite, const Subject& subject);
+void add_growth(Suite& suite, const Subject& subject);
 void add_loading(Suite& suite, const Subject& subject);
 void add_recording(Suite& suite, const Subject& subject);
 

@@ -338,6 +338,19 @@ TEST_F(Import, ALimbThatGoesByOtherNamesNeedsRetargeting) {
     EXPECT_TRUE(library.clips.at(1).needs_retargeting());
 }
 
+TEST_F(Import, AStillControlRigBesideAMeshlessSkeletonIsLeftOut) {
+    fbx.node("Effector", fbx.node("Controls", 0));
+    int joint = 0;
+    for (int link = 0; link < 8; ++link) {
+        joint = fbx.node(fmt::format("Bone{}", link), joint);
+        fbx.animate(joint, "Lcl Rotation", {0.0, 2.0}, {{0, 0, 0}, {0, 0, 1}});
+    }
+    fbx.node("Tip", joint);
+    const Library library = load_one("a.fbx", fbx.text());
+    EXPECT_EQ(library.skeleton.joint_count(), 9);
+    EXPECT_EQ(library.skeleton.find_joint("Effector"), no_joint);
+}
+
 TEST_F(Import, AClipFitsAModelThatHasAnArmatureNodeAndAnotherUpAxis) {
     gltf.node(R"({"name":"Armature","rotation":[0,0.70710678,0,0.70710678],"translation":[7,0,0],"children":[1]})");
     gltf.node(R"({"name":"Hips","children":[2]})");

@@ -42,6 +42,24 @@ std::vector<NodeUse> node_uses(const SourceRig& rig, std::span<const BoundFile> 
     return uses;
 }
 
+/// With no mesh to say which nodes are bones, all may be; but a tree that never moves, beside an animated
+/// skeleton, is a control rig or scenery.
+std::vector<bool> likely_bones(const SourceRig& rig, const std::vector<NodeUse>& uses) {
+    constexpr int joints_in_a_body = 8;
+    std::vector<int> roots(rig.nodes.size());
+    std::vector<int> animated(rig.nodes.size());
+    for (int node = 0; node < static_cast<int>(roots.size()); ++node) {
+        roots[node] = rig.nodes[node].parent < 0 ? node : roots[rig.nodes[node].parent];
+        if (uses[node].is_animated) ++animated[roots[node]];
+    }
+    const bool has_body = *std::max_element(animated.begin(), animated.end()) >= joints_in_a_body;
+    std::vector<bool> likely(roots.size());
+    for (std::size_t node = 0; node < roots.size(); ++node) {
+        likely[node] = rig.meshes.empty() && (!has_body || animated[roots[node]] > 0);
+    }
+    return likely;
+}
+
 /// Bones, what is animated, what holds a rigid mesh, and all above them. The ends of limbs stay too, though no
 /// skin names them: they say how long a toe or a head is.
 std::vector<bool> needed_nodes(const SourceRig& rig, const std::vector<NodeUse>& uses) {
@@ -49,10 +67,11 @@ std::vector<bool> needed_nodes(const SourceRig& rig, const std::vector<NodeUse>&
     std::vector<bool> holds_mesh(count);
     for (const SourceMesh& mesh : rig.meshes) holds_mesh[mesh.holder.node] = true;
 
+    const std::vector<bool> is_likely_bone = likely_bones(rig, uses);
     std::vector<bool> needed(count);
     for (std::size_t index = 0; index < count; ++index) {
         const SourceNode& node = rig.nodes[index];
-        const bool in_limb = rig.meshes.empty() || (node.parent >= 0 && rig.nodes[node.parent].is_bone);
+        const bool in_limb = is_likely_bone[index] || (node.parent >= 0 && rig.nodes[node.parent].is_bone);
         needed[index] =
             node.is_bone || uses[index].is_animated || (in_limb && !node.is_equipment && !holds_mesh[index]);
     }
