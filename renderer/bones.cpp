@@ -117,16 +117,17 @@ Model make_bone_model(const Skeleton& skeleton) {
     append_bones(solids, at_rest);
 
     Model model{.meshes = {Mesh{.name = "bones"}}, .materials = {Material{.colour = glm::vec4(1.0f)}}};
-    for (int joint = 0; joint < skeleton.joint_count(); ++joint) model.skin.push_back({joint});
+    for (int joint = 0; joint < skeleton.joint_count(); ++joint) {
+        const Affine joint_from_bind = inverse(at_rest.model_pose[joint]);
+        model.skin.push_back({joint, std::isfinite(determinant(joint_from_bind)) ? joint_from_bind : Affine{}});
+    }
     Mesh& mesh = model.meshes[0];
     for (const Solid& solid : solids) {
-        const Affine joint_from_solid = inverse(at_rest.model_pose[solid.joint]) * solid.world_from_solid;
-        if (!std::isfinite(determinant(joint_from_solid))) continue;
-        const glm::mat3 turn_normals = glm::transpose(glm::inverse(glm::mat3(to_mat4(joint_from_solid))));
+        const glm::mat3 turn_normals = glm::transpose(glm::inverse(glm::mat3(to_mat4(solid.world_from_solid))));
         const Mesh& part = mesh_of(solid.primitive);
         for (const std::uint32_t index : part.indices) mesh.indices.push_back(index + mesh.vertices.size());
         for (const Vertex& vertex : part.vertices) {
-            mesh.vertices.push_back({.position = transform_point(joint_from_solid, vertex.position),
+            mesh.vertices.push_back({.position = transform_point(solid.world_from_solid, vertex.position),
                                      .normal = glm::normalize(turn_normals * vertex.normal),
                                      .colour = {to_srgb_byte(solid.colour.r), to_srgb_byte(solid.colour.g),
                                                 to_srgb_byte(solid.colour.b), 255},

@@ -17,6 +17,7 @@ using Indices = std::vector<std::uint32_t>;
 /// By level, as a share of the mesh's size.
 constexpr std::array<float, detail_levels> allowed_error{0.0f, 0.003f, 0.012f, 0.03f};
 constexpr std::size_t fewest_indices = std::size_t{3} * 24;
+constexpr std::size_t cheap_enough_indices = std::size_t{3} * 600;
 
 Indices fewer_triangles(const Mesh& mesh, int detail) {
     const std::size_t wanted =
@@ -27,7 +28,7 @@ Indices fewer_triangles(const Mesh& mesh, int detail) {
     Indices kept(mesh.indices.size());
     kept.resize(meshopt_simplify(kept.data(), mesh.indices.data(), mesh.indices.size(), positions, mesh.vertices.size(),
                                  sizeof(Vertex), wanted, allowed_error[detail], 0, nullptr));
-    if (detail == 1 || kept.size() <= 2 * wanted) return kept;
+    if (detail == 1 || kept.size() <= std::max(2 * wanted, cheap_enough_indices)) return kept;
 
     // Seams and hard edges stop edges from collapsing. From far away they no longer matter.
     Indices coarse(kept.size());

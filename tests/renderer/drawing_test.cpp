@@ -269,6 +269,14 @@ TEST(Renderer, DrawsALabelAboveItsPoint) {
     EXPECT_EQ(picture.at({0, -0.2f, 0}).a, 0);
 }
 
+TEST(Renderer, StacksLabelsThatWouldOverlap) {
+    DrawList list = front_view();
+    list.labels = {{{0, -1, 0}, "one"}};
+    EXPECT_EQ(Picture(list).at({0, 0.5f, 0}).a, 0);
+    list.labels.push_back({{0, -1, 0}, "two"});
+    EXPECT_GT(Picture(list).at({0, 0.5f, 0}).a, 150);
+}
+
 TEST(Renderer, KeepsInsideItsViewportWithAndWithoutSamples) {
     const DrawList list{.figures = {figure_of(cube())}};
     Renderer& drawing = renderer();

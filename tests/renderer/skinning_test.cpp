@@ -1,5 +1,7 @@
 #include <random>
 
+#include "data/skeleton.h"
+#include "renderer/bones.h"
 #include "renderer/simplify.h"
 #include "tests/renderer/models.h"
 
@@ -161,6 +163,17 @@ TEST(Simplify, CutsTrianglesAtEachLevelAndKeepsMorphsOnTheirVertices) {
     ASSERT_EQ(coarse.morphs[0].offsets.size(), coarse.vertices.size());
     for (const MorphOffset& offset : coarse.morphs[0].offsets)
         EXPECT_EQ(offset.position, coarse.vertices[offset.vertex].position);
+}
+
+TEST(Simplify, NeverJoinsDistantBonesOfAModelMadeOfThem) {
+    Skeleton chain;
+    for (int joint = 0; joint < 20; ++joint) chain.add_joint("link", joint - 1, {{0, 0.1f, 0}});
+    const Mesh coarse = simplify(make_bone_model(chain).meshes[0], 3);
+    ASSERT_FALSE(coarse.indices.empty());
+    for (std::size_t corner = 0; corner < coarse.indices.size(); ++corner) {
+        const auto joint_at = [&](std::size_t at) { return coarse.vertices[coarse.indices[at]].slots[0]; };
+        ASSERT_NEAR(joint_at(corner), joint_at(corner / 3 * 3), 2);
+    }
 }
 
 TEST(Simplify, KnowsWhichMeshesHideTheirBackFaces) {

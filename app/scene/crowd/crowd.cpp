@@ -16,7 +16,7 @@
 namespace sinew {
 namespace {
 
-// Lengths are in multiples of a member's size.
+// Lengths are in multiples of `Wardrobe::room`.
 constexpr float area_each = 2.0f;
 constexpr float clearing = 1.2f;  // Left empty in the middle at the start.
 constexpr float own_radius = 0.2f;
@@ -62,7 +62,7 @@ Crowd::Crowd(const Character& character, const GaitSpeeds& speeds, int size) {
 
 void Crowd::add_party(const Character& character, int size, glm::vec2 place, PocketDice dice) {
     Party& party = parties_.emplace_back(Party{.first = static_cast<int>(members_.size()), .size = size});
-    party.placement = {wardrobe_->size * glm::vec3(place.x, 0.0f, place.y), dice.roll(-pi, pi)};
+    party.placement = {wardrobe_->room * glm::vec3(place.x, 0.0f, place.y), dice.roll(-pi, pi)};
     party.stagger = dice.roll();
     party.next_thought = thought_seconds * party.stagger;
 
@@ -100,20 +100,20 @@ float Crowd::speed_of(const Party& party) const noexcept {
 }
 
 float Crowd::half_width_of(const Party& party) const noexcept {
-    return 0.5f * abreast * wardrobe_->size * (party.size - 1);
+    return 0.5f * abreast * wardrobe_->room * (party.size - 1);
 }
 
 Footing Crowd::footing_of(const Party& party) const noexcept {
     const Placement& at = party.placement;
-    return {.place = glm::vec2(at.position.x, at.position.z) / wardrobe_->size,
-            .velocity = glm::vec2(std::sin(at.heading), std::cos(at.heading)) * (speed_of(party) / wardrobe_->size),
-            .radius = own_radius + half_width_of(party) / wardrobe_->size,
+    return {.place = glm::vec2(at.position.x, at.position.z) / wardrobe_->room,
+            .velocity = glm::vec2(std::sin(at.heading), std::cos(at.heading)) * (speed_of(party) / wardrobe_->room),
+            .radius = own_radius + half_width_of(party) / wardrobe_->room,
             .party = party.first};
 }
 
 Placement Crowd::placement_of(const Party& party, int rank) const noexcept {
     if (party.size == 1) return party.placement;
-    return party.placement * Placement{left_axis * (wardrobe_->size * abreast * rank - half_width_of(party))};
+    return party.placement * Placement{left_axis * (wardrobe_->room * abreast * rank - half_width_of(party))};
 }
 
 void Crowd::take_census(const std::optional<glm::vec3>& bystander) {
@@ -121,7 +121,7 @@ void Crowd::take_census(const std::optional<glm::vec3>& bystander) {
     for (const Party& party : parties_) footings_.push_back(footing_of(party));
     if (bystander) {
         footings_.push_back(
-            {.place = glm::vec2(bystander->x, bystander->z) / wardrobe_->size, .radius = 2.5f * own_radius});
+            {.place = glm::vec2(bystander->x, bystander->z) / wardrobe_->room, .radius = 2.5f * own_radius});
     }
     neighbourhood_.rebuild(footings_, square_radius_);
     census_time_ = time_;

@@ -79,6 +79,7 @@ private:
         std::shared_ptr<const Flipbook> flipbook;
         Bounds swept;             ///< Around every pose and its shadow, at any heading.
         float size = 1.0f;        ///< The longer of its height and its length.
+        float room = 1.0f;        ///< The unit for spacing: its size, or more if it is stocky.
         bool has_morphs = false;  ///< They move, so members cannot be drawn by palette alone.
     };
 
@@ -102,7 +103,7 @@ private:
     std::optional<ParameterId> speed_parameter_;
     std::vector<Instance> members_;
     std::vector<Party> parties_;
-    float square_radius_ = 0.0f;  ///< In multiples of a member's size.
+    float square_radius_ = 0.0f;  ///< In multiples of `Wardrobe::room`.
     double time_ = 0.0;
 
     Neighbourhood neighbourhood_;

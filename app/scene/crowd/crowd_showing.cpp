@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <tbb/parallel_for.h>
 
 #include "app/scene/crowd/crowd.h"
 #include "data/maths.h"
-#include "renderer/bones.h"
+#include "graph/instance_access.h"
 #include "renderer/flipbook.h"
 
 namespace sinew {
@@ -21,7 +22,8 @@ constexpr std::array<double, detail_levels> evaluations_a_second{1e6, 1e6, 30.0,
 
 constexpr int frames_in_a_cycle = 12;
 constexpr int sprite_pixels = 96;
-constexpr float bounds_margin = 1.1f;  // For blends, and the moments between the sampled poses.
+constexpr float height_over_width = 2.2f;  // Of a person walking.
+constexpr float bounds_margin = 1.1f;      // For blends, and the moments between the sampled poses.
 
 constexpr std::array<glm::vec3, 8> tints{{{1.0f, 1.0f, 1.0f},
                                           {1.0f, 0.62f, 0.48f},
@@ -73,6 +75,7 @@ Crowd::Wardrobe::Wardrobe(const Character& character, const GaitSpeeds& speeds) 
     const float turning = std::hypot(reach.x, reach.z);
     swept = with_shadow({{-turning, posed.low.y, -turning}, {turning, reach.y, turning}}, 0.0f);
     size = 2.0f * std::max({posed.half_size().x, posed.half_size().y, posed.half_size().z});
+    room = std::max(size, height_over_width * 2.0f * posed.half_size().x);
 }
 
 void Crowd::add_sprites(const Party& party, const CrowdView& view, std::vector<Sprite>& sprites) const {
@@ -133,8 +136,8 @@ void Crowd::pose(const Sighting& sighting, int poses, std::span<Affine> palettes
         Instance& member = members_[parties_[sighting.party].first + rank];
         Workspace& workspace = workspace_for(member.character());
         if (sighting.is_due) member.evaluate(workspace);
-        std::ranges::copy(wardrobe_->costume.palette(member, workspace),
-                          palettes.subspan((sighting.palette + rank) * slots).begin());
+        wardrobe_->costume.fill_palette(member, model_pose_of(workspace),
+                                        palettes.subspan((sighting.palette + rank) * slots, slots));
     }
 }
 
@@ -148,13 +151,10 @@ void Crowd::add_members(const Sighting& sighting, const CrowdView& view, CrowdBa
             batch.members.push_back(member);
             continue;
         }
-        const Instance& posed = members_[party.first + own_pose];
-        list.figures.push_back({.model = batch.model,
-                                .palette = {posed.palette().begin(), posed.palette().end()},
-                                .channels = {posed.channels().begin(), posed.channels().end()},
-                                .world_from_model = member.world_from_model,
-                                .tint = member.tint,
-                                .detail = sighting.detail});
+        Figure& figure = list.figures.emplace_back(wardrobe_->costume.figure(members_[party.first + own_pose], {}));
+        figure.world_from_model = member.world_from_model;
+        figure.tint = member.tint;
+        figure.detail = sighting.detail;
     }
 }
 

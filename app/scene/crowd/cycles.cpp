@@ -21,8 +21,22 @@ Costume::Costume(const Character& character) : model_(parts_of(character).model)
     if (is_bones_) model_ = std::make_shared<Model>(make_bone_model(parts_of(character).skeleton));
 }
 
-std::span<const Affine> Costume::palette(const Instance& instance, const Workspace& workspace) const noexcept {
-    return is_bones_ ? model_pose_of(workspace).first(model_->skin.size()) : instance.palette();
+void Costume::fill_palette(const Instance& instance, std::span<const Affine> model_pose,
+                           std::span<Affine> palette) const noexcept {
+    if (!is_bones_) {
+        std::ranges::copy(instance.palette(), palette.begin());
+        return;
+    }
+    for (std::size_t slot = 0; slot < model_->skin.size(); ++slot)
+        palette[slot] = model_pose[slot] * model_->skin[slot].joint_from_bind;
+}
+
+Figure Costume::figure(const Instance& instance, std::span<const Affine> model_pose) const {
+    Figure figure{.model = model_,
+                  .palette = std::vector<Affine>(model_->skin.size()),
+                  .channels = {instance.channels().begin(), instance.channels().end()}};
+    fill_palette(instance, model_pose, figure.palette);
+    return figure;
 }
 
 const Clip* leading_clip(const Instance& instance) {
@@ -54,10 +68,7 @@ SampledCycle sample_cycle(const Character& character, const Costume& costume, fl
         if (cycle.is_gait) seek_gait(instance, static_cast<double>(frame) / frames);
         instance.update(cycle.is_gait ? 0.0 : cycle.seconds / frames);
         instance.evaluate(workspace);
-        const std::span<const Affine> palette = costume.palette(instance, workspace);
-        cycle.poses.push_back({.model = costume.model(),
-                               .palette = {palette.begin(), palette.end()},
-                               .channels = {instance.channels().begin(), instance.channels().end()}});
+        cycle.poses.push_back(costume.figure(instance, model_pose_of(workspace)));
     }
     return cycle;
 }

@@ -17,8 +17,11 @@ public:
     [[nodiscard]] const std::shared_ptr<const Model>& model() const noexcept { return model_; }
     [[nodiscard]] bool is_bones() const noexcept { return is_bones_; }
 
-    /// For `model()`, just after `instance` was evaluated in `workspace`.
-    [[nodiscard]] std::span<const Affine> palette(const Instance& instance, const Workspace& workspace) const noexcept;
+    /// `model()`'s palette, from an evaluated instance and its model pose. The pose is read only for bones.
+    void fill_palette(const Instance& instance, std::span<const Affine> model_pose,
+                      std::span<Affine> palette) const noexcept;
+
+    [[nodiscard]] Figure figure(const Instance& instance, std::span<const Affine> model_pose) const;
 
 private:
     std::shared_ptr<const Model> model_;

@@ -141,7 +141,7 @@ private:
         list.sprites.push_back(
             {shown.flipbook, {{place(sprites).position, place(sprites).heading, glm::vec3(1.0f), frame}}});
         add_figure(rigid_parts, shown.rigid).palette =
-            shown.costume.is_bones() ? actor().model_pose : actor().figure().palette;
+            shown.costume.figure(actor().instance, actor().model_pose).palette;
         add_figure(keyframes, shown.keyed).channels = loop_weights(keyframe_count, progress);
         add_figure(morph_targets, shown.morphed).channels = loop_weights(morph_count, progress);
 
