@@ -7,7 +7,7 @@ target_link_libraries(sinew_bench PRIVATE sinew_scene benchmark::benchmark TBB::
 # A peer is timed when its root names a copy on this machine. Its adapter gets the flags that suit it best.
 function(sinew_peer name root)
     add_library(sinew_${name}_peer STATIC peers/${name}.cpp)
-    sinew_sources(sinew_${name}_peer)
+    sinew_settings(sinew_${name}_peer)
     target_compile_options(sinew_${name}_peer PRIVATE -O3 -march=native)
     target_link_libraries(sinew_${name}_peer PRIVATE sinew_anim)
     target_link_libraries(sinew_bench PRIVATE sinew_${name}_peer)

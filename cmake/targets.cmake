@@ -1,9 +1,5 @@
-# Gives a target every source under the named folders, and the project's compiler settings.
-function(sinew_sources target)
-    foreach(folder IN LISTS ARGN)
-        file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-        target_sources(${target} PRIVATE ${sources})
-    endforeach()
+# The project's compiler settings.
+function(sinew_settings target)
     target_compile_features(${target} PUBLIC cxx_std_20)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/anim/src)
     set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
@@ -15,5 +11,30 @@ function(sinew_sources target)
         # g++ 12 raises this falsely inside std::string's operator+.
         target_compile_options(${target} PRIVATE -Wno-restrict)
     endif()
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+        # Lets ccache see that a header is precompiled.
+        target_compile_options(${target} PRIVATE -fpch-preprocess)
+    endif()
     set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${SINEW_WARNINGS_AS_ERRORS})
+endfunction()
+
+# Gives a target those settings, and every source under the named folders.
+function(sinew_sources target)
+    cmake_parse_arguments(PARSE_ARGV 1 given "" HEADERS "")
+    foreach(folder IN LISTS given_UNPARSED_ARGUMENTS)
+        file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+        target_sources(${target} PRIVATE ${sources})
+    endforeach()
+    sinew_settings(${target})
+    if(NOT given_HEADERS)
+        set(given_HEADERS sinew_headers)
+    endif()
+    target_precompile_headers(${target} REUSE_FROM ${given_HEADERS})
+endfunction()
+
+# For code whose speed does not matter: it compiles sooner.
+function(sinew_optimise_less target level)
+    if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+        target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O${level}>)
+    endif()
 endfunction()

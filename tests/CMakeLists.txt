@@ -1,5 +1,9 @@
 include(GoogleTest)
 
+sinew_precompiled_headers(sinew_test_headers <gmock/gmock.h>)
+target_link_libraries(sinew_test_headers PRIVATE GTest::gmock)
+sinew_optimise_less(sinew_test_headers 0)
+
 # One program for each folder, so that a change relinks and reruns little.
 function(sinew_test folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -7,7 +11,8 @@ function(sinew_test folder)
         return()
     endif()
     add_executable(${folder}_tests)
-    sinew_sources(${folder}_tests ${folder})
+    sinew_sources(${folder}_tests ${folder} HEADERS sinew_test_headers)
+    sinew_optimise_less(${folder}_tests 0)
     target_link_libraries(${folder}_tests PRIVATE ${ARGN} GTest::gmock_main rapidcheck fmt::fmt
                           nlohmann_json::nlohmann_json)
     gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
@@ -35,5 +40,7 @@ add_test(NAME Layout.FoldersAndTypesKeepToTheirPlaces COMMAND Python3::Interpret
 
 # Compiled here too, so that they get the project's warnings and lint.
 add_library(example_objects OBJECT)
-sinew_sources(example_objects ${PROJECT_SOURCE_DIR}/examples)
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.cpp)
+target_sources(example_objects PRIVATE ${examples})
+sinew_settings(example_objects)
 target_link_libraries(example_objects PRIVATE sinew_anim glfw)
