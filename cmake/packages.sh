@@ -8,7 +8,7 @@ viewer_packages=(
     libegl-dev libegl-mesa0 libglx-mesa0 libgl1-mesa-dri fonts-inter
 )
 test_packages=(
-    libgtest-dev libgmock-dev librapidcheck-dev libbenchmark-dev assimp-testmodels xvfb xauth xdotool ffmpeg python3 libgl-dev
+    libgtest-dev libgmock-dev libbenchmark-dev assimp-testmodels xvfb xauth xdotool ffmpeg python3 libgl-dev
 )
 lint_packages=(clang-format clang-tidy flake8 mypy shellcheck python3-numpy git)
 

@@ -13,9 +13,9 @@ function(sinew_test folder)
     add_executable(${folder}_tests)
     sinew_sources(${folder}_tests ${folder} HEADERS sinew_test_headers)
     sinew_optimise_less(${folder}_tests 0)
-    target_link_libraries(${folder}_tests PRIVATE ${ARGN} GTest::gmock_main rapidcheck fmt::fmt
+    target_link_libraries(${folder}_tests PRIVATE ${ARGN} GTest::gmock_main fmt::fmt
                           nlohmann_json::nlohmann_json)
-    gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300 ENVIRONMENT RC_PARAMS=seed=1)
+    gtest_discover_tests(${folder}_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 endfunction()
 
 sinew_test(runtime sinew_anim hwy::hwy)
