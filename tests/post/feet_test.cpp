@@ -56,7 +56,7 @@ TEST(Feet, StayWhereTheyStandOnAnyBuildOfRigAndAtAnyFrameRate) {
 }
 
 TEST(Feet, KeepARollOverTheToes) {
-    const CharacterParts parts = dummy();
+    CharacterParts parts = dummy();
     const PostStage stage(parts.post, parts.skeleton, parts.body, {});
     std::vector<std::byte> state(stage.state_size());
     stage.start(state.data());
@@ -119,6 +119,9 @@ TEST(Feet, StepRoundOneAtATimeWhenTheBodyTurnsOnTheSpot) {
         performer.step(frame);
         ASSERT_NEAR(std::min(performer.at("ankle_l").y, performer.at("ankle_r").y), 0.1f, 1e-3f);
         highest = std::max(highest, performer.at("ankle_l").y);
+        if (performer.at("ankle_l").y > 0.13f) {
+            ASSERT_LT(performer.instance.channels()[0], 0.5f);
+        }
     }
     EXPECT_GT(highest, 0.12f);
     EXPECT_TRUE(near(performer.at("ankle_l"), {0.0f, 0.1f, -0.1f}, 0.045f));

@@ -150,7 +150,7 @@ void apply_post(const Instance& instance, Affine* model_pose, const Ground* grou
     const std::vector<Parameter>& parameters = data.graph.parameters;
     data.post->apply(state.at(data.post_state),
                      {.model_pose = {model_pose, static_cast<std::size_t>(data.shape.joints)},
-                      .channels = instance.channels(),
+                      .channels = InstanceAccess::channels(instance),
                       .parameters = {parameters.empty() ? nullptr : state.at(parameters[0].value), parameters.size()},
                       .placement = state[header_slot].placement,
                       .ground = ground,

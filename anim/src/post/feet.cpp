@@ -107,6 +107,7 @@ private:
         FootLock& lock = states_[index].lock;
         const FootPose& animated = animated_[index] = foot.measure(pose_, frame_.channels);
         lock.update(animated, foot.length, rig_.settings_, step_);
+        if (foot.contact_channel >= 0) frame_.channels[foot.contact_channel] *= 1.0f - lock.airborne();
         const float lift = lock.lift() + (stance_.locks ? lift_from_floor(animated.height, foot.length) : 0.0f);
         goals_[index] = {animated.ankle + at_height(lock.offset, lift), glm::angleAxis(lock.twist, up_axis)};
     }

@@ -34,8 +34,8 @@ void FootLock::update(const FootPose& foot, float leg_length, const FeetSpec& se
     const float allowed = leg_length * glm::mix(touching, hovering, smooth_step(0.7f, 1.0f, foot.contact));
     const float planted =
         smooth_step(0.5f, 0.9f, foot.contact) * (1.0f - smooth_step(allowed, 3.0f * allowed, foot.height));
-    const float stepping = smooth_step(0.0f, 0.2f, step_progress) - smooth_step(0.85f, 1.0f, step_progress);
-    const float last_hold = std::exchange(hold, step.locks ? planted * (1.0f - stepping) : 0.0f);
+
+    const float last_hold = std::exchange(hold, step.locks ? planted * (1.0f - airborne()) : 0.0f);
     const float held = step.seconds > 0.0f ? std::min(hold, last_hold) : 0.0f;
 
     const SpringStep spring(settings.release, step.seconds * (1.0f - held));
@@ -79,6 +79,10 @@ float FootLock::untidiness(float leg_length) const noexcept {
 void FootLock::begin_step(float leg_length) noexcept {
     step_progress = 0.0f;
     step_height = leg_length * std::min(0.015f * untidiness(leg_length), 0.06f);
+}
+
+float FootLock::airborne() const noexcept {
+    return smooth_step(0.0f, 0.2f, step_progress) - smooth_step(0.85f, 1.0f, step_progress);
 }
 
 float FootLock::lift() const noexcept {

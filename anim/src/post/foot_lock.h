@@ -33,6 +33,9 @@ struct FootLock {
     void begin_step(float leg_length) noexcept;
     [[nodiscard]] bool is_stepping() const noexcept { return step_progress < 1.0f; }
 
+    /// 1 through the middle of a step, and 0 at its ends.
+    [[nodiscard]] float airborne() const noexcept;
+
     /// How high a step has lifted the foot.
     [[nodiscard]] float lift() const noexcept;
 };

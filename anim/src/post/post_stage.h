@@ -21,7 +21,7 @@ struct StanceState;
 /// One instance's pose on its way from blending to skinning.
 struct PostFrame {
     std::span<Affine> model_pose;  ///< Current on entry; the palette is made from what is left here.
-    std::span<const float> channels;
+    std::span<float> channels;     ///< A foot's contact is lowered while it takes a step that its clip does not have.
     std::span<const float> parameters;
     Placement placement;
     const Ground* ground = nullptr;  ///< With none, the floor is level with the placement.
