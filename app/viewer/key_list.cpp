@@ -10,6 +10,7 @@ namespace {
 using namespace ui;
 
 void draw_group(const char* name, const std::vector<KeyHint>& hints) {
+    if (hints.empty()) return;
     ImGui::PushFont(small_font());
     text(name, colour::accent);
     ImGui::PopFont();
@@ -32,6 +33,7 @@ void draw_playing_keys(const Workbench& bench) {
 
 void draw_tool_keys() {
     draw_group("Viewport", {{"Drag", "orbit, or move a target"},
+                            {"Right-drag", "pan"},
                             {"Wheel", "zoom"},
                             {"Click", "explain a joint"},
                             {"Home", "reset the camera"},

@@ -95,7 +95,7 @@ void draw_view_menu(Workbench& bench) {
     if (item(13, "Dual quaternion skinning", {}, is_dual)) {
         look.skinning = is_dual ? Skinning::linear : Skinning::dual_quaternion;
     }
-    if (item(14, "Reset the camera", "Home")) look.orbit = bench.player.scene().first_orbit();
+    if (item(14, "Reset the camera", "Home")) bench.reset_camera();
 }
 
 void draw_scene_menu(Workbench& bench) {
@@ -220,7 +220,7 @@ Screenshot take_shortcuts(Workbench& bench) {
     if (was_pressed("Space")) bench.is_paused = !bench.is_paused;
     if (was_pressed("Comma", true)) bench.step_frame(false);
     if (was_pressed("Period", true)) bench.step_frame(true);
-    if (was_pressed("Home")) bench.look.orbit = bench.player.scene().first_orbit();
+    if (was_pressed("Home")) bench.reset_camera();
     if (was_pressed("Escape")) {
         bench.hand_back_control();
         bench.go_live();

@@ -170,6 +170,8 @@ private:
             draw_status(open, files_, view_, seconds);
             canvas.ChannelsSetCurrent(0);
             list_ = open.player.draw(open.look, view_.width() / view_.height());
+            list_.camera.eye += open.pan;
+            list_.camera.target += open.pan;
             docks_.decorate(open, list_);
             draw_labels(list_, view_);
             mouse_.update(open, view_, list_.camera);

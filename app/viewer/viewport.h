@@ -12,7 +12,7 @@ namespace sinew::viewer {
 class Files;
 class Workbench;
 
-/// The mouse's work over the picture: orbiting, zooming, dragging targets and picking joints.
+/// The mouse's work over the picture: orbiting, panning, zooming, dragging targets and picking joints.
 class ViewportMouse {
 public:
     void update(Workbench& bench, const ui::Rect& view, const Camera& camera);

@@ -60,6 +60,17 @@ int joint_under_mouse(const Actor& actor, const Rect& view, const Camera& camera
     return picked;
 }
 
+/// The camera's move that keeps what it looks at under the mouse.
+glm::vec3 pan_step(const Rect& view, const Camera& camera) {
+    const auto in_world = [&](Point pixel) {
+        const Ray ray = ray_through(camera, view.size(), pixel);
+        return ray.origin + ray.direction * glm::distance(camera.eye, camera.target);
+    };
+    const Point middle = view.size() * 0.5f;
+    const Point half_step = Point(ImGui::GetIO().MouseDelta) * 0.5f;
+    return in_world(middle - half_step) - in_world(middle + half_step);
+}
+
 void mark_joint(const Actor& actor, int joint, const Rect& view, const Camera& camera, ImU32 ink) {
     const std::optional<Point> point = joint < 0 ? std::nullopt : on_screen(camera, view, actor.joint_position(joint));
     if (!point) return;
@@ -95,7 +106,11 @@ void ViewportMouse::update(Workbench& bench, const Rect& view, const Camera& cam
         constexpr float radians_per_pixel = 0.007f;
         const Point turn = Point(io.MouseDelta) * (radians_per_pixel / px(1));
         if (!handle_.empty()) drag_handle(bench, view, camera);
-        if (handle_.empty() && has_dragged_) bench.look.orbit.turn(-turn.x, turn.y);
+        if (!ImGui::IsMouseDown(ImGuiMouseButton_Left)) {
+            bench.pan += pan_step(view, camera);
+        } else if (handle_.empty() && has_dragged_) {
+            bench.look.orbit.turn(-turn.x, turn.y);
+        }
     }
 
     const Actor& actor = bench.actor();

@@ -48,6 +48,11 @@ void Workbench::inspect_transition(int transition) {
     show("Inspector");
 }
 
+void Workbench::reset_camera() {
+    look.orbit = player.scene().first_orbit();
+    pan = glm::vec3(0.0f);
+}
+
 void Workbench::show(const char* panel) {
     shell.preferences.layout.show(panel, find_panel(panel)->home);
 }
@@ -60,7 +65,7 @@ void Workbench::change_scene(const SceneEntry& scene, const SceneOptions& option
     player = Player(scene, editor.project(), options);
     bound_ = editor.project();
     input = {};
-    look.orbit = player.scene().first_orbit();
+    reset_camera();
     is_paused = false;
 }
 

@@ -41,6 +41,7 @@ public:
 
     void inspect_node(NodePath path);
     void inspect_transition(int transition);
+    void reset_camera();
     void show(const char* panel);
     void notify(std::string text, Severity severity = Severity::notice);
 
@@ -75,6 +76,7 @@ public:
     Player player;
     Input input;
     Look look;
+    glm::vec3 pan{0.0f};  ///< Moves the camera off what it follows.
     Selection selection;
     bool is_paused = false;
     float time_scale = 1.0f;

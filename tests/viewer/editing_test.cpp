@@ -4,6 +4,7 @@
 #include "app/viewer/editing/editor.h"
 #include "app/viewer/editing/file_watcher.h"
 #include "app/viewer/editing/graph_edits.h"
+#include "app/viewer/editing/state_layout.h"
 #include "app/viewer/preferences.h"
 #include "build/document/character_file.h"
 #include "graph/character_parts.h"
@@ -110,6 +111,23 @@ TEST(GraphEdits, LeaveAGraphThatBuilds) {
     }
     remove_state(machine_of(editor), find_state(machine_of(editor), "walk"));
     expect_builds("remove");
+}
+
+TEST(StateLayout, KeepsBoxesApartAsStatesAreAdded) {
+    NodeSpec machine{.kind = NodeKind::machine};
+    for (const char* name : {"a", "b", "c", "d", "e", "f", "g"}) {
+        machine.children.push_back({.name = name});
+        machine.transitions.push_back({.from = "a", .to = name});
+    }
+    std::vector<glm::vec2> places = arrange_states(machine);
+    ASSERT_EQ(places.size(), 8u);
+    for (int added = 0; added < 10; ++added) places.push_back(free_place(places));
+    for (std::size_t i = 0; i < places.size(); ++i) {
+        for (std::size_t j = 0; j < i; ++j) {
+            const glm::vec2 gap = places[i] - places[j];
+            EXPECT_TRUE(gap.x * gap.x >= 150.0f * 150.0f || gap.y * gap.y >= 40.0f * 40.0f) << i << " and " << j;
+        }
+    }
 }
 
 TEST(ClipEdits, AContactStopsShortOfItsNeighbours) {

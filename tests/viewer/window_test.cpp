@@ -201,6 +201,32 @@ TEST_F(ViewerWindow, ARecordingReplaysExactlyAsItRanLive) {
     EXPECT_TRUE(replay("run.recording.json") == trace_text());
 }
 
+TEST_F(ViewerWindow, ConnectsStatesAndEditsAClipWithTheMouse) {
+    write_character_file();
+    launch({"hero.sinew.json"});
+    click("Bar/Graph");
+    drag("Graph/Port of crouch", "Graph/run");
+    click("Graph/jump_land");
+    press("Delete");
+
+    click("Bar/Clips");
+    click("Clips/idle");
+    drag("Timeline/Trim end", "Timeline/Scrub");
+    click("Timeline/Add event");
+    drag("Timeline/Event 0", "Timeline/Scrub", 0.5, 0.25);
+    press("ctrl+s");
+    find("Status/Saved*");
+
+    EXPECT_GT(saved_duration("crouch", "run"), 0.0f);
+    EXPECT_EQ(find_state(saved_machine(), "jump_land"), -1);
+    // The idle lasts 8 s. Half of it is kept, and the event is a quarter of the way through that.
+    const Document saved = read_document(folder / "hero.sinew.json");
+    const ClipSpec* idle = saved.find_clip("idle");
+    ASSERT_TRUE(idle && idle->range && idle->events.size() == 1);
+    EXPECT_NEAR(idle->range->y, 4.0f, 0.05f);
+    EXPECT_NEAR(idle->events.front().time, 1.0f, 0.05f);
+}
+
 TEST_F(ViewerWindow, OffersEditsBackAfterBeingKilledAndAsksBeforeClosing) {
     write_character_file();
     const float before = saved_duration("idle", "walk");

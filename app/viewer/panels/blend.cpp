@@ -15,17 +15,21 @@ namespace {
 
 using namespace ui;
 
-/// The blend space that holds the selected node, or is it; failing that, the first under it.
-std::optional<NodePath> nearest_space(const GraphSpec& graph, NodePath path) {
-    for (NodePath outer = path;; outer = outer.parent()) {
-        if (is_blend_space(*find_node(graph, outer))) return outer;
-        if (outer.children.empty()) break;
-    }
-    for (const NodeSpec* node = find_node(graph, path); !node->children.empty(); node = &node->children.front()) {
-        if (is_blend_space(*node)) return path;
-        path = path.child(0);
+std::optional<NodePath> first_space_under(const GraphSpec& graph, const NodePath& path) {
+    const NodeSpec& node = *find_node(graph, path);
+    if (is_blend_space(node)) return path;
+    for (int child = 0; child < std::ssize(node.children); ++child) {
+        if (std::optional<NodePath> space = first_space_under(graph, path.child(child))) return space;
     }
     return std::nullopt;
+}
+
+/// The first under the node, or else under the nearest of its ancestors that has one.
+std::optional<NodePath> nearest_space(const GraphSpec& graph, NodePath path) {
+    for (;; path = path.parent()) {
+        std::optional<NodePath> space = first_space_under(graph, path);
+        if (space || path.children.empty()) return space;
+    }
 }
 
 /// As the graph has it, or else as the document does.
@@ -74,7 +78,7 @@ class BlendPanel : public Panel {
         region("space", {}, [&] {
             if (const std::optional<NodePath> space = nearest_space(graph, focus)) return draw_space(bench, *space);
             paragraph(
-                "Select a blend space to drag its samples and its query point. "
+                "This layer has no blend space. "
                 "To make one, change a state's type in the Inspector.");
         });
     }
@@ -162,6 +166,8 @@ class BlendPanel : public Panel {
         };
         Rect words = area.inset(px(8), px(4));
         draw_text(words.cut_top(px(16)), axis(node.x, "x", view.query.x), {colour::warning, {}, small_font()});
+        draw_text(area.inset(px(8), px(4)).cut_top(px(16)), node_title(node),
+                  {colour::dim, Align::right, small_font()});
         if (is_line) return;
         draw_text(words.cut_top(px(16)), axis(node.y, "y", view.query.y), {colour::warning, {}, small_font()});
     }

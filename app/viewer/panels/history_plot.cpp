@@ -7,10 +7,14 @@
 
 namespace sinew::viewer {
 
+long last_frame_along(const Timeline& timeline, const ui::Plot& plot) {
+    return timeline.frame_at(plot.high.x * (1.0 + 1e-6));
+}
+
 std::vector<glm::vec2> history(const Timeline& timeline, const ui::Plot& plot,
                                const std::function<float(const FrameLog&)>& figure) {
     std::vector<glm::vec2> points;
-    for (long frame = timeline.frame_at(plot.low.x), last = timeline.frame_at(plot.high.x); frame <= last; ++frame) {
+    for (long frame = timeline.frame_at(plot.low.x), last = last_frame_along(timeline, plot); frame <= last; ++frame) {
         points.emplace_back(timeline.log(frame).time, figure(timeline.log(frame)));
     }
     return points;
@@ -18,7 +22,7 @@ std::vector<glm::vec2> history(const Timeline& timeline, const ui::Plot& plot,
 
 std::vector<std::string> clips_played(const Timeline& timeline, const ui::Plot& plot) {
     std::vector<std::string> clips;
-    for (long frame = timeline.frame_at(plot.low.x), last = timeline.frame_at(plot.high.x); frame <= last; ++frame) {
+    for (long frame = timeline.frame_at(plot.low.x), last = last_frame_along(timeline, plot); frame <= last; ++frame) {
         for (const ClipWeight& playing : timeline.log(frame).weights) {
             if (playing.weight > 0.005f && std::ranges::count(clips, playing.clip) == 0) clips.push_back(playing.clip);
         }

@@ -15,6 +15,9 @@ namespace sinew::viewer {
 
 class Workbench;
 
+/// The last frame along `plot`, whose times are floats and may fall just short of it.
+[[nodiscard]] long last_frame_along(const Timeline& timeline, const ui::Plot& plot);
+
 /// The logged frames whose times lie along `plot`, with one figure for each.
 [[nodiscard]] std::vector<glm::vec2> history(const Timeline& timeline, const ui::Plot& plot,
                                              const std::function<float(const FrameLog&)>& figure);

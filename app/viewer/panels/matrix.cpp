@@ -52,7 +52,7 @@ class MatrixPanel : public Panel {
             draw_text(Rect{column, column + cell}.inset(px(2), 0), name, {ink, Align::centre, small_font()});
         }
         draw_text(Rect{pinned, pinned + cell}.inset(px(2), 0), "from → to", {colour::faint, {}, small_font()});
-        ImGui::Dummy({});
+
         ImGui::EndChild();
     }
 

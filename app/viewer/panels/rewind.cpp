@@ -20,7 +20,7 @@ using FigureOf = float (*)(const FrameLog&);
 /// Calls `run` with the first and last frames of each stretch along `plot` over which `key` stays the same.
 template <class Key, class Run>
 void for_each_run(const Timeline& timeline, const Plot& plot, const Key& key, const Run& run) {
-    const long last = timeline.frame_at(plot.high.x);
+    const long last = last_frame_along(timeline, plot);
     for (long start = timeline.frame_at(plot.low.x), end = start; start < last; start = end) {
         while (end < last && key(timeline.log(end)) == key(timeline.log(start))) ++end;
         const auto x_of = [&](long frame) { return plot.x_of(static_cast<float>(timeline.log(frame).time)); };
@@ -153,7 +153,7 @@ class RewindPanel : public Panel {
     }
 
     static void draw_events(const Timeline& timeline, const Plot& plot) {
-        for (long frame = timeline.frame_at(plot.low.x), last = timeline.frame_at(plot.high.x); frame <= last;
+        for (long frame = timeline.frame_at(plot.low.x), last = last_frame_along(timeline, plot); frame <= last;
              ++frame) {
             const FrameLog& log = timeline.log(frame);
             for (const std::string& event : log.events) {

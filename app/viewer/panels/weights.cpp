@@ -31,7 +31,7 @@ void setting_toggle(Workbench& bench, const char* label, const char* name, bool 
 class WeightsPanel : public Panel {
     void draw(Workbench& bench) override {
         const auto now = static_cast<float>(bench.player.scene().time());
-        Plot plot{{}, {now - seconds_plotted, 0.0f}, {now + 0.001f, 1.0f}};
+        Plot plot{{}, {now - seconds_plotted, 0.0f}, {now, 1.0f}};
         draw_speed(bench);
         draw_clips(bench, listed_clips(bench, plot));
 

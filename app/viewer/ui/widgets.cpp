@@ -31,12 +31,6 @@ void draw_bar(const Rect& area, std::string_view name, float share, std::string_
     draw_text(words, name);
 }
 
-/// An item must follow a moved cursor. This one takes no room.
-void end_contents() {
-    ImGui::SetCursorPos({0.0f, 0.0f});
-    ImGui::Dummy({0.0f, 0.0f});
-}
-
 bool finish_button(bool pressed, const char* label, std::string_view tip) {
     name_last_item(label);
     tooltip(tip);
@@ -69,10 +63,7 @@ bool hot_spot(const char* id, const Rect& area, ImGuiButtonFlags buttons) {
 }
 
 void region(const char* id, Point size, const std::function<void()>& contents) {
-    if (ImGui::BeginChild(id, size)) {
-        contents();
-        end_contents();
-    }
+    if (ImGui::BeginChild(id, size)) contents();
     ImGui::EndChild();
 }
 
@@ -123,10 +114,7 @@ void window_at(const char* id, const Rect& area, Point padding, ImGuiWindowFlags
                          ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoBringToFrontOnFocus |
                          ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoNav);
     ImGui::PopStyleVar();
-    if (is_visible) {
-        contents();
-        end_contents();
-    }
+    if (is_visible) contents();
     ImGui::End();
 }
 
