@@ -144,7 +144,7 @@ private:
     std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
 };
 
-void apply_post(const Instance& instance, Affine* model_pose, const Ground* ground) {
+void apply_post(Instance& instance, Affine* model_pose, const Ground* ground) {
     const CharacterData& data = instance.character().data();
     const State state = state_of(instance);
     const std::vector<Parameter>& parameters = data.graph.parameters;
