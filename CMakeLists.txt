@@ -6,6 +6,7 @@ option(SINEW_BUILD_LIBRARY "Build sinew::build, which needs Assimp" ${SINEW_VIEW
 option(SINEW_RAGDOLL "Build sinew::ragdoll, which needs Bullet" ${SINEW_VIEWER})
 option(SINEW_TESTS "Build the tests and benchmarks" ${SINEW_VIEWER})
 option(SINEW_INSTALL "Add the install and packaging rules" ${PROJECT_IS_TOP_LEVEL})
+option(SINEW_FUZZERS "Link the libFuzzer targets, which needs clang" OFF)
 option(SINEW_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)

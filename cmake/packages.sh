@@ -11,6 +11,7 @@ test_packages=(
     libgtest-dev libgmock-dev libbenchmark-dev assimp-testmodels xvfb xauth xdotool ffmpeg python3 libgl-dev
 )
 lint_packages=(clang-format clang-tidy flake8 mypy shellcheck python3-numpy git)
+sanitizer_packages=(clang libclang-rt-dev llvm)
 
 install_missing() {
     if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then

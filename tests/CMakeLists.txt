@@ -38,6 +38,21 @@ endforeach()
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME Layout.FoldersAndTypesKeepToTheirPlaces COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/layout/check_layout.py)
 
+# Without SINEW_FUZZERS these are only compiled.
+foreach(name pack character_file recording key_script)
+    if(SINEW_FUZZERS)
+        add_executable(fuzz_${name} fuzz/${name}.cpp)
+        target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(fuzz_${name} OBJECT fuzz/${name}.cpp)
+    endif()
+    sinew_sources(fuzz_${name})
+    target_link_libraries(fuzz_${name} PRIVATE sinew_scene)
+endforeach()
+if(SINEW_FUZZERS)
+    target_sources(fuzz_key_script PRIVATE ${PROJECT_SOURCE_DIR}/app/commands/scene_flags.cpp)
+endif()
+
 # Compiled here too, so that they get the project's warnings and lint.
 add_library(example_objects OBJECT)
 file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.cpp)

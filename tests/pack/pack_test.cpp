@@ -24,11 +24,8 @@
 namespace sinew {
 namespace {
 
+using test::fixture;
 using testing::HasSubstr;
-
-std::filesystem::path fixture(const char* name) {
-    return test::source_tree() / "tests/pack/fixtures" / name;
-}
 
 std::string fixture_bytes() {
     return read_file(fixture("version_1.sinew"), 1 << 20);

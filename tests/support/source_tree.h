@@ -11,4 +11,9 @@ inline std::filesystem::path source_tree() {
     return std::filesystem::canonical(data_folder()).parent_path();
 }
 
+/// A file as a release stored it.
+inline std::filesystem::path fixture(const char* name) {
+    return source_tree() / "tests/pack/fixtures" / name;
+}
+
 }  // namespace sinew::test

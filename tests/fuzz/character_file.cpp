@@ -1,0 +1,20 @@
+#include "build/document/character_file.h"
+
+#include "tests/fuzz/harness.h"
+
+int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    using namespace sinew;
+    test::unless_refused([text = std::string(data, data + size)] {
+        Document document = parse_document(text, "fuzzed.sinew.json");
+        bool comes_back = false;
+        test::unless_refused([&] { comes_back = parse_document(format_document(document), "saved") == document; });
+        test::require(comes_back, "a saved character file opens as it was");
+
+        // Built on the stick figure, so that no input names a file to open.
+        const Project& base = *test::stick_figure();
+        document.sources = base.document.sources;
+        document.space = base.document.space;
+        test::exercise(rebuild(base, document).character);
+    });
+    return 0;
+}
