@@ -1,6 +1,8 @@
 add_library(sinew_anim STATIC)
 add_library(sinew::anim ALIAS sinew_anim)
 sinew_sources(sinew_anim src/data src/pose src/post src/graph src/pack)
+# Highway has these include themselves, once for each instruction set.
+set_source_files_properties(src/pose/kernels.cpp src/pose/compressed_samples.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(sinew_anim PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(sinew_anim PUBLIC glm::glm PRIVATE hwy::hwy)
 
