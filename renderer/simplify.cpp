@@ -59,14 +59,12 @@ Mesh simplify(const Mesh& mesh, int detail) {
     meshopt_optimizeVertexCache(indices.data(), indices.data(), indices.size(), mesh.vertices.size());
 
     constexpr std::uint32_t dropped = ~0U;
-    Indices moved_to(mesh.vertices.size(), dropped);
-    for (std::uint32_t& index : indices) {
-        if (moved_to[index] == dropped) {
-            moved_to[index] = result.vertices.size();
-            result.vertices.push_back(mesh.vertices[index]);
-        }
-        index = moved_to[index];
-    }
+    Indices moved_to(mesh.vertices.size());
+    result.vertices.resize(
+        meshopt_optimizeVertexFetchRemap(moved_to.data(), indices.data(), indices.size(), moved_to.size()));
+    meshopt_remapIndexBuffer(indices.data(), indices.data(), indices.size(), moved_to.data());
+    meshopt_remapVertexBuffer(result.vertices.data(), mesh.vertices.data(), moved_to.size(), sizeof(Vertex),
+                              moved_to.data());
     for (const MorphTarget& morph : mesh.morphs) {
         result.morphs.push_back({morph.name, morph.channel});
         for (const MorphOffset& offset : morph.offsets) {

@@ -2,7 +2,7 @@ flat in int kind;  // As Decal::Kind.
 flat in vec4 colour;
 in vec2 place;
 
-out vec4 fragment;
+layout(location = 0) out vec4 fragment;
 
 // Each shape is a signed distance, negative inside.
 float oval(vec2 centre, vec2 radii) {

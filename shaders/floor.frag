@@ -3,7 +3,7 @@
 
 in vec2 place;
 
-out vec4 fragment;
+layout(location = 0) out vec4 fragment;
 
 const vec3 floor_colour = haze_colour - 0.245;
 const vec3 line_colour = haze_colour - 0.045;

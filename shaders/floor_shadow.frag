@@ -3,7 +3,7 @@
 
 in vec2 place;
 
-out vec4 fragment;
+layout(location = 0) out vec4 fragment;
 
 void main() {
     vec3 point = vec3(place.x, 0.0, place.y);

@@ -27,7 +27,9 @@ float haze_at(vec3 point) {
     return depth / (1.0 + depth);
 }
 
-vec3 to_srgb(vec3 linear) {
+// Multisampling can carry a colour below zero, where `pow` is undefined.
+vec3 to_srgb(vec3 light) {
+    vec3 linear = max(light, 0.0);
     return mix(12.92 * linear, 1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, linear));
 }
 

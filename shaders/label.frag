@@ -2,7 +2,7 @@ in vec2 corner;
 
 uniform sampler2D picture;
 
-out vec4 fragment;
+layout(location = 0) out vec4 fragment;
 
 void main() {
     fragment = texture(picture, vec2(corner.x, 1.0 - corner.y));

@@ -5,7 +5,7 @@ layout(location = 0) in vec3 bind_position;
 layout(location = 1) in vec3 bind_normal;
 layout(location = 2) in vec2 bind_uv;
 layout(location = 3) in vec4 vertex_colour;
-layout(location = 4) in ivec4 slots;
+layout(location = 4) in uvec4 skin_slots;
 layout(location = 5) in vec4 weights;
 layout(location = 6) in ivec2 morph_run;  // This vertex's first offset, and one past its last.
 
@@ -47,7 +47,7 @@ mat4 gather(ivec4 texels) {
 #ifdef DUAL_QUATERNIONS
 // A slot is five texels: a dual quaternion, and the stretch that comes before it.
 mat3x4 skin_matrix() {
-    ivec4 texels = palette_index * palette_texels + 5 * slots;
+    ivec4 texels = palette_index * palette_texels + 5 * ivec4(skin_slots);
     mat4 reals = gather(texels);
     vec4 signed_weights = mix(weights, -weights, lessThan(reals[0] * reals, vec4(0.0)));
     vec4 q = reals * signed_weights;
@@ -65,7 +65,7 @@ mat3x4 skin_matrix() {
 }
 #else
 mat3x4 skin_matrix() {
-    return blend_matrices(palette_index * palette_texels + 3 * slots);
+    return blend_matrices(palette_index * palette_texels + 3 * ivec4(skin_slots));
 }
 #endif
 
@@ -90,7 +90,7 @@ void main() {
     normal = transform_normal(world_from_bind, direction);
     uv = bind_uv;
 #if defined(HEAT)
-    colour = gather(first_heat + slots) * weights;
+    colour = gather(first_heat + ivec4(skin_slots)) * weights;
 #elif defined(GHOST)
     colour = vec4(tint, vertex_colour.a);
 #else

@@ -4,7 +4,7 @@ in vec2 corner;
 
 uniform vec2 elevation;  // Radians above the horizon, at the rectangle's bottom and top.
 
-out vec4 fragment;
+layout(location = 0) out vec4 fragment;
 
 const vec3 zenith_colour = vec3(0.33, 0.47, 0.68);
 

@@ -5,7 +5,7 @@ uniform sampler2D picture;
 uniform vec2 texel;
 uniform vec2 used;  // How much of the texture the rectangle fills.
 
-out vec4 fragment;
+layout(location = 0) out vec4 fragment;
 
 vec3 tap(vec2 pixels) {
     return textureLod(picture, clamp(corner * used + pixels * texel, 0.5 * texel, used - 0.5 * texel), 0.0).rgb;

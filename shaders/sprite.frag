@@ -5,7 +5,7 @@ flat in vec4 colour;  // The tint, and the haze.
 
 uniform sampler2D picture;  // Premultiplied, as the result is.
 
-out vec4 fragment;
+layout(location = 0) out vec4 fragment;
 
 void main() {
     vec4 texel = texture(picture, uv);

@@ -30,7 +30,7 @@ void main() {
     point += 0.4 * extent.w * normalize(towards_eye(point));
 #endif
     float turns = (position_and_heading.w - atan(viewer.x, viewer.z)) / full_turn;
-    float direction = mod(floor(turns * cells.y + 0.5), cells.y);
+    float direction = min(floor(fract(turns + 0.5 / cells.y) * cells.y), cells.y - 1.0);
     uv = (vec2(frame, direction) + vec2(corner.x, 1.0 - corner.y)) / cells;
     colour = vec4(pow(tint, vec3(1.0 / 2.2)), haze_at(foot));
     gl_Position = clip_from_world * vec4(point, 1.0);

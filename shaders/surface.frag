@@ -16,7 +16,7 @@ uniform float alpha_cutoff;
 uniform float opacity;
 uniform float wash;  // Towards plain clay, to let wires or bones stand out.
 
-out vec4 fragment;
+layout(location = 0) out vec4 fragment;
 
 const vec3 clay = vec3(0.42, 0.44, 0.48);
 

@@ -8,16 +8,12 @@
 #include "renderer/draw_list.h"
 
 namespace sinew {
-namespace {
 
-/// Scratch memory is not part of a scene's state, so that clones stay small.
 Workspace& workspace_for(const Character& character) {
     thread_local Workspace workspace(character);
     workspace.fit(character);
     return workspace;
 }
-
-}  // namespace
 
 Actor::Actor(const Character& own_character, const Placement& start)
     : character(own_character), instance(own_character), model_pose(own_character.joint_count()) {

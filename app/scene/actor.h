@@ -11,6 +11,9 @@ namespace sinew {
 struct Figure;
 struct StageTimes;
 
+/// This thread's scratch memory, fitted to `character`. It is no part of a scene's state, so that clones stay small.
+[[nodiscard]] Workspace& workspace_for(const Character& character);
+
 /// A character in a scene. Copies are independent.
 struct Actor {
     explicit Actor(const Character& own_character, const Placement& start = {});

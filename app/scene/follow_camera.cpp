@@ -4,14 +4,15 @@
 #include <cmath>
 
 #include "data/maths.h"
+#include "post/easing.h"
 
 namespace sinew {
 namespace {
 
-constexpr float field_of_view = 0.55f;
-constexpr float margin = 1.42f;    // The view's height over the subject's.
-constexpr float stiffness = 5.0f;  // Per second.
-constexpr float resize_rate = 2.5f;
+constexpr float follow_field_of_view = 0.55f;
+constexpr float margin = 1.42f;  // The view's height over the subject's.
+constexpr float catch_up_seconds = 0.8f;
+constexpr float resize_rate = 2.5f;  // Per second.
 
 }  // namespace
 
@@ -34,16 +35,15 @@ void FollowCamera::follow(const Subject& subject, float seconds) noexcept {
         framed_ = subject;
         velocity_ = glm::vec3(0.0f);
     } else if (seconds > 0.0f) {
-        // A critically damped spring on the offset from the subject, which is exact for any step.
+        // The spring acts on the offset from the moving subject.
         // Rises and falls are not anticipated: a camera that jumps with the character hides the jump.
         glm::vec3 drift = (subject.centre - last_centre_) / seconds;
         drift.y = 0.0f;
-        const glm::vec3 offset = framed_.centre - (subject.centre - drift * seconds);
-        const glm::vec3 push = velocity_ - drift + stiffness * offset;
-        const float decay = std::exp(-stiffness * seconds);
-        framed_.centre = subject.centre + (offset + push * seconds) * decay;
-        velocity_ = drift + (velocity_ - drift - stiffness * seconds * push) * decay;
-
+        glm::vec3 offset = framed_.centre - (subject.centre - drift * seconds);
+        glm::vec3 gain = velocity_ - drift;
+        SpringStep(catch_up_seconds, seconds).pull(offset, gain, glm::vec3(0.0f));
+        framed_.centre = subject.centre + offset;
+        velocity_ = drift + gain;
         const float kept = std::exp(-resize_rate * seconds);
         framed_.height = glm::mix(subject.height, framed_.height, kept);
         framed_.width = glm::mix(subject.width, framed_.width, kept);
@@ -54,10 +54,11 @@ void FollowCamera::follow(const Subject& subject, float seconds) noexcept {
 
 Camera FollowCamera::camera(const Orbit& orbit, float aspect) const noexcept {
     const float span = std::max({margin * framed_.height, 1.15f * framed_.width / aspect, 1e-3f});
-    const float distance = (0.5f * span / std::tan(0.5f * field_of_view) + 0.15f * framed_.width) / orbit.zoom;
+    const float distance = (0.5f * span / std::tan(0.5f * follow_field_of_view) + 0.15f * framed_.width) / orbit.zoom;
     const float level = std::cos(orbit.pitch);
     const glm::vec3 away{level * std::sin(orbit.yaw), std::sin(orbit.pitch), level * std::cos(orbit.yaw)};
-    Camera camera{.eye = framed_.centre + distance * away, .target = framed_.centre, .field_of_view = field_of_view};
+    Camera camera{
+        .eye = framed_.centre + distance * away, .target = framed_.centre, .field_of_view = follow_field_of_view};
     camera.eye.y = std::max(camera.eye.y, std::min(0.02f * distance, framed_.centre.y));
     return camera;
 }

@@ -19,8 +19,8 @@ namespace {
 constexpr int cell_height = 480;
 constexpr int gutter = 2;
 constexpr glm::vec3 stage{0.5f, 0.0f, 0.5f};  // Off the grid's lines, which would run between the legs.
-constexpr int sprite_pixels = 192;
-constexpr float field_of_view = 0.22f;  // A long lens, so that poses can be compared.
+constexpr int sheet_sprite_pixels = 192;
+constexpr float sheet_field_of_view = 0.22f;  // A long lens, so that poses can be compared.
 
 /// A loop's last frame would repeat its first, so it is left out.
 float time_of(const Clip& clip, int frame, int frames) {
@@ -52,10 +52,10 @@ struct Framing {
         const float height = std::max(2.6f * bounds.half_size().y, width / 1.6f);
         size = {std::max(static_cast<int>(cell_height * width / height), cell_height / 2), cell_height};
 
-        const float distance = 0.5f * height / std::tan(0.5f * field_of_view) + 0.25f * width;
+        const float distance = 0.5f * height / std::tan(0.5f * sheet_field_of_view) + 0.25f * width;
         camera.target = bounds.centre().y * up_axis + stage;
         camera.eye = camera.target + distance * glm::normalize(glm::vec3(0.0f, 0.07f, 1.0f));
-        camera.field_of_view = field_of_view;
+        camera.field_of_view = sheet_field_of_view;
     }
 
     /// A label that sits centred above row `y` of a cell.
@@ -96,7 +96,8 @@ Image contact_sheet(Renderer& renderer, const Character& character, int clip, in
 }
 
 Image sprite_sheet(Renderer& renderer, const Character& character, int clip, int frames) {
-    return renderer.render(Flipbook(poses_of(character, parts_of(character).clips.at(clip), frames), sprite_pixels));
+    return renderer.render(
+        Flipbook(poses_of(character, parts_of(character).clips.at(clip), frames), sheet_sprite_pixels));
 }
 
 }  // namespace sinew

@@ -14,8 +14,9 @@ namespace {
 std::string or_refusal(std::string clip, const Project& project, std::string_view name) {
     if (!clip.empty()) return clip;
     throw Error(fmt::format("it needs a clip for \"{}\", and {}", name,
-                            project.library ? "only a humanoid can borrow the default character's"
-                                            : "a pack cannot borrow one: open the files that it was baked from"));
+                            project.library
+                                ? "only a humanoid, with two legs that have knees, can borrow the default character's"
+                                : "a pack cannot borrow one: open the files that it was baked from"));
 }
 
 }  // namespace
@@ -26,6 +27,13 @@ std::string needed_clip(const Project& project, Document& edited, std::string_vi
 
 std::string needed_default_clip(const Project& project, Document& edited, std::string_view name) {
     return or_refusal(add_default_clip(project, edited, name), project, name);
+}
+
+std::string add_mirrored_clip(Document& edited, const std::string& clip) {
+    ClipSpec& mirrored = edited.edit_clip(clip + " (other foot)");
+    mirrored.from = clip;
+    mirrored.mirror = true;
+    return mirrored.name;
 }
 
 const Clip& clip_named(const Project& project, std::string_view name) {

@@ -12,6 +12,9 @@ namespace sinew {
 [[nodiscard]] std::string needed_clip(const Project& project, Document& edited, std::string_view role);
 [[nodiscard]] std::string needed_default_clip(const Project& project, Document& edited, std::string_view name);
 
+/// Adds the mirror image of `clip`, which starts on the other foot, and gives its name. Not for a pack.
+[[nodiscard]] std::string add_mirrored_clip(Document& edited, const std::string& clip);
+
 /// Throws Error if there is none.
 [[nodiscard]] const Clip& clip_named(const Project& project, std::string_view name);
 

@@ -65,6 +65,7 @@ struct Records {
 
     /// Integer types arrive as 0 to 1.
     void floats(GLuint location, int count, std::size_t offset, GLenum type = GL_FLOAT) const;
+    /// The shader's input must be signed or unsigned as `type` is.
     void integers(GLuint location, int count, std::size_t offset, GLenum type = GL_INT) const;
     void affine(GLuint location, std::size_t offset) const;
 };

@@ -7,6 +7,8 @@
 
 namespace sinew::test {
 
+constexpr float frame = 1.0f / 60;  ///< Seconds.
+
 /// Ways in which real rigs differ, none of which moves a joint in the rest pose.
 struct Build {
     float armature_scale = 1.0f;

@@ -7,7 +7,6 @@
 namespace sinew::test {
 namespace {
 
-constexpr float frame = 1.0f / 60;
 constexpr glm::vec3 left_ankle{0.1f, 0.1f, 0.0f};
 
 /// A figure that never tidies its feet, two frames after it started.

@@ -10,8 +10,6 @@
 namespace sinew::test {
 namespace {
 
-constexpr float frame = 1.0f / 60;
-
 TEST(AttachPoints, AreInMetresAlongTheStandingBodyOnAnyBuildOfRig) {
     CharacterParts parts = dummy({.armature_scale = 0.01f, .has_odd_axes = true});
     parts.post.attach_points = {{.name = "holster", .joint = "hips", .offset = {-0.2f, 0, 0}, .rotation = {90, 0, 0}}};

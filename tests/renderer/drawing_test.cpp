@@ -294,6 +294,29 @@ TEST(Renderer, KeepsInsideItsViewportWithAndWithoutSamples) {
     }
 }
 
+TEST(Renderer, RaisesNoOpenGlErrorInAnyView) {
+    Model model = cube();
+    model.meshes[0].morphs = {{"spike", 0, {{0, {-1, 0, 0}}}}};
+    Figure figure = figure_of(model);
+    figure.channels = {0.5f};
+    DrawList list{.figures = {figure, figure, figure},
+                  .crowds = {{figure.model, 1, {Affine{}}, {CrowdMember{}}}},
+                  .sprites = {{std::make_shared<Flipbook>(std::vector{figure}, 16), {Sprite{}}}},
+                  .shapes = {{.gridded = true}, {.opacity = 0.5f}},
+                  .lines = {{.to = {1, 1, 1}}},
+                  .decals = {Decal{}},
+                  .labels = {{.text = "label"}}};
+    list.figures[1].skinning = Skinning::dual_quaternion;
+    list.figures[2].opacity = 0.5f;
+    for (const ViewMode view : {ViewMode::shaded, ViewMode::wireframe, ViewMode::overlay, ViewMode::weights}) {
+        list.view = view;
+        for (const int samples : {1, 4}) {
+            (void)renderer().render(list, side, side, {.samples = samples});
+            EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR}) << static_cast<int>(view) << ", " << samples;
+        }
+    }
+}
+
 TEST(Renderer, RefusesAPictureLargerThanTheMachineAllows) {
     EXPECT_THROW((void)renderer().render({}, 1 << 20, 1), MachineError);
     EXPECT_EQ(Picture(front_view({figure_of(cube())})).at({0, 0, 1}).a, 255);

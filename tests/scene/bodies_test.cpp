@@ -11,6 +11,7 @@
 #include "sinew/attachment.h"
 #include "sinew/ground.h"
 #include "sinew/ragdoll.h"
+#include "tests/scene/driver.h"
 #include "tests/support/near.h"
 
 namespace sinew::test {
@@ -19,13 +20,8 @@ namespace {
 constexpr double frame = 1.0 / 60;
 constexpr int seeds = 100;
 
-const std::shared_ptr<const Project>& mannequin() {
-    static const auto project = std::make_shared<const Project>(open_project({}));
-    return project;
-}
-
 std::unique_ptr<Scene> open(std::string_view name) {
-    return open_scene(find_scene(name), mannequin());
+    return open_scene(find_scene(name), default_project());
 }
 
 void play(Scene& scene, const Input& input, double seconds) {
@@ -141,10 +137,10 @@ TEST(CoverScene, TheLocatorMeetsTheWallFromEveryStart) {
 }
 
 TEST(RagdollScene, EveryShoveEndsAtRestAboveTheFloorInOnePiece) {
-    const Character& character = mannequin()->character;
+    const Character& character = default_project()->character;
     const Ragdoll fresh(character);
     for (int seed = 0; seed < seeds; ++seed) {
-        Dice dice(seed);
+        Dice dice{static_cast<std::uint64_t>(seed)};
         Actor actor(character);
         Ragdoll ragdoll = fresh;
         const auto step = [&] {
@@ -152,13 +148,13 @@ TEST(RagdollScene, EveryShoveEndsAtRestAboveTheFloorInOnePiece) {
             actor.evaluate(nullptr);
             ragdoll.apply(actor.instance, actor.model_pose, frame);
         };
-        actor.set("speed", std::max(dice.between(-2.0f, 4.0f), 0.0f));
-        for (int lead = static_cast<int>(dice.between(20.0f, 60.0f)); lead > 0; --lead) step();
+        actor.set("speed", std::max(dice.roll(-2.0f, 4.0f), 0.0f));
+        for (int lead = static_cast<int>(dice.roll(20.0f, 60.0f)); lead > 0; --lead) step();
 
-        const glm::vec3 velocity = turn(dice.between(0.0f, 360.0f), up_axis) *
-                                   glm::vec3(0.0f, dice.between(-0.5f, 1.0f), dice.between(0.0f, 3.0f));
+        const glm::vec3 velocity =
+            turn(dice.roll(0.0f, 360.0f), up_axis) * glm::vec3(0.0f, dice.roll(-0.5f, 1.0f), dice.roll(0.0f, 3.0f));
         ragdoll.go_limp();
-        ragdoll.hit(JointId{static_cast<int>(dice.between(0.0f, static_cast<float>(character.joint_count())))},
+        ragdoll.hit(JointId{static_cast<int>(dice.roll(0.0f, static_cast<float>(character.joint_count())))},
                     velocity * ragdoll.mass());
         int frames = 0;
         for (; frames < 480 && ragdoll.mode() != Ragdoll::Mode::resting; ++frames) step();

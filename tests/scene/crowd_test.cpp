@@ -12,16 +12,12 @@
 #include "renderer/simplify.h"
 #include "sinew/error.h"
 #include "tests/renderer/models.h"
+#include "tests/scene/driver.h"
 
 namespace sinew::test {
 namespace {
 
 constexpr double step = 1.0 / 60.0;
-
-const std::shared_ptr<const Project>& default_project() {
-    static const auto project = std::make_shared<const Project>(open_project({}));
-    return project;
-}
 
 /// A copy of one that has walked for a second.
 Crowd crowd_of_400() {

@@ -158,9 +158,18 @@ TEST(MotionMeter, GivesSlideAsAShareOfSpeedAndJoltAgainstGravity) {
                    .jolt = frame == 40 ? 29.43f : 1.0f});
     }
     EXPECT_NEAR(meter.slide().value, 0.25, 1e-6);
-    EXPECT_EQ(meter.slide().time, 2.5);  // When half of the last second had slid.
+    EXPECT_EQ(meter.slide().time, 3.0);
     EXPECT_NEAR(meter.jolt().value, 3.0, 1e-5);
     EXPECT_EQ(meter.jolt().time, 5.0);
+}
+
+TEST(MotionMeter, CatchesABriefSkid) {
+    MotionMeter meter(default_project()->character);
+    // For a tenth of a second the planted foot travels with the body.
+    for (int frame = 1; frame <= 192; ++frame) {
+        meter.add({.time = frame / 64.0, .speed = 2.0f, .slide = frame > 96 && frame <= 102 ? 2.0f : 0.0f});
+    }
+    EXPECT_NEAR(meter.slide().value, 6.0 / 64.0, 1e-6);
 }
 
 TEST(Overlays, DrawAFootprintForEachStepAndRewindWithTheScene) {

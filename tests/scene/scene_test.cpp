@@ -4,6 +4,7 @@
 
 #include "app/scene/controllers/steering.h"
 #include "app/scene/trace.h"
+#include "app/scene/wardrobe.h"
 #include "tests/scene/driver.h"
 #include "tests/support/near.h"
 
@@ -114,11 +115,11 @@ TEST(Locomotion, JumpsToItsHeightKeepingItsMomentum) {
         top = std::max(top, driver.actor().position().y);
         states.insert(driver.log().state);
         if (driver.actor().position().y > 0.2f) {
-            EXPECT_NEAR(driver.log().speed, running, 0.1f * running);
+            EXPECT_NEAR(driver.log().speed, running, 0.01f * running);
         }
     });
     EXPECT_NEAR(top, 0.28f * driver.actor().height(), 0.005f);
-    EXPECT_TRUE(states.contains("jump_air"));
+    EXPECT_THAT(states, testing::ElementsAre("jump_air", "run"));
     EXPECT_EQ(driver.actor().position().y, 0.0f);
     EXPECT_EQ(driver.log().state, "run");
 }
@@ -197,16 +198,21 @@ TEST(Scene, EveryCloneGoesOnExactlyAsItsOriginal) {
     }
 }
 
-TEST(Lessons, OnlyPhaseSyncKeepsTheFeetStill) {
-    Driver driver("lessons");
-    driver.hold("", 6.0);
-    std::map<std::string, int> percent;
-    for (const Readout& readout : driver.player.scene().readouts()) {
-        if (readout.text.ends_with('%'))
-            percent[readout.label] = std::stoi(readout.text.substr(readout.text.rfind(' ')));
+TEST(Lessons, OnlyPhaseSyncKeepsTheFeetStillWhicheverFootTheRunStartsOn) {
+    const auto in_step = edited(
+        *default_project(), [](Document& document) { document.set_role("run", add_mirrored_clip(document, "run")); });
+    for (const auto& project : {default_project(), in_step}) {
+        Driver driver("lessons", project);
+        driver.hold("", 6.0);
+        std::map<std::string, int> percent;
+        for (const Readout& readout : driver.player.scene().readouts()) {
+            if (readout.text.ends_with('%'))
+                percent[readout.label] = std::stoi(readout.text.substr(readout.text.rfind(' ')));
+        }
+        EXPECT_GT(percent.at("Naive blend"), 3 * percent.at("Phase sync"));
+        EXPECT_GT(percent.at("Blended period"), 3 * percent.at("Phase sync"));
+        EXPECT_LE(percent.at("Clips alone"), 3);
     }
-    EXPECT_GT(percent.at("Naive blend"), 3 * percent.at("Phase sync"));
-    EXPECT_GT(percent.at("Blended period"), 3 * percent.at("Phase sync"));
 }
 
 TEST(Strafe, CirclesTheTargetWhileFacingIt) {
@@ -270,6 +276,17 @@ TEST(Jump, PassesThroughTransitionalStatesOnlyWhereAsked) {
     });
     EXPECT_THAT(states[0], testing::ElementsAre("take_off", "air", "land", "idle"));
     EXPECT_THAT(states[1], testing::ElementsAre("idle", "air", "idle"));
+}
+
+TEST(Cinematic, TheTwoStopAsFarApartAtAnyFrameRate) {
+    for (const double fps : {144.0, 60.0, 23.0, 7.0}) {
+        Driver driver("cinematic");
+        driver.fps = fps;
+        driver.hold("", 5.0);
+        EXPECT_NEAR(glm::distance(driver.actor(0).position(), driver.actor(1).position()),
+                    1.2f * driver.actor().height(), 0.01f)
+            << fps;
+    }
 }
 
 TEST(Cinematic, AKeyPicksTheEndingOnlyWhileThePromptShows) {

@@ -235,6 +235,17 @@ TEST(Roles, ComeFromTheMotionWhenNamesSayNothing) {
                                          Role{"walk_forward_left", "i"}, Role{"crouch_walk", "d"}));
 }
 
+TEST(Roles, PreferAJogToASprintThatNobodyKeepsUp) {
+    const Puppet puppet({});
+    const auto run_beside_sprint_at = [&puppet](float speed) {
+        const RawClip jog = puppet.gait({.speed = 3.0f, .period = 0.75f, .duty = 0.3f});
+        const RawClip sprint = puppet.gait({.speed = speed, .period = 0.6f, .duty = 1.1f / speed});
+        return study_library(puppet.library({{"Jog", jog}, {"Sprint", sprint}})).roles;
+    };
+    EXPECT_THAT(run_beside_sprint_at(4.5f), testing::Contains(Role{"run", "Sprint"}));
+    EXPECT_THAT(run_beside_sprint_at(8.0f), testing::Contains(Role{"run", "Jog"}));
+}
+
 TEST(Roles, PreferPlainNamesButNotOverTheMotion) {
     const Puppet puppet({});
     const auto library = puppet.library({{"Walk", puppet.gait({.direction = 180.0f})},

@@ -7,19 +7,13 @@
 #include "app/scene/input.h"
 #include "build/assemble/cast.h"
 #include "data/maths.h"
+#include "post/foot.h"
 
 namespace sinew {
 namespace {
 
 float cross(glm::vec2 first, glm::vec2 second) noexcept {
     return first.x * second.y - first.y * second.x;
-}
-
-/// A (left, forward) vector, turned to the left.
-glm::vec2 turned(glm::vec2 vector, float radians) noexcept {
-    const float cosine = std::cos(radians);
-    const float sine = std::sin(radians);
-    return {cosine * vector.x + sine * vector.y, cosine * vector.y - sine * vector.x};
 }
 
 }  // namespace
@@ -83,7 +77,7 @@ void Directional::circle(Actor& actor, const Input& input, const glm::vec3& targ
     const float speed = wished_speed(input, speeds_);
     const float braking_distance = std::max(0.5f * speed, 1e-3f);
     if (move.y > 0.0f) move.y *= std::clamp((distance - reach) / braking_distance, 0.0f, 1.0f);
-    sidestep(actor, turned(move, bearing - actor.placement().heading), speed);
+    sidestep(actor, FloorTurn(bearing - actor.placement().heading)(move), speed);
 }
 
 }  // namespace sinew

@@ -15,9 +15,8 @@ namespace {
 
 constexpr float gravity = 9.81f;
 constexpr float longest_wind_up = 0.45f;
-constexpr float running_wind_up = 0.08f;  // Feet that stayed down for longer would skid.
-constexpr float patience = 0.15f;         // How long a key press, or a trigger, waits to be taken.
-constexpr float landing_drag = 12.0f;     // Per second.
+constexpr float patience = 0.15f;      // How long a key press, or a trigger, waits to be taken.
+constexpr float landing_drag = 12.0f;  // Per second.
 constexpr float running_drag = 2.0f;
 
 float lowest_foot(const CharacterParts& parts, std::span<const Transform> local_pose) {
@@ -62,10 +61,6 @@ float Jumper::flight_seconds() const noexcept {
 }
 
 void Jumper::steer(Actor& actor, bool is_held, float seconds) {
-    if (last_seconds_ > 0.0f) graph_velocity_ = actor.instance.root_motion().position / last_seconds_;
-    graph_velocity_.y = 0.0f;
-    last_seconds_ = seconds;
-
     if (trigger_left_ > 0.0f) {
         trigger_left_ -= seconds;
         if (trigger_left_ <= 0.0f) actor.set("jump", 0.0f);
@@ -81,10 +76,14 @@ void Jumper::steer(Actor& actor, bool is_held, float seconds) {
         momentum_ *= std::exp(-(actor.get("speed") > 0.0f ? running_drag : landing_drag) * seconds);
         if (glm::length(momentum_) <= std::max(glm::length(graph_velocity_), 1e-3f)) momentum_ = glm::vec3(0.0f);
     }
-    // Jump clips stay on the spot, so the controller makes up what the graph no longer travels.
-    if (momentum_ != glm::vec3(0.0f)) {
-        actor.move(glm::angleAxis(actor.placement().heading, up_axis) * (momentum_ - graph_velocity_) * seconds);
-    }
+}
+
+void Jumper::keep_momentum(Actor& actor, float seconds) {
+    if (!(seconds > 0.0f)) return;
+    graph_velocity_ = actor.instance.root_motion().position / seconds;
+    graph_velocity_.y = 0.0f;
+    if (momentum_ == glm::vec3(0.0f)) return;
+    actor.move(glm::angleAxis(actor.placement().heading, up_axis) * (momentum_ - graph_velocity_) * seconds);
 }
 
 void Jumper::start(Actor& actor, const glm::vec3& velocity) {
@@ -92,8 +91,7 @@ void Jumper::start(Actor& actor, const glm::vec3& velocity) {
     trigger_left_ = patience;
     wish_left_ = 0.0f;
     if (!actor.instance.character().find_parameter("grounded")) return;
-    const bool is_moving = actor.get("speed") > 0.0f;
-    flight_time_ = -(is_moving ? std::min(wind_up, running_wind_up) : wind_up);
+    flight_time_ = actor.get("speed") > 0.0f ? 0.0f : -wind_up;  // On the move it leaves from the stride.
     if (glm::length(velocity) > glm::length(momentum_)) momentum_ = velocity;
 }
 

@@ -28,6 +28,9 @@ public:
     /// A jump starts when `is_held` turns on, or on landing if it turned on just before.
     void steer(Actor& actor, bool is_held, float seconds);
 
+    /// Call it after each update. Jump clips stay on the spot, so this makes up what the graph no longer travels.
+    void keep_momentum(Actor& actor, float seconds);
+
     /// From the start of the wind-up to the landing.
     [[nodiscard]] bool is_jumping() const noexcept { return flight_time_.has_value(); }
     [[nodiscard]] bool is_flying() const noexcept { return flight_time_ && *flight_time_ > 0.0f; }
@@ -41,7 +44,6 @@ private:
     glm::vec3 momentum_{0.0f};          ///< A velocity in the character's frame.
     float wish_left_ = 0.0f;
     float trigger_left_ = 0.0f;
-    float last_seconds_ = 0.0f;
     glm::vec3 graph_velocity_{0.0f};
     bool was_held_ = false;
 };

@@ -5,18 +5,16 @@
 
 #include "app/scene/actor.h"
 #include "app/scene/input.h"
+#include "build/body/geometry.h"
 #include "data/maths.h"
+#include "post/easing.h"
 
 namespace sinew {
 namespace {
 
 constexpr float dead_zone = 0.2f;
-constexpr float spin_easing = 9.0f;     // Per second.
-constexpr float face_stiffness = 8.0f;  // Likewise.
-
-glm::vec3 turned(const glm::vec3& vector, float heading) noexcept {
-    return glm::angleAxis(heading, up_axis) * vector;
-}
+constexpr float spin_easing = 9.0f;  // Per second.
+constexpr float facing_seconds = 0.5f;
 
 }  // namespace
 
@@ -52,17 +50,16 @@ void Turner::spin(Actor& actor, float radians_per_second, float seconds) noexcep
 
 void Turner::face(Actor& actor, float heading, float seconds) noexcept {
     const float offset = wrap_angle(actor.placement().heading - heading);
-    const float push = rate_ + face_stiffness * offset;
-    const float decay = std::exp(-face_stiffness * seconds);
-    rate_ = (rate_ - face_stiffness * seconds * push) * decay;
-    turn(actor, (offset + push * seconds) * decay - offset);
+    float eased = offset;
+    SpringStep(facing_seconds, seconds).pull(eased, rate_, 0.0f);
+    turn(actor, eased - offset);
 }
 
 void Turner::turn(Actor& actor, float radians) noexcept {
     // The last step was taken along its final heading. Moving it to its mean heading keeps a curve's radius true.
     if (last_turn_ != 0.0f) {
-        const glm::vec3 step = turned(actor.instance.root_motion().position, actor.placement().heading);
-        actor.move(turned(step, -0.5f * last_turn_) - step);
+        const glm::vec3 step = turn_by(actor.placement().heading) * actor.instance.root_motion().position;
+        actor.move(turn_by(-0.5f * last_turn_) * step - step);
     }
     if (radians != 0.0f) actor.turn(radians);
     last_turn_ = radians;

@@ -25,7 +25,7 @@ constexpr float abreast = 0.42f;
 constexpr double thought_seconds = 0.2;
 constexpr std::size_t parties_in_a_task = 128;
 
-int party_size(PocketDice& dice) {
+int party_size(Dice& dice) {
     const float luck = dice.roll();
     return luck < 0.8f ? 1 : 2 + static_cast<int>(luck > 0.94f);
 }
@@ -51,7 +51,7 @@ Crowd::Crowd(const Character& character, const GaitSpeeds& speeds, int size) {
 
     // A sunflower's spiral spaces the parties evenly, with no rows to catch the eye.
     constexpr float golden_angle = 2.39996323f;
-    for (PocketDice dice; std::ssize(members_) < size;) {
+    for (Dice dice; std::ssize(members_) < size;) {
         const int placed = static_cast<int>(members_.size());
         const float distance = std::sqrt(clearing * clearing + placed * area_each / pi);
         const auto angle = static_cast<float>(std::fmod(double{golden_angle} * parties_.size(), 2.0 * pi));
@@ -60,7 +60,7 @@ Crowd::Crowd(const Character& character, const GaitSpeeds& speeds, int size) {
     }
 }
 
-void Crowd::add_party(const Character& character, int size, glm::vec2 place, PocketDice dice) {
+void Crowd::add_party(const Character& character, int size, glm::vec2 place, Dice dice) {
     Party& party = parties_.emplace_back(Party{.first = static_cast<int>(members_.size()), .size = size});
     party.placement = {wardrobe_->room * glm::vec3(place.x, 0.0f, place.y), dice.roll(-pi, pi)};
     party.stagger = dice.roll();

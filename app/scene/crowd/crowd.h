@@ -83,7 +83,7 @@ private:
         bool has_morphs = false;  ///< They move, so members cannot be drawn by palette alone.
     };
 
-    void add_party(const Character& character, int size, glm::vec2 place, PocketDice dice);
+    void add_party(const Character& character, int size, glm::vec2 place, Dice dice);
     [[nodiscard]] float speed_of(const Party& party) const noexcept;
     [[nodiscard]] float half_width_of(const Party& party) const noexcept;
     [[nodiscard]] Footing footing_of(const Party& party) const noexcept;

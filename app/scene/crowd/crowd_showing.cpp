@@ -6,6 +6,7 @@
 
 #include <tbb/parallel_for.h>
 
+#include "app/scene/actor.h"
 #include "app/scene/crowd/crowd.h"
 #include "data/maths.h"
 #include "graph/instance_access.h"
@@ -21,23 +22,23 @@ constexpr std::array<float, detail_levels> least_share{0.8f, 0.36f, 0.19f, 0.115
 constexpr std::array<double, detail_levels> evaluations_a_second{1e6, 1e6, 30.0, 20.0};
 
 constexpr int frames_in_a_cycle = 12;
-constexpr int sprite_pixels = 96;
+constexpr int crowd_sprite_pixels = 96;
 constexpr float height_over_width = 2.2f;  // Of a person walking.
 constexpr float bounds_margin = 1.1f;      // For blends, and the moments between the sampled poses.
 
-constexpr std::array<glm::vec3, 8> tints{{{1.0f, 1.0f, 1.0f},
-                                          {1.0f, 0.62f, 0.48f},
-                                          {0.5f, 0.72f, 1.0f},
-                                          {0.62f, 0.9f, 0.62f},
-                                          {1.0f, 0.86f, 0.48f},
-                                          {0.48f, 0.5f, 0.56f},
-                                          {0.82f, 0.62f, 0.95f},
-                                          {0.82f, 0.76f, 0.7f}}};
+constexpr std::array<glm::vec3, 8> member_tints{{{1.0f, 1.0f, 1.0f},
+                                                 {1.0f, 0.62f, 0.48f},
+                                                 {0.5f, 0.72f, 1.0f},
+                                                 {0.62f, 0.9f, 0.62f},
+                                                 {1.0f, 0.86f, 0.48f},
+                                                 {0.48f, 0.5f, 0.56f},
+                                                 {0.82f, 0.62f, 0.95f},
+                                                 {0.82f, 0.76f, 0.7f}}};
 constexpr std::array<glm::vec3, detail_levels + 1> level_tints{
     {{1.0f, 0.2f, 0.15f}, {1.0f, 0.75f, 0.1f}, {0.2f, 1.0f, 0.2f}, {0.15f, 0.5f, 1.0f}, {0.75f, 0.3f, 1.0f}}};
 
 glm::vec3 tint_of(int member, int level, const CrowdView& view) {
-    return view.shows_levels ? level_tints[level] : tints[member % tints.size()];
+    return view.shows_levels ? level_tints[level] : member_tints[member % member_tints.size()];
 }
 
 int level_for(float share_of_view) {
@@ -51,12 +52,6 @@ bool moves_a_morph(const Figure& pose) {
     });
 }
 
-Workspace& workspace_for(const Character& character) {
-    thread_local Workspace workspace(character);
-    workspace.fit(character);
-    return workspace;
-}
-
 }  // namespace
 
 Crowd::Wardrobe::Wardrobe(const Character& character, const GaitSpeeds& speeds) : costume(character) {
@@ -68,7 +63,7 @@ Crowd::Wardrobe::Wardrobe(const Character& character, const GaitSpeeds& speeds) 
     }
     for (Figure& frame : frames) frame.detail = 2;
     has_morphs = std::ranges::any_of(frames, moves_a_morph);
-    flipbook = std::make_shared<Flipbook>(std::move(frames), sprite_pixels);
+    flipbook = std::make_shared<Flipbook>(std::move(frames), crowd_sprite_pixels);
 
     const Bounds& posed = flipbook->bounds;
     const glm::vec3 reach = bounds_margin * glm::max(-posed.low, posed.high);

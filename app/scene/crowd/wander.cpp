@@ -27,13 +27,6 @@ float swerve(const Footing& self, glm::vec2 left, const Footing& other, float st
 
 }  // namespace
 
-float PocketDice::roll(float low, float high) noexcept {
-    std::uint64_t bits = state += 0x9e3779b97f4a7c15U;
-    bits = (bits ^ bits >> 32) * 0xd6e8feb86659fd93U;
-    bits = (bits ^ bits >> 32) * 0xd6e8feb86659fd93U;
-    return low + (high - low) * static_cast<float>(bits >> 40) * 0x1p-24f;
-}
-
 glm::ivec2 Neighbourhood::cell_of(glm::vec2 place) const noexcept {
     // The outermost cells stay empty, so that every cell in use has neighbours.
     const auto side = static_cast<float>(side_);

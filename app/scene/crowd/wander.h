@@ -1,22 +1,16 @@
 #pragma once
 
-#include <cstdint>
+#include <cstddef>
 #include <span>
 #include <vector>
 
 #include <glm/vec2.hpp>
 
+#include "app/scene/dice.h"
+
 // How a crowd's parties find their way about a round square. Places are (x, z), and all of it is measured in
 // multiples of a person's size, so that it suits a fox or a giant.
 namespace sinew {
-
-/// The same numbers on every machine, from a state small enough for each party to carry.
-struct PocketDice {
-    std::uint64_t state = 0;
-
-    /// From `low` up to `high`.
-    float roll(float low = 0.0f, float high = 1.0f) noexcept;
-};
 
 struct Footing {
     glm::vec2 place{0.0f};
@@ -45,7 +39,7 @@ private:
 
 /// One party's mind. It stands, strolls or runs for a while, then chooses again.
 struct Wanderer {
-    PocketDice dice;
+    Dice dice;
     float pace = 0.0f;  ///< 0 stands, 1 walks and 2 runs, with every pace between.
     float course = 0.0f;
     double next_choice = 0.0;

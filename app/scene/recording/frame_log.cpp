@@ -18,17 +18,7 @@ float ground_distance(const glm::vec3& from, const glm::vec3& to) noexcept {
     return std::hypot(to.x - from.x, to.z - from.z);
 }
 
-float sole_height(const FootLog& foot) noexcept {
-    return std::min(foot.heel.y, foot.tip.y);
-}
-
-/// A step that tidies a standing foot is made by IK, and the contacts know nothing of it.
-bool is_raised(const FootLog& foot, std::span<const FootLog> feet, float hip_height) {
-    return std::ranges::any_of(
-        feet, [&](const FootLog& other) { return sole_height(foot) > sole_height(other) + 0.02f * hip_height; });
-}
-
-void measure_feet(FrameLog& frame, const FrameLog& last, float seconds, float hip_height) {
+void measure_feet(FrameLog& frame, const FrameLog& last, float seconds) {
     float support = 0.0f;
     float slowest = std::numeric_limits<float>::max();
     for (std::size_t leg = 0; leg < frame.feet.size(); ++leg) {
@@ -36,7 +26,7 @@ void measure_feet(FrameLog& frame, const FrameLog& last, float seconds, float hi
         const FootLog& before = last.feet[leg];
         if (before.is_down && foot.contact > lifted_contact) foot.is_down = true;
         foot.has_landed = foot.is_down && !before.is_down;
-        if (std::min(foot.contact, before.contact) >= planted_contact && !is_raised(foot, frame.feet, hip_height)) {
+        if (std::min(foot.contact, before.contact) >= planted_contact) {
             frame.slide = std::max(frame.slide.value_or(0.0f), slid(before, foot) / seconds);
         }
         support += std::min(foot.contact, before.contact);
@@ -113,7 +103,7 @@ FrameLog log_frame(const Actor& actor, double time, const FrameLog* last, const 
     if (!same_rig(frame, last)) return frame;
     const auto seconds = static_cast<float>(time - last->time);
     frame.speed = ground_distance(last->placement.position, frame.placement.position) / seconds;
-    measure_feet(frame, *last, seconds, actor.parts().body.hip_height);
+    measure_feet(frame, *last, seconds);
     if (same_rig(frame, before_last)) measure_jolt(frame, *last, *before_last, actor.parts().skeleton);
     return frame;
 }

@@ -8,7 +8,7 @@
 namespace sinew {
 namespace {
 
-constexpr float gravity = 9.81f;
+constexpr float least_steady_jolt = 9.81f;  // Gravity.
 constexpr double settling_seconds = 0.5;
 constexpr float least_planted_share = 0.15f;  // So that one frame of contact cannot stand for a whole second.
 constexpr double most_calibration_steps = 4000.0;
@@ -53,17 +53,18 @@ void MotionMeter::add(const FrameLog& frame) {
 }
 
 Worst MotionMeter::slide_in_last_second() const {
-    std::vector<float> slides;
     float speeds = 0.0f;
+    float slides = 0.0f;
+    float planted_frames = 0.0f;
     for (const Sample& sample : last_second_) {
         speeds += sample.speed;
-        if (sample.slide) slides.push_back(*sample.slide);
+        slides += sample.slide.value_or(0.0f);
+        if (sample.slide) planted_frames += 1.0f;
     }
+    if (planted_frames == 0.0f) return {};
     const auto frames = static_cast<float>(last_second_.size());
-    if (slides.empty() || static_cast<float>(slides.size()) < least_planted_share * frames) return {};
-    const auto median = slides.begin() + std::ssize(slides) / 2;
-    std::ranges::nth_element(slides, median);
-    return {*median / std::max(speeds / frames, parts_of(character_).body.hip_height), time_};
+    const float slide = slides / std::max(planted_frames, least_planted_share * frames);
+    return {slide / std::max(speeds / frames, parts_of(character_).body.hip_height), time_};
 }
 
 Worst MotionMeter::slide() const {
@@ -72,7 +73,7 @@ Worst MotionMeter::slide() const {
 }
 
 Worst MotionMeter::jolt() const {
-    float steady = std::max(steady_jolt_, gravity);
+    float steady = std::max(steady_jolt_, least_steady_jolt);
     for (const Clip& clip : parts_of(character_).clips) {
         if (!played_.contains(clip.name)) continue;
         steady = std::max(steady, jolt_alone(character_, clip, time_ / static_cast<double>(frames_)));

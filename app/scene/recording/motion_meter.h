@@ -23,7 +23,7 @@ public:
 
     void add(const FrameLog& frame);
 
-    /// The planted feet's median speed over the worst second, as a share of the character's speed in that second.
+    /// The planted feet's mean speed over the worst second, as a share of the character's speed in that second.
     /// A character that is slower than its hip height a second counts as that fast.
     [[nodiscard]] Worst slide() const;
 

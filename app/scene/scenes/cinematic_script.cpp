@@ -22,7 +22,7 @@ struct Move {
     glm::vec3 look_at;
 };
 
-struct Take {
+struct ShotClip {
     const char* state;
     std::string clip;
     float start;
@@ -53,21 +53,30 @@ std::string filmed(const Project& project, Document& edited, const std::string& 
     return name;
 }
 
-/// A state for each `Shot`, entered when the parameter names it.
-Character playing(const Project& project, const std::vector<Take>& takes) {
+/// A state for each `Shot`, entered when the parameter names it. The arrival ends by an exit time instead, which falls
+/// within a step, so that the walk stops at the same place at any frame rate.
+Character playing(const Project& project, const std::vector<ShotClip>& shots) {
     NodeSpec machine{.kind = NodeKind::machine};
-    for (const Take& take : takes) {
+    for (const ShotClip& each : shots) {
         const auto shot = static_cast<float>(machine.children.size());
-        machine.children.push_back({.name = take.state,
-                                    .clip = take.clip,
-                                    .rate = {.value = take.rate},
-                                    .loops = take.loops,
+        machine.children.push_back({.name = each.state,
+                                    .clip = each.clip,
+                                    .rate = {.value = each.rate},
+                                    .loops = each.loops,
                                     .sync = "none",
                                     .clock = ClockKind::global,
-                                    .start = {.value = take.start}});
+                                    .start = {.value = each.start}});
+        if (shot <= static_cast<float>(Shot::greeting)) continue;
         machine.transitions.push_back(
-            {.to = take.state, .when = {{"shot", Comparison::equal, shot}}, .duration = fade_seconds});
+            {.to = each.state, .when = {{"shot", Comparison::equal, shot}}, .duration = fade_seconds});
     }
+    const ShotClip& arrival = shots[0];
+    const float walk_seconds =
+        clip_named(project, arrival.clip).duration * static_cast<float>(arrival.loops) / arrival.rate;
+    machine.transitions.push_back({.from = arrival.state,
+                                   .to = shots[1].state,
+                                   .duration = fade_seconds,
+                                   .exit_time = arrival_seconds / walk_seconds});
     CharacterParts parts = parts_of(project.character);
     parts.graph = {.parameters = {{.name = "shot", .range = {0.0f, static_cast<float>(Shot::curtain)}}},
                    .layers = {{.name = "base", .root = machine}}};
@@ -88,6 +97,7 @@ CinematicScript write_script(const Project& project) {
     const auto length = [&](const std::string& clip) { return clip_named(cast, clip).duration; };
 
     const float pace = natural_node(cast, walk).rate.value;
+    const auto walk_loops = static_cast<int>(std::ceil((arrival_seconds + fade_seconds) * pace / length(walk)));
     const float greeting = arrival_seconds;
     const float performance = greeting + length(wave);
     const float ending = performance + length(bow);
@@ -100,8 +110,8 @@ CinematicScript write_script(const Project& project) {
     const Move over_shoulder{{1.05f, 0.85f, 2.4f}, {0.9f, 0.8f, 2.05f}, {0.0f, 0.52f, 0.2f}};
     const Move crane{{2.6f, 0.4f, 1.7f}, {2.9f, 1.3f, -0.3f}, {0.0f, 0.62f, 0.6f}};
     const Move close_up{{0.8f, 0.85f, 1.15f}, {0.6f, 0.85f, 0.9f}, {0.0f, 0.75f, 0.0f}};
-    const std::vector<Take> performer{
-        {"arrival", filmed(cast, edited, walk, tracking), 0.0f, 0, pace},
+    const std::vector<ShotClip> performer{
+        {"arrival", filmed(cast, edited, walk, tracking), 0.0f, walk_loops, pace},
         {"greeting", filmed(cast, edited, wave, two_shot, {{"line_hello", 0.4f}}), greeting},
         {"performance",
          filmed(cast, edited, bow, over_shoulder, {{"prompt_open", prompt_opens}, {"prompt_close", prompt_closes}}),
@@ -109,9 +119,9 @@ CinematicScript write_script(const Project& project) {
         {"ovation", filmed(cast, edited, cheer, crane, {{"line_ovation", 0.3f}}), ending},
         {"silence", filmed(cast, edited, shrug, close_up, {{"line_silence", 0.3f}}), ending},
         {"curtain", idle, curtain, 0}};
-    const std::vector<Take> audience{{"arrival", walk, 0.0f, 0, pace},      {"greeting", wave, greeting},
-                                     {"performance", idle, performance, 0}, {"ovation", cheer, ending},
-                                     {"silence", idle, performance, 0},     {"curtain", idle, performance, 0}};
+    const std::vector<ShotClip> audience{{"arrival", walk, 0.0f, walk_loops, pace}, {"greeting", wave, greeting},
+                                         {"performance", idle, performance, 0},     {"ovation", cheer, ending},
+                                         {"silence", idle, performance, 0},         {"curtain", idle, performance, 0}};
 
     const Project film = rebuild(cast, edited);
     const float walked =

@@ -6,15 +6,16 @@
 #include "app/scene/scene_table.h"
 #include "app/scene/scenes/bodies/footprints.h"
 #include "app/scene/scenes/bodies/rehearsal.h"
+#include "app/scene/wardrobe.h"
 #include "data/maths.h"
 #include "sinew/registration.h"
 
 namespace sinew {
 namespace {
 
-constexpr const char* locator = "wall";
-constexpr float fade_in = 0.2f;
-constexpr float pause_seconds = 1.5f;
+constexpr const char* wall_locator = "wall";
+constexpr float cover_fade = 0.2f;
+constexpr float seconds_in_cover = 1.5f;
 
 /// The wall's distance beyond the end of the default character's clip, over that clip's travel.
 constexpr float wall_beyond = 0.45f / 2.0f;
@@ -26,12 +27,8 @@ constexpr std::array<const char*, 2> holds{"cover_on_right", "cover_on_left"};
 constexpr std::array<const char*, 2> footsteps{"foot_down_right", "foot_down_left"};
 
 std::array<std::string, 2> both_ways(const Project& project, Document& document, std::string_view name) {
-    const std::string clip = borrow(project, document, name);
-    if (!project.library) return {clip, clip};
-    ClipSpec& mirrored = document.edit_clip(clip + " (other foot)");
-    mirrored.from = clip;
-    mirrored.mirror = true;
-    return {clip, mirrored.name};
+    const std::string clip = needed_default_clip(project, document, name);
+    return {clip, project.library ? add_mirrored_clip(document, clip) : clip};
 }
 
 /// One clip that runs straight at a wall, warped to reach it from any angle and distance.
@@ -48,17 +45,18 @@ class Cover final : public SceneOf<Cover> {
         const Clip& entry = acts.clip(enter[0]);
         travel_ = entry.root_at(entry.duration).position.z;
         for (int side = 0; side < 2; ++side) {
-            acts.add(entries[side], enter[side], fade_in, holds[side]);
-            acts.add(holds[side], hold[side], fade_in, "");
+            acts.add(entries[side], enter[side], cover_fade, holds[side]);
+            acts.add(holds[side], hold[side], cover_fade, "");
             const Clip& own_entry = acts.clip(enter[side]);
             const Placement end = own_entry.root_at(own_entry.duration);
             const Placement wall{(1.0f + wall_beyond) * travel_ * forward_axis};
-            acts.add_locator(enter[side], locator, wall);
-            acts.add_locator(hold[side], locator, inverse(end) * wall);
+            acts.add_locator(enter[side], wall_locator, wall);
+            acts.add_locator(hold[side], wall_locator, inverse(end) * wall);
         }
         const Character character = acts.build();
         cast(0, character);
-        registrations_ = {Registration(character, enter[0], locator), Registration(character, enter[1], locator)};
+        registrations_ = {Registration(character, enter[0], wall_locator),
+                          Registration(character, enter[1], wall_locator)};
         scale_ = stature(character);
         for (const Control& control : start_controls()) add_control(control);
         add_handle(
@@ -71,8 +69,8 @@ class Cover final : public SceneOf<Cover> {
 
     void begin_run() {
         Dice dice = rehearsal_.dice();
-        const float bearing = dice.between(-1.15f, 1.15f);
-        const Placement away{dice.between(5.0f, 7.5f) * scale_ * -forward_axis, dice.between(-0.7f, 0.7f)};
+        const float bearing = dice.roll(-1.15f, 1.15f);
+        const Placement away{dice.roll(5.0f, 7.5f) * scale_ * -forward_axis, dice.roll(-0.7f, 0.7f)};
         restart(actor(), Placement{wall(), bearing} * away);
         for (Registration& registration : registrations_) registration.cancel();
         turner_ = {};
@@ -82,7 +80,7 @@ class Cover final : public SceneOf<Cover> {
 
     void steer(const Input& input, float seconds) override {
         is_touring_ = (is_touring_ || pressed("again")) && !is_steering(input);
-        if (rehearsal_.begins(value("start"), pressed("again") || (is_touring_ && rested_ > pause_seconds)))
+        if (rehearsal_.begins(value("start"), pressed("again") || (is_touring_ && rested_ > seconds_in_cover)))
             begin_run();
         const std::string_view state = actor().instance.state();
         if (state == holds[0] || state == holds[1]) {
@@ -122,7 +120,7 @@ class Cover final : public SceneOf<Cover> {
             if (!is_due) continue;
             actor().set(entries[foot], 1.0f);
             actor().set("speed", 0.0f);
-            registrations_[foot].begin(spot, fade_in);
+            registrations_[foot].begin(spot, cover_fade);
             spot_ = spot.position;
             return;
         }
@@ -154,7 +152,7 @@ class Cover final : public SceneOf<Cover> {
     }
 
     [[nodiscard]] std::vector<Readout> readouts() const override {
-        return {gap_readout(locator_gap(actor(), locator, spot_))};
+        return {gap_readout(locator_gap(actor(), wall_locator, spot_))};
     }
     [[nodiscard]] Orbit first_orbit() const override { return {.yaw = 2.25f, .pitch = 0.3f, .zoom = 0.7f}; }
     [[nodiscard]] std::vector<KeyHint> own_keys() const override {

@@ -5,6 +5,7 @@
 #include "app/scene/scene.h"
 #include "app/scene/scene_table.h"
 #include "app/scene/scenes/bodies/rehearsal.h"
+#include "app/scene/wardrobe.h"
 #include "post/easing.h"
 #include "renderer/draw_list.h"
 #include "sinew/attachment.h"
@@ -14,11 +15,11 @@
 namespace sinew {
 namespace {
 
-constexpr const char* act = "handshake";
-constexpr const char* locator = "clasp";
-constexpr float fade_in = 0.55f;
+constexpr const char* handshake_act = "handshake";
+constexpr const char* clasp_locator = "clasp";
+constexpr float handshake_fade = 0.55f;
 constexpr float clasp_share = 0.3f;  ///< Of the clip, when the hands meet.
-constexpr float pause_seconds = 1.2f;
+constexpr float seconds_after_handshake = 1.2f;
 
 /// Where this rig's right palm is when the hands meet, which depends on its arms.
 glm::vec3 palm_in(const Character& character, const Clip& clip) {
@@ -43,18 +44,19 @@ class Handshake final : public SceneOf<Handshake> {
 
     void set_up(const Project& project) override {
         Document document = project.document;
-        const std::string clip = borrow(project, document, act);
+        const std::string clip = needed_default_clip(project, document, handshake_act);
         const Project lent = rebuild(project, document);
         walk_speed_ = gait_speeds(lent).walk;
         if (!(walk_speed_ > 0.0f)) throw Error("it needs a walk");
 
         ActList acts(lent.character);
-        acts.add(act, clip, fade_in);
-        acts.add_locator(clip, locator, {palm_in(lent.character, acts.clip(clip))});
+        acts.add(handshake_act, clip, handshake_fade);
+        acts.add_locator(clip, clasp_locator, {palm_in(lent.character, acts.clip(clip))});
         const Character character = acts.build();
         for (std::size_t index = 0; index < parties_.size(); ++index) {
             cast(index, character).tint = index == 0 ? glm::vec3(1.0f) : glm::vec3(1.0f, 0.72f, 0.5f);
-            parties_[index].registration.emplace(character, clip, locator, clasp_share * acts.clip(clip).duration);
+            parties_[index].registration.emplace(character, clip, clasp_locator,
+                                                 clasp_share * acts.clip(clip).duration);
         }
         scale_ = stature(character);
         for (const Control& control : start_controls()) add_control(control);
@@ -70,8 +72,8 @@ class Handshake final : public SceneOf<Handshake> {
     void begin_run() {
         Dice dice = rehearsal_.dice();
         for (std::size_t index = 0; index < parties_.size(); ++index) {
-            const float bearing = dice.between(-0.9f, 0.9f);
-            const Placement away{dice.between(1.4f, 2.6f) * scale_ * -forward_axis, dice.between(-1.2f, 1.2f)};
+            const float bearing = dice.roll(-0.9f, 0.9f);
+            const Placement away{dice.roll(1.4f, 2.6f) * scale_ * -forward_axis, dice.roll(-1.2f, 1.2f)};
             restart(actor(index), stand(index) * Placement{.heading = bearing} * away);
             parties_[index].registration->cancel();
             parties_[index].turner = {};
@@ -82,10 +84,10 @@ class Handshake final : public SceneOf<Handshake> {
     }
 
     void steer(const Input& /*input*/, float seconds) override {
-        if (rehearsal_.begins(value("start"), pressed("again") || rested_ > pause_seconds)) begin_run();
+        if (rehearsal_.begins(value("start"), pressed("again") || rested_ > seconds_after_handshake)) begin_run();
         if (!has_met_) {
             approach(seconds);
-        } else if (actor().instance.state() != act) {
+        } else if (actor().instance.state() != handshake_act) {
             rested_ += seconds;
         }
     }
@@ -98,14 +100,14 @@ class Handshake final : public SceneOf<Handshake> {
         }
         const float furthest = std::max(distances[0], distances[1]);
         const float pace = walk_speed_ * glm::mix(0.7f, 1.0f, smooth_step(0.3f, 1.2f, furthest / scale_));
-        has_met_ = furthest < 0.55f * pace * fade_in;
+        has_met_ = furthest < 0.55f * pace * handshake_fade;
         for (std::size_t index = 0; index < parties_.size(); ++index) {
             Party& party = parties_[index];
             Actor& walker = actor(index);
             if (has_met_) {
-                walker.set(act, 1.0f);
+                walker.set(handshake_act, 1.0f);
                 walker.set("speed", 0.0f);
-                party.registration->begin(target(index), fade_in);
+                party.registration->begin(target(index), handshake_fade);
                 continue;
             }
             const float share = distances[index] / furthest;
@@ -149,8 +151,8 @@ class Handshake final : public SceneOf<Handshake> {
     }
 
     [[nodiscard]] std::vector<Readout> readouts() const override {
-        return {gap_readout(
-            std::max(locator_gap(actor(0), locator, meeting()), locator_gap(actor(1), locator, meeting())))};
+        return {gap_readout(std::max(locator_gap(actor(0), clasp_locator, meeting()),
+                                     locator_gap(actor(1), clasp_locator, meeting())))};
     }
     [[nodiscard]] Subject subject() const override { return whole_cast(); }
     [[nodiscard]] Orbit first_orbit() const override { return {.yaw = 1.3f, .pitch = 0.2f}; }

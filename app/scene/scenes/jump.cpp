@@ -161,6 +161,14 @@ class Jump final : public SceneOf<Jump> {
         }
     }
 
+    void animate(double seconds) override {
+        for (std::size_t index = 0; index < styles.size(); ++index) {
+            update(actor(index), seconds);
+            jumpers_[index].keep_momentum(actor(index), static_cast<float>(seconds));
+            evaluate(actor(index));
+        }
+    }
+
     void draw_scenery(DrawList& list, float /*aspect*/) const override {
         for (std::size_t index = 0; index < styles.size(); ++index) {
             list.labels.push_back({actor(index).position() + caption_height(*able_) * up_axis,

@@ -18,7 +18,7 @@ constexpr std::array<const char*, kind_count> titles{"Sprites", "Rigid parts", "
                                                      "Skin"};
 
 constexpr int sprite_frames = 8;
-constexpr int sprite_pixels = 160;
+constexpr int exhibit_sprite_pixels = 160;
 constexpr int keyframe_count = 16;
 constexpr int morph_count = 4;
 
@@ -43,7 +43,7 @@ struct Exhibits {
     Exhibits(const Character& character, float speed)
         : costume(character),
           cycle(sample_cycle(character, costume, speed, keyframe_count)),
-          flipbook(std::make_shared<Flipbook>(every_nth(cycle.poses, sprite_frames), sprite_pixels)),
+          flipbook(std::make_shared<Flipbook>(every_nth(cycle.poses, sprite_frames), exhibit_sprite_pixels)),
           rigid(std::make_shared<Model>(as_rigid_parts(*costume.model()))),
           keyed(std::make_shared<Model>(as_vertex_poses(cycle.poses))),
           morphed(std::make_shared<Model>(as_vertex_poses(every_nth(cycle.poses, morph_count)))) {}

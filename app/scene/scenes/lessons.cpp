@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <deque>
 #include <optional>
 
@@ -10,6 +11,7 @@
 #include "app/scene/scene_table.h"
 #include "app/scene/wardrobe.h"
 #include "data/maths.h"
+#include "graph/stride_map.h"
 #include "renderer/draw_list.h"
 
 namespace sinew {
@@ -23,17 +25,19 @@ struct Lesson {
 };
 
 /// The right way comes first, since the first actor is the one that is traced.
-constexpr std::array<Lesson, 3> lessons{{{"Phase sync", true, true, {1.0f, 1.0f, 1.0f}},
-                                         {"Blended period", false, true, {0.5f, 0.7f, 1.0f}},
-                                         {"Naive blend", false, false, {1.0f, 0.3f, 0.3f}}}};
+constexpr std::array<Lesson, 3> all_lessons{{{"Phase sync", true, true, {1.0f, 1.0f, 1.0f}},
+                                             {"Blended period", false, true, {0.5f, 0.7f, 1.0f}},
+                                             {"Naive blend", false, false, {1.0f, 0.3f, 0.3f}}}};
 
 /// The planted foot's mean ground speed over the last few seconds.
 class SlideGauge {
 public:
+    static constexpr double seconds = 4.0;
+
     void add(const Actor& actor, double time) {
         last_ = log_frame(actor, time, last_ ? &*last_ : nullptr, nullptr);
         if (last_->slide) samples_.push_back({time, *last_->slide});
-        while (!samples_.empty() && samples_.front().time < time - 4.0) samples_.pop_front();
+        while (!samples_.empty() && samples_.front().time < time - seconds) samples_.pop_front();
     }
 
     [[nodiscard]] float metres_per_second() const {
@@ -52,6 +56,28 @@ private:
     std::optional<FrameLog> last_;
 };
 
+/// Clips that were authored in step need no phase sync, and so would teach nothing.
+bool start_in_step(const Clip& walk, const Clip& run) {
+    if (walk.foot_downs.empty() || run.foot_downs.empty()) return false;
+    const auto first_phase = [](const Clip& clip) { return StrideMap(clip.foot_downs, clip.duration).phase_at(0.0f); };
+    return std::abs(std::remainder(first_phase(walk) - first_phase(run), 1.0f)) < 0.25f;
+}
+
+/// As a share of its speed: what no way of blending can take away.
+float slide_alone(CharacterParts parts, const NodeSpec& clip) {
+    constexpr double step = 1.0 / 60.0;
+    parts.graph.layers = {{.name = "base", .root = clip}};
+    Actor actor(make_character(std::move(parts)));
+    SlideGauge gauge;
+    double time = 0.0;
+    for (; time < SlideGauge::seconds; time += step) {
+        actor.instance.update(step);
+        actor.evaluate(nullptr);
+        gauge.add(actor, time);
+    }
+    return gauge.metres_per_second() / std::max(glm::length(actor.position()) / static_cast<float>(time), 1e-6f);
+}
+
 /// One mix of walk and run, blended three ways, with no foot locking to hide the result.
 class Lessons final : public SceneOf<Lessons> {
     void set_up(const Project& project) override {
@@ -60,17 +86,24 @@ class Lessons final : public SceneOf<Lessons> {
         std::string run = needed_clip(project, edited, "run");
         if (run == walk) run = needed_default_clip(project, edited, "run");
 
-        const Project able = edited == project.document ? project : rebuild(project, edited);
+        Project able = edited == project.document ? project : rebuild(project, edited);
+        mirrors_run_ = able.library && start_in_step(clip_named(able, walk), clip_named(able, run));
+        if (mirrors_run_) {
+            edited = able.document;
+            run = add_mirrored_clip(edited, run);
+            able = rebuild(able, edited);
+        }
         CharacterParts parts = parts_of(able.character);
         parts.post.lock_feet = false;
         NodeSpec blend{.kind = NodeKind::blend1d,
                        .x = {.parameter = "mix", .smoothing = 0.2f},
                        .children = {natural_node(able, walk), natural_node(able, run)}};
+        slides_alone_ = {slide_alone(parts, blend.children[0]), slide_alone(parts, blend.children[1])};
         blend.children[1].at.x = 1.0f;
         parts.graph.layers = {{.name = "base", .root = blend}};
         add_parameter(parts.graph, {.name = "mix", .initial = 0.5f});
-        for (std::size_t index = 0; index < lessons.size(); ++index) {
-            const Lesson& lesson = lessons[index];
+        for (std::size_t index = 0; index < all_lessons.size(); ++index) {
+            const Lesson& lesson = all_lessons[index];
             parts.graph.sync_groups = {{.match_steps = lesson.match_steps, .blend_period = lesson.blend_period}};
             cast(index, make_character(parts), {place_in_file(index)}).tint = lesson.tint;
         }
@@ -83,11 +116,11 @@ class Lessons final : public SceneOf<Lessons> {
     }
 
     void steer(const Input& /*input*/, float /*seconds*/) override {
-        for (std::size_t index = 0; index < lessons.size(); ++index) actor(index).set("mix", value("mix"));
+        for (std::size_t index = 0; index < all_lessons.size(); ++index) actor(index).set("mix", value("mix"));
     }
 
     void animate(double seconds) override {
-        for (std::size_t index = 0; index < lessons.size(); ++index) {
+        for (std::size_t index = 0; index < all_lessons.size(); ++index) {
             // All three cover the same ground, as they would under one game's controller.
             Actor& each = actor(index);
             update(each, seconds);
@@ -103,24 +136,29 @@ class Lessons final : public SceneOf<Lessons> {
     }
 
     void draw_scenery(DrawList& list, float /*aspect*/) const override {
-        for (std::size_t index = 0; index < lessons.size(); ++index) {
+        for (std::size_t index = 0; index < all_lessons.size(); ++index) {
             list.labels.push_back({actor(index).position() + caption_height(*project()) * up_axis,
-                                   fmt::format("{}\n{}", lessons[index].title, slide_text(index))});
+                                   fmt::format("{}\n{}", all_lessons[index].title, slide_text(index))});
         }
     }
 
     [[nodiscard]] std::vector<Readout> readouts() const override {
         std::vector<Readout> lines{{"Speed", fmt::format("{:.2f} m/s", speed_)}};
-        for (std::size_t index = lessons.size(); index-- > 0;)
-            lines.push_back({lessons[index].title, slide_text(index)});
+        for (std::size_t index = all_lessons.size(); index-- > 0;)
+            lines.push_back({all_lessons[index].title, slide_text(index)});
+        lines.push_back({"Clips alone", fmt::format("walk slides {:.0f}%, run {:.0f}%", 100.0f * slides_alone_[0],
+                                                    100.0f * slides_alone_[1])});
+        if (mirrors_run_) lines.push_back({"Run", "mirrored, to start on the other foot"});
         return lines;
     }
 
     [[nodiscard]] Subject subject() const override { return whole_cast(); }
     [[nodiscard]] Orbit first_orbit() const override { return {.yaw = 1.4f, .pitch = 0.14f, .zoom = 0.95f}; }
 
-    std::array<SlideGauge, lessons.size()> gauges_;
+    std::array<SlideGauge, all_lessons.size()> gauges_;
+    std::array<float, 2> slides_alone_{};  ///< The walk's and the run's.
     float speed_ = 0.0f;
+    bool mirrors_run_ = false;
 };
 
 }  // namespace

@@ -26,6 +26,12 @@ class Locomotion final : public SceneOf<Locomotion> {
         jumper_.steer(actor(), Jumper::is_asked(input), seconds);
     }
 
+    void animate(double seconds) override {
+        update(actor(), seconds);
+        jumper_.keep_momentum(actor(), static_cast<float>(seconds));
+        evaluate(actor());
+    }
+
     void back_up(const Input& input) {
         const float forward = can_back_up_ ? wished_move(input).y : 0.0f;
         if (forward < 0.0f) {

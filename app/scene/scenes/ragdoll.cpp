@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "app/scene/controllers/walker.h"
+#include "app/scene/dice.h"
 #include "app/scene/scene.h"
 #include "app/scene/scene_table.h"
 #include "app/scene/scenes/bodies/acts.h"
@@ -74,7 +75,7 @@ class RagdollScene final : public SceneOf<RagdollScene> {
         const BodyMap& body = actor().parts().body;
         const int chest = body.spine.empty() ? body.hips : body.spine.back();
         const float bearing =
-            actor().placement().heading + (blows_++ / 2 % 2 == 0 ? pi : 0.0f) + dice_.between(-0.7f, 0.7f);
+            actor().placement().heading + (blows_++ / 2 % 2 == 0 ? pi : 0.0f) + dice_.roll(-0.7f, 0.7f);
         const glm::vec3 direction = glm::angleAxis(bearing, up_axis) * forward_axis;
         const float speed = 1.3f * force * value("strength") * std::sqrt(stature(actor().character));
         ragdoll_->hit(JointId{chest}, direction * (speed * ragdoll_->mass()));

@@ -22,7 +22,7 @@ constexpr std::array<Physique, 3> physiques{{
     {.name = "Brute", .legs = 0.78f, .arms = 1.2f, .trunk = 1.15f, .head = 0.95f, .girth = 1.45f},
 }};
 constexpr std::array<float, 3> lanes_across{-0.9f, 1.05f, 2.2f};
-constexpr std::array<glm::vec3, 3> tints{{{1.0f, 0.85f, 0.55f}, {0.7f, 1.0f, 0.75f}, {1.0f, 0.65f, 0.65f}}};
+constexpr std::array<glm::vec3, 3> physique_tints{{{1.0f, 0.85f, 0.55f}, {0.7f, 1.0f, 0.75f}, {1.0f, 0.65f, 0.65f}}};
 
 /// The main roles first. A clip that travels but is no gait would scatter the row.
 std::vector<std::string> clips_to_show(const Project& project) {
@@ -68,7 +68,7 @@ class Retarget final : public SceneOf<Retarget> {
         for (std::size_t body = 0; body < physiques.size(); ++body) {
             cast(body + 1, playing_each(with_physique(project, physiques[body], clips_), clips_),
                  {actor().position() + spacing * lanes_across[body] * left_axis})
-                .tint = tints[body];
+                .tint = physique_tints[body];
         }
         spacing_ = spacing;
         add_control({.kind = Control::Kind::choice, .name = "clip", .label = "Clip", .choices = clips_});

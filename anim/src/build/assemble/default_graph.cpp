@@ -204,7 +204,11 @@ private:
         if (const Clip* start = cast_.role("jump_start")) {
             add_state("jump_start", once(*start));
             when.push_back(on("grounded"));
-            link("*", "jump_start", std::move(when), 0.15f).priority = 3;
+            when.push_back(moving(Comparison::at_most));
+            // The take-off is made standing. A jump on the move leaves from the stride, or its feet would skid.
+            link("idle", "jump_start", when, 0.15f).priority = 3;
+            if (can_strafe(cast_)) link("strafe", "jump_start", when, 0.15f).priority = 3;
+            if (cast_.role("jump_land") != nullptr) link("jump_land", "jump_start", when, 0.15f).priority = 3;
             link("jump_start", "jump_air", {}, 0.15f).exit_time = 1.0f;
         }
         add_state("jump_air", {.clip = air.name});

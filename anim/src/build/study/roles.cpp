@@ -134,7 +134,9 @@ Cost gait_cost(const Entry& entry, const GaitRole& role) {
 
     const bool is_named = entry.says(is_walk ? walk_words : run_words) || entry.says(crouch_words);
     if (is_named) return (entry.says("start stop end to") ? 0.0f : -4.0f) + cost;
-    if (entry.says_run()) return cost - (entry.says(sprint_words) ? 3.0f : 2.0f);
+    // A sprint makes a better run than a jog does, unless it is faster than anyone keeps up.
+    if (entry.says(sprint_words)) return cost - (posture.pace < 2.2f ? 3.0f : 1.0f);
+    if (entry.says_run()) return cost - 2.0f;
     return cost < 3.0f ? Cost(cost) : Cost();
 }
 

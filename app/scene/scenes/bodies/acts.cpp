@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "app/scene/controllers/steering.h"
-#include "build/assemble/project_helpers.h"
+#include "app/scene/wardrobe.h"
 #include "data/maths.h"
 #include "data/names.h"
 
@@ -24,9 +24,7 @@ ActList::ActList(const Character& character) : parts_(parts_of(character)) {
 }
 
 void ActList::add_trigger(const std::string& state, float fade_in) {
-    std::vector<ParameterSpec>& parameters = parts_.graph.parameters;
-    if (index_of(names_of(parameters), state) < 0)
-        parameters.push_back({.name = state, .kind = ParameterKind::trigger});
+    add_parameter(parts_.graph, {.name = state, .kind = ParameterKind::trigger});
     machine().transitions.push_back({.to = state,
                                      .when = {{state, Comparison::on}},
                                      .kind = fade_in > 0.0f ? TransitionKind::smooth : TransitionKind::cut,
@@ -52,15 +50,6 @@ const Clip& ActList::clip(std::string_view name) const {
     return *found;
 }
 
-std::string borrow(const Project& project, Document& edited, std::string_view name) {
-    std::string clip = add_default_clip(project, edited, name);
-    if (!clip.empty()) return clip;
-    throw Error(
-        "it needs the default character's clip \"" + std::string(name) + "\", and " +
-        (project.library ? "only a humanoid, with two legs that have knees," : "a pack is fixed: only model files") +
-        " can borrow that");
-}
-
 float stature(const Character& character) noexcept {
     constexpr float human_hip_height = 0.95f;
     return std::max(parts_of(character).body.hip_height, 0.01f) / human_hip_height;
@@ -68,13 +57,6 @@ float stature(const Character& character) noexcept {
 
 bool is_steering(const Input& input) {
     return wished_move(input) != glm::vec2(0.0f);
-}
-
-float Dice::between(float least, float most) noexcept {
-    // A counter, stirred by multiplying and shifting, so that neighbouring seeds have nothing in common.
-    std::uint32_t bits = state_ += 0x9e3779b9U;
-    for (int round = 0; round < 3; ++round) bits = (bits ^ (bits >> 15U)) * 0x2c1b3c6dU;
-    return glm::mix(least, most, static_cast<float>(bits >> 8U) / static_cast<float>(1U << 24U));
 }
 
 }  // namespace sinew

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <cstdint>
 #include <string>
 #include <string_view>
 
@@ -10,9 +9,7 @@
 // What the scenes about bodies in the world share.
 namespace sinew {
 
-struct Document;
 struct Input;
-struct Project;
 
 /// The state that holds the character's own base layer, once acts are added beside it.
 constexpr const char* own_state = "own";
@@ -41,24 +38,10 @@ private:
     CharacterParts parts_;
 };
 
-/// As `add_default_clip`, but throws Error, saying why, if the clip cannot be had.
-[[nodiscard]] std::string borrow(const Project& project, Document& edited, std::string_view name);
-
 /// The rig's size beside a person's, for laying out scenery.
 [[nodiscard]] float stature(const Character& character) noexcept;
 
 /// Whether the user is steering. A scene plays by itself until then.
 [[nodiscard]] bool is_steering(const Input& input);
-
-/// The same numbers from the same seed on every platform, which the standard distributions do not give.
-class Dice {
-public:
-    explicit Dice(std::uint32_t seed = 0) noexcept : state_(seed) {}
-
-    float between(float least, float most) noexcept;
-
-private:
-    std::uint32_t state_;
-};
 
 }  // namespace sinew
