@@ -2,7 +2,12 @@ add_library(sinew_anim STATIC)
 add_library(sinew::anim ALIAS sinew_anim)
 sinew_sources(sinew_anim src/data src/pose src/post src/graph src/pack)
 # Highway has these include themselves, once for each instruction set.
-set_source_files_properties(src/pose/kernels.cpp src/pose/compressed_samples.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set(simd_sources src/pose/kernels.cpp src/pose/compressed_samples.cpp)
+set_source_files_properties(${simd_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(CMAKE_CXX_FLAGS MATCHES "sanitize=address,undefined")
+    # These checks take minutes to compile in unrolled kernels, and AddressSanitizer watches the same accesses.
+    set_source_files_properties(${simd_sources} PROPERTIES COMPILE_OPTIONS -fno-sanitize=null,pointer-overflow,object-size,alignment)
+endif()
 target_include_directories(sinew_anim PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_link_libraries(sinew_anim PUBLIC glm::glm PRIVATE hwy::hwy)
 

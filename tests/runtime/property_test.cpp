@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
 #include <new>
@@ -23,6 +24,18 @@ std::atomic<std::size_t> allocations = 0;
 [[gnu::noinline]] void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
     ++allocations;
     return std::malloc(size + 1);
+}
+[[gnu::noinline]] void* operator new(std::size_t size, std::align_val_t alignment) {
+    ++allocations;
+    const auto multiple = static_cast<std::size_t>(alignment);
+    if (void* memory = std::aligned_alloc(multiple, (size / multiple + 1) * multiple)) return memory;
+    throw std::bad_alloc();
+}
+[[gnu::noinline]] void operator delete(void* memory, std::align_val_t) noexcept {
+    std::free(memory);
+}
+[[gnu::noinline]] void operator delete(void* memory, std::size_t, std::align_val_t) noexcept {
+    std::free(memory);
 }
 [[gnu::noinline]] void operator delete(void* memory) noexcept {
     std::free(memory);
@@ -164,6 +177,31 @@ TEST(Property, RandomGraphsGiveSoundPosesAndAllocateNothing) {
                 base_weight += each.layer == 0 ? each.weight : 0.0f;
             ASSERT_NEAR(base_weight, 1.0f, 1e-4f);
         }
+    }
+}
+
+TEST(Property, ALargeBatchOfMixedCharactersGivesThePalettesThatEachWouldAlone) {
+    Dice dice(1);
+    std::vector<Character> characters;
+    for (const int slots : {11, 5}) {
+        Toy toy = dice.toy();
+        Model model;
+        for (int joint = 0; joint < slots; ++joint) model.skin.push_back({joint});
+        toy.parts.model = std::make_shared<Model>(model);
+        characters.push_back(toy.with({.clip = "0"}));
+    }
+    Workspace workspace(characters[1]);
+    workspace.fit(characters[0]);
+    std::vector<Instance> batch;
+    for (int count = 0; count < 400; ++count) batch.emplace_back(characters[count % 2]).update(dice.between(0, 2));
+
+    std::vector<Instance> alone = batch;
+    advance(batch, 0.1, workspace);
+    for (std::size_t index = 0; index < batch.size(); ++index) {
+        alone[index].update(0.1);
+        alone[index].evaluate(workspace);
+        ASSERT_TRUE(
+            std::ranges::equal(batch[index].palette(), alone[index].palette(), {}, &Affine::rows, &Affine::rows));
     }
 }
 

@@ -61,7 +61,9 @@ CharacterData::CharacterData(CharacterParts source)
     post.emplace(parts.post, parts.skeleton, parts.body, graph.parameter_names);
     post_state = layout.add<std::byte>(post->state_size(), 16);
     channels = layout.add<Row>(shape.rows() - shape.first_channel_row());
-    palette = layout.add<Affine>(parts.model->skin.size(), 64);
+    palette_rows =
+        (parts.model->skin.size() * sizeof(Affine) + cache_line - 1) / cache_line * (cache_line / sizeof(Row));
+    palette = {layout.add<Row>(palette_rows, cache_line).offset};
     if (layout.size() > 256 * limits::mebibyte) {
         throw SpecError(parts.graph.origin, "the limit is 256 MiB of state for an instance");
     }

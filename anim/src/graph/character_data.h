@@ -30,6 +30,7 @@ struct CharacterData {
     Slot<std::byte> post_state;
     Slot<Row> channels;
     Slot<Affine> palette;
+    std::size_t palette_rows = 0;  ///< What it takes up, in whole cache lines.
     std::vector<Row> first_state;  ///< A new instance's block.
 };
 
@@ -38,12 +39,13 @@ struct WorkspaceData {
     std::size_t pose_rows = 0;
     std::vector<Row> matrices;
     std::vector<Affine> model_pose;  ///< After one identity, which roots hang from.
+    std::vector<Row> palette;        ///< On its way to be streamed.
     std::vector<BlendSource> stack;
     std::vector<Row*> free_below;  ///< For each stack entry, the first pose that was free when it was pushed.
 
     [[nodiscard]] bool fits(const CharacterData& character) const noexcept {
         return pose_rows >= rows_needed(character) && stack.size() >= std::size_t(character.graph.most_steps) &&
-               model_pose.size() > std::size_t(character.shape.joints);
+               model_pose.size() > std::size_t(character.shape.joints) && palette.size() >= character.palette_rows;
     }
 
     /// A pose for each step at worst, one for the result, and one of scratch.

@@ -12,8 +12,16 @@ namespace {
 /// What stands in for a clip that is not in memory: it shows only if nothing else in its blend is.
 constexpr float stand_in_weight = 1e-6f;
 
-/// How many instances ahead a batch asks for state. Palettes are left to the CPU, which does better with them.
+/// How many instances ahead a batch asks for state.
 constexpr std::size_t prefetch_distance = 2;
+
+/// A batch with more bytes of palettes than this writes them past the caches, which saves reading the old ones in.
+constexpr std::size_t most_cached_bytes = std::size_t{128} << 10;
+
+/// Inline by force: g++ takes a function that only prefetches to have no effect, and drops the call.
+[[gnu::always_inline]] inline void prefetch(std::span<const std::byte> bytes) {
+    for (std::size_t byte = 0; byte < bytes.size(); byte += cache_line) __builtin_prefetch(&bytes[byte]);
+}
 
 /// Runs a plan on the workspace's stack of poses.
 class PlanRunner {
@@ -160,7 +168,7 @@ void apply_post(Instance& instance, Affine* model_pose, const Ground* ground) {
 /// The workspace must fit.
 template <class AnyTimer>
 void evaluate_stages(Instance& instance, WorkspaceData& workspace, const Ground* ground, const Kernels& simd,
-                     AnyTimer timer) {
+                     AnyTimer timer, bool streams = false) {
     const CharacterData& data = instance.character().data();
     const State state = state_of(instance);
     Header& header = state[header_slot];
@@ -174,7 +182,7 @@ void evaluate_stages(Instance& instance, WorkspaceData& workspace, const Ground*
     // Holding the last pose is better than showing the rest pose while a clip loads.
     const bool holds_palette = runner.is_starved() && header.was_evaluated;
     Affine* model_pose = workspace.model_pose.data() + 1;
-    Affine* palette = state.at(data.palette);
+    Affine* palette = streams ? reinterpret_cast<Affine*>(workspace.palette.data()) : state.at(data.palette);
     if (has_post || holds_palette) {
         simd.hierarchy(workspace.matrices.data(), data.parts.skeleton.parents, model_pose);
         timer.lap(&StageTimes::hierarchy);
@@ -185,19 +193,19 @@ void evaluate_stages(Instance& instance, WorkspaceData& workspace, const Ground*
     } else {
         simd.hierarchy_and_palette(workspace.matrices.data(), data.skinned_joints, model_pose, palette);
     }
+    if (streams) simd.stream({workspace.palette.data(), data.palette_rows}, state.at(Slot<Row>{data.palette.offset}));
     timer.lap(&StageTimes::palette);
     header.since_evaluated = 0.0f;
     header.was_evaluated = true;
 }
 
 /// Asks ahead of need for the parts of a block that a steady frame reads.
-void prefetch(const Instance& instance, const CharacterData& data) {
+[[gnu::always_inline]] inline void prefetch_state(const Instance& instance, const CharacterData& data) {
     constexpr std::size_t usual_plan_bytes = 4 * sizeof(PlanStep);
     const std::byte* block = InstanceAccess::block(instance);
-    for (std::size_t byte = 0; byte < data.graph.plan.offset + usual_plan_bytes; byte += 64)
-        __builtin_prefetch(block + byte);
-    __builtin_prefetch(block + data.post_state.offset);
-    __builtin_prefetch(block + data.channels.offset);
+    prefetch({block, data.graph.plan.offset + usual_plan_bytes});
+    prefetch({block + data.post_state.offset, 1});
+    prefetch({block + data.channels.offset, 1});
 }
 
 }  // namespace
@@ -216,15 +224,17 @@ void advance(std::span<Instance> instances, double seconds, Workspace& workspace
     if (instances.empty()) return;
     const Kernels& simd = kernels();
     const CharacterData& usual = instances[0].character().data();
+    const bool streams = instances.size() * usual.palette_rows * sizeof(Row) > most_cached_bytes;
     for (std::size_t index = 0; index < instances.size(); ++index) {
         const std::size_t ahead = index + prefetch_distance;
         if (ahead < instances.size() && &instances[ahead].character().data() == &usual)
-            prefetch(instances[ahead], usual);
+            prefetch_state(instances[ahead], usual);
         Instance& instance = instances[index];
         instance.update(seconds);
         if (!workspace.data().fits(instance.character().data())) continue;
-        evaluate_stages(instance, workspace.data(), ground, simd, NoTimer());
+        evaluate_stages(instance, workspace.data(), ground, simd, NoTimer(), streams);
     }
+    if (streams) finish_streaming();
 }
 
 }  // namespace sinew

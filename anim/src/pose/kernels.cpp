@@ -6,14 +6,16 @@
 #define HWY_TARGET_INCLUDE "pose/kernels.cpp"
 #include <hwy/foreach_target.h>
 
+#include <hwy/cache_control.h>
+
 #include "pose/layers-inl.h"
 #include "pose/matrices-inl.h"
 
 namespace sinew::HWY_NAMESPACE {
 
 const Kernels* kernel_table() {
-    static constexpr Kernels table{blend,     blend_to_matrices, combine<Overlay>,     combine<Additive>,
-                                   hierarchy, palette,           hierarchy_and_palette};
+    static constexpr Kernels table{blend,     blend_to_matrices, combine<Overlay>,      combine<Additive>,
+                                   hierarchy, palette,           hierarchy_and_palette, stream};
     return &table;
 }
 
@@ -43,6 +45,10 @@ SkinnedJoints::SkinnedJoints(std::span<const int> parents, std::span<const SkinS
             joint = {skin[slot].joint_from_bind, joint.parent_offset, static_cast<std::ptrdiff_t>(slot) * stride};
         }
     }
+}
+
+void finish_streaming() noexcept {
+    hwy::FlushStream();
 }
 
 const Kernels& kernels() noexcept {

@@ -11,6 +11,8 @@
 
 namespace sinew {
 
+constexpr std::size_t cache_line = 64;
+
 /// One input of a blend: a pose, or else a clip's keys between two frames.
 struct BlendSource {
     const Row* pose = nullptr;
@@ -66,7 +68,12 @@ struct Kernels {
     /// Both of those in one pass. A child must wait for its parent, and the palette's work fills that time.
     void (*hierarchy_and_palette)(const Row* matrices, const SkinnedJoints& joints, Affine* model_pose,
                                   Affine* out_palette) noexcept;
+
+    /// Copies past the caches. Call `finish_streaming` before another thread may read the copy.
+    void (*stream)(std::span<const Row> rows, Row* out) noexcept;
 };
+
+void finish_streaming() noexcept;
 
 /// The best that this CPU runs.
 [[nodiscard]] const Kernels& kernels() noexcept;

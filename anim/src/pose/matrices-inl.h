@@ -201,6 +201,13 @@ HWY_FLATTEN inline void hierarchy_and_palette(const Row* matrices, const Skinned
     }
 }
 
+inline void stream(std::span<const Row> rows, Row* out) noexcept {
+    for (const Row& row : rows) {
+        for (int lane = 0; lane < lanes; lane += width) hn::Stream(load(&row, lane), Floats(), out->lane + lane);
+        ++out;
+    }
+}
+
 }  // namespace sinew::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
