@@ -1,6 +1,8 @@
 #include "build/check/check.h"
 
 #include <algorithm>
+#include <cmath>
+#include <cstdio>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -27,7 +29,7 @@ std::size_t count_of(const std::vector<Problem>& problems, Severity severity) {
     return std::ranges::count(problems, severity, &Problem::severity);
 }
 
-void print_json(const std::vector<Problem>& problems) {
+void print_problems_as_json(const std::vector<Problem>& problems) {
     const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(to_utf8(text)); };
     Json list = Json::array();
     for (const Problem& problem : problems) {
@@ -45,7 +47,7 @@ void print_json(const std::vector<Problem>& problems) {
     std::puts(report.dump(2).c_str());
 }
 
-void print_text(const std::vector<Problem>& problems) {
+void print_problems_as_text(const std::vector<Problem>& problems) {
     for (const Problem& problem : problems) {
         const std::string place = problem.time ? fmt::format(" [{} at {:.2f} s]", problem.clip, *problem.time) : "";
         std::puts((to_string(problem) + place).c_str());
@@ -64,13 +66,13 @@ int check(const InputFlags& inputs, bool json) {
         problems = find_problems(inputs);
     } catch (const Error& error) {
         // A script that asked for JSON gets JSON, even when nothing loads.
-        if (json) print_json({{Severity::error, {}, error.what()}});
+        if (json) print_problems_as_json({{Severity::error, {}, error.what()}});
         throw;
     }
     if (json) {
-        print_json(problems);
+        print_problems_as_json(problems);
     } else {
-        print_text(problems);
+        print_problems_as_text(problems);
     }
     return count_of(problems, Severity::error) > 0 ? 1 : 0;
 }

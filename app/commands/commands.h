@@ -67,7 +67,7 @@ struct SheetFlags {
     std::filesystem::path output;
 };
 
-int view(const InputFlags& inputs, const SceneFlags& scene);
+int view(const InputFlags& inputs, const SceneFlags& scene, std::optional<double> seconds_to_measure);
 int info(const InputFlags& inputs, bool json);
 int pose(const InputFlags& inputs, const PoseFlags& flags);
 int play(const InputFlags& inputs, const SceneFlags& scene, const PlayFlags& flags);

@@ -64,7 +64,7 @@ Json describe_clip(const Cast& cast, const Clip& clip, std::size_t bytes) {
         .add("foot_downs", std::move(steps));
 }
 
-void print_json(const Project& project, std::span<const std::size_t> sizes) {
+void print_info_as_json(const Project& project, std::span<const std::size_t> sizes) {
     const CharacterParts& parts = parts_of(project.character);
     Json clips = Json::array();
     for (std::size_t clip = 0; clip < sizes.size(); ++clip)
@@ -101,7 +101,7 @@ void print_clips(const Cast& cast, std::span<const std::size_t> sizes) {
     }
 }
 
-void print_text(const Project& project, std::span<const std::size_t> sizes) {
+void print_info_as_text(const Project& project, std::span<const std::size_t> sizes) {
     const CharacterParts& parts = parts_of(project.character);
     fmt::print("{}, {} in {}, {}; {} tall\n", counted(visible_joints(parts.skeleton), "joint"),
                counted(vertex_count(*parts.model), "vertex", "vertices"),
@@ -126,7 +126,7 @@ std::vector<std::size_t> clip_sizes(const Project& project) {
 
 int info(const InputFlags& inputs, bool json) {
     const Project project = open_inputs(inputs);
-    (json ? print_json : print_text)(project, clip_sizes(project));
+    (json ? print_info_as_json : print_info_as_text)(project, clip_sizes(project));
     return 0;
 }
 

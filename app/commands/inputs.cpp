@@ -6,6 +6,9 @@
 #include <fmt/core.h>
 
 #include "app/commands/progress_line.h"
+#include "build/library/library.h"
+#include "data/names.h"
+#include "graph/character_parts.h"
 #include "import/text.h"
 
 namespace sinew::commands {
@@ -34,6 +37,13 @@ Project open_inputs(const InputFlags& inputs) {
     }();
     print_problems(project.problems);
     return project;
+}
+
+int named_clip(const Project& project, const std::string& name) {
+    int clip = clip_index(project, name);
+    if (clip < 0 && project.library) clip = find_clip(*project.library, name);
+    if (clip < 0) throw Error("--clip: " + unknown_name("clip", name, names_of(parts_of(project.character).clips)));
+    return clip;
 }
 
 void print_problems(std::span<const Problem> problems) {

@@ -1,9 +1,13 @@
+#include <array>
 #include <cmath>
 #include <csignal>
 #include <cstdio>
 #include <functional>
 #include <map>
+#include <sstream>
+#include <string_view>
 
+#include <fmt/core.h>
 #include <CLI/CLI.hpp>
 
 #include "app/commands/commands.h"
@@ -13,15 +17,39 @@ namespace {
 
 using namespace sinew::commands;
 
-constexpr const char* examples = R"(Examples:
-  sinew                                   open the default character
-  sinew my-folder/                        open a rig and its clips
-  sinew info hero.fbx walk.fbx            show what was detected
-  sinew play --seconds 4 --keys W@0-4 --screenshot walk.png
-  sinew init my-folder/ -o hero.sinew.json
-  sinew bake hero.sinew.json -o hero.sinew
+constexpr const char* failed_output = "cannot write to standard output";
 
-Each command has its own --help.)";
+struct Example {
+    std::string_view command;
+    const char* arguments;
+    const char* purpose;
+};
+
+constexpr auto examples = std::to_array<Example>({
+    {"", "", "open the default character"},
+    {"", "my-folder/", "open a rig and its clips"},
+    {"info", "hero.fbx walk.fbx", "show what was detected"},
+    {"check", "my-folder/", "list its faults"},
+    {"init", "my-folder/ -o hero.sinew.json", "write a set-up to edit"},
+    {"bake", "hero.sinew.json -o hero.sinew", "pack it for a game"},
+    {"export", "hero.fbx clips/ -o hero.glb", "put it all in one glTF file"},
+    {"pose", "hero.fbx --clip walk --time 0.5", "print where the joints are"},
+    {"sheet", "--clip run -o run.png", "draw eight frames of the run"},
+    {"play", "--seconds 4 --keys W@0-4 --video a.gif", "film a walk"},
+    {"play", "--replay bug.json --most-slide 0.1", "fail if the feet slide"},
+});
+
+/// The footer of a command's help; with no `command`, of the program's.
+std::string examples_of(std::string_view command) {
+    std::string text;
+    for (const Example& example : examples) {
+        if (!command.empty() && example.command != command) continue;
+        const std::string line =
+            fmt::format("sinew {}{}{}", example.command, example.command.empty() ? "" : " ", example.arguments);
+        text += fmt::format("\n  {:51}{}", line, example.purpose);
+    }
+    return text.empty() ? text : "Examples:" + text;
+}
 
 /// CLI::Range would let "nan" through.
 CLI::Validator within(double least, double most) {
@@ -90,18 +118,23 @@ int run(int argc, char** argv) {
     SheetFlags sheet_flags;
     std::filesystem::path output;
     double precision = 1e-4;
+    std::optional<double> seconds_to_measure;
     bool json = false;
 
     CLI::App app("Sinew: a skinning viewer and animation runtime.", "sinew");
-    app.footer(examples);
+    app.footer(examples_of({}) + "\n\nEach command has its own --help.");
     app.set_version_flag("--version", "sinew " SINEW_VERSION);
     app.require_subcommand(0, 1);
     add_inputs(app, inputs);
     add_scene(app, scene);
+    app.add_option("--measure", seconds_to_measure, "Run the viewer for this many seconds, then print its frame times")
+        ->check(within(0, 1e6));
 
-    std::function<int()> chosen = [&] { return view(inputs, scene); };
+    std::function<int()> chosen = [&] { return view(inputs, scene, seconds_to_measure); };
     const auto add = [&](const char* name, const char* summary, const std::function<int()>& action) -> CLI::App& {
-        return *app.add_subcommand(name, summary)->footer("")->callback([&chosen, action] { chosen = action; });
+        return *app.add_subcommand(name, summary)->footer(examples_of(name))->callback([&chosen, action] {
+            chosen = action;
+        });
     };
     const auto add_with_inputs = [&](const char* name, const char* summary,
                                      const std::function<int()>& action) -> CLI::App& {
@@ -156,7 +189,7 @@ int run(int argc, char** argv) {
         return app.exit(error) == 0 ? 0 : 2;
     }
     const int code = chosen();
-    if (std::fflush(stdout) != 0 || std::ferror(stdout)) throw sinew::MachineError("cannot write to standard output");
+    if (std::fflush(stdout) != 0 || std::ferror(stdout)) throw sinew::MachineError(failed_output);
     return code;
 }
 
@@ -180,7 +213,7 @@ int main(int argc, char** argv) {
     } catch (const std::bad_alloc&) {
         return fail("out of memory", 3);
     } catch (const std::system_error& error) {
-        return fail(error.what(), 3);
+        return fail(std::ferror(stdout) ? failed_output : error.what(), 3);
     } catch (const std::exception& error) {
         return fail(error.what(), 1);
     }

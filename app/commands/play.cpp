@@ -5,19 +5,9 @@
 #include "app/commands/inputs.h"
 #include "app/commands/play_outputs.h"
 #include "app/commands/progress_line.h"
-#include "build/library/library.h"
-#include "data/names.h"
 
 namespace sinew::commands {
 namespace {
-
-std::string chosen_clip(const Project& project, const std::string& name) {
-    if (name.empty() || clip_index(project, name) >= 0) return name;
-    const std::vector<Clip>& clips = parts_of(project.character).clips;
-    const int clip = project.library ? find_clip(*project.library, name) : -1;
-    if (clip < 0) throw Error("--clip: " + unknown_name("clip", name, names_of(clips)));
-    return clips[clip].name;
-}
 
 int play_script(const InputFlags& inputs, const SceneFlags& scene, const PlayFlags& flags) {
     if (!flags.seconds) throw UsageError("play needs --seconds, or a recording to --replay");
@@ -28,7 +18,8 @@ int play_script(const InputFlags& inputs, const SceneFlags& scene, const PlayFla
     const auto project = std::make_shared<const Project>(open_inputs(inputs));
     Player player(entry, project, {.crowd = scene.crowd}, false);
     SettingScript settings(scene, player.scene());
-    Input input{.clip = chosen_clip(*project, flags.clip)};
+    Input input;
+    if (!flags.clip.empty()) input.clip = parts_of(project->character).clips[named_clip(*project, flags.clip)].name;
     PlayOutputs outputs(player, scene, flags);
     input.view_heading = view_heading(outputs.look().orbit);
 
@@ -38,7 +29,7 @@ int play_script(const InputFlags& inputs, const SceneFlags& scene, const PlayFla
         player.step(input, 0.0);
     }
     {
-        ProgressLine progress("playing");
+        ProgressLine progress("Playing");
         for (long step = 0; step < steps; ++step) {
             const double time = static_cast<double>(step) / flags.fps;
             keys.apply(input, time);
@@ -110,7 +101,7 @@ int play_recording(const InputFlags& inputs, const SceneFlags& scene, const Play
 
     Input held;
     {
-        ProgressLine progress("replaying");
+        ProgressLine progress("Replaying");
         for (long step = 0;; ++step) {
             characters.apply(player, step);
             const double time = player.scene().time();

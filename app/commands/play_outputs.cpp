@@ -1,9 +1,12 @@
 #include "app/commands/play_outputs.h"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 
+#include "app/commands/outputs.h"
+#include "build/assemble/project.h"
 #include "import/text.h"
 #include "platform/files.h"
 #include "renderer/offscreen.h"
@@ -11,45 +14,36 @@
 namespace sinew::commands {
 namespace {
 
-void check_output(const std::filesystem::path& output, std::span<const std::filesystem::path> taken) {
-    namespace fs = std::filesystem;
-    std::error_code ignored;
-    for (const fs::path& other : taken) {
-        if (output == other || (fs::is_regular_file(output, ignored) && fs::equivalent(output, other, ignored))) {
-            throw UsageError(fmt::format("{}: it is named twice, and would be overwritten", output.string()));
-        }
-    }
-    if (fs::is_directory(output, ignored)) throw MachineError(output.string() + ": cannot write: it is a folder");
-    if (output.has_parent_path() && !fs::is_directory(output.parent_path(), ignored)) {
-        throw MachineError(output.string() + ": cannot write: there is no such folder");
-    }
+std::array<std::filesystem::path, 4> output_paths(const SceneFlags& scene, const PlayFlags& flags) {
+    return {scene.trace, flags.screenshot, flags.video, flags.record};
 }
 
 bool has_no_output(const SceneFlags& scene, const PlayFlags& flags) {
-    return scene.trace.empty() && flags.screenshot.empty() && flags.video.empty() && flags.record.empty();
+    return std::ranges::all_of(output_paths(scene, flags), [](const auto& path) { return path.empty(); });
 }
 
 }  // namespace
 
 void PlayOutputs::check(const InputFlags& inputs, const SceneFlags& scene, const PlayFlags& flags) {
-    if (!flags.video.empty()) VideoFile::check_name(flags.video);
-    if (!flags.screenshot.empty() && lower_case(flags.screenshot.extension().string()) != ".png") {
-        throw UsageError(fmt::format("--screenshot {}: the name must end in .png", flags.screenshot.string()));
-    }
+    require_ending(flags.video, {".gif", ".mp4"});
+    require_ending(flags.screenshot, {".png"});
     std::vector<std::filesystem::path> taken = inputs.paths;
     taken.push_back(flags.replay);
-    for (const std::filesystem::path& output : {scene.trace, flags.screenshot, flags.video, flags.record}) {
+    for (const std::filesystem::path& output : output_paths(scene, flags)) {
         if (output.empty()) continue;
-        check_output(output, taken);
+        require_other_than(output, taken);
+        const FileDraft trial(output);
         taken.push_back(output);
     }
 }
 
 PlayOutputs::PlayOutputs(const Player& player, const SceneFlags& scene, const PlayFlags& flags)
     : player_(player), scene_(scene), flags_(flags), look_(chosen_look(scene, player.scene())) {
+    const std::vector<std::filesystem::path> sources = source_files(*player.scene().project());
+    for (const std::filesystem::path& output : output_paths(scene, flags)) require_other_than(output, sources);
     if (!flags.video.empty()) video_.emplace(flags.video, scene.width, scene.height, flags.fps);
     if (video_ || !flags.screenshot.empty()) offscreen_ = std::make_unique<OffscreenRenderer>();
-    if (!scene.trace.empty()) trace_.emplace(scene.trace);
+    if (!scene.trace.empty()) trace_.emplace(scene.trace, trace_draft_.emplace(scene.trace).path());
     if (flags.most_slide || flags.most_jolt || has_no_output(scene, flags)) {
         meter_.emplace(player.scene().actors().front().character);
     }
@@ -70,6 +64,7 @@ void PlayOutputs::add_frame() {
 
 int PlayOutputs::finish() {
     if (trace_) trace_->flush();
+    if (trace_draft_) trace_draft_->commit();
     if (!flags_.record.empty()) save_recording(player_.timeline().recording(), flags_.record);
     if (!flags_.screenshot.empty()) write_file_atomically(flags_.screenshot, encode_png(picture()));
     if (video_) {

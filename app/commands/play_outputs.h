@@ -7,6 +7,7 @@
 #include "app/commands/video_file.h"
 #include "app/scene/recording/motion_meter.h"
 #include "app/scene/trace.h"
+#include "platform/file_draft.h"
 
 namespace sinew {
 struct OffscreenRenderer;
@@ -41,6 +42,7 @@ private:
     Look look_;
     std::unique_ptr<OffscreenRenderer> offscreen_;
     std::optional<VideoFile> video_;
+    std::optional<FileDraft> trace_draft_;
     std::optional<TraceFile> trace_;
     std::optional<MotionMeter> meter_;
     double step_seconds_ = 0.0;

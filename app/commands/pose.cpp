@@ -1,10 +1,15 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+#include <cstdio>
+#include <utility>
+
 #include "app/commands/inputs.h"
+#include "build/assemble/packed_project.h"
+#include "build/document/character_file.h"
 #include "build/library/library.h"
 #include "build/study/study.h"
-#include "data/names.h"
 #include "graph/character_parts.h"
 #include "graph/instance_access.h"
 #include "import/text.h"
@@ -24,15 +29,10 @@ CharacterParts parts_with(const Library& library, const RawClip* raw) {
     return parts;
 }
 
-[[noreturn]] void refuse_clip(const std::string& name, const std::vector<std::string>& known) {
-    throw Error(unknown_name("clip", name, known));
-}
-
 /// A pack's clips, and those that a character file makes from others, exist only as they play.
 CharacterParts as_played(const Project& project, const std::string& name) {
     CharacterParts parts = parts_of(project.character);
-    const int clip = name.empty() ? 0 : clip_index(project, name);
-    if (clip < 0) refuse_clip(name, names_of(parts.clips));
+    const int clip = name.empty() ? 0 : named_clip(project, name);
     if (!parts.clips.empty()) parts.clips = {Clip(parts.clips[clip])};
     return parts;
 }
@@ -49,10 +49,7 @@ CharacterParts from_project(const Project& project, const std::string& name) {
 
 /// Automatic set-up runs only if the clip must be retargeted or borrowed.
 CharacterParts choose_parts(const InputFlags& inputs, const std::string& name) {
-    const auto is_project = [](const std::filesystem::path& path) {
-        const std::string extension = lower_case(path.extension().string());
-        return extension == ".json" || extension == ".sinew";
-    };
+    const auto is_project = [](const std::filesystem::path& path) { return is_document_path(path) || is_pack(path); };
     if (!inputs.paths.empty() && std::none_of(inputs.paths.begin(), inputs.paths.end(), is_project)) {
         const Library library = load_library(inputs.paths, {{inputs.up, inputs.unit, inputs.left_handed}});
         const int clip = find_clip(library, name);

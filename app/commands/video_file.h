@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <optional>
 
+#include "platform/file_draft.h"
 #include "platform/piped_program.h"
 
 namespace sinew {
@@ -15,14 +16,8 @@ namespace sinew::commands {
 /// Failures throw MachineError.
 class VideoFile {
 public:
-    /// Throws UsageError unless the name ends in .gif or .mp4.
-    static void check_name(const std::filesystem::path& path);
-
     /// The rate is `fps`, or less if the format cannot play that.
-    VideoFile(std::filesystem::path path, int width, int height, double fps);
-    VideoFile(const VideoFile&) = delete;
-    VideoFile& operator=(const VideoFile&) = delete;
-    ~VideoFile();
+    VideoFile(const std::filesystem::path& path, int width, int height, double fps);
 
     /// Whether the video has fallen behind a scene at `time`.
     [[nodiscard]] bool wants_frame(double time) const noexcept;
@@ -32,8 +27,7 @@ public:
     void finish();
 
 private:
-    std::filesystem::path path_;
-    std::filesystem::path draft_;
+    FileDraft draft_;
     double fps_;
     long frames_ = 0;
     std::optional<PipedProgram> ffmpeg_;

@@ -1,12 +1,14 @@
 #include <optional>
 
 #include "app/commands/inputs.h"
+#include "app/commands/outputs.h"
 #include "app/commands/scene_flags.h"
 #include "app/viewer/viewer.h"
 
 namespace sinew::commands {
 
-int view(const InputFlags& inputs, const SceneFlags& scene) {
+int view(const InputFlags& inputs, const SceneFlags& scene, std::optional<double> seconds_to_measure) {
+    require_other_than(scene.trace, inputs.paths);
     std::optional<SettingScript> settings;
     viewer::run_viewer({
         .inputs = inputs.paths,
@@ -15,9 +17,11 @@ int view(const InputFlags& inputs, const SceneFlags& scene) {
         .scene_options = {.crowd = scene.crowd},
         .size = {scene.width, scene.height},
         .trace = scene.trace,
+        .seconds_to_measure = seconds_to_measure,
         .on_open =
             [&](const Scene& opened, Look& look) {
                 print_problems(opened.project()->problems);
+                require_other_than(scene.trace, source_files(*opened.project()));
                 look = chosen_look(scene, opened);
                 settings.emplace(scene, opened);
             },

@@ -101,7 +101,8 @@ std::string trace_line(const Scene& scene) {
     return line.text + "]}\n";
 }
 
-TraceFile::TraceFile(std::filesystem::path path) : path_(std::move(path)), file_(std::fopen(path_.c_str(), "w")) {
+TraceFile::TraceFile(std::filesystem::path path, const std::filesystem::path& draft)
+    : path_(std::move(path)), file_(std::fopen((draft.empty() ? path_ : draft).c_str(), "w")) {
     if (!file_) fail();
 }
 

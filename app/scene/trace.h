@@ -15,7 +15,8 @@ class Scene;
 /// Writes a line for each frame. Failures throw MachineError.
 class TraceFile {
 public:
-    explicit TraceFile(std::filesystem::path path);
+    /// With a `draft`, the lines go there, and `path` is only what messages name.
+    explicit TraceFile(std::filesystem::path path, const std::filesystem::path& draft = {});
 
     void write(const Scene& scene);
 

@@ -14,7 +14,6 @@ using namespace ui;
 constexpr std::array dock_ids{"##left", "##upper_right", "##lower_right", "##bottom"};
 constexpr std::array move_titles{"Move to the left", "Move to the upper right", "Move to the lower right",
                                  "Move to the bottom"};
-constexpr ImGuiWindowFlags no_scrolling = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
 /// Draws an edge of a dock, and returns whether it is being dragged.
 bool splitter(const char* id, const Rect& grip, const Rect& line) {
@@ -24,7 +23,7 @@ bool splitter(const char* id, const Rect& grip, const Rect& line) {
     if (is_lit)
         ImGui::SetMouseCursor(grip.width() > grip.height() ? ImGuiMouseCursor_ResizeNS : ImGuiMouseCursor_ResizeEW);
     const Rect& drawn = is_lit ? grip : line;
-    ImGui::GetWindowDrawList()->AddRectFilled(drawn.min, drawn.max, is_lit ? colour::selected : colour::line);
+    canvas().AddRectFilled(drawn.min, drawn.max, is_lit ? colour::selected : colour::line);
     return ImGui::IsItemActive() && ImGui::IsMouseDragging(ImGuiMouseButton_Left, 1.0f);
 }
 
@@ -65,7 +64,7 @@ void draw_tab(Layout& layout, Dock dock, const std::string& name, const Rect& ta
     draw_text(tab.inset(px(2), 0.0f), name, {ink, Align::centre, bold_font()});
     if (is_front) {
         const Rect underline = Rect(tab).cut_bottom(px(2)).inset(std::min(px(8), tab.width() * 0.1f), 0.0f);
-        ImGui::GetWindowDrawList()->AddRectFilled(underline.min, underline.max, colour::accent);
+        canvas().AddRectFilled(underline.min, underline.max, colour::accent);
     }
     popup("tab menu", [&] {
         for (const Dock other : all_docks) {
@@ -104,7 +103,7 @@ void Docks::draw_dock(Workbench& bench, Dock dock, const Rect& tile, const Rect&
     const std::string name = layout.of(dock).front;
     if (name.empty()) return;
     const auto index = static_cast<std::size_t>(dock);
-    window_at(dock_ids[index], tile, {}, no_scrolling, [&] {
+    window_at(dock_ids[index], tile, [&] {
         const NameScope scope(name);
         Rect body = tile;
         draw_splitters(layout, dock, body, area);

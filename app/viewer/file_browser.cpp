@@ -26,11 +26,10 @@ fs::path expand_home(const std::string& typed) {
 }
 
 void draw_icon(const Rect& area, bool is_folder) {
-    ImDrawList& canvas = *ImGui::GetWindowDrawList();
     const Rect icon = Rect::around(area.centre(), is_folder ? px(14, 11) : px(9, 12));
     const ImU32 ink = is_folder ? colour::accent : colour::faint;
-    if (is_folder) canvas.AddRectFilled(icon.min, icon.at(0.45f, 0.5f), ink, px(1.5f));
-    canvas.AddRectFilled(icon.at(0.0f, is_folder ? 0.2f : 0.0f), icon.max, ink, px(1.5f));
+    if (is_folder) canvas().AddRectFilled(icon.min, icon.at(0.45f, 0.5f), ink, px(1.5f));
+    canvas().AddRectFilled(icon.at(0.0f, is_folder ? 0.2f : 0.0f), icon.max, ink, px(1.5f));
 }
 
 }  // namespace

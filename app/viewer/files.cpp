@@ -1,11 +1,12 @@
 #include "app/viewer/files.h"
 
 #include <algorithm>
+#include <tuple>
 #include <utility>
 
 #include <fmt/core.h>
-#include <imgui.h>
 
+#include "build/assemble/packed_project.h"
 #include "build/document/character_file.h"
 #include "build/library/library.h"
 #include "import/text.h"
@@ -19,7 +20,24 @@ namespace fs = std::filesystem;
 constexpr double seconds_between_looks = 0.25;
 
 bool is_openable(const fs::path& path) {
-    return is_model_file(path) || is_document_path(path) || path.extension() == ".sinew";
+    return is_model_file(path) || is_document_path(path) || is_pack(path);
+}
+
+/// A bad file in a folder is skipped. But one that loaded before is likely half written, and the old copy is better.
+void refuse_damaged_sources(const Project& old, const Project& reloaded) {
+    if (!old.library || !reloaded.library) return;
+    const auto has_loaded = [](const Project& project, const fs::path& file) {
+        return std::ranges::any_of(project.library->files, [&](const fs::path& other) {
+            std::error_code ignored;
+            return fs::equivalent(file, other, ignored);
+        });
+    };
+    for (const Problem& problem : reloaded.library->problems) {
+        if (problem.severity == Severity::error && has_loaded(old, problem.file) &&
+            !has_loaded(reloaded, problem.file)) {
+            throw Error(fmt::format("{}: {}", problem.file, problem.message));
+        }
+    }
 }
 
 }  // namespace
@@ -66,9 +84,9 @@ void Files::throw_if_first_load_fails(double seconds) {
     if (loads_.front().job.is_done(seconds)) std::ignore = loads_.front().job.take();
 }
 
-void Files::update(double seconds) {
+void Files::update(double seconds, bool is_dragging) {
     finish_loads();
-    if (!bench_ || ImGui::IsAnyMouseDown()) return;
+    if (!bench_ || is_dragging) return;
     keep_edits();
     since_watching_ += seconds;
     if (since_watching_ < seconds_between_looks || progress()) return;
@@ -107,8 +125,7 @@ void Files::adopt(Project project) {
     shell_.preferences.add_recent(inputs_of(project.path, project.document));
     watch();
 
-    const auto faults = static_cast<std::size_t>(std::ranges::count_if(
-        project.problems, [](const Problem& problem) { return problem.severity != Severity::notice; }));
+    const std::size_t faults = fault_count(project);
     if (faults > 0) shell_.notify(counted(faults, "problem") + " while loading: see Problems.", Severity::warning);
 }
 
@@ -125,17 +142,21 @@ void Files::reload_if_changed() {
     if (!file_changed && !sources_changed) return;
     file_is_stale_ |= file_changed;
     sources_are_stale_ |= sources_changed;
-    load([old = bench_->editor.project(),
-          sources = sources_are_stale_](const OpenOptions& options) { return reload(*old, sources, options); },
-         [this](Project project) {
-             const bool replaces_edits = file_is_stale_ && bench_->editor.is_unsaved();
-             const bool has_other_sources = source_files(project) != source_files(bench_->project());
-             bench_->editor.take_reloaded(std::move(project), file_is_stale_);
-             // Otherwise the watchers are left alone, to catch what was saved during the load.
-             if (has_other_sources) source_watcher_.watch(source_files(bench_->project()));
-             sources_are_stale_ = file_is_stale_ = false;
-             shell_.notify(replaces_edits ? "Reloaded from disk. Ctrl+Z brings back your edits." : "Reloaded.");
-         });
+    load(
+        [old = bench_->editor.project(), sources = sources_are_stale_](const OpenOptions& options) {
+            Project project = reload(*old, sources, options);
+            refuse_damaged_sources(*old, project);
+            return project;
+        },
+        [this](Project project) {
+            const bool replaces_edits = file_is_stale_ && bench_->editor.is_unsaved();
+            const bool has_other_sources = source_files(project) != source_files(bench_->project());
+            bench_->editor.take_reloaded(std::move(project), file_is_stale_);
+            // Otherwise the watchers are left alone, to catch what was saved during the load.
+            if (has_other_sources) source_watcher_.watch(source_files(bench_->project()));
+            sources_are_stale_ = file_is_stale_ = false;
+            shell_.notify(replaces_edits ? "Reloaded from disk. Ctrl+Z brings back your edits." : "Reloaded.");
+        });
 }
 
 void Files::keep_edits() {
@@ -226,17 +247,19 @@ void Files::browse_to_add_clips() {
 
 void Files::save(const std::function<void()>& then) {
     const fs::path path = bench_->project().path;
-    if (!is_document_path(path)) return save_as(then);
+    // A file that was changed on disk, and did not load, holds work that is not in the editor: ask before replacing it.
+    if (!is_document_path(path) || file_is_stale_) return save_as(then);
     write(path, then);
 }
 
 void Files::save_as(const std::function<void()>& then) {
-    const std::string name = bench_->document().sources.empty() && bench_->project().path.empty()
-                                 ? "character"
-                                 : display_name(bench_->project());
-    shell_.browser.emplace(
-        FileBrowser::Request{"Save as", home_folder() / (name.substr(0, name.find('.')) + ".sinew.json"), ".sinew.json",
-                             is_document_path, [this, then](const Paths& chosen) { write(chosen.front(), then); }});
+    const Project& project = bench_->project();
+    if (!project.library)
+        return shell_.notify("A pack cannot be saved. Open the files that it was baked from.", Severity::warning);
+    std::string name = project.document.sources.empty() && project.path.empty() ? "character" : display_name(project);
+    if (!is_document_path(project.path)) name = name.substr(0, name.find('.')) + ".sinew.json";
+    shell_.browser.emplace(FileBrowser::Request{"Save as", home_folder() / name, ".sinew.json", is_document_path,
+                                                [this, then](const Paths& chosen) { write(chosen.front(), then); }});
 }
 
 void Files::write(const fs::path& path, const std::function<void()>& then) {

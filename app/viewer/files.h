@@ -27,7 +27,8 @@ public:
     [[nodiscard]] int generation() const noexcept { return generation_; }
 
     /// Call between frames. Throws what the first load threw; later failures become notices.
-    void update(double seconds);
+    /// While the user `is_dragging`, no reload starts.
+    void update(double seconds, bool is_dragging = false);
 
     /// Gives the first load a moment to fail in.
     void throw_if_first_load_fails(double seconds);

@@ -1,6 +1,6 @@
 #include <sstream>
 
-#include "app/viewer/top_bar.h"
+#include "app/viewer/shortcuts.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/viewer/file_browser.h"
+#include "app/viewer/frame_costs.h"
 #include "app/viewer/preferences.h"
 #include "import/problem.h"
 
@@ -16,16 +17,6 @@ struct Notice {
     std::string text;
     Severity severity = Severity::notice;
     float age = 0.0f;  ///< Seconds.
-};
-
-/// Seconds that the viewer's last frame spent outside the scene.
-struct FrameCosts {
-    double recording = 0.0;
-    double panels = 0.0;
-    double drawing = 0.0;  ///< Until the frame was handed over, with any wait for the display.
-    double whole = 0.0;    ///< From the frame before.
-    long triangles = 0;
-    int draws = 0;
 };
 
 /// What outlives any one character.

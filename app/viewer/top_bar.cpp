@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include <fmt/core.h>
-#include <imgui_internal.h>
 
 #include "app/viewer/files.h"
 #include "app/viewer/panels/panel.h"
@@ -14,28 +13,7 @@ namespace {
 
 using namespace ui;
 
-struct ViewEntry {
-    const char* title;
-    const char* key;
-    const char* summary;
-};
-
-/// In the order of `ViewMode`.
-constexpr std::array<ViewEntry, 5> views{{{"Shaded", "F2", "The lit mesh"},
-                                          {"Wireframe", "F3", "The mesh's triangles"},
-                                          {"Overlay", "F4", "The skeleton over the mesh"},
-                                          {"Skeleton", "F5", "The skeleton alone"},
-                                          {"Skin", "F6", "A heat map of the chosen joint's skin weights"}}};
-
 constexpr std::array workspaces{"Clips", "Graph", "Rig", "Rewind", "Problems"};
-
-void set_view(Workbench& bench, std::size_t view) {
-    bench.look.view = static_cast<ViewMode>(view);
-    if (bench.look.view != ViewMode::weights) return;
-    const BodyMap& body = bench.actor().parts().body;
-    if (bench.look.joint < 0) bench.look.joint = std::max(body.legs.empty() ? body.hips : body.legs.front().hip, 0);
-    bench.show("Joints");
-}
 
 bool item(int id, std::string_view text, std::string_view shortcut = {}, bool ticked = false, bool enabled = true) {
     const Id scope(id);
@@ -162,8 +140,7 @@ void draw_chips(Workbench& bench, const Rect& bar) {
         tooltip(fmt::format("{} ({})", views[i].summary, views[i].key));
         at.x += width_of(views[i].title);
     }
-    const auto problems = static_cast<std::size_t>(std::ranges::count_if(
-        bench.project().problems, [](const Problem& problem) { return problem.severity != Severity::notice; }));
+    const std::size_t problems = fault_count(bench.project());
     at.x = std::max(workspace_left, menus_right);
     for (const char* workspace : workspaces) {
         ImGui::SetCursorScreenPos(at);
@@ -196,40 +173,6 @@ Screenshot draw_top_bar(Workbench& bench, Files& files, Rect& area) {
     draw_chips(bench, bar);
     ImGui::EndMainMenuBar();
     return screenshot;
-}
-
-void take_file_shortcuts(Files& files) {
-    if (ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup)) return;
-    if (was_pressed("Ctrl+O")) files.browse_to_open();
-    if (was_pressed("Ctrl+S")) files.save();
-    if (was_pressed("Ctrl+Shift+S")) files.save_as();
-    if (was_pressed("Ctrl+Q")) files.quit();
-}
-
-Screenshot take_shortcuts(Workbench& bench) {
-    // A name that is being typed is taken as finished, so that it is saved too.
-    if (was_pressed("Ctrl+S") || was_pressed("Ctrl+Shift+S") || was_pressed("Ctrl+Q")) ImGui::ClearActiveID();
-    if (was_pressed("F12")) return Screenshot::viewport;
-    if (was_pressed("Ctrl+F12")) return Screenshot::window;
-    if (keyboard_is_taken()) return Screenshot::none;
-
-    if (!ImGui::IsAnyItemActive()) {
-        if (was_pressed("Ctrl+Z", true)) bench.editor.undo();
-        if (was_pressed("Ctrl+Shift+Z", true) || was_pressed("Ctrl+Y", true)) bench.editor.redo();
-    }
-    if (was_pressed("Space")) bench.is_paused = !bench.is_paused;
-    if (was_pressed("Comma", true)) bench.step_frame(false);
-    if (was_pressed("Period", true)) bench.step_frame(true);
-    if (was_pressed("Home")) bench.reset_camera();
-    if (was_pressed("Escape")) {
-        bench.hand_back_control();
-        bench.go_live();
-        if (bench.look.view != ViewMode::weights) bench.look.joint = -1;
-    }
-    for (std::size_t i = 0; i < views.size(); ++i) {
-        if (was_pressed(views[i].key)) set_view(bench, i);
-    }
-    return Screenshot::none;
 }
 
 void browse_to_save_recording(Workbench& bench) {

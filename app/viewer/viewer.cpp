@@ -1,5 +1,7 @@
 #include "app/viewer/viewer.h"
 
+#include <algorithm>
+#include <array>
 #include <chrono>
 #include <ctime>
 #include <thread>
@@ -13,6 +15,7 @@
 #include "app/scene/trace.h"
 #include "app/viewer/docks.h"
 #include "app/viewer/files.h"
+#include "app/viewer/shortcuts.h"
 #include "app/viewer/top_bar.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/viewport.h"
@@ -28,7 +31,6 @@ using Clock = std::chrono::steady_clock;
 
 constexpr double longest_step = 0.1;            // After a stall, the scene carries on and does not leap.
 constexpr double shortest_frame = 1.0 / 250.0;  // For displays that do not make us wait.
-constexpr ImGuiWindowFlags no_scrolling = ImGuiWindowFlags_NoScrollbar | ImGuiWindowFlags_NoScrollWithMouse;
 
 double seconds_since(Clock::time_point start) {
     return std::chrono::duration<double>(Clock::now() - start).count();
@@ -76,10 +78,14 @@ void feed_input(Workbench& bench, const WindowEvents& events, double seconds) {
 
 class Viewer {
 public:
-    Viewer(const ViewerOptions& options, Shell& shell, Files& files, Window& window)
-        : options_(options), shell_(shell), files_(files), window_(window), saved_(shell.preferences) {
+    Viewer(const ViewerOptions& options, Shell& shell, Files& files, Window& window, Clock::time_point launched)
+        : options_(options),
+          shell_(shell),
+          files_(files),
+          window_(window),
+          launched_(launched),
+          saved_(shell.preferences) {
         shell.device = renderer_.device_name();
-        if (!options.trace.empty()) trace_.emplace(options.trace);
     }
 
     void run() {
@@ -90,6 +96,7 @@ public:
             const Clock::time_point start = Clock::now();
             shell_.costs.whole = seconds_since(std::exchange(last, start));
             frame(events, std::min(shell_.costs.whole, longest_step));
+            if (options_.seconds_to_measure && bench() && measure(*options_.seconds_to_measure)) break;
             std::this_thread::sleep_until(start + std::chrono::duration<double>(shortest_frame));
         }
         save_preferences();
@@ -98,11 +105,22 @@ public:
 private:
     [[nodiscard]] Workbench* bench() const { return files_.bench(); }
 
+    /// Returns true once it has printed its report.
+    bool measure(double seconds) {
+        // A frame's length is known on the next, so the first two are left out: the first compiles the shaders.
+        if (++frames_shown_ == 1)
+            fmt::print("First frame after {:.2f} s, on {}\n", seconds_since(launched_), shell_.device);
+        if (frames_shown_ > 2) tally_.add(bench()->player.timeline().live_scene().times(), shell_.costs);
+        if (tally_.seconds() < seconds) return false;
+        fmt::print("{}", tally_.report());
+        return true;
+    }
+
     void frame(const WindowEvents& events, double seconds) {
         set_key_presses(events.presses);
         if (events.wants_to_close) files_.quit();
         if (!events.dropped.empty() && bench()) files_.open(events.dropped);
-        files_.update(seconds);
+        files_.update(seconds, ImGui::IsAnyMouseDown());
         if (bench()) play(events, seconds);
         if (!ImGui::IsAnyMouseDown()) save_preferences();
 
@@ -127,6 +145,7 @@ private:
         if (std::exchange(generation_, files_.generation()) != files_.generation()) {
             docks_ = {};
             if (generation_ == 1 && options_.on_open) options_.on_open(open.player.scene(), open.look);
+            if (generation_ == 1 && !options_.trace.empty()) trace_.emplace(options_.trace);
         }
         if (std::exchange(scene_, &open.player.entry()) != &open.player.entry()) introduce_scene(open);
         open.editor.apply(ImGui::IsAnyItemActive());
@@ -160,22 +179,21 @@ private:
 
         view_ = tiles.viewport;
         const Rect strip = view_.cut_bottom(std::round(px(34)));
-        window_at("##keys", strip, {}, no_scrolling, [&] { draw_key_strip(open, strip); });
-        window_at("##viewport", view_, {}, no_scrolling, [&] {
+        window_at("##keys", strip, [&] { draw_key_strip(open, strip); });
+        window_at("##viewport", view_, [&] {
             const NameScope scope("Viewport");
             // The status is made first, to get the mouse first, but drawn last. Its buttons may move the player.
-            ImDrawList& canvas = *ImGui::GetWindowDrawList();
-            canvas.ChannelsSplit(2);
-            canvas.ChannelsSetCurrent(1);
+            canvas().ChannelsSplit(2);
+            canvas().ChannelsSetCurrent(1);
             draw_status(open, files_, view_, seconds);
-            canvas.ChannelsSetCurrent(0);
+            canvas().ChannelsSetCurrent(0);
             list_ = open.player.draw(open.look, view_.width() / view_.height());
             list_.camera.eye += open.pan;
             list_.camera.target += open.pan;
             docks_.decorate(open, list_);
             draw_labels(list_, view_);
             mouse_.update(open, view_, list_.camera);
-            canvas.ChannelsMerge();
+            canvas().ChannelsMerge();
         });
         draw_key_list(open);
         if (!shell_.shows_keys) files_.draw_dialogs();
@@ -232,6 +250,9 @@ private:
     Shell& shell_;
     Files& files_;
     Window& window_;
+    Clock::time_point launched_;
+    CostTally tally_;
+    long frames_shown_ = 0;
     Renderer renderer_{Window::find_gl_function};
     std::optional<TraceFile> trace_;
     Docks docks_;
@@ -259,6 +280,7 @@ Preferences known_preferences() {
 }  // namespace
 
 void run_viewer(const ViewerOptions& options) {
+    const Clock::time_point launched = Clock::now();
     Shell shell{.preferences = known_preferences()};
     Files files(shell, options.inputs, options.open, *options.scene, options.scene_options);
     std::optional<Window> window;
@@ -268,7 +290,7 @@ void run_viewer(const ViewerOptions& options) {
         files.throw_if_first_load_fails(2.0);  // A mistyped name matters more than a missing display.
         throw;
     }
-    Viewer(options, shell, files, *window).run();
+    Viewer(options, shell, files, *window, launched).run();
 }
 
 }  // namespace sinew::viewer

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "app/scene/recording/player.h"
@@ -16,6 +17,9 @@ struct ViewerOptions {
     SceneOptions scene_options;
     glm::ivec2 size{1280, 720};
     std::filesystem::path trace;  ///< Gets a line for each frame that is played live.
+
+    /// If set, the viewer runs this long after its first frame, prints what the frames took, and quits.
+    std::optional<double> seconds_to_measure;
 
     /// Both are for the first character only. The first is called once it has loaded, and the second before each frame.
     std::function<void(const Scene& scene, Look& look)> on_open;

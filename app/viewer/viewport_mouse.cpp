@@ -74,12 +74,11 @@ glm::vec3 pan_step(const Rect& view, const Camera& camera) {
 void mark_joint(const Actor& actor, int joint, const Rect& view, const Camera& camera, ImU32 ink) {
     const std::optional<Point> point = joint < 0 ? std::nullopt : on_screen(camera, view, actor.joint_position(joint));
     if (!point) return;
-    ImDrawList& canvas = *ImGui::GetWindowDrawList();
-    canvas.AddCircleFilled(*point, px(6), colour::faded(colour::bar, 0.7f));
-    canvas.AddCircleFilled(*point, px(4), ink);
+    canvas().AddCircleFilled(*point, px(6), colour::faded(colour::bar, 0.7f));
+    canvas().AddCircleFilled(*point, px(4), ink);
     const std::string& name = actor.parts().skeleton.names[joint];
     const Rect tag{*point + Point(px(12, -10)), *point + Point(px(24) + text_width(name, small_font()), px(10))};
-    canvas.AddRectFilled(tag.min, tag.max, colour::faded(colour::bar, 0.8f), px(4));
+    canvas().AddRectFilled(tag.min, tag.max, colour::faded(colour::bar, 0.8f), px(4));
     draw_text(tag, name, {ink, Align::centre, small_font()});
 }
 
@@ -151,7 +150,7 @@ void draw_labels(const DrawList& list, const Rect& view) {
         const Point size = ImGui::CalcTextSize(label.text.c_str());
         Rect box{*anchor - Point(size.x * 0.5f, size.y + px(4)), *anchor + Point(size.x * 0.5f, -px(4))};
         const Rect plate = box.inset(-px(8), -px(4));
-        ImGui::GetWindowDrawList()->AddRectFilled(plate.min, plate.max, colour::faded(colour::bar, 0.72f), px(5));
+        canvas().AddRectFilled(plate.min, plate.max, colour::faded(colour::bar, 0.72f), px(5));
         const glm::vec3 ink = glm::sqrt(glm::clamp(label.colour, 0.0f, 1.0f));  // Near enough from linear to sRGB.
         for (std::string_view rest = label.text; !rest.empty();) {
             draw_text(box.cut_top(ImGui::GetFontSize()), rest,

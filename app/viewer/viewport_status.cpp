@@ -14,10 +14,6 @@ using namespace ui;
 
 constexpr float seconds_shown = 6.0f;
 
-ImDrawList& canvas() {
-    return *ImGui::GetWindowDrawList();
-}
-
 /// A message on a dark plate, taken off the top or the bottom of `column`. Returns whether its `action` was clicked.
 bool draw_card(Rect& column, bool at_top, const std::string& message, ImU32 ink, const char* action = nullptr) {
     need_glyphs(message);
@@ -81,7 +77,7 @@ void draw_notices(Shell& shell, Rect& column, float seconds) {
     std::erase_if(shell.notices, [](const Notice& notice) { return notice.age >= seconds_shown; });
 }
 
-std::string describe(const Progress::Report& progress) {
+std::string loading_text(const Progress::Report& progress) {
     return fmt::format("Loading {}", std::filesystem::path(progress.detail).filename().string());
 }
 
@@ -116,7 +112,7 @@ void draw_status(Workbench& bench, Files& files, Rect view, float seconds) {
     if (const std::optional<Progress::Report> progress = files.progress()) {
         const Rect line = view.cut_top(px(3));
         canvas().AddRectFilled(line.min, line.at(std::clamp(progress->done, 0.03f, 1.0f), 1.0f), colour::accent);
-        const std::string words = fmt::format("{} ({:.0f}%)", describe(*progress), progress->done * 100.0f);
+        const std::string words = fmt::format("{} ({:.0f}%)", loading_text(*progress), progress->done * 100.0f);
         if (draw_card(column, true, words, colour::accent, "Cancel")) files.cancel_loading();
     }
     const std::string& fault = bench.editor.fault();
@@ -141,13 +137,13 @@ void draw_key_strip(const Workbench& bench, const Rect& strip) {
 }
 
 void draw_splash(const Rect& area, const Progress::Report& progress) {
-    window_at("##splash", area, {}, 0, [&] {
+    window_at("##splash", area, [&] {
         Rect block = Rect::around(area.centre(), px(320, 64));
         draw_text(block.cut_top(px(26)), "Sinew", {colour::text, Align::centre, bold_font()});
         const Rect track = block.cut_top(px(14)).inset(0.0f, px(5));
         canvas().AddRectFilled(track.min, track.max, colour::control, px(2));
         canvas().AddRectFilled(track.min, track.at(std::clamp(progress.done, 0.03f, 1.0f), 1), colour::accent, px(2));
-        draw_text(block, describe(progress), {colour::dim, Align::centre, small_font()});
+        draw_text(block, loading_text(progress), {colour::dim, Align::centre, small_font()});
     });
 }
 

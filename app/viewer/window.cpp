@@ -131,20 +131,26 @@ void Window::listen() {
 }
 
 void Window::take_strokes(WindowEvents& events) {
-    // A key changes at most once a frame, so that slow frames lose no tap. Letters on their way into a text box
-    // arrive as characters and need not wait.
+    // A key changes at most once a frame, so that slow frames lose no tap. Letters on their way into a text box arrive
+    // as characters and need not wait. Dear ImGui's later releases put off a key that follows characters until the next
+    // frame; so does this, or Enter would be seen before the text box had finished.
     const bool typing = ImGui::GetIO().WantTextInput;
+    bool has_typed = false;
     std::set<int> changed;
     for (; !strokes_.empty(); strokes_.pop_front()) {
         const Stroke stroke = strokes_.front();
         if (stroke.character != 0) {
             ImGui_ImplGlfw_CharCallback(window_, stroke.character);
+            has_typed = typing;
             continue;
         }
         const bool control = (stroke.modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_SUPER)) != 0;
         const bool is_text = typing && !control && stroke.key < GLFW_KEY_ESCAPE;
         const bool lets_go_of_modifier = stroke.action == GLFW_RELEASE && stroke.key >= GLFW_KEY_LEFT_SHIFT;
         if (lets_go_of_modifier && !changed.empty()) return;
+        if (is_text && stroke.action != GLFW_RELEASE) continue;
+        const bool is_shift = stroke.key == GLFW_KEY_LEFT_SHIFT || stroke.key == GLFW_KEY_RIGHT_SHIFT;
+        if (has_typed && !is_text && !is_shift) return;
         if (!is_text && stroke.action != GLFW_REPEAT && !changed.insert(stroke.key).second) return;
 
         ImGui_ImplGlfw_KeyCallback(window_, stroke.key, stroke.scancode, stroke.action, stroke.modifiers);

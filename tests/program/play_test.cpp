@@ -96,6 +96,12 @@ TEST_F(Program, ListsItsScenesAndPlaysEach) {
     }
 }
 
+TEST_F(Program, GivesItsVersionAndHelpWithExamples) {
+    EXPECT_THAT(succeed("--version"), testing::MatchesRegex("sinew [0-9]+\\.[0-9]+\\.[0-9]+\n"));
+    EXPECT_THAT(succeed("--help"), HasSubstr("  sinew my-folder/"));
+    EXPECT_THAT(succeed("bake --help"), HasSubstr("Examples:\n  sinew bake "));
+}
+
 TEST_F(Program, RefusesBadUsageWithTwo) {
     expect_failure("play", 2, "--seconds");
     expect_failure("play --seconds nan", 2, "nan");
@@ -126,6 +132,8 @@ TEST_F(Program, ReportsAFailedWriteWithThreeAndNeverOverwritesAnInput) {
     expect_failure("play --seconds 1 --trace /dev/full", 3, "/dev/full");
     folder.write("thing.gltf", triangle);
     expect_failure("play thing.gltf --seconds 1 --trace ./thing.gltf", 2, "overwritten");
+    expect_failure("play . --seconds 1 --record thing.gltf", 2, "overwritten");
+    expect_failure("thing.gltf --trace thing.gltf", 2, "overwritten");
     EXPECT_EQ(folder.read("thing.gltf"), triangle);
 }
 

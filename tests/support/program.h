@@ -24,10 +24,12 @@ inline std::string shell_word(const std::string& text) {
 }
 
 /// Runs the built program in `folder`, with no display. `environment` holds entries such as "PATH=".
+/// `shell` is the shell's command line, in which "$@" runs the program.
 inline Outcome run_sinew(const TempFolder& folder, const std::vector<std::string>& arguments,
-                         const std::vector<std::string>& environment = {}) {
+                         const std::vector<std::string>& environment = {}, const std::string& shell = R"(exec "$@")") {
     const TempFolder streams;
-    std::string line = "cd " + shell_word(folder.path()) + " && exec env -u DISPLAY -u WAYLAND_DISPLAY";
+    std::string line = "cd " + shell_word(folder.path()) + " && exec sh -c " + shell_word(shell) +
+                       " sh env -u DISPLAY -u WAYLAND_DISPLAY";
     for (const std::string& entry : environment) line += " " + shell_word(entry);
     line += " " + shell_word(executable_path().parent_path() / "sinew");
     for (const std::string& argument : arguments) line += " " + shell_word(argument);

@@ -1,11 +1,10 @@
 #include "tests/viewer/desktop.h"
 
 #include <algorithm>
-#include <chrono>
 #include <csignal>
+#include <fstream>
 #include <sstream>
 #include <stdexcept>
-#include <thread>
 
 #include <fcntl.h>
 #include <sys/prctl.h>
@@ -29,14 +28,6 @@ Strings joined(Strings first, const Strings& second) {
 
 }  // namespace
 
-void wait_until(const std::string& what, const std::function<bool()>& condition) {
-    const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(90);
-    while (!condition()) {
-        if (std::chrono::steady_clock::now() > deadline) throw std::runtime_error("gave up waiting for " + what);
-        std::this_thread::sleep_for(std::chrono::milliseconds(10));
-    }
-}
-
 Process::Process(const Strings& arguments, const Strings& environment, const std::filesystem::path& log) {
     Strings words = joined(joined({"env"}, environment), arguments);
     std::vector<char*> pointers;
@@ -58,8 +49,13 @@ Process::Process(const Strings& arguments, const Strings& environment, const std
 }
 
 Process::~Process() {
+    stop(SIGKILL);
+}
+
+void Process::stop(int signal) {
     if (exit_code()) return;
-    kill(id_, SIGKILL);
+    kill(id_, signal);
+    exit_code_ = -1;
     waitpid(id_, nullptr, 0);
 }
 
@@ -78,16 +74,18 @@ std::vector<TraceFrame> parse_trace(const std::string& text) {
     std::vector<TraceFrame> frames;
     std::istringstream lines(text);
     for (std::string line; std::getline(lines, line);) {
-        const nlohmann::json frame = nlohmann::json::parse(line);
+        // The joints are most of a line, and slow to parse.
+        const nlohmann::json frame = nlohmann::json::parse(line.substr(0, line.rfind(", \"joints\": ")) + "}");
         frames.push_back({frame.at("time"), frame.at("state"), frame.at("weights"), frame.at("root").at(2)});
     }
     return frames;
 }
 
 Desktop::Desktop() {
-    // Xvfb picks a free display, and prints its number once it is ready.
-    server_.emplace(Strings{"Xvfb", "-displayfd", "1", "-screen", "0", "2560x1440x24", "-nolisten", "tcp", "-noreset"},
-                    Strings{}, folder / "server.log");
+    // Xvfb picks a free display, and prints its number once it is ready. With -r, a slow tap does not repeat.
+    server_.emplace(
+        Strings{"Xvfb", "-displayfd", "1", "-screen", "0", "2560x1440x24", "-nolisten", "tcp", "-noreset", "-r"},
+        Strings{}, folder / "server.log");
     wait_until("Xvfb", [&] {
         if (server_->exit_code()) throw std::runtime_error("Xvfb did not start: " + folder.read("server.log"));
         std::istringstream lines(folder.read("server.log"));
@@ -99,23 +97,35 @@ Desktop::Desktop() {
     });
 }
 
+Desktop::~Desktop() {
+    viewer_.reset();
+    if (server_) server_->stop(SIGTERM);  // So that it removes its socket.
+}
+
+Strings Desktop::own_environment() const {
+    return {display_,
+            "WAYLAND_DISPLAY=",
+            "SINEW_UI_SCALE=1",
+            "XDG_CONFIG_HOME=" + (folder / "config").string(),
+            "XDG_STATE_HOME=" + (folder / "state").string(),
+            "SINEW_WIDGET_MAP=" + (folder / "widgets.txt").string()};
+}
+
 void Desktop::launch(const Strings& arguments, const Strings& environment) {
     viewer_.reset();
     std::filesystem::remove(folder / "widgets.txt");
-    const Strings own{display_,
-                      "WAYLAND_DISPLAY=",
-                      "SINEW_UI_SCALE=1",
-                      "XDG_CONFIG_HOME=" + (folder / "config").string(),
-                      "XDG_STATE_HOME=" + (folder / "state").string(),
-                      "SINEW_WIDGET_MAP=" + (folder / "widgets.txt").string()};
-    viewer_.emplace(joined({program(), "--trace", "live.jsonl"}, arguments), joined(own, environment),
+    std::filesystem::remove(folder / "live.jsonl");
+    frames_.clear();
+    bytes_read_ = 0;
+    first_unseen_ = 0;
+    viewer_.emplace(joined({program(), "--trace", "live.jsonl"}, arguments), joined(own_environment(), environment),
                     folder / "viewer.log");
     point_at("Viewport/Picture", 0.1);
 }
 
 int Desktop::run(const Strings& arguments, const Strings& environment) const {
-    const Strings own{display_, "WAYLAND_DISPLAY=", "XDG_CONFIG_HOME=" + (folder / "config").string()};
-    return Process(joined({program()}, arguments), joined(own, environment), folder / "command.log").wait();
+    return Process(joined({program()}, arguments), joined(own_environment(), environment), folder / "command.log")
+        .wait();
 }
 
 void Desktop::check_alive() {
@@ -128,11 +138,12 @@ long Desktop::frame_number() {
 
 void Desktop::settle() {
     const long start = frame_number();
-    wait_until("the next frames", [&] { return viewer_->exit_code() || frame_number() >= start + 3; });
+    wait_until("the next frames", [&] { return viewer_->exit_code() || frame_number() >= start + 4; });
 }
 
 void Desktop::xdotool(Strings arguments) {
     check_alive();
+    first_unseen_ = frames().size();
     arguments.insert(arguments.begin(), "xdotool");
     if (Process(arguments, {display_}, folder / "xdotool.log").wait() != 0) {
         throw std::runtime_error("xdotool failed: " + folder.read("xdotool.log"));
@@ -201,11 +212,15 @@ void Desktop::key_up(const std::string& key) {
 
 void Desktop::press(const std::string& chord) {
     xdotool({"key", chord});
-    settle();
+    settle();  // Each key of a chord is let go on a frame of its own.
 }
 
 void Desktop::type(const std::string& text) {
     xdotool({"type", text});
+}
+
+void Desktop::resize(int width, int height) {
+    xdotool({"search", "--class", "Sinew", "windowsize", std::to_string(width), std::to_string(height)});
 }
 
 std::string Desktop::trace_text() const {
@@ -213,29 +228,32 @@ std::string Desktop::trace_text() const {
     return text.substr(0, text.rfind('\n') + 1);
 }
 
-TraceFrame Desktop::last_frame() const {
-    const std::string text = trace_text();
-    if (text.empty()) return {};
-    return parse_trace(text.substr(text.rfind('\n', text.size() - 2) + 1)).front();
+const std::vector<TraceFrame>& Desktop::frames() {
+    std::ifstream file(folder / "live.jsonl");
+    file.seekg(static_cast<std::streamoff>(bytes_read_));
+    for (std::string line; std::getline(file, line) && !file.eof(); bytes_read_ += line.size() + 1) {
+        frames_.push_back(parse_trace(line).front());
+    }
+    return frames_;
+}
+
+TraceFrame Desktop::last_frame() {
+    return frames().empty() ? TraceFrame{} : frames_.back();
 }
 
 TraceFrame Desktop::wait_for(const std::string& what, const std::function<bool(const TraceFrame&)>& condition) {
-    TraceFrame frame;
     wait_until(what, [&] {
         check_alive();
-        return condition(frame = last_frame());
+        for (frames(); first_unseen_ < frames_.size(); ++first_unseen_) {
+            if (condition(frames_[first_unseen_])) return true;
+        }
+        return false;
     });
-    return frame;
+    return frames_[first_unseen_];
 }
 
 void Desktop::wait_for_state(const std::string& state) {
-    // A short state could come and go between two looks at the last frame.
-    const std::size_t seen = trace_text().size();
-    wait_until("the state " + state, [&] {
-        check_alive();
-        const std::vector<TraceFrame> frames = parse_trace(trace_text().substr(seen));
-        return std::ranges::find(frames, state, &TraceFrame::state) != frames.end();
-    });
+    wait_for("the state " + state, [&](const TraceFrame& frame) { return frame.state == state; });
 }
 
 }  // namespace sinew::test

@@ -7,14 +7,13 @@
 #include <vector>
 
 #include "tests/support/temp_folder.h"
+#include "tests/support/wait_until.h"
 
 // Drives the real program in a real window, as a user would. Nothing here sleeps for a fixed time: each step waits for
 // its condition, and throws if that does not come.
 namespace sinew::test {
 
 using Strings = std::vector<std::string>;
-
-void wait_until(const std::string& what, const std::function<bool()>& condition);
 
 /// A program that is killed when this goes, or when the test's process does.
 class Process {
@@ -28,6 +27,7 @@ public:
     /// Nothing while it runs; -1 if a signal ended it.
     [[nodiscard]] std::optional<int> exit_code();
     int wait();
+    void stop(int signal);
 
 private:
     int id_ = 0;
@@ -59,6 +59,7 @@ struct TraceFrame {
 class Desktop {
 public:
     Desktop();
+    ~Desktop();
 
     /// Starts the viewer, and waits until it shows its character.
     void launch(const Strings& arguments = {}, const Strings& environment = {});
@@ -83,17 +84,23 @@ public:
     void press(const std::string& chord);
     void type(const std::string& text);
 
+    void resize(int width, int height);
+
     /// Lets the viewer draw a few frames, so that it has seen all that was sent.
     void settle();
 
     [[nodiscard]] std::string trace_text() const;
-    [[nodiscard]] TraceFrame last_frame() const;
+    const std::vector<TraceFrame>& frames();
+    [[nodiscard]] TraceFrame last_frame();
+
+    /// Both look at every frame since the last input or the last wait, so that they miss nothing however late they run.
     TraceFrame wait_for(const std::string& what, const std::function<bool(const TraceFrame&)>& condition);
     void wait_for_state(const std::string& state);
 
     TempFolder folder;
 
 private:
+    [[nodiscard]] Strings own_environment() const;
     void xdotool(Strings arguments);
     void check_alive();
     [[nodiscard]] std::optional<Box> look_for(const std::string& widget);
@@ -102,6 +109,9 @@ private:
     std::optional<Process> server_;
     std::string display_;
     std::optional<Process> viewer_;
+    std::vector<TraceFrame> frames_;
+    std::size_t bytes_read_ = 0;
+    std::size_t first_unseen_ = 0;
 };
 
 }  // namespace sinew::test

@@ -28,8 +28,8 @@ protected:
         return -1.0f;
     }
 
-    void wait_for_weight(const std::string& clip) {
-        wait_for(clip + " to play alone", [&](const TraceFrame& frame) { return frame.weight(clip) > 0.99; });
+    TraceFrame wait_for_weight(const std::string& clip) {
+        return wait_for(clip + " to play alone", [&](const TraceFrame& frame) { return frame.weight(clip) > 0.99; });
     }
 
     void let_pass(double seconds) {
@@ -39,6 +39,12 @@ protected:
 
     /// Its slider runs from 0 to 2 seconds.
     void lengthen_walk_start() { drag("Transitions/idle → walk", "Transitions/idle → walk", 0.2, 0.75); }
+
+    void save() {
+        const std::string before = folder.read("hero.sinew.json");
+        press("ctrl+s");
+        wait_until("the save", [&] { return folder.read("hero.sinew.json") != before; });
+    }
 
     void save_recording(const std::string& name) {
         click("Rewind/Save recording…");
@@ -71,11 +77,10 @@ TEST_F(ViewerWindow, WalksOnWRunsOnShiftWAndBlendsByASlider) {
     wait_for("a metre's travel", [&](const TraceFrame& frame) { return frame.forward > walking.forward + 1.0; });
 
     key_down("shift");
-    wait_for_weight("run");
-    EXPECT_EQ(last_frame().state, "run");
+    EXPECT_EQ(wait_for_weight("run").state, "run");
     key_up("w");
     key_up("shift");
-    wait_for_weight("idle");
+    wait_for("a standstill", [](const TraceFrame& frame) { return frame.weight("idle") == 1.0; });
 
     // With the idle left at 1, a walk of 0.5 makes a third of the blend.
     drag("Weights/walk", "Weights/walk", 0.1, 0.5);
@@ -93,7 +98,7 @@ TEST_F(ViewerWindow, TypingStaysInItsBoxButASliderLeavesWWorking) {
     key_down("w");
     let_pass(0.5);
     key_up("w");
-    for (const TraceFrame& frame : parse_trace(trace_text())) ASSERT_EQ(frame.state, "idle");
+    for (const TraceFrame& frame : frames()) ASSERT_EQ(frame.state, "idle");
 
     point_at("Transitions/idle → walk", 0.2);
     mouse_down();
@@ -107,6 +112,7 @@ TEST_F(ViewerWindow, PausesAndStepsOneFrame) {
     find("Status/Paused");
     const double paused = last_frame().time;
     press("period");
+    wait_for("a step", [&](const TraceFrame& frame) { return frame.time > paused; });
     EXPECT_NEAR(last_frame().time, paused + 1.0 / 60.0, 1e-4);
     press("comma");
     find("Status/Rewound*");
@@ -127,7 +133,7 @@ TEST_F(ViewerWindow, AddsAnAttackOnAKeyThenUndoesRedoesSavesAndReopens) {
     find("Graph/attack");
 
     press("ctrl+z");
-    EXPECT_FALSE(shows("Graph/attack"));
+    wait_until("the undo", [&] { return !shows("Graph/attack"); });
     press("ctrl+shift+z");
     find("Graph/attack");
 
@@ -135,7 +141,7 @@ TEST_F(ViewerWindow, AddsAnAttackOnAKeyThenUndoesRedoesSavesAndReopens) {
     find("Save as/Name");
     type("hero");
     press("Return");
-    find("Status/Saved*");
+    wait_until("the save", [&] { return std::filesystem::exists(folder / "hero.sinew.json"); });
     const NodeSpec machine = saved_machine();
     ASSERT_GE(find_state(machine, "attack"), 0);
     EXPECT_EQ(machine.children[find_state(machine, "attack")].clip, "bow");
@@ -147,10 +153,8 @@ TEST_F(ViewerWindow, AddsAnAttackOnAKeyThenUndoesRedoesSavesAndReopens) {
     click("Menu/Open recent");
     click("Menu/hero.sinew.json");
     find("Key/attack");
-    key_down("f");
-    wait_for_weight("bow");
-    key_up("f");
-    EXPECT_EQ(last_frame().state, "attack");
+    press("f");
+    EXPECT_EQ(wait_for_weight("bow").state, "attack");
     wait_for_state("idle");
 }
 
@@ -162,8 +166,9 @@ TEST_F(ViewerWindow, ReplaysALengthenedTransitionAgainstTheGhost) {
     wait_for_state("walk");
     let_pass(2.0);
     press("space");
+    find("Status/Paused");
     key_up("w");
-    const std::vector<TraceFrame> live = parse_trace(trace_text());
+    const std::vector<TraceFrame> live = frames();
 
     lengthen_walk_start();
     click("Rewind/Scrub", 0.01);
@@ -197,7 +202,7 @@ TEST_F(ViewerWindow, ARecordingReplaysExactlyAsItRanLive) {
     press("period");
     save_recording("run.recording.json");
 
-    ASSERT_GT(parse_trace(trace_text()).size(), 30u);
+    ASSERT_GT(frames().size(), 30u);
     EXPECT_TRUE(replay("run.recording.json") == trace_text());
 }
 
@@ -214,8 +219,7 @@ TEST_F(ViewerWindow, ConnectsStatesAndEditsAClipWithTheMouse) {
     drag("Timeline/Trim end", "Timeline/Scrub");
     click("Timeline/Add event");
     drag("Timeline/Event 0", "Timeline/Scrub", 0.5, 0.25);
-    press("ctrl+s");
-    find("Status/Saved*");
+    save();
 
     EXPECT_GT(saved_duration("crouch", "run"), 0.0f);
     EXPECT_EQ(find_state(saved_machine(), "jump_land"), -1);
@@ -232,6 +236,12 @@ TEST_F(ViewerWindow, OffersEditsBackAfterBeingKilledAndAsksBeforeClosing) {
     const float before = saved_duration("idle", "walk");
     launch({"hero.sinew.json"});
     lengthen_walk_start();
+    wait_until("the edits to be kept", [&] {
+        std::error_code none_yet;
+        const std::filesystem::directory_iterator kept(folder / "state/sinew/recovery", none_yet);
+        return std::any_of(begin(kept), end(kept),
+                           [](const auto& file) { return file.path().extension() == ".edits"; });
+    });
     kill_viewer();
     EXPECT_EQ(saved_duration("idle", "walk"), before);
 
@@ -256,7 +266,7 @@ TEST_F(ViewerWindow, FollowsTheFileOnDiskAndOutlivesBadOnes) {
     wait_for_weight("walk");
 
     folder.write("hero.sinew.json", "{\n\"version\": oops\n}");
-    find("Status/Dismiss");
+    find("Status/hero.sinew.json:2:*");
     const std::string odd_name = "%s%n##走路";
     NodeSpec& machine = document.graph.layers.at(0).root;
     ASSERT_TRUE(rename_state(machine, find_state(machine, "run"), odd_name));
@@ -291,6 +301,42 @@ TEST_F(ViewerWindow, EveryPanelOpensBesideTheViewportAndIsRemembered) {
     const Box small = find("Timing/Panel");
     launch({}, {"SINEW_UI_SCALE=2"});
     EXPECT_NEAR(find("Timing/Panel").left, 2 * small.left, 4);
+}
+
+TEST_F(ViewerWindow, ATransitionsSlidersMoveOneAtATime) {
+    write_character_file();
+    launch({"hero.sinew.json"});
+    click("Transitions/Explain idle → walk");
+    find("Inspector/Held back by*");
+    click("Inspector/Exit time");
+    drag("Inspector/Duration", "Inspector/Duration", 0.2, 0.5);
+    save();
+    const std::vector<TransitionSpec> transitions = saved_machine().transitions;
+    const auto start =
+        std::ranges::find_if(transitions, [](const auto& one) { return one.from == "idle" && one.to == "walk"; });
+    ASSERT_NE(start, transitions.end());
+    EXPECT_NEAR(start->duration, 1.0f, 0.05f);
+    EXPECT_EQ(start->exit_time, 1.0f);
+}
+
+TEST_F(ViewerWindow, PlaysOnInAWindowWithNoRoom) {
+    launch();
+    for (const char* workspace : {"Bar/Clips", "Bar/Graph"}) click(workspace);
+    // X allows no smaller. The viewport is then of no size at all.
+    for (const auto& [width, height] : {std::pair(1, 1), std::pair(900, 40), std::pair(60, 500), std::pair(260, 200)}) {
+        resize(width, height);
+        let_pass(0.1);
+    }
+    resize(1280, 720);
+    point_at("Viewport/Picture");
+    key_down("w");
+    wait_for_state("walk");
+}
+
+TEST_F(ViewerWindow, MeasuresItsFramesAndQuits) {
+    EXPECT_EQ(run({"--measure", "0.2"}), 0);
+    EXPECT_THAT(folder.read("command.log"),
+                testing::AllOf(HasSubstr("First frame"), HasSubstr("frames a second"), HasSubstr("Recording")));
 }
 
 TEST_F(ViewerWindow, SaysWhyItCannotStart) {

@@ -3,11 +3,11 @@
 #include <cerrno>
 #include <cstdio>
 #include <memory>
-#include <random>
 
 #include <fmt/core.h>
 
 #include "data/limits.h"
+#include "platform/file_draft.h"
 #include "platform/posix.h"
 #include "sinew/error.h"
 
@@ -23,34 +23,6 @@ using File = std::unique_ptr<std::FILE, CloseFile>;
 
 std::error_code last_error() {
     return {errno, std::generic_category()};
-}
-
-std::error_code write_through(const fs::path& path, std::string_view bytes, [[maybe_unused]] bool to_disk) {
-    const File file(std::fopen(path.string().c_str(), "wb"));
-    if (!file) return last_error();
-    if (std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) return last_error();
-    if (std::fflush(file.get()) != 0) return last_error();
-#ifdef SINEW_POSIX
-    if (to_disk && ::fsync(::fileno(file.get())) != 0 && errno != EINVAL) return last_error();
-#endif
-    return {};
-}
-
-std::error_code replace(const fs::path& path, std::string_view bytes) {
-    std::error_code ignored;
-    const fs::file_status old = fs::status(path, ignored);
-    // A device or a pipe must not be renamed over.
-    if (fs::exists(old) && !fs::is_regular_file(old)) return write_through(path, bytes, false);
-
-    std::error_code error;
-    const fs::path target = fs::exists(old) ? fs::canonical(path, error) : path;
-    if (error) return error;
-    const fs::path temporary = target.parent_path() / fmt::format(".sinew-{:08x}.tmp", std::random_device{}());
-    error = write_through(temporary, bytes, true);
-    if (!error && fs::exists(old)) fs::permissions(temporary, old.permissions(), ignored);
-    if (!error) fs::rename(temporary, target, error);
-    if (error) fs::remove(temporary, ignored);
-    return error;
 }
 
 }  // namespace
@@ -78,9 +50,11 @@ std::string read_file(const fs::path& path, std::size_t most_bytes) {
 }
 
 void write_file_atomically(const fs::path& path, std::string_view bytes) {
-    if (const std::error_code error = replace(path, bytes)) {
-        throw MachineError(fmt::format("{}: cannot be written: {}", path.string(), error.message()));
-    }
+    FileDraft draft(path);
+    File file(std::fopen(draft.path().string().c_str(), "wb"));
+    if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) draft.fail(last_error());
+    if (std::fclose(file.release()) != 0) draft.fail(last_error());
+    draft.commit();
 }
 
 bool stderr_is_terminal() noexcept {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "app/scene/input.h"
+#include "app/scene/recording/spool.h"
 
 namespace sinew {
 
@@ -48,12 +49,20 @@ public:
     /// Keeps the first `steps` steps, and the edits made before the next.
     void truncate(long steps);
 
+    /// Moves the inputs and durations that end before `step` out of memory, a batch at a time. After that only
+    /// `save_recording` can reach them: do not truncate to an earlier step, or ask about one.
+    void shelve_before(long step);
+
     // Steps count from 0.
     [[nodiscard]] const Input& input_at(long step) const noexcept;
     [[nodiscard]] double seconds_at(long step) const noexcept;
 
 private:
+    friend void save_recording(const Recording& recording, const std::filesystem::path& path);
+
     std::string last_text_;
+    Spool shelved_durations_;  ///< Both as the file lists them.
+    Spool shelved_inputs_;
 };
 
 /// Rebuilds a recording's characters, one after another.

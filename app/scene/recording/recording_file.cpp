@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <span>
+
 #include "app/scene/recording/recording.h"
 #include "data/limits.h"
 #include "import/text.h"
@@ -31,6 +33,10 @@ Json to_json(const Change<Input>& change) {
     for (const auto& [name, place] : input.handles) json["handles"][name] = {place.x, place.y, place.z};
     if (!input.clip.empty()) json["clip"] = input.clip;
     return json;
+}
+
+Json to_json(const Change<double>& duration) {
+    return Json::array({duration.step, duration.value});
 }
 
 float number(const Json& json) {
@@ -76,15 +82,31 @@ CharacterEdit to_edit(const Json& json, const std::filesystem::path& folder) {
     return edit;
 }
 
-/// An entry a line, so that the file can be read and compared.
+/// An entry a line, so that the file can be read and compared. Each starts with a comma.
 template <class Items, class Convert>
-std::string list_text(const Items& items, const Convert& convert) {
+std::string entry_lines(const Items& items, const Convert& convert) {
     std::string text;
-    for (const auto& item : items) {
-        text += text.empty() ? "\n  " : ",\n  ";
-        text += convert(item).dump(-1, ' ', false, Json::error_handler_t::replace);
+    for (const auto& item : items) text += ",\n  " + convert(item).dump(-1, ' ', false, Json::error_handler_t::replace);
+    return text;
+}
+
+template <class Value>
+std::string change_lines(std::span<const Change<Value>> changes) {
+    return entry_lines(changes, [](const Change<Value>& change) { return to_json(change); });
+}
+
+std::string list_text(const std::string& lines) {
+    return "[" + lines.substr(lines.empty() ? 0 : 1) + "\n ]";
+}
+
+template <class Value>
+void shelve(std::vector<Change<Value>>& changes, long step, Spool& shelf) {
+    constexpr std::size_t batch = 128;
+    if (changes.size() <= batch || changes[batch].step > step) return;
+    // If the disk is full, they stay in memory.
+    if (!shelf.has_failed() && shelf.append(change_lines<Value>({changes.data(), batch}))) {
+        changes.erase(changes.begin(), changes.begin() + batch);
     }
-    return "[" + text + "\n ]";
 }
 
 template <class Items>
@@ -134,18 +156,22 @@ std::filesystem::path folder_of(const std::filesystem::path& path) {
 
 }  // namespace
 
+void Recording::shelve_before(long step) {
+    shelve(durations, step, shelved_durations_);
+    shelve(inputs, step, shelved_inputs_);
+}
+
 void save_recording(const Recording& recording, const std::filesystem::path& path) {
     const std::filesystem::path folder = folder_of(path);
     write_file_atomically(
         path,
-        fmt::format("{{\"format\": \"{}\", \"version\": {}, \"scene\": {}, \"crowd\": {}, \"steps\": {},\n"
-                    " \"characters\": {},\n \"inputs\": {},\n \"durations\": {}\n}}\n",
-                    format_name, recording_version, Json(recording.scene).dump(), recording.crowd, recording.step_count,
-                    list_text(recording.edits, [&](const CharacterEdit& edit) { return to_json(edit, folder); }),
-                    list_text(recording.inputs, [](const Change<Input>& change) { return to_json(change); }),
-                    list_text(recording.durations, [](const Change<double>& change) {
-                        return Json::array({change.step, change.value});
-                    })));
+        fmt::format(
+            "{{\"format\": \"{}\", \"version\": {}, \"scene\": {}, \"crowd\": {}, \"steps\": {},\n"
+            " \"characters\": {},\n \"inputs\": {},\n \"durations\": {}\n}}\n",
+            format_name, recording_version, Json(recording.scene).dump(), recording.crowd, recording.step_count,
+            list_text(entry_lines(recording.edits, [&](const CharacterEdit& edit) { return to_json(edit, folder); })),
+            list_text(recording.shelved_inputs_.read() + change_lines<Input>(recording.inputs)),
+            list_text(recording.shelved_durations_.read() + change_lines<double>(recording.durations))));
 }
 
 Recording load_recording(const std::filesystem::path& path) {

@@ -78,6 +78,7 @@ void Timeline::forget_old() {
     }
     while (clones_.size() > 1 && clones_[1].step <= first_frame()) clones_.pop_front();
     while (!projects_.empty() && projects_.front().step < clones_.front().step) projects_.pop_front();
+    recording_.shelve_before(can_rewind() ? clones_.front().step : first_frame());
 }
 
 void Timeline::seek(long frame) {

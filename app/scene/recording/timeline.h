@@ -10,7 +10,7 @@
 namespace sinew {
 
 /// A scene with its past. Frame N is the scene after N steps, and after any edit made then.
-/// It keeps every input since the start, and for the last minute a log of each frame and a clone now and then.
+/// For the last minute it keeps the input, a log of each frame and a clone now and then. Older input goes to disk.
 class Timeline {
 public:
     static constexpr double seconds_kept = 60.0;

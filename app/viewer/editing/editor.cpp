@@ -1,5 +1,6 @@
 #include "app/viewer/editing/editor.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace sinew::viewer {
@@ -71,7 +72,9 @@ void Editor::take_reloaded(Project project, bool file_changed) {
         project_ = std::make_shared<const Project>(std::move(project));
         return build();
     }
-    if (file_changed && project.document != document_) remember("reload");
+    // Reloads in a row are undone together, so that a day of saves from a text editor does not push out the history.
+    const bool follows_reload = !is_unsaved_ && undo_name() == "reload";
+    if (file_changed && project.document != document_ && !follows_reload) remember("reload");
     saved_ = project.document;
     adopt(std::move(project));
 }
@@ -124,6 +127,10 @@ std::string display_name(const Project& project) {
     if (inputs.empty()) return "Default character";
     const std::filesystem::path& first = inputs.front();
     return (first.has_filename() ? first : first.parent_path()).filename().string();
+}
+
+std::size_t fault_count(const Project& project) {
+    return project.problems.size() - std::ranges::count(project.problems, Severity::notice, &Problem::severity);
 }
 
 std::vector<std::filesystem::path> inputs_of(const std::filesystem::path& file, const Document& document) {

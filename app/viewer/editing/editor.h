@@ -79,6 +79,9 @@ private:
 /// What to call a project: its character file's name, or its model's.
 [[nodiscard]] std::string display_name(const Project& project);
 
+/// Its warnings and errors.
+[[nodiscard]] std::size_t fault_count(const Project& project);
+
 /// The paths that open it again.
 [[nodiscard]] std::vector<std::filesystem::path> inputs_of(const std::filesystem::path& file, const Document& document);
 

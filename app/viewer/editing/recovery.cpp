@@ -2,11 +2,9 @@
 
 #include <algorithm>
 #include <chrono>
-#include <functional>
+#include <random>
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include "build/document/character_file.h"
 #include "data/limits.h"
@@ -20,15 +18,6 @@ namespace fs = std::filesystem;
 
 fs::path lock_of(fs::path record) {
     return record.replace_extension(".lock");
-}
-
-/// Unlike flock's, such a lock is not inherited by an importer that outlives its viewer.
-bool is_in_use(const fs::path& record) {
-    const int file = open(lock_of(record).c_str(), O_RDWR | O_CLOEXEC);
-    if (file < 0) return false;
-    const bool is_locked = lockf(file, F_TEST, 0) != 0;
-    close(file);
-    return is_locked;
 }
 
 void remove_record(const fs::path& record) {
@@ -52,30 +41,23 @@ std::optional<LostEdits> read_record(const fs::path& record) {
 
 Recovery::Recovery(fs::path folder) : folder_(std::move(folder)) {
     const auto now = std::chrono::system_clock::now().time_since_epoch().count();
-    record_ = folder_ / fmt::format("{:020}-{}.edits", now, getpid());
-}
-
-Recovery::~Recovery() {
-    if (lock_ >= 0) close(lock_);
+    record_ = folder_ / fmt::format("{:020}-{:08x}.edits", now, std::random_device{}());
 }
 
 void Recovery::keep(const fs::path& character_file, const Document& document) {
-    if (lock_ < 0) {
+    if (!lock_) {
         std::error_code ignored;
         fs::create_directories(folder_, ignored);
-        lock_ = open(lock_of(record_).c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600);
-        // Where locks do not work, the worst outcome is that another viewer offers edits that are still in use.
-        [[maybe_unused]] const int result = lockf(lock_, F_TLOCK, 0);
+        lock_.emplace(lock_of(record_));
     }
     const std::string home = character_file.empty() ? std::string() : fs::absolute(character_file).string();
     write_file_atomically(record_, home + '\0' + format_document(document));
 }
 
 void Recovery::clear() {
-    if (lock_ < 0) return;
+    if (!lock_) return;
     remove_record(record_);
-    close(lock_);
-    lock_ = -1;
+    lock_.reset();
 }
 
 std::vector<LostEdits> Recovery::find_lost() const {
@@ -84,7 +66,7 @@ std::vector<LostEdits> Recovery::find_lost() const {
     for (fs::directory_iterator entry(folder_, error); !error && entry != fs::directory_iterator();
          entry.increment(error)) {
         const fs::path& record = entry->path();
-        if (record.extension() != ".edits" || record == record_ || is_in_use(record)) continue;
+        if (record.extension() != ".edits" || record == record_ || FileLock::is_held(lock_of(record))) continue;
         if (std::optional<LostEdits> edits = read_record(record)) lost.push_back(std::move(*edits));
     }
     std::sort(lost.begin(), lost.end(), [](const LostEdits& a, const LostEdits& b) { return a.record > b.record; });

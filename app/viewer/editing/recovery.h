@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "build/document/document.h"
+#include "platform/file_lock.h"
 
 namespace sinew::viewer {
 
@@ -17,15 +18,10 @@ struct LostEdits {
 };
 
 /// Keeps this viewer's unsaved edits on disk. It holds a lock that ends with the process, which tells other viewers
-/// whether the edits are lost or still in use.
+/// whether the edits are lost or still in use. They outlive it, in case the viewer is going down with an error.
 class Recovery {
 public:
     explicit Recovery(std::filesystem::path folder);
-    Recovery(const Recovery&) = delete;
-    Recovery& operator=(const Recovery&) = delete;
-
-    /// Leaves what was kept, in case the viewer is going down with an error.
-    ~Recovery();
 
     /// Throws MachineError.
     void keep(const std::filesystem::path& character_file, const Document& document);
@@ -38,7 +34,7 @@ public:
 private:
     std::filesystem::path folder_;
     std::filesystem::path record_;
-    int lock_ = -1;
+    std::optional<FileLock> lock_;
 };
 
 }  // namespace sinew::viewer

@@ -106,12 +106,11 @@ class BlendPanel : public Panel {
     }
 
     static void draw_node_row(Rect row, const NodeSpec& node, float weight, bool is_selected) {
-        ImDrawList& canvas = *ImGui::GetWindowDrawList();
         const ImU32 base = is_selected ? colour::hovered : ImGui::IsItemHovered() ? colour::control : colour::well;
-        canvas.AddRectFilled(row.min, row.max, base, px(4));
+        canvas().AddRectFilled(row.min, row.max, base, px(4));
         if (weight > 0.005f) {
-            canvas.AddRectFilled(row.min, row.at(std::min(weight, 1.0f), 1), colour::faded(colour::accent, 0.35f),
-                                 px(4));
+            canvas().AddRectFilled(row.min, row.at(std::min(weight, 1.0f), 1), colour::faded(colour::accent, 0.35f),
+                                   px(4));
         }
         row = row.inset(px(6), 0.0f);
         draw_text(row.cut_right(px(36)), fmt::format("{:.2f}", weight), {.align = Align::right});
@@ -159,7 +158,7 @@ class BlendPanel : public Panel {
             hold_flags_to_enter(bench, path);
         }
 
-        ImGui::GetWindowDrawList()->AddCircle(query, px(8), colour::warning, 0, px(2));
+        canvas().AddCircle(query, px(8), colour::warning, 0, px(2));
         draw_diamond(query, px(3), colour::warning);
         const auto axis = [](const InputSpec& input, const char* letter, float value) {
             return fmt::format("{} {:.2f}", input.parameter.empty() ? letter : input.parameter, value);
@@ -178,17 +177,18 @@ class BlendPanel : public Panel {
     }
 
     void draw_mesh(const BlendView& view, bool is_line) const {
-        ImDrawList& canvas = *ImGui::GetWindowDrawList();
         if (is_line) {
-            canvas.AddLine(plot_.to_screen({plot_.low.x, 0}), plot_.to_screen({plot_.high.x, 0}), colour::faint, px(1));
+            canvas().AddLine(plot_.to_screen({plot_.low.x, 0}), plot_.to_screen({plot_.high.x, 0}), colour::faint,
+                             px(1));
         }
         for (const std::array<int, 3>& corners : view.triangles) {
             const auto corner = [&](int i) { return plot_.to_screen(view.points[corners[i]]); };
             const float share = view.weights[corners[0]] + view.weights[corners[1]] + view.weights[corners[2]];
             const bool is_lit =
                 share > 0.999f && std::ranges::all_of(corners, [&](int i) { return view.weights[i] > 0; });
-            if (is_lit) canvas.AddTriangleFilled(corner(0), corner(1), corner(2), colour::faded(colour::accent, 0.2f));
-            for (int i = 0; i < 3; ++i) canvas.AddLine(corner(i), corner((i + 1) % 3), colour::hovered, px(1));
+            if (is_lit)
+                canvas().AddTriangleFilled(corner(0), corner(1), corner(2), colour::faded(colour::accent, 0.2f));
+            for (int i = 0; i < 3; ++i) canvas().AddLine(corner(i), corner((i + 1) % 3), colour::hovered, px(1));
         }
     }
 
@@ -203,7 +203,7 @@ class BlendPanel : public Panel {
                             view.weights[sample],
                             node.by_velocity ? "\nDragging a sample stops them being placed by velocity." : ""));
         const ImU32 ink = ImGui::IsItemHovered() ? colour::text : colour::accent;
-        ImGui::GetWindowDrawList()->AddCircleFilled(centre, px(4.0f + 7.0f * view.weights[sample]), ink);
+        canvas().AddCircleFilled(centre, px(4.0f + 7.0f * view.weights[sample]), ink);
         draw_text(Rect::around(centre + Point(0.0f, px(16)), px(110, 14)), name,
                   {colour::dim, Align::centre, small_font()});
         if (!ImGui::IsItemActive() || !ImGui::IsMouseDragging(ImGuiMouseButton_Left)) return;

@@ -113,10 +113,9 @@ class CompressionPanel : public Panel {
         const auto largest = static_cast<float>(std::ranges::max(trials, {}, &Trial::bytes).bytes);
         const Plot plot{{area.min + Point(px(62, 22)), area.max - Point(px(30, 26))}, {-6.0f, 0.0f}, {-1.0f, largest}};
         draw_axes(plot, area);
-        ImDrawList& canvas = *ImGui::GetWindowDrawList();
         for (std::size_t i = 1; i < trials.size(); ++i) {
-            canvas.AddLine(plot.to_screen(point_of(trials[i - 1])), plot.to_screen(point_of(trials[i])), colour::accent,
-                           px(1.5f));
+            canvas().AddLine(plot.to_screen(point_of(trials[i - 1])), plot.to_screen(point_of(trials[i])),
+                             colour::accent, px(1.5f));
         }
         for (std::size_t i = 0; i < trials.size(); ++i) {
             const Id id(i);
@@ -128,22 +127,21 @@ class CompressionPanel : public Panel {
             name_last_item(millimetres(trials[i].precision));
             tooltip(fmt::format("{} at {} of error. Click to play it.", bytes_text(trials[i].bytes),
                                 millimetres(trials[i].error)));
-            canvas.AddCircleFilled(centre, px(i == chosen_ ? 6 : 4), i == chosen_ ? colour::warning : colour::accent);
+            canvas().AddCircleFilled(centre, px(i == chosen_ ? 6 : 4), i == chosen_ ? colour::warning : colour::accent);
         }
     }
 
     static void draw_axes(const Plot& plot, const Rect& area) {
         const TextStyle label{colour::dim, Align::centre, small_font()};
-        ImDrawList& canvas = *ImGui::GetWindowDrawList();
         for (int power = -6; power <= -1; ++power) {
             const float x = std::round(plot.x_of(static_cast<float>(power)));
-            canvas.AddLine({x, plot.area.min.y}, {x, plot.area.max.y}, colour::control);
+            canvas().AddLine({x, plot.area.min.y}, {x, plot.area.max.y}, colour::control);
             draw_text(Rect::around({x, plot.area.max.y + px(13)}, px(70, 14)),
                       fmt::format("{:g} mm", std::pow(10.0, power + 3)), label);
         }
         for (const float share : {0.0f, 0.5f, 1.0f}) {
             const float y = std::round(plot.area.at(0.0f, 1.0f - share).y);
-            canvas.AddLine({plot.area.min.x, y}, {plot.area.max.x, y}, colour::control);
+            canvas().AddLine({plot.area.min.x, y}, {plot.area.max.x, y}, colour::control);
             draw_text(Rect::around({area.min.x + px(31), y}, px(58, 14)),
                       bytes_text(static_cast<std::size_t>(plot.high.y * share)), label);
         }

@@ -12,7 +12,7 @@ namespace {
 
 using namespace ui;
 
-std::string describe(const JointStep& step) {
+std::string step_text(const JointStep& step) {
     const std::string mask = step.name.empty() ? "" : " through " + step.name;
     switch (step.kind) {
         case JointStep::Kind::clip: return fmt::format("{} at {:.2f} s", step.name, step.time);
@@ -41,7 +41,7 @@ class ExplainPanel : public Panel {
         heading("Blended, in order");
         for (const JointStep& step : explain_joint(actor.instance, joint)) {
             const bool is_clip = step.kind == JointStep::Kind::clip;
-            meter(fmt::format("{}. {}", ++number, describe(step)), step.weight, fmt::format("{:.2f}", step.weight),
+            meter(fmt::format("{}. {}", ++number, step_text(step)), step.weight, fmt::format("{:.2f}", step.weight),
                   is_clip ? colour::series(clip_colour(bench, step.name)) : colour::dim);
             tooltip(is_clip ? "Its weight in its blend" : "How much applies at this joint, with any mask");
         }

@@ -19,8 +19,8 @@ constexpr std::array curve_titles{"Linear", "Ease in", "Ease out", "Ease in and 
 void draw_curve_icon(const Rect& area, Curve curve, ImU32 ink) {
     const bool eases_in = curve == Curve::ease_in || curve == Curve::ease_in_out;
     const bool eases_out = curve == Curve::ease_out || curve == Curve::ease_in_out;
-    ImGui::GetWindowDrawList()->AddBezierCubic(area.at(0, 1), area.at(eases_in ? 0.6f : 0.0f, 1),
-                                               area.at(eases_out ? 0.4f : 1.0f, 0), area.at(1, 0), ink, px(1.5f), 10);
+    canvas().AddBezierCubic(area.at(0, 1), area.at(eases_in ? 0.6f : 0.0f, 1), area.at(eases_out ? 0.4f : 1.0f, 0),
+                            area.at(1, 0), ink, px(1.5f), 10);
 }
 
 }  // namespace

@@ -25,7 +25,7 @@ glm::vec2 flipped(glm::vec2 point) {
     return {point.x, -point.y};
 }
 
-std::string describe(const TransitionSpec& transition) {
+std::string link_tooltip(const TransitionSpec& transition) {
     std::string words = transition_title(transition);
     for (const ConditionSpec& condition : transition.when) words += "\nwhen " + format_condition(condition);
     return transition.exit_time ? words + "\nat its exit time" : words;
@@ -56,7 +56,7 @@ void GraphCanvas::draw(Workbench& bench) {
     draw_boxes(bench, *machine, live);
     ImGui::PopClipRect();
     if (is_hovered && drag_ == Drag::none && hovered_link_ >= 0 && hovered_link_ < std::ssize(machine->transitions)) {
-        show_tooltip(describe(machine->transitions[hovered_link_]));
+        show_tooltip(link_tooltip(machine->transitions[hovered_link_]));
     }
 }
 
@@ -230,8 +230,7 @@ void GraphCanvas::draw_boxes(const Workbench& bench, const NodeSpec& machine, co
         draw_state(box(i), name,
                    {colour::series(i), i < count ? live.weights[i] : 0.0f, is_selected, i == hovered_box_});
         const bool is_lit = i == hovered_box_ && drag_ != Drag::box;
-        ImGui::GetWindowDrawList()->AddCircleFilled(port(i).centre(), px(is_lit ? 5.5f : 3.0f),
-                                                    is_lit ? colour::accent : colour::faint);
+        canvas().AddCircleFilled(port(i).centre(), px(is_lit ? 5.5f : 3.0f), is_lit ? colour::accent : colour::faint);
         name_area("Port of " + name, port(i));
     }
 }

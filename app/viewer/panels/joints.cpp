@@ -141,7 +141,6 @@ class JointsPanel : public Panel {
         const Skeleton& skeleton = bench.parts().skeleton;
         const std::string& name = skeleton.names[row.joint];
         Rect line = room().cut_top(ImGui::GetTextLineHeight());
-        ImDrawList& canvas = *ImGui::GetWindowDrawList();
         const Rect box = mask ? line.cut_left(px(20)) : Rect{};
         line.min.x += search_.empty() ? std::min(px(10) * static_cast<float>(row.depth), line.width() * 0.5f) : 0.0f;
         const Rect fold = line.cut_left(px(14));
@@ -165,16 +164,16 @@ class JointsPanel : public Panel {
 
         if (mask) {
             const Rect tick = Rect::around(box.centre(), px(12, 12));
-            canvas.AddRectFilled(tick.min, tick.max,
-                                 colour::mix(colour::hovered, colour::warning, weight_at(row.joint)), px(3));
+            canvas().AddRectFilled(tick.min, tick.max,
+                                   colour::mix(colour::hovered, colour::warning, weight_at(row.joint)), px(3));
             name_area("Box of " + name, tick);
             draw_text(line.cut_right(px(40)), fmt::format("{:.2f}", weight_at(row.joint)), {colour::dim, Align::right});
         }
         const Rect arrow = Rect::around(fold.centre(), px(7, 7));
         if (folded_.contains(row.joint)) {
-            canvas.AddTriangleFilled(arrow.at(0.15f, 0), arrow.at(0.9f, 0.5f), arrow.at(0.15f, 1), colour::dim);
+            canvas().AddTriangleFilled(arrow.at(0.15f, 0), arrow.at(0.9f, 0.5f), arrow.at(0.15f, 1), colour::dim);
         } else if (row.has_children) {
-            canvas.AddTriangleFilled(arrow.at(0, 0.15f), arrow.at(1, 0.15f), arrow.at(0.5f, 0.9f), colour::faint);
+            canvas().AddTriangleFilled(arrow.at(0, 0.15f), arrow.at(1, 0.15f), arrow.at(0.5f, 0.9f), colour::faint);
         }
         if (!draw_text(line, name)) tooltip(name);
     }

@@ -75,7 +75,7 @@ class MatrixPanel : public Panel {
         if (std::ranges::count(found, live.transition) > 0) fill = colour::mix(fill, colour::warning, 0.5f);
         if (ImGui::IsItemHovered()) fill = colour::mix(fill, colour::text, 0.1f);
         const Rect face = area.inset(px(1), px(1));
-        ImGui::GetWindowDrawList()->AddRectFilled(face.min, face.max, fill, px(3));
+        canvas().AddRectFilled(face.min, face.max, fill, px(3));
 
         if (found.empty()) {
             if (ImGui::IsItemHovered()) draw_text(face, "+", {colour::dim, Align::centre});

@@ -40,13 +40,12 @@ void draw_problem(Workbench& bench, const Problem& problem) {
     const bool leads_somewhere = !problem.clip.empty() || !problem.joint.empty();
     if (hot_spot("problem", row)) go_to(bench, problem);
     name_last_item(problem.message);
-    ImDrawList& canvas = *ImGui::GetWindowDrawList();
     if (leads_somewhere && ImGui::IsItemHovered()) ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
-    canvas.AddRectFilled(row.min, row.max, leads_somewhere && ImGui::IsItemHovered() ? colour::control : colour::well,
-                         px(4));
-    canvas.AddCircleFilled(row.min + Point(px(12, 12)), px(4), inks[static_cast<std::size_t>(problem.severity)]);
+    canvas().AddRectFilled(row.min, row.max, leads_somewhere && ImGui::IsItemHovered() ? colour::control : colour::well,
+                           px(4));
+    canvas().AddCircleFilled(row.min + Point(px(12, 12)), px(4), inks[static_cast<std::size_t>(problem.severity)]);
     row.min = row.min + Point(px(24, 4));
-    canvas.AddText(nullptr, 0.0f, row.cut_top(height).min, colour::text, problem.message.c_str(), nullptr, wrap);
+    canvas().AddText(nullptr, 0.0f, row.cut_top(height).min, colour::text, problem.message.c_str(), nullptr, wrap);
     draw_text(row.cut_top(px(15)), place, {leads_somewhere ? colour::accent : colour::dim, {}, small_font()});
 }
 

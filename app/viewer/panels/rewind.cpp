@@ -130,7 +130,7 @@ class RewindPanel : public Panel {
         for_each_run(bench.player.timeline(), plot, state_of, [&](const FrameLog& frame, const Rect& run) {
             const int state = machine ? find_state(*machine, frame.state) : -1;
             const ImU32 ink = state < 0 ? colour::faint : colour::series(state);
-            ImGui::GetWindowDrawList()->AddRectFilled(run.min, run.max, colour::mix(colour::well, ink, 0.45f), px(2));
+            canvas().AddRectFilled(run.min, run.max, colour::mix(colour::well, ink, 0.45f), px(2));
             if (run.width() > px(30)) draw_text(run.inset(px(4), 0.0f), frame.state, {colour::text, {}, small_font()});
         });
     }
@@ -145,9 +145,8 @@ class RewindPanel : public Panel {
                 if (!is_down(frame)) return;
                 const float share = 1.0f / static_cast<float>(feet);
                 const float top = share * static_cast<float>(foot);
-                ImGui::GetWindowDrawList()->AddRectFilled(run.at(0.0f, top + 0.15f * share),
-                                                          run.at(1.0f, top + 0.85f * share),
-                                                          colour::series(foot % 2 ? 2 : 1));
+                canvas().AddRectFilled(run.at(0.0f, top + 0.15f * share), run.at(1.0f, top + 0.85f * share),
+                                       colour::series(foot % 2 ? 2 : 1));
             });
         }
     }

@@ -24,12 +24,11 @@ Point exit_point(const Rect& box, Point start, Point direction) {
 }  // namespace
 
 void draw_state(const Rect& box, std::string_view name, const StateLook& look) {
-    ImDrawList& canvas = *ImGui::GetWindowDrawList();
     const ImU32 base = look.is_hovered ? colour::hovered : colour::control;
     const ImU32 rim = look.is_selected ? colour::text : colour::mix(colour::hovered, look.colour, look.weight);
     const Rect face = box.inset(px(1.5f), px(1.5f));
-    canvas.AddRectFilled(box.min, box.max, rim, px(7));
-    canvas.AddRectFilled(face.min, face.max, colour::mix(base, look.colour, 0.55f * look.weight), px(5.5f));
+    canvas().AddRectFilled(box.min, box.max, rim, px(7));
+    canvas().AddRectFilled(face.min, face.max, colour::mix(base, look.colour, 0.55f * look.weight), px(5.5f));
     draw_text(box.inset(px(5), 0.0f), name, {.align = Align::centre});
     name_area(name, box);
 }
@@ -50,8 +49,7 @@ Link::Link(const Rect& from_box, const Rect& to_box, float lane) {
 
 void Link::draw(ImU32 ink, float progress) const {
     draw_arrow(from, to, progress < 0.0f ? ink : colour::warning, px(progress < 0.0f ? 1.25f : 2.0f));
-    if (progress >= 0.0f)
-        ImGui::GetWindowDrawList()->AddCircleFilled(from + (to - from) * progress, px(4), colour::text);
+    if (progress >= 0.0f) canvas().AddCircleFilled(from + (to - from) * progress, px(4), colour::text);
 }
 
 }  // namespace sinew::viewer

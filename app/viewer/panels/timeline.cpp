@@ -150,12 +150,11 @@ class TimelinePanel : public Panel {
             is_let_go |= drag(source, range[end]).has_value();
             grips[end] = grip().inset(px(2), px(1));
         }
-        ImDrawList& canvas = *ImGui::GetWindowDrawList();
         const Rect bar{grips[0].at(0.5f, 0.1f), grips[1].at(0.5f, 0.9f)};
-        canvas.AddRectFilled(bar.min, bar.max, colour::selected);
+        canvas().AddRectFilled(bar.min, bar.max, colour::selected);
         draw_text(bar, fmt::format("{:.2f} to {:.2f} of {:.2f} s", range.x, range.y, source.high.x),
                   {colour::text, Align::centre, small_font()});
-        for (const Rect& grip : grips) canvas.AddRectFilled(grip.min, grip.max, colour::accent, px(2));
+        for (const Rect& grip : grips) canvas().AddRectFilled(grip.min, grip.max, colour::accent, px(2));
         if (!is_let_go || range.y - range.x < 0.02f) return;
         trim_clip(bench.editor.document().edit_clip(clip.name), kept, range);
         bench.selection.clip = clip.name;

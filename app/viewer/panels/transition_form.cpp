@@ -52,7 +52,7 @@ void draw_verdict(const Workbench& bench, const NodeSpec& machine, const Machine
 bool condition_row(const Workbench& bench, ConditionSpec& condition, bool is_met) {
     const std::vector<ParameterSpec>& parameters = bench.document().graph.parameters;
     ImGui::Dummy({px(8), ImGui::GetFrameHeight()});
-    ImGui::GetWindowDrawList()->AddCircleFilled(last_item().centre(), px(4), is_met ? colour::good : colour::error);
+    canvas().AddCircleFilled(last_item().centre(), px(4), is_met ? colour::good : colour::error);
     tooltip(fmt::format("{}: {} is {:.2f}", is_met ? "Holds" : "Does not hold", condition.parameter,
                         bench.actor().get(condition.parameter)));
     ImGui::SameLine();
@@ -94,6 +94,7 @@ bool conditions_form(const Workbench& bench, TransitionSpec& transition, const T
 }
 
 bool exit_time_form(std::optional<float>& exit_time) {
+    const Id scope("exit time");
     bool waits = exit_time.has_value();
     const bool switched = toggle("Exit time", waits, "Waits for a share of the old state; 1 is its end");
     if (switched) exit_time = waits ? std::optional(1.0f) : std::nullopt;

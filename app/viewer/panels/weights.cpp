@@ -114,8 +114,8 @@ class WeightsPanel : public Panel {
         draw_text(line.cut_left(px(36)), fmt::format("{:.2f}", gait.phase));
         if (line.width() < px(20)) return;
         const Rect track = line.inset(px(4), line.height() * 0.5f - px(1));
-        ImGui::GetWindowDrawList()->AddRectFilled(track.min, track.max, colour::hovered);
-        ImGui::GetWindowDrawList()->AddCircleFilled(track.at(gait.phase, 0.5f), px(4), colour::text);
+        canvas().AddRectFilled(track.min, track.max, colour::hovered);
+        canvas().AddCircleFilled(track.at(gait.phase, 0.5f), px(4), colour::text);
     }
 
     static void draw_switches(Workbench& bench) {

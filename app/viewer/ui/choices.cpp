@@ -14,14 +14,13 @@ template <class Names>
 bool begin_list(const char* id, std::string_view shown, ImU32 shown_colour, const Names& entries) {
     const Point corner = ImGui::GetCursorScreenPos();
     const Rect box{corner, corner + Point(std::max(ImGui::CalcItemWidth(), 1.0f), ImGui::GetFrameHeight())};
-    ImDrawList& canvas = *ImGui::GetWindowDrawList();
     const bool pressed = ImGui::InvisibleButton(id, box.size());
-    canvas.AddRectFilled(box.min, box.max,
-                         ImGui::GetColorU32(ImGui::IsItemHovered() ? ImGuiCol_FrameBgHovered : ImGuiCol_FrameBg),
-                         px(4));
+    canvas().AddRectFilled(box.min, box.max,
+                           ImGui::GetColorU32(ImGui::IsItemHovered() ? ImGuiCol_FrameBgHovered : ImGuiCol_FrameBg),
+                           px(4));
     Rect words = box.inset(px(7), 0.0f);
     const Rect arrow = Rect::around(words.cut_right(px(10)).centre(), px(7, 4));
-    canvas.AddTriangleFilled(arrow.min, arrow.at(1, 0), arrow.at(0.5f, 1), colour::dim);
+    canvas().AddTriangleFilled(arrow.min, arrow.at(1, 0), arrow.at(0.5f, 1), colour::dim);
     if (!draw_text(words, shown, {shown_colour})) tooltip(shown);
     name_last_item(id);
 

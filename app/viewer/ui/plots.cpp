@@ -14,10 +14,6 @@
 namespace sinew::ui {
 namespace {
 
-float length_of(Point vector) {
-    return std::hypot(vector.x, vector.y);
-}
-
 std::vector<Point> thinned(const Plot& plot, std::span<const glm::vec2> points) {
     const float column = px(2);
     std::vector<Point> kept;
@@ -53,25 +49,24 @@ glm::vec2 Plot::to_value(Point point) const {
 }
 
 void draw_well(const Rect& area) {
-    ImGui::GetWindowDrawList()->AddRectFilled(area.min, area.max, colour::well, px(4));
+    canvas().AddRectFilled(area.min, area.max, colour::well, px(4));
 }
 
 void draw_curve(const Plot& plot, std::span<const glm::vec2> points, ImU32 ink, float fill_opacity) {
-    ImDrawList& canvas = *ImGui::GetWindowDrawList();
     const std::vector<Point> corners = thinned(plot, points);
     const float floor = plot.area.max.y;
-    const ImDrawListFlags flags = canvas.Flags;
-    canvas.Flags &= ~ImDrawListFlags_AntiAliasedFill;  // Soft edges would show as seams.
+    const ImDrawListFlags flags = canvas().Flags;
+    canvas().Flags &= ~ImDrawListFlags_AntiAliasedFill;  // Soft edges would show as seams.
     for (std::size_t i = 1; i < corners.size(); ++i) {
         const Point from = corners[i - 1];
         const Point to = corners[i];
         if (from.y > floor - 0.1f && to.y > floor - 0.1f) continue;
         if (fill_opacity > 0.0f) {
-            canvas.AddQuadFilled(from, to, {to.x, floor}, {from.x, floor}, colour::faded(ink, fill_opacity));
+            canvas().AddQuadFilled(from, to, {to.x, floor}, {from.x, floor}, colour::faded(ink, fill_opacity));
         }
-        canvas.AddLine(from, to, ink, px(1.5f));
+        canvas().AddLine(from, to, ink, px(1.5f));
     }
-    canvas.Flags = flags;
+    canvas().Flags = flags;
 }
 
 float tick_step(float span, float pixels, float spacing) {
@@ -90,8 +85,7 @@ void draw_ruler(const Plot& plot) {
          ++tick) {
         const float seconds = static_cast<float>(tick) * step;
         const float x = std::round(plot.x_of(seconds));
-        ImGui::GetWindowDrawList()->AddRectFilled({x, plot.area.centre().y}, {x + 1.0f, plot.area.max.y},
-                                                  colour::faint);
+        canvas().AddRectFilled({x, plot.area.centre().y}, {x + 1.0f, plot.area.max.y}, colour::faint);
         const Rect label{{x + px(4), plot.area.min.y}, plot.area.max};
         const std::string words = fmt::format("{:.{}f} s", seconds, decimals);
         if (text_width(words, small_font()) < label.width()) draw_text(label, words, {colour::dim, {}, small_font()});
@@ -99,33 +93,31 @@ void draw_ruler(const Plot& plot) {
 }
 
 void draw_playhead(const Rect& area, float x, ImU32 ink) {
-    ImDrawList& canvas = *ImGui::GetWindowDrawList();
-    canvas.AddRectFilled({x - px(0.75f), area.min.y}, {x + px(0.75f), area.max.y}, ink);
-    canvas.AddTriangleFilled({x - px(5), area.min.y}, {x + px(5), area.min.y}, {x, area.min.y + px(7)}, ink);
+    canvas().AddRectFilled({x - px(0.75f), area.min.y}, {x + px(0.75f), area.max.y}, ink);
+    canvas().AddTriangleFilled({x - px(5), area.min.y}, {x + px(5), area.min.y}, {x, area.min.y + px(7)}, ink);
 }
 
 void draw_arrow(Point from, Point to, ImU32 ink, float width) {
-    const float length = length_of(to - from);
+    const float length = glm::length(glm::vec2(to - from));
     if (length < 1.0f) return;
     const Point along = (to - from) * (1.0f / length);
     const Point across(-along.y, along.x);
     const float head = std::min(px(5) + 2.0f * width, length);
     const Point neck = to - along * head;
-    ImGui::GetWindowDrawList()->AddLine(from - Point(0.5f, 0.5f), neck - Point(0.5f, 0.5f), ink, width);
-    ImGui::GetWindowDrawList()->AddTriangleFilled(to, neck + across * (head * 0.45f), neck - across * (head * 0.45f),
-                                                  ink);
+    canvas().AddLine(from - Point(0.5f, 0.5f), neck - Point(0.5f, 0.5f), ink, width);
+    canvas().AddTriangleFilled(to, neck + across * (head * 0.45f), neck - across * (head * 0.45f), ink);
 }
 
 void draw_diamond(Point centre, float radius, ImU32 ink) {
-    ImGui::GetWindowDrawList()->AddQuadFilled(centre - Point(0, radius), centre + Point(radius, 0),
-                                              centre + Point(0, radius), centre - Point(radius, 0), ink);
+    canvas().AddQuadFilled(centre - Point(0, radius), centre + Point(radius, 0), centre + Point(0, radius),
+                           centre - Point(radius, 0), ink);
 }
 
 float distance_to_segment(Point point, Point from, Point to) {
-    const Point line = to - from;
-    const Point offset = point - from;
-    const float share = (offset.x * line.x + offset.y * line.y) / std::max(line.x * line.x + line.y * line.y, 1e-6f);
-    return length_of(offset - line * std::clamp(share, 0.0f, 1.0f));
+    const glm::vec2 line = to - from;
+    const glm::vec2 offset = point - from;
+    const float share = glm::dot(offset, line) / std::max(glm::dot(line, line), 1e-6f);
+    return glm::length(offset - line * std::clamp(share, 0.0f, 1.0f));
 }
 
 }  // namespace sinew::ui

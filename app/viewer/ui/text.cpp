@@ -23,6 +23,19 @@ std::string shortened(std::string_view text, float width) {
     return std::string(text.data(), end).append(ellipsis);
 }
 
+/// So that tooltips do not flash up as the mouse passes over, or as soon as a click ends.
+bool mouse_has_rested() {
+    constexpr double seconds_of_rest = 0.35;
+    static Point resting_at;
+    static double since = 0.0;
+    const Point moved = Point(ImGui::GetMousePos()) - resting_at;
+    if (std::hypot(moved.x, moved.y) > px(6) || ImGui::IsAnyMouseDown()) {
+        resting_at = ImGui::GetMousePos();
+        since = ImGui::GetTime();
+    }
+    return ImGui::GetTime() - since > seconds_of_rest;
+}
+
 void plain_text(std::string_view text, ImU32 colour) {
     need_glyphs(text);
     ImGui::PushStyleColor(ImGuiCol_Text, colour);
@@ -50,8 +63,7 @@ bool draw_text(const Rect& area, std::string_view text, const TextStyle& style) 
     const Point spare = area.size() - measure(text);
     const float share = style.align == Align::left ? 0.0f : style.align == Align::centre ? 0.5f : 1.0f;
     const ImVec2 corner(std::round(area.min.x + spare.x * share), std::round(area.min.y + spare.y * 0.5f));
-    ImGui::GetWindowDrawList()->AddText(corner, ImGui::GetColorU32(style.colour), text.data(),
-                                        text.data() + text.size());
+    canvas().AddText(corner, ImGui::GetColorU32(style.colour), text.data(), text.data() + text.size());
     ImGui::PopFont();
     return fits;
 }
@@ -84,12 +96,12 @@ void heading(std::string_view words) {
     const float right = ImGui::GetCursorScreenPos().x + ImGui::GetContentRegionAvail().x;
     const float y = std::round(item.centre().y);
     if (right > item.max.x + px(8)) {
-        ImGui::GetWindowDrawList()->AddRectFilled({item.max.x + px(8), y}, {right, y + 1.0f}, colour::line);
+        canvas().AddRectFilled({item.max.x + px(8), y}, {right, y + 1.0f}, colour::line);
     }
 }
 
 void tooltip(std::string_view text) {
-    if (ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) && !ImGui::IsAnyMouseDown()) show_tooltip(text);
+    if (ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) && mouse_has_rested()) show_tooltip(text);
 }
 
 void show_tooltip(std::string_view text) {

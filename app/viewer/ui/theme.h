@@ -26,6 +26,11 @@ constexpr ImU32 error = IM_COL32(255, 118, 112, 255);
 [[nodiscard]] ImU32 mix(ImU32 from, ImU32 to, float amount);
 }  // namespace colour
 
+/// The current window's, to draw on.
+[[nodiscard]] inline ImDrawList& canvas() {
+    return *ImGui::GetWindowDrawList();
+}
+
 /// Sets Dear ImGui's style, and the scale that `px` applies.
 void apply_theme(float scale);
 

@@ -13,10 +13,6 @@
 namespace sinew::ui {
 namespace {
 
-ImDrawList& canvas() {
-    return *ImGui::GetWindowDrawList();
-}
-
 void draw_bar(const Rect& area, std::string_view name, float share, std::string_view value, ImU32 fill) {
     const float rounding = ImGui::GetStyle().FrameRounding;
     if (share > 0.002f) {
@@ -102,15 +98,14 @@ void next_cell() {
     ImGui::SetNextItemWidth(-FLT_MIN);
 }
 
-void window_at(const char* id, const Rect& area, Point padding, ImGuiWindowFlags flags,
-               const std::function<void()>& contents) {
+void window_at(const char* id, const Rect& area, const std::function<void()>& contents) {
     if (area.is_empty()) return;
     ImGui::SetNextWindowPos(area.min);
     ImGui::SetNextWindowSize(area.size());
-    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2(padding));
+    ImGui::PushStyleVar(ImGuiStyleVar_WindowPadding, ImVec2());
     const bool is_visible =
         ImGui::Begin(id, nullptr,
-                     flags | ImGuiWindowFlags_NoTitleBar | ImGuiWindowFlags_NoResize | ImGuiWindowFlags_NoMove |
+                     ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoScrollWithMouse | ImGuiWindowFlags_NoMove |
                          ImGuiWindowFlags_NoBackground | ImGuiWindowFlags_NoBringToFrontOnFocus |
                          ImGuiWindowFlags_NoFocusOnAppearing | ImGuiWindowFlags_NoNav);
     ImGui::PopStyleVar();

@@ -64,8 +64,7 @@ bool begin_table(const char* id, std::initializer_list<Column> columns, float he
 void next_cell();
 
 /// Draws into a part of the screen that has no frame and no background of its own.
-void window_at(const char* id, const Rect& area, Point padding, ImGuiWindowFlags flags,
-               const std::function<void()>& contents);
+void window_at(const char* id, const Rect& area, const std::function<void()>& contents);
 
 /// Stays on this line if `width` fits there.
 void same_line_if_room(float width);

@@ -1,0 +1,37 @@
+#include "app/commands/outputs.h"
+
+#include <string>
+
+#include <fmt/core.h>
+
+#include "app/commands/commands.h"
+#include "import/text.h"
+
+namespace sinew::commands {
+
+bool has_ending(const std::filesystem::path& path, std::string_view ending) {
+    return lower_case(path.extension().string()) == ending;
+}
+
+void require_ending(const std::filesystem::path& output, std::initializer_list<std::string_view> endings) {
+    std::string wanted;
+    for (const std::string_view ending : endings) {
+        if (output.empty() || has_ending(output, ending)) return;
+        wanted.append(wanted.empty() ? "" : " or ").append(ending);
+    }
+    throw UsageError(fmt::format("{}: the name must end in {}", output.string(), wanted));
+}
+
+void require_other_than(const std::filesystem::path& output, std::span<const std::filesystem::path> taken) {
+    namespace fs = std::filesystem;
+    if (output.empty()) return;
+    std::error_code ignored;
+    for (const fs::path& other : taken) {
+        if (output == other || (fs::is_regular_file(output, ignored) && fs::equivalent(output, other, ignored))) {
+            throw UsageError(
+                fmt::format("{}: it is an input or another output, and would be overwritten", output.string()));
+        }
+    }
+}
+
+}  // namespace sinew::commands
