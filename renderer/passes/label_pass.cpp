@@ -37,7 +37,7 @@ const LabelPass::Caption& LabelPass::caption_of(const Label& label, int line_pix
 
 void LabelPass::draw(std::span<const Label> labels, const Frame& frame) {
     const glm::vec2 view = frame.size();
-    const int line_pixels = std::max(frame.viewport.height / 40, 17);
+    const int line_pixels = std::max(frame.viewport.height / 40, std::clamp(frame.viewport.width / 52, 12, 17));
     std::vector<glm::vec4> placed;
     for (const Label& label : labels) {
         const std::optional<glm::vec2> anchor = project(frame.camera, view, label.position);

@@ -124,6 +124,14 @@ TEST(Locomotion, JumpsToItsHeightKeepingItsMomentum) {
     EXPECT_EQ(driver.log().state, "run");
 }
 
+TEST(Locomotion, HoldsNoFootInTheAirThoughTheClipRestsOnItsFloor) {
+    Driver driver({}, edited(*default_project(), [](Document& document) { document.set_role("jump_air", "noise"); }));
+    driver.hold("Shift+W", 1.0);
+    driver.hold("Shift+W+J", 0.3);
+    ASSERT_FLOAT_EQ(driver.weight("noise"), 1.0f);
+    for (const FootLog& foot : driver.log().feet) EXPECT_EQ(foot.contact, 0.0f);
+}
+
 TEST(Locomotion, CrouchesWhileTheKeyIsHeld) {
     Driver driver;
     const int head = driver.actor().parts().body.head;

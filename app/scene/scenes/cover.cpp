@@ -44,12 +44,16 @@ class Cover final : public SceneOf<Cover> {
         ActList acts(lent.character);
         const Clip& entry = acts.clip(enter[0]);
         travel_ = entry.root_at(entry.duration).position.z;
+        // A cartoon's legs are short for its body, which needs a higher wall and more room.
+        const float height = parts_of(lent.character).body.height;
+        scale_ = std::max(stature(lent.character), height / 1.8f);
+        stand_off_ = std::max(wall_beyond * travel_, 0.25f * height);
         for (int side = 0; side < 2; ++side) {
             acts.add(entries[side], enter[side], cover_fade, holds[side]);
             acts.add(holds[side], hold[side], cover_fade, "");
             const Clip& own_entry = acts.clip(enter[side]);
             const Placement end = own_entry.root_at(own_entry.duration);
-            const Placement wall{(1.0f + wall_beyond) * travel_ * forward_axis};
+            const Placement wall{(travel_ + stand_off_) * forward_axis};
             acts.add_locator(enter[side], wall_locator, wall);
             acts.add_locator(hold[side], wall_locator, inverse(end) * wall);
         }
@@ -57,7 +61,7 @@ class Cover final : public SceneOf<Cover> {
         cast(0, character);
         registrations_ = {Registration(character, enter[0], wall_locator),
                           Registration(character, enter[1], wall_locator)};
-        scale_ = stature(character);
+
         for (const Control& control : start_controls()) add_control(control);
         add_handle(
             {.name = "wall", .position = 5.0f * scale_ * forward_axis, .radius = 0.05f * scale_, .stays_level = true});
@@ -103,7 +107,7 @@ class Cover final : public SceneOf<Cover> {
             spot.position.x +=
                 std::clamp(actor().position().x + travel_ * facing.x - spot.position.x, -half_width, half_width);
         }
-        const glm::vec3 to_crouch = spot.position - side * wall_beyond * travel_ * forward_axis - actor().position();
+        const glm::vec3 to_crouch = spot.position - side * stand_off_ * forward_axis - actor().position();
         if (is_touring_) {
             actor().set("speed", walker_.speeds.run);
             turner_.face(actor(), heading_of(to_crouch - 0.2f * travel_ * forward_axis), seconds);
@@ -166,6 +170,7 @@ class Cover final : public SceneOf<Cover> {
     Footprints prints_;
     glm::vec3 spot_{0.0f};
     float travel_ = 0.0f;
+    float stand_off_ = 0.0f;  ///< From the crouch to the wall.
     float scale_ = 1.0f;
     float rested_ = 0.0f;
     bool is_touring_ = true;

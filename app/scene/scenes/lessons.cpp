@@ -12,6 +12,7 @@
 #include "app/scene/wardrobe.h"
 #include "data/maths.h"
 #include "graph/stride_map.h"
+#include "renderer/bones.h"
 #include "renderer/draw_list.h"
 
 namespace sinew {
@@ -93,6 +94,10 @@ class Lessons final : public SceneOf<Lessons> {
             run = add_mirrored_clip(edited, run);
             able = rebuild(able, edited);
         }
+        Actor standing(able.character);
+        standing.evaluate(nullptr);
+        spacing_ = 1.05f * std::max(standing.height(), 2.0f * measure(standing.figure()).half_size().z);
+
         CharacterParts parts = parts_of(able.character);
         parts.post.lock_feet = false;
         NodeSpec blend{.kind = NodeKind::blend1d,
@@ -112,7 +117,7 @@ class Lessons final : public SceneOf<Lessons> {
 
     /// One behind another, so that all three are seen from the side, where sliding shows best.
     [[nodiscard]] glm::vec3 place_in_file(std::size_t index) const {
-        return -1.05f * static_cast<float>(index) * parts_of(project()->character).body.height * forward_axis;
+        return -spacing_ * static_cast<float>(index) * forward_axis;
     }
 
     void steer(const Input& /*input*/, float /*seconds*/) override {
@@ -157,6 +162,7 @@ class Lessons final : public SceneOf<Lessons> {
 
     std::array<SlideGauge, all_lessons.size()> gauges_;
     std::array<float, 2> slides_alone_{};  ///< The walk's and the run's.
+    float spacing_ = 0.0f;
     float speed_ = 0.0f;
     bool mirrors_run_ = false;
 };

@@ -241,7 +241,7 @@ ShapedClip shape_clip(const StudiedRig& rig, const Skeleton& staged, const RawCl
     // Feet that the settings make slide must not be locked.
     const bool slides = take.gait && take.root_track.empty() && !ends_elsewhere;
     const bool is_assumed = !take.gait && take.facts.in_place && !take.root_track.empty();
-    if (rig.has_body() && !slides && !is_assumed)
+    if (rig.has_body() && !slides && !is_assumed && !casting.is_airborne)
         write_contacts(rig, take.trace, contacts_of(rig, take), take.facts.loops, raw);
     return {std::move(take.facts), std::move(raw), std::move(take.root_track)};
 }

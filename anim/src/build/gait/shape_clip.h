@@ -16,6 +16,8 @@ struct Casting {
     /// The ground velocity to give it if none can be measured, as for a body with no legs.
     glm::vec3 assumed_velocity{0.0f};
 
+    bool is_airborne = false;  ///< The host supplies the height, so a foot that rests on the clip's floor is not down.
+
     bool operator==(const Casting&) const = default;
 };
 

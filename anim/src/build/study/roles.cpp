@@ -343,7 +343,8 @@ Casting casting_for(std::string_view role, float leg_length) {
         return {true, true,
                 pace * std::sqrt(9.81f * leg_length) * glm::vec3(std::sin(heading), 0.0f, std::cos(heading))};
     }
-    if (is_one_of(role, "idle crouch_idle jump_air")) return {true};
+    if (role == "jump_air") return {.loop = true, .is_airborne = true};
+    if (is_one_of(role, "idle crouch_idle")) return {true};
     return is_one_of(role, "jump_start jump_land jump") ? Casting{false} : Casting{};
 }
 

@@ -18,7 +18,8 @@ void Footprints::watch(const Actor& actor, const Ground* ground) {
     for (std::size_t index = 0; index < body.legs.size(); ++index) {
         const Leg& leg = body.legs[index];
         Stamp& stamp = stamps_[index];
-        if (leg.ankle == no_joint || actor.contact(leg) < 0.7f) {
+        // A contact that wavers in a blend is still one step.
+        if (leg.ankle == no_joint || actor.contact(leg) < (stamp.print < 0 ? 0.7f : 0.3f)) {
             stamp = {};
             continue;
         }
@@ -28,7 +29,7 @@ void Footprints::watch(const Actor& actor, const Ground* ground) {
 
         // The print is taken when the sole lies flattest.
         const float tilt = std::abs(glm::dot(tip - heel, under.normal));
-        if (stamp.print >= 0 && tilt >= stamp.tilt) continue;
+        if (stamp.print >= 0 && (tilt >= stamp.tilt || actor.contact(leg) < 0.7f)) continue;
         if (stamp.print < 0) stamp.print = made_++;
         stamp.tilt = tilt;
         prints_.resize(std::min(made_, kept_prints));
