@@ -88,8 +88,8 @@ Stage::Stage(const Subject& subject) : project(subject.project), character(proje
         if (!parts.clips[clip].is_additive()) order.push_back(clip);
     }
     if (order.empty()) throw Error("the benchmarks need a character with a clip");
-    std::ranges::stable_partition(
-        order, [&](int clip) { return glm::length(parts.clips[clip].velocity()) > least_moving_speed; });
+    std::stable_partition(order.begin(), order.end(),
+                          [&](int clip) { return glm::length(parts.clips[clip].velocity()) > least_moving_speed; });
     for (std::size_t index = 0; order.size() < 3; ++index) order.push_back(order[index]);
 
     CharacterParts with_palette = parts;

@@ -5,16 +5,14 @@
 #include <cstdio>
 
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include "app/commands/inputs.h"
 #include "app/commands/progress_line.h"
+#include "build/document/json_tree.h"
 #include "import/text.h"
 
 namespace sinew::commands {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 std::vector<Problem> find_problems(const InputFlags& inputs) {
     constexpr float loading_share = 0.5f;
@@ -30,21 +28,25 @@ std::size_t count_of(const std::vector<Problem>& problems, Severity severity) {
 }
 
 void print_problems_as_json(const std::vector<Problem>& problems) {
-    const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json(to_utf8(text)); };
+    const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json::string(to_utf8(text)); };
     Json list = Json::array();
     for (const Problem& problem : problems) {
-        list.push_back({{"severity", to_string(problem.severity)},
-                        {"file", or_null(problem.file)},
-                        {"message", to_utf8(problem.message)},
-                        {"clip", or_null(problem.clip)},
-                        {"time", problem.time ? Json(std::round(*problem.time * 1e4) / 1e4) : Json()},
-                        {"joint", or_null(problem.joint)}});
+        list.items.push_back(
+            Json::object()
+                .add("severity", Json::string(to_string(problem.severity)))
+                .add("file", or_null(problem.file))
+                .add("message", Json::string(to_utf8(problem.message)))
+                .add("clip", or_null(problem.clip))
+                .add("time", problem.time ? Json::number(std::round(*problem.time * 1e4) / 1e4) : Json())
+                .add("joint", or_null(problem.joint)));
     }
-    const Json report{{"errors", count_of(problems, Severity::error)},
-                      {"warnings", count_of(problems, Severity::warning)},
-                      {"notices", count_of(problems, Severity::notice)},
-                      {"problems", list}};
-    std::puts(report.dump(2).c_str());
+    const auto count = [&](Severity severity) { return Json::number(static_cast<int>(count_of(problems, severity))); };
+    const Json report = Json::object()
+                            .add("errors", count(Severity::error))
+                            .add("warnings", count(Severity::warning))
+                            .add("notices", count(Severity::notice))
+                            .add("problems", std::move(list));
+    std::fputs(format_json(report).c_str(), stdout);
 }
 
 void print_problems_as_text(const std::vector<Problem>& problems) {

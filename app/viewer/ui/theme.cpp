@@ -17,7 +17,7 @@ void paint(std::initializer_list<ImGuiCol> parts, ImU32 with) {
 void set_colours() {
     using namespace colour;
     ImGui::StyleColorsDark();
-    paint({ImGuiCol_Text}, text);
+    paint({ImGuiCol_Text}, colour::text);
     paint({ImGuiCol_TextDisabled}, faint);
     paint({ImGuiCol_WindowBg, ImGuiCol_TableHeaderBg}, panel);
     paint({ImGuiCol_PopupBg}, IM_COL32(35, 39, 47, 255));
