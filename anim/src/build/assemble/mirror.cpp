@@ -123,7 +123,8 @@ void mirror_clip(const Skeleton& skeleton, const BodyMap& body, const Symmetry& 
     swap_with_twins<std::uint8_t>(raw.stepped_channels, channels);
 
     // The first right step is now the first left one.
-    if (!clip.foot_downs.empty()) std::ranges::rotate(clip.foot_downs, clip.foot_downs.begin() + 1);
+    if (!clip.foot_downs.empty())
+        std::rotate(clip.foot_downs.begin(), clip.foot_downs.begin() + 1, clip.foot_downs.end());
     for (Placement& root : clip.root_track) root = {reflected(root.position), -root.heading};
     for (ClipEvent& event : clip.events) event.name = swap_sides(event.name);
     for (Locator& locator : clip.locators) {

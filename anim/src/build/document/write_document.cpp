@@ -36,8 +36,8 @@ Json to_json(const std::vector<RoleSpec>& roles) {
 std::string format_document(const Document& document) {
     Json json = to_json(document);
     json.add("version", Json::number(document_version));
-    std::ranges::stable_partition(json.items, [](const Json& item) { return item.key == "version"; });
-    std::ranges::stable_partition(json.items, [](const Json& item) { return item.key == "$schema"; });
+    std::stable_partition(json.items.begin(), json.items.end(), [](const Json& item) { return item.key == "version"; });
+    std::stable_partition(json.items.begin(), json.items.end(), [](const Json& item) { return item.key == "$schema"; });
     return format_json(json);
 }
 
