@@ -23,6 +23,17 @@ bool is_openable(const fs::path& path) {
     return is_model_file(path) || is_document_path(path) || is_pack(path);
 }
 
+/// Opening a folder sets it up afresh, which would look as if the edits saved there had been lost.
+fs::path character_file_in_folder(const Project& project) {
+    if (!project.path.empty() || project.document.sources.size() != 1) return {};
+    std::error_code error;
+    for (fs::directory_iterator entry(project.document.sources.front().path, error);
+         !error && entry != fs::directory_iterator(); entry.increment(error)) {
+        if (entry->path().string().ends_with(".sinew.json")) return entry->path();
+    }
+    return {};
+}
+
 /// A bad file in a folder is skipped. But one that loaded before is likely half written, and the old copy is better.
 void refuse_damaged_sources(const Project& old, const Project& reloaded) {
     if (!old.library || !reloaded.library) return;
@@ -125,6 +136,11 @@ void Files::adopt(Project project) {
     shell_.preferences.add_recent(inputs_of(project.path, project.document));
     watch();
 
+    if (const fs::path saved = character_file_in_folder(project); !saved.empty()) {
+        shell_.notify(
+            fmt::format("This folder was set up afresh. For your saved edits, open {}.", saved.filename().string()),
+            Severity::warning);
+    }
     const std::size_t faults = fault_count(project);
     if (faults > 0) shell_.notify(counted(faults, "problem") + " while loading: see Problems.", Severity::warning);
 }

@@ -111,8 +111,12 @@ TEST(Rewind, ReplaysTheSameInputAgainstAGhost) {
 TEST(Recording, AFileReplaysExactlyPastAMinuteOfEditsAndRewinds) {
     Driver driver;
     fidget(driver.player, 20.0, 3);
-    driver.player.rebind(with_fades_of(*default_project(), 0.6f));
-    fidget(driver.player, 50.0, 4);
+    for (int drag = 1; drag <= 40; ++drag) {  // Enough edits for some to leave memory.
+        driver.player.rebind(with_fades_of(*default_project(), 0.015f * static_cast<float>(drag)));
+        fidget(driver.player, 0.05, drag);
+    }
+    fidget(driver.player, 65.0, 4);
+    EXPECT_GT(driver.player.timeline().recording().edits.front().step, 0);
     driver.player.rebind(edited(*driver.player.scene().project(), [](Document& document) {
         document.edit_clip("walk").events.push_back({.name = "très tôt", .time = 0.1f});
     }));

@@ -89,6 +89,13 @@ TEST_F(BackgroundLoading, AHalfWrittenClipInAFolderKeepsItsOldCopy) {
     EXPECT_EQ(bench().actor().instance.state(), "walk");
 }
 
+TEST_F(BackgroundLoading, AFolderPointsToTheCharacterFileInIt) {
+    folder.write("rig/hero.sinew.json", "{}");
+    open({folder / "rig"});
+    ASSERT_FALSE(shell.notices.empty());
+    EXPECT_THAT(shell.notices.front().text, HasSubstr("open hero.sinew.json"));
+}
+
 TEST_F(BackgroundLoading, AFailedSaveKeepsTheEditsAndTheViewer) {
     std::filesystem::create_directory(folder / "gone");
     save_project(open_project(std::array{folder / "rig"}), folder / "gone/hero.sinew.json");

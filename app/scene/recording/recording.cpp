@@ -36,13 +36,6 @@ std::string text_of(const Project& project) {
     return format_document(document);
 }
 
-std::string patched(const std::string& text, const CharacterEdit& edit) {
-    if (edit.kept_front > text.size() || edit.kept_back > text.size() - edit.kept_front) {
-        throw Error("an edit in the recording does not fit the character before it");
-    }
-    return text.substr(0, edit.kept_front) + edit.middle + text.substr(text.size() - edit.kept_back);
-}
-
 bool continues_letter(char byte) {
     return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
 }
@@ -52,6 +45,13 @@ Document recorded_document(const std::string& text) {
 }
 
 }  // namespace
+
+std::string patched(const std::string& text, const CharacterEdit& edit) {
+    if (edit.kept_front > text.size() || edit.kept_back > text.size() - edit.kept_front) {
+        throw Error("an edit in the recording does not fit the character before it");
+    }
+    return text.substr(0, edit.kept_front) + edit.middle + text.substr(text.size() - edit.kept_back);
+}
 
 void Recording::add_step(const Input& input, double seconds) {
     note(durations, step_count, seconds);
@@ -76,7 +76,7 @@ void Recording::truncate(long steps) {
     std::erase_if(durations, [&](const auto& change) { return change.step >= steps; });
     std::erase_if(inputs, [&](const auto& change) { return change.step >= steps; });
     std::erase_if(edits, [&](const CharacterEdit& edit) { return edit.step > steps; });
-    last_text_.clear();
+    last_text_ = shelved_text_;
     for (const CharacterEdit& edit : edits) last_text_ = patched(last_text_, edit);
 }
 

@@ -49,7 +49,7 @@ public:
     /// Keeps the first `steps` steps, and the edits made before the next.
     void truncate(long steps);
 
-    /// Moves the inputs and durations that end before `step` out of memory, a batch at a time. After that only
+    /// Moves the durations, inputs and edits that end before `step` out of memory, a batch at a time. After that only
     /// `save_recording` can reach them: do not truncate to an earlier step, or ask about one.
     void shelve_before(long step);
 
@@ -61,9 +61,14 @@ private:
     friend void save_recording(const Recording& recording, const std::filesystem::path& path);
 
     std::string last_text_;
-    Spool shelved_durations_;  ///< Both as the file lists them.
+    std::string shelved_text_;  ///< The character file as of the last shelved edit.
+    Spool shelved_durations_;   ///< Each as the file lists them, but with absolute paths.
     Spool shelved_inputs_;
+    Spool shelved_edits_;
 };
+
+/// The character file's text after `edit`. Throws Error if the edit does not fit.
+[[nodiscard]] std::string patched(const std::string& text, const CharacterEdit& edit);
 
 /// Rebuilds a recording's characters, one after another.
 class EditReader {

@@ -65,7 +65,8 @@ Input to_input(const Json& json) {
 Json to_json(const CharacterEdit& edit, const std::filesystem::path& folder) {
     Json sources = Json::array();
     for (const std::filesystem::path& source : edit.sources) {
-        sources.push_back(to_utf8(std::filesystem::proximate(source, folder).generic_string()));
+        sources.push_back(
+            to_utf8((folder.empty() ? source : std::filesystem::proximate(source, folder)).generic_string()));
     }
     return {
         {"step", edit.step}, {"sources", sources}, {"keep", {edit.kept_front, edit.kept_back}}, {"text", edit.middle}};
@@ -99,14 +100,19 @@ std::string list_text(const std::string& lines) {
     return "[" + lines.substr(lines.empty() ? 0 : 1) + "\n ]";
 }
 
-template <class Value>
-void shelve(std::vector<Change<Value>>& changes, long step, Spool& shelf) {
-    constexpr std::size_t batch = 128;
-    if (changes.size() <= batch || changes[batch].step > step) return;
-    // If the disk is full, they stay in memory.
-    if (!shelf.has_failed() && shelf.append(change_lines<Value>({changes.data(), batch}))) {
-        changes.erase(changes.begin(), changes.begin() + batch);
-    }
+std::string edit_lines(std::span<const CharacterEdit> edits, const std::filesystem::path& folder) {
+    return entry_lines(edits, [&](const CharacterEdit& edit) { return to_json(edit, folder); });
+}
+
+/// Returns the entries that it took. If the disk is full, they stay.
+template <class Entry, class Lines>
+std::vector<Entry> shelve(std::vector<Entry>& entries, long step, Spool& shelf, const Lines& lines_of) {
+    constexpr std::size_t batch = 32;
+    if (entries.size() <= batch || entries[batch].step >= step || shelf.has_failed()) return {};
+    std::vector<Entry> oldest(entries.begin(), entries.begin() + batch);
+    if (!shelf.append(lines_of(oldest))) return {};
+    entries.erase(entries.begin(), entries.begin() + batch);
+    return oldest;
 }
 
 template <class Items>
@@ -157,21 +163,24 @@ std::filesystem::path folder_of(const std::filesystem::path& path) {
 }  // namespace
 
 void Recording::shelve_before(long step) {
-    shelve(durations, step, shelved_durations_);
-    shelve(inputs, step, shelved_inputs_);
+    shelve(durations, step, shelved_durations_, change_lines<double>);
+    shelve(inputs, step, shelved_inputs_, change_lines<Input>);
+    const auto absolute_lines = [](std::span<const CharacterEdit> oldest) { return edit_lines(oldest, {}); };
+    for (const CharacterEdit& edit : shelve(edits, step, shelved_edits_, absolute_lines))
+        shelved_text_ = patched(shelved_text_, edit);
 }
 
 void save_recording(const Recording& recording, const std::filesystem::path& path) {
-    const std::filesystem::path folder = folder_of(path);
+    std::vector<CharacterEdit> edits;
+    for (const Json& edit : Json::parse(list_text(recording.shelved_edits_.read()))) edits.push_back(to_edit(edit, {}));
+    edits.insert(edits.end(), recording.edits.begin(), recording.edits.end());
     write_file_atomically(
-        path,
-        fmt::format(
-            "{{\"format\": \"{}\", \"version\": {}, \"scene\": {}, \"crowd\": {}, \"steps\": {},\n"
-            " \"characters\": {},\n \"inputs\": {},\n \"durations\": {}\n}}\n",
-            format_name, recording_version, Json(recording.scene).dump(), recording.crowd, recording.step_count,
-            list_text(entry_lines(recording.edits, [&](const CharacterEdit& edit) { return to_json(edit, folder); })),
-            list_text(recording.shelved_inputs_.read() + change_lines<Input>(recording.inputs)),
-            list_text(recording.shelved_durations_.read() + change_lines<double>(recording.durations))));
+        path, fmt::format("{{\"format\": \"{}\", \"version\": {}, \"scene\": {}, \"crowd\": {}, \"steps\": {},\n"
+                          " \"characters\": {},\n \"inputs\": {},\n \"durations\": {}\n}}\n",
+                          format_name, recording_version, Json(recording.scene).dump(), recording.crowd,
+                          recording.step_count, list_text(edit_lines(edits, folder_of(path))),
+                          list_text(recording.shelved_inputs_.read() + change_lines<Input>(recording.inputs)),
+                          list_text(recording.shelved_durations_.read() + change_lines<double>(recording.durations))));
 }
 
 Recording load_recording(const std::filesystem::path& path) {

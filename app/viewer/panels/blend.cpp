@@ -204,14 +204,25 @@ class BlendPanel : public Panel {
                             node.by_velocity ? "\nDragging a sample stops them being placed by velocity." : ""));
         const ImU32 ink = ImGui::IsItemHovered() ? colour::text : colour::accent;
         canvas().AddCircleFilled(centre, px(4.0f + 7.0f * view.weights[sample]), ink);
-        draw_text(Rect::around(centre + Point(0.0f, px(16)), px(110, 14)), name,
-                  {colour::dim, Align::centre, small_font()});
+        draw_sample_name(view, centre, name);
         if (!ImGui::IsItemActive() || !ImGui::IsMouseDragging(ImGuiMouseButton_Left)) return;
 
         for (int i = 0; i < std::ssize(view.points); ++i) node.children[i].at = view.points[i];
         node.by_velocity = false;
         node.children[sample].at = mouse_value(node.kind == NodeKind::blend1d);
         bench.editor.changed("move sample");
+    }
+
+    /// Under its point, or beside it if that would crowd another.
+    void draw_sample_name(const BlendView& view, Point centre, const std::string& name) const {
+        const Point size(std::min(text_width(name, small_font()) + px(2), px(130)), px(14));
+        const Rect under = Rect::around(centre + Point(0.0f, px(16)), size);
+        const bool is_crowded = std::ranges::any_of(view.points, [&](const glm::vec2& point) {
+            const Point other = plot_.to_screen(point);
+            return other.y > centre.y + 1.0f && under.inset(-px(6), -px(10)).contains(other);
+        });
+        const Rect beside = Rect::around(centre + Point(px(14) + size.x * 0.5f, 0.0f), size);
+        draw_text(is_crowded ? beside : under, name, {colour::dim, Align::centre, small_font()});
     }
 
     static void set_query(Workbench& bench, NodeSpec& node, glm::vec2 query) {

@@ -124,7 +124,9 @@ class ClipsPanel : public Panel {
         }
         tag.min.x += text_width(clip.name) + px(6);
         const std::string roles = roles_of(bench.document(), clip.name);
-        draw_text(tag, roles == clip.name ? "role" : roles, {colour::accent, Align::right, small_font()});
+        const bool fits =
+            draw_text(tag, roles == clip.name ? "role" : roles, {colour::accent, Align::right, small_font()});
+        if (!fits) tooltip("Role: " + roles);
 
         const float speed = std::hypot(clip.velocity().x, clip.velocity().y);
         const ClipFacts* facts = clip_facts(bench.project(), index);

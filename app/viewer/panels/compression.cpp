@@ -102,7 +102,7 @@ class CompressionPanel : public Panel {
         bool compares = bench.input.clip == clip_;
         if (toggle("Play over the original's ghost", compares))
             compares ? bench.preview(clip_) : bench.hand_back_control();
-        slider("Magnify the error", magnification_, {1.0f, 100.0f, "%.0f times"}, "In the picture only");
+        slider("Magnify the error", magnification_, {1.0f, 100.0f, "×%.0f"}, "In the picture only");
     }
 
     void draw_curve_of_trials(Workbench& bench, const Rect& area) {

@@ -23,17 +23,18 @@ std::string shortened(std::string_view text, float width) {
     return std::string(text.data(), end).append(ellipsis);
 }
 
-/// So that tooltips do not flash up as the mouse passes over, or as soon as a click ends.
+/// So that tooltips do not flash up as the mouse passes over, or cover what a click has just changed.
 bool mouse_has_rested() {
     constexpr double seconds_of_rest = 0.35;
     static Point resting_at;
-    static double since = 0.0;
+    static double shows_from = 0.0;
     const Point moved = Point(ImGui::GetMousePos()) - resting_at;
-    if (std::hypot(moved.x, moved.y) > px(6) || ImGui::IsAnyMouseDown()) {
+    if (std::hypot(moved.x, moved.y) > px(6)) {
         resting_at = ImGui::GetMousePos();
-        since = ImGui::GetTime();
+        shows_from = ImGui::GetTime() + seconds_of_rest;
     }
-    return ImGui::GetTime() - since > seconds_of_rest;
+    if (ImGui::IsAnyMouseDown()) shows_from = DBL_MAX;
+    return ImGui::GetTime() > shows_from;
 }
 
 void plain_text(std::string_view text, ImU32 colour) {
