@@ -13,8 +13,8 @@ namespace {
 
 std::vector<std::string> encoding_for(const std::filesystem::path& path) {
     if (has_ending(path, ".gif")) {
-        return {"-vf", "split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=bayer:bayer_scale=4:diff_mode=rectangle",
-                "-f", "gif"};
+        // Dithering would make the file much larger.
+        return {"-vf", "split[a][b];[a]palettegen=128[p];[b][p]paletteuse=dither=none", "-f", "gif"};
     }
     // Players expect 4:2:0 colour, which needs an even size.
     return {"-vf", "crop=trunc(iw/2)*2:trunc(ih/2)*2", "-pix_fmt", "yuv420p", "-movflags", "+faststart", "-f", "mp4"};

@@ -59,6 +59,13 @@ protected:
     }
 };
 
+long count_files(const std::filesystem::path& folder, const char* extension) {
+    std::error_code none_yet;
+    const std::filesystem::directory_iterator files(folder, none_yet);
+    return std::count_if(begin(files), end(files),
+                         [&](const auto& file) { return file.path().extension() == extension; });
+}
+
 /// Seconds from entering the walk until the idle has gone.
 double fade_length(const std::vector<TraceFrame>& frames) {
     const auto start = std::ranges::find(frames, "walk", &TraceFrame::state);
@@ -236,12 +243,7 @@ TEST_F(ViewerWindow, OffersEditsBackAfterBeingKilledAndAsksBeforeClosing) {
     const float before = saved_duration("idle", "walk");
     launch({"hero.sinew.json"});
     lengthen_walk_start();
-    wait_until("the edits to be kept", [&] {
-        std::error_code none_yet;
-        const std::filesystem::directory_iterator kept(folder / "state/sinew/recovery", none_yet);
-        return std::any_of(begin(kept), end(kept),
-                           [](const auto& file) { return file.path().extension() == ".edits"; });
-    });
+    wait_until("the edits to be kept", [&] { return count_files(folder / "state/sinew/recovery", ".edits") == 1; });
     kill_viewer();
     EXPECT_EQ(saved_duration("idle", "walk"), before);
 
@@ -317,6 +319,31 @@ TEST_F(ViewerWindow, ATransitionsSlidersMoveOneAtATime) {
     ASSERT_NE(start, transitions.end());
     EXPECT_NEAR(start->duration, 1.0f, 0.05f);
     EXPECT_EQ(start->exit_time, 1.0f);
+}
+
+TEST_F(ViewerWindow, PreviewsClipsAssignsARoleAndSavesPictures) {
+    write_character_file();
+    launch({"hero.sinew.json"});
+    click("Bar/Clips");
+    click("Clips/Search");
+    type("bow");
+    press("Down");
+    wait_for_weight("bow");
+    click("Clips/Role…");
+    click("Popup/idle");
+    save();
+    EXPECT_EQ(read_document(folder / "hero.sinew.json").role("idle"), "bow");
+
+    press("F12");
+    click("Clips/Sheet");
+    wait_until("a screenshot and a contact sheet", [&] { return count_files(folder.path(), ".png") == 2; });
+}
+
+TEST_F(ViewerWindow, AClickOnAProblemGoesToItsClip) {
+    launch();
+    click("Bar/Problems");
+    click("Problems/worst foot slide*");
+    find("Status/Previewing*");
 }
 
 TEST_F(ViewerWindow, PlaysOnInAWindowWithNoRoom) {

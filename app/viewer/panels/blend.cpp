@@ -142,11 +142,12 @@ class BlendPanel : public Panel {
         const BlendView view = view_of(bench, path);
         const Rect area = room();
         const bool is_line = node.kind == NodeKind::blend1d;
+        x_runs_left_ = node.x.parameter == "velocity_x";
         draw_well(area);
         frame_points(view, area, is_line);
         draw_mesh(view, is_line);
 
-        const Point query = plot_.to_screen(glm::clamp(view.query, plot_.low, plot_.high));
+        const Point query = on_screen(glm::clamp(view.query, plot_.low, plot_.high));
         hot_spot("query", Rect::around(query, px(10, 10)));
         name_last_item("Query");
         bool moves_query = ImGui::IsItemActive();
@@ -171,18 +172,23 @@ class BlendPanel : public Panel {
         draw_text(words.cut_top(px(16)), axis(node.y, "y", view.query.y), {colour::warning, {}, small_font()});
     }
 
+    [[nodiscard]] Point mirrored(Point point) const {
+        return {x_runs_left_ ? plot_.area.min.x + plot_.area.max.x - point.x : point.x, point.y};
+    }
+
+    [[nodiscard]] Point on_screen(glm::vec2 value) const { return mirrored(plot_.to_screen(value)); }
+
     [[nodiscard]] glm::vec2 mouse_value(bool is_line) const {
-        const glm::vec2 value = glm::round(plot_.to_value(ImGui::GetMousePos()) * 100.0f) / 100.0f;
+        const glm::vec2 value = glm::round(plot_.to_value(mirrored(ImGui::GetMousePos())) * 100.0f) / 100.0f;
         return {value.x, is_line ? 0.0f : value.y};
     }
 
     void draw_mesh(const BlendView& view, bool is_line) const {
         if (is_line) {
-            canvas().AddLine(plot_.to_screen({plot_.low.x, 0}), plot_.to_screen({plot_.high.x, 0}), colour::faint,
-                             px(1));
+            canvas().AddLine(on_screen({plot_.low.x, 0}), on_screen({plot_.high.x, 0}), colour::faint, px(1));
         }
         for (const std::array<int, 3>& corners : view.triangles) {
-            const auto corner = [&](int i) { return plot_.to_screen(view.points[corners[i]]); };
+            const auto corner = [&](int i) { return on_screen(view.points[corners[i]]); };
             const float share = view.weights[corners[0]] + view.weights[corners[1]] + view.weights[corners[2]];
             const bool is_lit =
                 share > 0.999f && std::ranges::all_of(corners, [&](int i) { return view.weights[i] > 0; });
@@ -195,7 +201,7 @@ class BlendPanel : public Panel {
     void draw_sample(Workbench& bench, const NodePath& path, const BlendView& view, int sample) const {
         NodeSpec& node = *find_node(bench.editor.document().graph, path);
         const Id id(sample);
-        const Point centre = plot_.to_screen(view.points[sample]);
+        const Point centre = on_screen(view.points[sample]);
         const std::string name = node_title(node.children[sample]);
         hot_spot("sample", Rect::around(centre, px(20, 20)));
         name_last_item("Sample " + name);
@@ -218,7 +224,7 @@ class BlendPanel : public Panel {
         const Point size(std::min(text_width(name, small_font()) + px(2), px(130)), px(14));
         const Rect under = Rect::around(centre + Point(0.0f, px(16)), size);
         const bool is_crowded = std::ranges::any_of(view.points, [&](const glm::vec2& point) {
-            const Point other = plot_.to_screen(point);
+            const Point other = on_screen(point);
             return other.y > centre.y + 1.0f && under.inset(-px(6), -px(10)).contains(other);
         });
         const Rect beside = Rect::around(centre + Point(px(14) + size.x * 0.5f, 0.0f), size);
@@ -236,6 +242,7 @@ class BlendPanel : public Panel {
     }
 
     Plot plot_;
+    bool x_runs_left_ = false;  ///< Velocities are shown from above, and a character's +X is its left.
 };
 
 }  // namespace

@@ -126,7 +126,7 @@ class ClipsPanel : public Panel {
         const std::string roles = roles_of(bench.document(), clip.name);
         const bool fits =
             draw_text(tag, roles == clip.name ? "role" : roles, {colour::accent, Align::right, small_font()});
-        if (!fits) tooltip("Role: " + roles);
+        if (!fits || roles == clip.name) tooltip("Role: " + roles);
 
         const float speed = std::hypot(clip.velocity().x, clip.velocity().y);
         const ClipFacts* facts = clip_facts(bench.project(), index);
