@@ -69,7 +69,10 @@ Character held_at(CharacterParts parts, double time) {
         clip.loops = false;
         const float share =
             clip.duration > 0.0f ? static_cast<float>(std::clamp(time / clip.duration, 0.0, 1.0)) : 0.0f;
-        parts.graph.layers.push_back({.name = "pose", .root = {.clip = clip.name, .time = InputSpec{.value = share}}});
+        NodeSpec node{.clip = clip.name, .time = InputSpec{.value = share}};
+        // A difference clip is no pose by itself, so it is added to the rest pose.
+        if (clip.is_additive()) node = {.kind = NodeKind::additive, .children = {{.kind = NodeKind::empty}, node}};
+        parts.graph.layers.push_back({.name = "pose", .root = std::move(node)});
     }
     return make_character(std::move(parts));
 }

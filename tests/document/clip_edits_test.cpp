@@ -1,11 +1,11 @@
-#include "build/assemble/clip_edits.h"
+#include "build/edit/clip_edits.h"
 
 #include <random>
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "build/assemble/mirror.h"
+#include "build/edit/mirror.h"
 #include "tests/support/error_of.h"
 #include "tests/support/near.h"
 

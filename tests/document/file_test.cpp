@@ -9,6 +9,7 @@
 #include "tests/support/error_of.h"
 #include "tests/support/source_tree.h"
 #include "tests/support/temp_folder.h"
+#include "tests/support/utf16.h"
 
 namespace sinew {
 namespace {
@@ -79,7 +80,7 @@ TEST(CharacterFile, AcceptsWhatEditorsAndPeopleWrite) {
 TEST(CharacterFile, NamesTheLineTheCauseAndTheNearestName) {
     const std::vector<std::pair<const char*, const char*>> cases{
         {"", ":1: it is empty"},
-        {"\xFF\xFE{", ":1: it is UTF-16"},
+        {"\xFF\xFE\x01\xDC{ ", ":1: its UTF-16 text is damaged"},
         {"{'sources': []}", ":1: not valid JSON: a word must be in double quotes"},
         {R"({"sources": "a\u0000"})", ":1: a string may not hold a zero"},
         {"[]", ":1: it must be an object"},
@@ -102,6 +103,10 @@ TEST(CharacterFile, NamesTheLineTheCauseAndTheNearestName) {
     for (const auto& [text, cause] : cases) {
         EXPECT_THAT(refusal(text), testing::AllOf(testing::StartsWith("hero.sinew.json:"), HasSubstr(cause)));
     }
+}
+
+TEST(CharacterFile, MayBeUtf16AsPowerShellWritesIt) {
+    EXPECT_EQ(parse(test::utf16_file(uR"({"sources": "角色.fbx"})")).sources.at(0).path, "角色.fbx");
 }
 
 TEST(CharacterFile, RefusesWhatIsPastALimit) {

@@ -72,6 +72,13 @@ TEST_F(BadInput, SkipsKeysThatAreNotNumbersAndSortsTheRest) {
     EXPECT_EQ(library.problems.at(0).joint, "Hips");
 }
 
+TEST_F(BadInput, NamesAGltfTrackOfAnUnknownKind) {
+    gltf.animate("slide", gltf.node("{}"), "Translation", {0, 1}, {0, 0, 0, 1, 0, 0});
+    EXPECT_THAT(told(load_gltf().problems), HasSubstr("unknown property \"Translation\""));
+    gltf.animate("slide", 0, "translation", {0, 1}, {0, 0, 0, 1, 0, 0}, "SMOOTH");
+    EXPECT_THAT(refusal("a.glb", gltf.glb()), HasSubstr("unknown interpolation \"SMOOTH\""));
+}
+
 TEST_F(BadInput, LeavesOutTrianglesThatAreNotNumbers) {
     gltf.add("meshes", fmt::format(R"({{"primitives":[{{"attributes":{{"POSITION":{}}}}}]}})",
                                    gltf.floats({0, 0, 0, 1, 0, 0, 0, NAN, 0, 0, 0, 0, 1, 0, 0, 0, 1, 0}, "VEC3")));
@@ -97,36 +104,6 @@ TEST_F(BadInput, AClipOfOneKeyIsAPose) {
     const Library library = load_gltf();
     EXPECT_EQ(library.clips.at(0).raw.duration, 0.0f);
     EXPECT_TRUE(near(joint_at(library, "Hips", 1.0f), {0, 4, 0}));
-}
-
-TEST_F(BadInput, AClipPastALimitIsLeftOutAndTheOthersStay) {
-    for (int joint = 0; joint < 100; ++joint) gltf.node("{}");
-    gltf.animate("endless", 0, "translation", {0, 3601}, {0, 0, 0, 1, 0, 0});
-    gltf.animate("heavy", 0, "translation", {0, 3599}, {0, 0, 0, 1, 0, 0});
-    gltf.animate("fine", 0, "translation", {0, 1}, {0, 0, 0, 1, 0, 0});
-    const Library library = load_gltf();
-    EXPECT_EQ(library.clips.size(), 1U);
-    EXPECT_THAT(told(library.problems), AllOf(HasSubstr("the limit is 1 hour"), HasSubstr("the limit is 256 MiB")));
-}
-
-TEST_F(BadInput, RefusesAFilePastALimitAndNamesIt) {
-    for (int joint = 0; joint < 4097; ++joint) gltf.node("{}");
-    EXPECT_THAT(refusal("joints.glb", gltf.glb()), HasSubstr("4097 joints, and the limit is 4096"));
-
-    GltfSample morphs;
-    const std::string target = fmt::format(R"({{"POSITION":{}}})", morphs.floats(std::vector<float>(9, 1.0f), "VEC3"));
-    std::string targets = target;
-    for (int more = 0; more < 1024; ++more) targets += "," + target;
-    morphs.node(fmt::format(R"({{"mesh":{}}})", morphs.triangle("", "\"targets\":[" + targets + "]")));
-    EXPECT_THAT(refusal("morphs.glb", morphs.glb()), HasSubstr("limit of 1024 morph targets"));
-
-    GltfSample dense;
-    dense.add("accessors", R"({"componentType":5126,"count":5000001,"type":"VEC3"})");
-    dense.add("meshes", R"({"primitives":[{"attributes":{"POSITION":0},"indices":0}]})");
-    EXPECT_THAT(refusal("dense.glb", dense.glb()), HasSubstr("the limit is 5000000"));
-
-    std::filesystem::resize_file(folder.write("huge.fbx", ""), (std::uintmax_t{1} << 30) + 1);
-    EXPECT_THAT(error_of([&] { (void)load({folder / "huge.fbx"}); }), HasSubstr("the limit is 1024 MiB"));
 }
 
 TEST_F(BadInput, OneBadFileOrALoopOfLinksDoesNotStopAFolder) {

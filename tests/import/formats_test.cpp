@@ -2,10 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <map>
+#include <tuple>
+
 #include "build/library/joint_names.h"
 #include "build/library/textures.h"
 #include "tests/import/sample_files.h"
 #include "tests/support/near.h"
+#include "tests/support/utf16.h"
 
 namespace sinew::test {
 namespace {
@@ -52,6 +56,15 @@ TEST_F(Import, AFrameTimeOfZeroIsAWarning) {
     EXPECT_THAT(told(library.problems), HasSubstr("no usable frame rate"));
     EXPECT_NEAR(library.clips.at(0).raw.duration, 2.0f / 30.0f, 1e-6f);
     EXPECT_FALSE(library.unit_is_known);
+}
+
+TEST_F(Import, BvhKeywordsMayBeSpelledAsOtherToolsDo) {
+    std::string text = bvh_sample({"Hips"});
+    for (const auto& [usual, other] : std::map<std::string, std::string>{
+             {"End Site", "End site"}, {"Xposition", "XPosition"}, {"Frames: ", "Frames:"}, {"Time: ", "Time:"}}) {
+        text.replace(text.find(usual), usual.size(), other);
+    }
+    EXPECT_TRUE(near(joint_at(load_one("a.bvh", text), "Hips", 0.5f), {1, 0, 0}));
 }
 
 TEST_F(Import, FlagsCorrectTheUpAxisTheUnitAndTheHandedness) {
@@ -163,6 +176,97 @@ TEST_F(Import, AnFbxShapeWithoutNormalsStartsOffAndPlays) {
     EXPECT_THAT(library.skeleton.channel_names, ElementsAre("Smile"));
     EXPECT_THAT(library.skeleton.rest_channels, ElementsAre(0.0f));
     EXPECT_TRUE(near(vertices_at(library, 0.5f)[0], {0, 0.5f, 0}));
+}
+
+TEST_F(Import, AnFbxShapeWithNoKeysKeepsItsWeight) {
+    fbx.lifting_shape(fbx.triangle(fbx.node("Face", 0)), "Smile", 25);
+    EXPECT_TRUE(near(vertices_at(load_one("a.fbx", fbx.text()), 0.0f)[0], {0, 0.25f, 0}));
+}
+
+TEST_F(Import, APivotedNodeKeepsTheAnglesThatHaveNoCurve) {
+    // X acts first, then Y, then Z; or with order 5, Z first. Each is a quarter turn at the end.
+    const std::vector<std::tuple<int, std::string, glm::vec3>> cases{{0, "X", {3, 2, -1}},
+                                                                     {0, "XZ", {3, 2, -1}},
+                                                                     {0, "YZ", {3, 2, -1}},
+                                                                     {5, "Y", {3, -2, 1}},
+                                                                     {5, "XY", {3, -2, 1}}};
+    for (const auto& [order, keyed, tip] : cases) {
+        FbxSample sample;
+        const int door =
+            sample.node("Door", 0,
+                        FbxSample::option("RotationOrder", order) + FbxSample::vector("RotationPivot", {100, 0, 0}) +
+                            FbxSample::vector("Lcl Rotation", {90, 90, 90}));
+        sample.node("Tip", door, FbxSample::vector("Lcl Translation", {200, 200, 300}));
+        sample.animate(door, "Lcl Rotation", {0.0, 2.0}, {{0, 0, 0}, {90, 90, 90}}, keyed);
+        EXPECT_TRUE(near(joint_at(load_one("a.fbx", sample.text()), "Tip", 2.0f), left_axis + tip)) << order << keyed;
+    }
+}
+
+TEST_F(Import, FbxLayersAreAWarningUnlessTheyAreEmpty) {
+    const int hips = fbx.node("Hips", 0);
+    fbx.animate(hips, "Lcl Translation", {0.0, 2.0}, {{0, 0, 0}, {0, 0, 0}});
+    fbx.start_layer();
+    EXPECT_EQ(told(load_one("a.fbx", fbx.text()).problems), "");
+    fbx.animate(hips, "Lcl Translation", {0.0, 2.0}, {{1, 0, 0}, {1, 0, 0}});
+    EXPECT_THAT(told(load_one("a.fbx", fbx.text()).problems), HasSubstr("its 2 animation layers are not blended"));
+}
+
+TEST_F(Import, ALeftHandedFbxIsMirrored) {
+    fbx.settings = FbxSample::option("FrontAxisSign", -1);
+    const int body = fbx.node("Body", 0, FbxSample::vector("Lcl Translation", {100, 200, 300}));
+    fbx.triangle(body);
+    fbx.animate(body, "Lcl Rotation", {0.0, 2.0}, {{0, 0, 0}, {0, 90, 0}});
+    const Library library = load_one("a.fbx", fbx.text());
+    // In the file, the second vertex turns from (2, 2, 3) to (1, 2, 2).
+    EXPECT_TRUE(near(vertices_at(library, 0.0f).at(1), {2, 2, -3}));
+    EXPECT_TRUE(near(vertices_at(library, 2.0f).at(1), {1, 2, -2}));
+    EXPECT_THAT(library.model->meshes[0].indices, ElementsAre(0, 2, 1));
+}
+
+TEST_F(Import, AnOpacityMapBecomesTheAlphaThatCutsHair) {
+    folder.write("hair.png", png_sample(200, 4, 4));
+    folder.write("cut.png", png_sample(30));
+    const int hair = fbx.node("Hair", 0);
+    fbx.triangle(hair);
+    fbx.material(hair, "hair.png", "cut.png");
+    const Library library = load_one("a.fbx", fbx.text());
+    const Material& material = library.model->materials.at(0);
+    const Texture texture = decoded(library.model->textures.at(material.texture));
+    EXPECT_EQ(material.alpha_cutoff, 0.5f);
+    ASSERT_EQ(texture.width, 4);
+    EXPECT_THAT(std::vector(texture.bytes.end() - 4, texture.bytes.end()), ElementsAre(200, 200, 200, 30));
+}
+
+TEST_F(Import, VertexColoursAreSrgbAndOutsideGltfYieldToATexture) {
+    const auto first_colour = [](const Library& library) { return library.model->meshes.at(0).vertices.at(0).colour; };
+    gltf.triangle(fmt::format(R"("COLOR_0":{})", gltf.floats({1, 0.5f, 0, 0, 0, 0, 0, 0, 0}, "VEC3")));
+    gltf.node(R"({"mesh":0})");
+    EXPECT_THAT(first_colour(load_one("a.glb", gltf.glb())), ElementsAre(255, 188, 0, 255));
+
+    const int body = fbx.node("Body", 0);
+    fbx.triangle(
+        body,
+        "LayerElementColor: 0 {\nMappingInformationType: \"ByPolygonVertex\"\nReferenceInformationType: \"Direct\"\n"
+        "Colors: *12 {\na: 1,0.2,0,1,0,0,0,1,0,0,0,1\n}\n}\n"
+        "Layer: 0 {\nLayerElement: {\nType: \"LayerElementColor\"\nTypedIndex: 0\n}\n}\n");
+    EXPECT_THAT(first_colour(load_one("a.fbx", fbx.text())), ElementsAre(255, 51, 0, 255));
+    fbx.material(body, "skin.png");
+    EXPECT_THAT(first_colour(load_one("a.fbx", fbx.text())), ElementsAre(255, 255, 255, 255));
+}
+
+TEST_F(Import, TextFormatsMayHaveAByteOrderMarkOrBeUtf16) {
+    gltf.node(R"({"name":"Hips","translation":[0,1,0]})");
+    fbx.node("Hips", 0, FbxSample::vector("Lcl Translation", {0, 100, 0}));
+    const std::vector<std::pair<std::string, std::string>> files{{"a.dae", collada_sample()},
+                                                                 {"a.gltf", gltf.text("")},
+                                                                 {"a.fbx", fbx.text()},
+                                                                 {"a.bvh", bvh_sample({"Root", "Hips"})}};
+    for (const auto& [name, text] : files) {
+        const std::u16string wide(text.begin(), text.end());
+        for (const std::string& bytes : {"\xEF\xBB\xBF" + text, utf16_file(wide), utf16_file(wide, true)}) {
+            EXPECT_TRUE(near(joint_at(load_one(name, bytes), "Hips", 0.0f), {0, 1, 0})) << name;
+        }
+    }
 }
 
 TEST_F(Import, StepsStayStepsAndCubicKeysKeepTheirCurve) {

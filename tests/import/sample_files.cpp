@@ -150,7 +150,7 @@ void FbxSample::animate(int node, const std::string& property, const std::vector
                         const std::vector<glm::vec3>& values, const std::string& axes) {
     const int curve_node = ++last_id_;
     objects_ += fmt::format("AnimationCurveNode: {}, \"AnimCurveNode::T\", \"\" {{\n}}\n", curve_node);
-    connect(curve_node, 2);
+    connect(curve_node, layer_);
     connect(curve_node, node, property);
     for (const char axis : axes) {
         std::vector<float> numbers(values.size());
@@ -159,29 +159,52 @@ void FbxSample::animate(int node, const std::string& property, const std::vector
     }
 }
 
-int FbxSample::triangle(int node) {
+void FbxSample::start_layer() {
+    layer_ = ++last_id_;
+    objects_ += fmt::format("AnimationLayer: {}, \"AnimLayer::More\", \"\" {{\n}}\n", layer_);
+    connect(layer_, 1);
+}
+
+void FbxSample::material(int node, const std::string& colour_map, const std::string& opacity_map) {
+    const int material = ++last_id_;
+    objects_ += fmt::format("Material: {}, \"Material::skin\", \"\" {{\nShadingModel: \"phong\"\n}}\n", material);
+    connect(material, node);
+    for (const auto& [file, property] :
+         {std::pair(colour_map, "DiffuseColor"), std::pair(opacity_map, "TransparentColor")}) {
+        if (file.empty()) continue;
+        objects_ +=
+            fmt::format("Texture: {}, \"Texture::map\", \"\" {{\nRelativeFilename: \"{}\"\n}}\n", ++last_id_, file);
+        connect(last_id_, material, property);
+    }
+}
+
+int FbxSample::triangle(int node, const std::string& more_records) {
     objects_ += fmt::format(
         "Geometry: {}, \"Geometry::\", \"Mesh\" {{\nVertices: *9 {{\na: 0,0,0,100,0,0,0,100,0\n}}\n"
-        "PolygonVertexIndex: *3 {{\na: 0,1,-3\n}}\n}}\n",
-        ++last_id_);
+        "PolygonVertexIndex: *3 {{\na: 0,1,-3\n}}\n"
+        "LayerElementMaterial: 0 {{\nMappingInformationType: \"AllSame\"\n"
+        "ReferenceInformationType: \"IndexToDirect\"\nMaterials: *1 {{\na: 0\n}}\n}}\n"
+        "Layer: 0 {{\nLayerElement: {{\nType: \"LayerElementMaterial\"\nTypedIndex: 0\n}}\n}}\n{}}}\n",
+        ++last_id_, more_records);
     connect(last_id_, node);
     return last_id_;
 }
 
-void FbxSample::lifting_shape(int geometry, const std::string& name) {
+void FbxSample::lifting_shape(int geometry, const std::string& name, std::optional<int> still_percent) {
     const int first = last_id_ + 1;
     last_id_ += 4;
     objects_ += fmt::format(
         "Deformer: {1}, \"Deformer::shapes\", \"BlendShape\" {{\nVersion: 100\n}}\n"
-        "Deformer: {2}, \"SubDeformer::{0}\", \"BlendShapeChannel\" {{\nDeformPercent: 0\n}}\n"
+        "Deformer: {2}, \"SubDeformer::{0}\", \"BlendShapeChannel\" {{\nDeformPercent: {5}\n}}\n"
         "Geometry: {3}, \"Geometry::{0}\", \"Shape\" {{\nIndexes: *1 {{\na: 0\n}}\nVertices: *3 {{\na: "
         "0,100,0\n}}\n}}\n"
         "AnimationCurveNode: {4}, \"AnimCurveNode::DeformPercent\", \"\" {{\n}}\n",
-        name, first, first + 1, first + 2, first + 3);
+        name, first, first + 1, first + 2, first + 3, still_percent.value_or(0));
     connect(first, geometry);
     connect(first + 1, first);
     connect(first + 2, first + 1);
-    connect(first + 3, 2);
+    if (still_percent) return;
+    connect(first + 3, layer_);
     connect(first + 3, first + 1, "DeformPercent");
     curve(first + 3, "DeformPercent", {0.0, 1.0}, {0.0f, 100.0f});
 }

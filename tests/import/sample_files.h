@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -56,11 +57,18 @@ public:
     void animate(int node, const std::string& property, const std::vector<double>& seconds,
                  const std::vector<glm::vec3>& values, const std::string& axes = "XYZ");
 
+    /// Adds a layer to the take, which gets the curves that follow.
+    void start_layer();
+
     /// Gives the node the triangle (0,0,0), (100,0,0), (0,100,0), and gives its geometry's id.
-    int triangle(int node);
+    int triangle(int node, const std::string& more_records = "");
+
+    /// Gives the node a material with these image files.
+    void material(int node, const std::string& colour_map, const std::string& opacity_map = "");
 
     /// A blend shape with no normals that lifts the first vertex by a metre over the first second.
-    void lifting_shape(int geometry, const std::string& name);
+    /// With a `still_percent` it has no keys.
+    void lifting_shape(int geometry, const std::string& name, std::optional<int> still_percent = {});
 
     [[nodiscard]] std::string text(double start = 0.0, double stop = 2.0) const;
 
@@ -74,6 +82,7 @@ private:
     std::string objects_;
     std::string connections_;
     int last_id_ = 10;
+    int layer_ = 2;
 };
 
 /// A Z-up Collada file in decimetres. `Hips`, at a height of 1 m, rises 1 m from 0.5 s to 2.5 s, and `Hand` goes

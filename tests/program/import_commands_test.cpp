@@ -38,6 +38,23 @@ TEST(PoseCommand, LeavesRootMotionInAndClampsTheTime) {
     EXPECT_THAT(unknown.err, HasSubstr("did you mean \"slide\""));
 }
 
+TEST(PoseCommand, AddsADifferenceClipToTheRestPose) {
+    const TempFolder folder;
+    folder.write("slide.bvh", sliding_hips);
+    folder.write("a.sinew.json", R"({"sources": "slide.bvh",
+        "clips": [{"name": "shift", "from": "slide", "additive": {"time": 1}}]})");
+    const Json pose = posed(folder, {"a.sinew.json", "--clip", "shift", "--time", "0.25"});
+    EXPECT_TRUE(near(point(pose["joints"]["Hips"]), {1 - 4, 0, 0}));
+}
+
+TEST(ExportCommand, WritesAPackAsItPlays) {
+    const TempFolder folder;
+    folder.write("slide.bvh", sliding_hips);
+    ASSERT_EQ(run_sinew(folder, {"bake", "slide.bvh", "-o", "a.sinew"}).code, 0);
+    ASSERT_EQ(run_sinew(folder, {"export", "a.sinew", "-o", "a.glb"}).code, 0);
+    EXPECT_TRUE(near(point(posed(folder, {"a.glb", "--time", "0.25"})["joints"]["Hips"]), {1, 0, 0}, 1e-3f));
+}
+
 TEST(CheckCommand, FailsOnlyForAnError) {
     const TempFolder folder;
     folder.write("slide.bvh", sliding_hips);

@@ -78,6 +78,29 @@ TEST(BodyMap, FindsBodiesWithNoMesh) {
     }
 }
 
+TEST(BodyMap, TellsAShortUpperArmFromTheClavicleByTheirNames) {
+    const Puppet puppet({});
+    const std::shared_ptr<Library> library = puppet.library();
+    // The clavicle and the upper arm together are then as long as the forearm.
+    for (const char* elbow : {"elbow_l", "elbow_r"}) library->skeleton.rest[puppet.joint(elbow)].translation *= 0.45f;
+    expect_body(puppet, study_library(library).body);
+}
+
+TEST(BodyMap, DoesNotStandAnAvatarOnItsFingers) {
+    auto library = std::make_shared<Library>();
+    const int chest = add_part(*library, "Chest", no_joint, {0, 1.3f, 0}, {0, 1.45f, 0});
+    for (const float side : {1.0f, -1.0f}) {
+        int joint = chest;
+        for (int link = 0; link < 4; ++link) {
+            const glm::vec3 at(0.25f * side, 1.1f - 0.06f * static_cast<float>(link), 0.0f);
+            const std::string name = side > 0.0f ? "LeftHand" : "RightHand";
+            joint = add_part(*library, link == 0 ? name : name + "Index" + std::to_string(link), joint, at,
+                             at - 0.03f * up_axis);
+        }
+    }
+    EXPECT_TRUE(study_library(library).body.legs.empty());
+}
+
 TEST(BodyMap, TrustsTheFeetOverSwappedNames) {
     const Puppet puppet({});
     const auto library = puppet.library();

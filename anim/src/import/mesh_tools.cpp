@@ -146,6 +146,11 @@ void weld(Mesh& mesh) {
 
 }  // namespace
 
+void check_vertex_count(std::size_t count) {
+    if (count > limits::vertices)
+        throw Error(fmt::format("it has more than the limit of {} vertices", limits::vertices));
+}
+
 void set_weights(SourceMesh& mesh, std::vector<VertexWeight> weights) {
     std::vector<Vertex>& vertices = mesh.mesh.vertices;
     if (mesh.bones.size() > limits::joints) {
@@ -195,9 +200,7 @@ void finish_meshes(SourceRig& rig) {
         complete_normals(source.mesh);
         weld(source.mesh);
         vertex_count += source.mesh.vertices.size();
-        if (vertex_count > limits::vertices) {
-            throw Error(fmt::format("it has more than the limit of {} vertices", limits::vertices));
-        }
+        check_vertex_count(vertex_count);
     }
     std::erase_if(rig.meshes, [](const SourceMesh& source) { return source.mesh.indices.empty(); });
 }

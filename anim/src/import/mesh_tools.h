@@ -1,8 +1,16 @@
 #pragma once
 
+#include <cstddef>
+
 #include "import/source_rig.h"
 
 namespace sinew {
+
+/// About how many triangles share a vertex: how many times over a file may store each before they are merged.
+constexpr std::size_t corners_per_vertex = 6;
+
+/// Throws Error if `count` is past the limit.
+void check_vertex_count(std::size_t count);
 
 struct VertexWeight {
     std::uint32_t vertex = 0;

@@ -31,6 +31,7 @@ void refuse_impostor(std::string_view bytes) {
 }
 
 SourceRig read_here(const fs::path& path, std::string bytes, const SpaceOverrides& overrides) {
+    bytes = decode_marked_text(std::move(bytes));
     refuse_impostor(bytes);
     const std::string extension = lower_case(path.extension().string());
     SourceRig rig{.file = path.string()};

@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <charconv>
+#include <filesystem>
+#include <system_error>
 
 #include <fmt/core.h>
+
+#include "sinew/error.h"
 
 namespace sinew {
 namespace {
@@ -47,6 +51,25 @@ std::string to_utf8(std::string_view text) {
         text.remove_prefix(std::max<std::size_t>(length, 1));
     }
     return result;
+}
+
+std::string decode_marked_text(std::string bytes) {
+    if (bytes.starts_with("\xEF\xBB\xBF")) return bytes.substr(3);
+    const bool is_big_endian = bytes.starts_with("\xFE\xFF");
+    if (!is_big_endian && !bytes.starts_with("\xFF\xFE")) return bytes;
+    std::u16string units;
+    for (std::size_t at = 2; at + 1 < bytes.size(); at += 2) {
+        const auto high = static_cast<unsigned char>(bytes[is_big_endian ? at : at + 1]);
+        const auto low = static_cast<unsigned char>(bytes[is_big_endian ? at + 1 : at]);
+        units += static_cast<char16_t>(high << 8 | low);
+    }
+    try {
+        // The one converter in the standard library that is not deprecated.
+        const std::u8string text = std::filesystem::path(units).u8string();
+        return {text.begin(), text.end()};
+    } catch (const std::system_error&) {
+        throw Error("its UTF-16 text is damaged");
+    }
 }
 
 std::string without_percent_codes(std::string_view text) {

@@ -13,6 +13,10 @@ namespace sinew {
 /// Keeps valid UTF-8, and reads any other byte as Latin-1.
 [[nodiscard]] std::string to_utf8(std::string_view text);
 
+/// A text file's bytes as UTF-8, going by its byte order mark, which is dropped. Bytes with no mark are left as they
+/// are. Throws Error if they are not the UTF-16 that the mark says.
+[[nodiscard]] std::string decode_marked_text(std::string bytes);
+
 /// Decodes a URI's codes, such as %20.
 [[nodiscard]] std::string without_percent_codes(std::string_view text);
 

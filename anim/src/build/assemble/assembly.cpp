@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "build/assemble/default_graph.h"
-#include "build/assemble/roles.h"
+#include "build/assemble/document_roles.h"
 #include "build/assemble/sources.h"
 #include "build/library/library.h"
 

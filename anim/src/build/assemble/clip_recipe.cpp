@@ -7,9 +7,10 @@
 
 #include <fmt/core.h>
 
-#include "build/assemble/clip_edits.h"
-#include "build/assemble/mirror.h"
+#include "build/edit/clip_edits.h"
+#include "build/edit/mirror.h"
 #include "build/library/library.h"
+#include "build/study/clip_source.h"
 #include "data/limits.h"
 #include "data/names.h"
 
@@ -199,16 +200,6 @@ PreparedClip make_clip(const ClipStock& stock, const Skeleton& skeleton, const C
     if (is_turned && !steps.empty())
         made.facts.starts_left = (std::ranges::min_element(steps) - steps.begin()) % 2 == 0;
     return made;
-}
-
-std::string lent_name(const StudiedClip& clip) {
-    return clip.name.substr(0, clip.name.rfind(" (borrowed)"));
-}
-
-int find_borrowed(std::span<const StudiedClip> clips, const std::string& name) {
-    const auto found = std::ranges::find_if(
-        clips, [&name](const StudiedClip& clip) { return clip.is_borrowed && lent_name(clip) == name; });
-    return found == clips.end() ? -1 : static_cast<int>(found - clips.begin());
 }
 
 }  // namespace sinew

@@ -42,12 +42,6 @@ struct ClipStock {
 /// `skeleton` is the stock's, with the curves. Threads may call this together. Throws SpecError.
 [[nodiscard]] PreparedClip make_clip(const ClipStock& stock, const Skeleton& skeleton, const ClipRecipe& recipe);
 
-/// The name that a borrowed clip has in the default character.
-[[nodiscard]] std::string lent_name(const StudiedClip& clip);
-
-/// The index of what was borrowed under the default character's name for it, or -1.
-[[nodiscard]] int find_borrowed(std::span<const StudiedClip> clips, const std::string& name);
-
 /// The clip that `spec` starts from.
 [[nodiscard]] inline const std::string& starting_clip(const ClipSpec& spec) noexcept {
     return spec.from.empty() ? spec.name : spec.from;

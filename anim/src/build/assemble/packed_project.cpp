@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "build/assemble/default_graph.h"
-#include "build/assemble/roles.h"
+#include "build/assemble/document_roles.h"
 #include "data/limits.h"
 #include "import/text.h"
 #include "pack/pack_file.h"

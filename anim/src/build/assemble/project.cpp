@@ -4,8 +4,8 @@
 
 #include "build/assemble/assembly.h"
 #include "build/assemble/default_graph.h"
+#include "build/assemble/document_roles.h"
 #include "build/assemble/packed_project.h"
-#include "build/assemble/roles.h"
 #include "build/assemble/sources.h"
 #include "build/document/character_file.h"
 #include "build/library/library.h"

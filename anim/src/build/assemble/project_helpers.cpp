@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "build/assemble/cast.h"
+#include "build/assemble/clip_recipe.h"
 #include "build/assemble/sources.h"
 #include "build/library/library.h"
 #include "build/study/study.h"
@@ -27,7 +28,7 @@ std::string add_default_clip(const Project& project, Document& edited, std::stri
     const auto is_free = [&](const std::string& wanted) {
         const ClipSpec* spec = edited.find_clip(wanted);
         if (spec == nullptr) return clip_index(project, wanted) < 0;
-        return spec->borrowed && (spec->from.empty() ? spec->name : spec->from) == name;
+        return spec->borrowed && starting_clip(*spec) == name;
     };
     while (!is_free(own)) own += " (borrowed)";
     ClipSpec& spec = edited.edit_clip(own);

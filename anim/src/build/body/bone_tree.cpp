@@ -95,6 +95,17 @@ void link_bones(BoneTree& tree) {
     }
 }
 
+/// A "shoulder" that leads to an arm is a clavicle, and that arm is the upper one.
+void settle_shoulders(BoneTree& tree) {
+    for (TreeJoint& joint : tree.joints) {
+        if (joint.hint.part != BodyPart::shoulder || joint.next == no_joint) continue;
+        TreeJoint& next = tree.joints[joint.next];
+        const bool leads_to_forearm = next.next != no_joint && tree[next.next].hint.part == BodyPart::forearm;
+        if (next.hint.part == BodyPart::arm && leads_to_forearm) next.hint.part = BodyPart::upper_arm;
+        if (next.hint.part == BodyPart::upper_arm) joint.hint.part = BodyPart::clavicle;
+    }
+}
+
 /// Lights, props and scenery sit near the top of a scene, and must not count towards a deep skeleton's size.
 void measure(BoneTree& tree) {
     std::vector<int> depths(tree.joints.size());
@@ -138,6 +149,7 @@ BoneTree make_bone_tree(const Skeleton& skeleton, const Flesh& flesh, std::span<
         drop_controls(tree);
     }
     link_bones(tree);
+    settle_shoulders(tree);
     measure(tree);
     return tree;
 }

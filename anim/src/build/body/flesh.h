@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
@@ -24,16 +23,5 @@ struct Flesh {
 
 /// Whether a joint's translation or rotation changes during a clip.
 [[nodiscard]] bool is_animated(const RawClip& clip, int joint) noexcept;
-
-struct SkinPoint {
-    glm::vec3 position{0.0f};
-    int joint = no_joint;  ///< The one with the most weight.
-};
-
-/// Every vertex, deformed by `model_pose`.
-[[nodiscard]] std::vector<SkinPoint> skin_points(const Model& model, std::span<const Affine> model_pose);
-
-/// The local pose in which the skin was bound, if the model has a skin of several joints.
-[[nodiscard]] std::optional<std::vector<Transform>> bind_pose(const Skeleton& skeleton, const Model& model);
 
 }  // namespace sinew

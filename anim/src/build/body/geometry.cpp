@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "import/source_rig.h"
+
 namespace sinew {
 
 glm::vec3 unit(const glm::vec3& vector) noexcept {
@@ -71,8 +73,7 @@ void transform_roots(const Skeleton& skeleton, const Transform& outer, std::span
     for (int joint = 0; joint < skeleton.joint_count(); ++joint) {
         if (skeleton.parents[joint] != no_joint) continue;
         Transform& root = local_pose[joint];
-        root = {outer.translation + outer.rotation * (outer.scale.x * root.translation), outer.rotation * root.rotation,
-                outer.scale.x * root.scale};
+        root = concatenate(outer, root);
     }
 }
 

@@ -51,8 +51,8 @@ std::vector<Chain> branches(const BoneTree& tree, Test wanted) {
 float name_score(const TreeJoint& joint, BodyPart expected) {
     const BodyPart part = joint.hint.part;
     if (part == expected && !joint.hint.is_end) return 0.5f;
-    const bool is_vague =
-        part == BodyPart::unknown || part == BodyPart::leg || part == BodyPart::arm || joint.hint.is_end;
+    const bool is_vague = part == BodyPart::unknown || part == BodyPart::leg || part == BodyPart::arm ||
+                          part == BodyPart::shoulder || joint.hint.is_end;
     return is_vague ? 0.0f : -0.3f;
 }
 
@@ -190,6 +190,13 @@ void adopt_loose_foot(const BoneTree& tree, FoundLimb& leg, const FoundLimb& twi
     leg.end = foot;
 }
 
+/// The lowest thing on a figure that has no legs, such as a headset's avatar.
+bool is_all_hand(const BoneTree& tree, const Chain& chain) {
+    return std::ranges::all_of(chain.joints, [&tree](int joint) {
+        return has_word(words_of(tree.skeleton->names[joint]), "hand finger thumb");
+    });
+}
+
 int depth_of(const BoneTree& tree, int joint) {
     int depth = 0;
     for (; joint != no_joint; joint = tree[joint].parent) ++depth;
@@ -213,6 +220,7 @@ glm::vec3 centre_of(const BoneTree& tree, const LimbPair& pair) noexcept {
 std::vector<LimbPair> find_legs(const BoneTree& tree) {
     if (!(tree.height > 0.0f)) return {};
     std::vector<Chain> chains = branches(tree, [&tree](const Chain& chain) {
+        if (is_all_hand(tree, chain)) return false;
         const float drop = tree.at(chain.joints[0]).y - chain.lowest;
         return drop > 0.3f * chain.reach && chain.lowest - tree.floor < 0.4f * tree.height;
     });

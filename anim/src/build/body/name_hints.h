@@ -13,7 +13,8 @@ namespace sinew {
 [[nodiscard]] bool is_one_of(std::string_view word, std::string_view choices) noexcept;
 [[nodiscard]] bool has_word(const std::vector<std::string>& words, std::string_view choices) noexcept;
 
-/// `leg` and `arm` are for names that rigs disagree about: "LeftLeg" is a shin to some and a thigh to others.
+/// `leg`, `arm` and `shoulder` are for names that rigs disagree about: "LeftLeg" is a shin to some and a thigh to
+/// others.
 enum class BodyPart {
     unknown,
     hips,
@@ -25,6 +26,7 @@ enum class BodyPart {
     foot,
     toe,
     arm,
+    shoulder,
     clavicle,
     upper_arm,
     forearm,

@@ -129,6 +129,18 @@ std::vector<ParameterValues> blend_settings(const Character& character, const No
     return settings;
 }
 
+ParameterValues slowed_for(const Character& character, const NodeSpec& root, ParameterValues values) {
+    const Instance instance(character);
+    for_each_node(root, [&](const NodeSpec& node) {
+        const auto speed = values.find(node.x.parameter);
+        if (node.kind != NodeKind::blend1d || !node.by_velocity || speed == values.end()) return;
+        float fastest = 0.0f;
+        for (const glm::vec2& point : inspect_blend(instance, node).points) fastest = std::max(fastest, point.x);
+        speed->second = std::min(speed->second, fastest);
+    });
+    return values;
+}
+
 ParameterValues meeting(const Character& character, const std::vector<ConditionSpec>& conditions,
                         ParameterValues values) {
     for (const ConditionSpec& condition : conditions) {

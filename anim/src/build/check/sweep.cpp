@@ -67,7 +67,8 @@ public:
         SweepResult result{fmt::format("{} to {}", from.name, transition.to), steady};
         if (is_cancelled()) return result;
         const ParameterValues before = values_in(machine, from);
-        const ParameterValues after = meeting(character_, transition.when, before);
+        const NodeSpec& to = *std::ranges::find(machine.children, transition.to, &NodeSpec::name);
+        const ParameterValues after = meeting(character_, transition.when, slowed_for(character_, to, before));
 
         NodeSpec pair{.kind = NodeKind::machine, .children = {from}};
         float seconds = transition.duration + 0.3f;

@@ -220,10 +220,6 @@ private:
 }  // namespace
 
 Json parse_json(std::string_view text) {
-    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
-        throw SpecError({1}, "it is UTF-16; save it as UTF-8");
-    }
-    if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
     if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) throw SpecError({1}, "it is empty");
 
     Tidier tidied(text);

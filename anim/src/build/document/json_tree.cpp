@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include "import/text.h"
 #include "sinew/error.h"
@@ -20,16 +21,7 @@ Json finite_number(Number value) {
 }
 
 std::string in_quotes(std::string_view text) {
-    std::string out = "\"";
-    for (const char letter : to_utf8(text)) {
-        if (letter == '"' || letter == '\\') out += '\\';
-        if (static_cast<unsigned char>(letter) < ' ') {
-            out += fmt::format("\\u{:04x}", static_cast<int>(letter));
-        } else {
-            out += letter;
-        }
-    }
-    return out + '"';
+    return nlohmann::json(to_utf8(text)).dump();
 }
 
 bool is_container(const Json& json) {

@@ -38,7 +38,7 @@ struct Json {
     Json& add(std::string_view name, Json value);
 };
 
-/// Accepts what people write by hand: a byte order mark, comments, trailing commas and lone backslashes.
+/// Accepts what people write by hand: comments, trailing commas and lone backslashes.
 /// Throws SpecError.
 [[nodiscard]] Json parse_json(std::string_view text);
 

@@ -205,12 +205,14 @@ Document parse_document(std::string_view text, const std::string& file, std::vec
     Document document;
     Reader reader;
     try {
-        Json root = parse_json(text);
+        Json root = parse_json(decode_marked_text(std::string(text)));
         if (root.kind != Kind::object) throw SpecError({root.line}, R"(it must be an object, as in {"sources": []})");
         check_version(root);
         reader.read(root, "", document);
     } catch (const SpecError& error) {
         throw Error(fmt::format("{}:{}: {}", file, error.line, error.what()));
+    } catch (const Error& error) {
+        throw Error(fmt::format("{}:1: {}", file, error.what()));
     }
     if (out_problems == nullptr) return document;
     std::ranges::stable_sort(reader.warnings, {}, &SpecError::line);

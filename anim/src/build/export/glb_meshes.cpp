@@ -1,6 +1,7 @@
 #include <cmath>
 
 #include <stb_image_write.h>
+#include <glm/gtc/color_space.hpp>
 
 #include "build/export/glb_writer.h"
 #include "build/library/textures.h"
@@ -61,12 +62,8 @@ std::vector<float> gather(const std::vector<Item>& items, const Part& part) {
 }
 
 glm::vec4 linear_colour(const Vertex& vertex) {
-    glm::vec4 colour = glm::vec4(vertex.colour[0], vertex.colour[1], vertex.colour[2], vertex.colour[3]) / 255.0f;
-    for (int part = 0; part < 3; ++part) {
-        colour[part] =
-            colour[part] <= 0.04045f ? colour[part] / 12.92f : std::pow((colour[part] + 0.055f) / 1.055f, 2.4f);
-    }
-    return colour;
+    return glm::convertSRGBToLinear(glm::vec4(vertex.colour[0], vertex.colour[1], vertex.colour[2], vertex.colour[3]) /
+                                    255.0f);
 }
 
 Json write_attributes(GlbWriter& writer, const std::vector<Vertex>& vertices,

@@ -13,12 +13,25 @@
 namespace sinew {
 namespace {
 
+/// stb_image will not tell the size of a PNG that is too large for it.
+bool is_oversized_png(const std::vector<std::uint8_t>& bytes, int& width, int& height) {
+    constexpr std::string_view label = "IHDR";
+    if (bytes.size() < 24 || !std::equal(label.begin(), label.end(), &bytes[12])) return false;
+    const auto number = [&bytes](std::size_t at) {
+        return bytes[at] << 24 | bytes[at + 1] << 16 | bytes[at + 2] << 8 | bytes[at + 3];
+    };
+    width = number(16);
+    height = number(20);
+    return std::max(width, height) > limits::texture_side;
+}
+
 /// Why the renderer could not use it; empty if it could.
 std::string fault_in(const Texture& texture) {
     int width = texture.width;
     int height = texture.height;
     const auto size = static_cast<int>(texture.bytes.size());
-    if (width == 0 && stbi_info_from_memory(texture.bytes.data(), size, &width, &height, nullptr) == 0) {
+    if (width == 0 && !is_oversized_png(texture.bytes, width, height) &&
+        stbi_info_from_memory(texture.bytes.data(), size, &width, &height, nullptr) == 0) {
         return "is damaged, or is not a PNG, JPEG, TGA, BMP, PSD or GIF";
     }
     if (std::max(width, height) <= limits::texture_side) return {};

@@ -11,15 +11,6 @@
 namespace sinew {
 namespace {
 
-/// The clips of `library` that are on `skeleton`, which is null for the library's own.
-std::vector<const RawClip*> clips_on(const Library& library, const Skeleton* skeleton) {
-    std::vector<const RawClip*> clips;
-    for (const LibraryClip& clip : library.clips) {
-        if (clip.own_skeleton.get() == skeleton) clips.push_back(&clip.raw);
-    }
-    return clips;
-}
-
 /// Lists the map, unless another file's skeleton gave the same one. False if it pairs nothing.
 bool record_map(Study& study, const std::string& file, const StudiedRig& source, const Retargeter& retargeter) {
     RetargetMap map{file, source.skeleton.names, {}, retargeter.scale()};
@@ -54,14 +45,21 @@ void retarget_clips(Study& study, const Skeleton& skeleton, const std::string& f
     }
 }
 
-int find_borrowed(const Study& study, const std::string& name) {
-    const auto found = std::find_if(study.clips.begin(), study.clips.end(), [&name](const StudiedClip& clip) {
-        return clip.is_borrowed && clip.source->borrowed_name == name;
-    });
-    return found == study.clips.end() ? -1 : static_cast<int>(found - study.clips.begin());
+}  // namespace
+
+std::vector<const RawClip*> clips_on(const Library& library, const Skeleton* skeleton) {
+    std::vector<const RawClip*> clips;
+    for (const LibraryClip& clip : library.clips) {
+        if (clip.own_skeleton.get() == skeleton) clips.push_back(&clip.raw);
+    }
+    return clips;
 }
 
-}  // namespace
+int find_borrowed(std::span<const StudiedClip> clips, const std::string& name) {
+    const auto found = std::ranges::find_if(
+        clips, [&name](const StudiedClip& clip) { return clip.is_borrowed && clip.source->borrowed_name == name; });
+    return found == clips.end() ? -1 : static_cast<int>(found - clips.begin());
+}
 
 void cast_clip(const Study& study, StudiedClip& clip, ClipSource source) {
     ClipAnalysis analysis = analyse_clip(*study.rig, *source.raw, source.casting);
@@ -98,7 +96,7 @@ std::vector<int> borrow_clips(Study& study, const std::shared_ptr<const Library>
     const Retargeter retargeter(source, *study.rig, study.overrides.retarget);
 
     for (std::size_t i = 0; i < names.size(); ++i) {
-        indices[i] = find_borrowed(study, names[i]);
+        indices[i] = find_borrowed(study.clips, names[i]);
         const auto lent = std::find_if(lender->clips.begin(), lender->clips.end(), [&](const LibraryClip& clip) {
             return clip.name == names[i] && !clip.needs_retargeting();
         });

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
+#include <vector>
 
 #include "build/gait/shape_clip.h"
 #include "build/study/study.h"
@@ -15,6 +17,12 @@ struct ClipSource {
     Posture posture;
     std::string borrowed_name;  ///< The lender's name for it.
 };
+
+/// The clips of `library` that are on `skeleton`, which is null for the library's own.
+[[nodiscard]] std::vector<const RawClip*> clips_on(const Library& library, const Skeleton* skeleton);
+
+/// The index of what was borrowed under the lender's name for it, or -1.
+[[nodiscard]] int find_borrowed(std::span<const StudiedClip> clips, const std::string& name);
 
 /// Analyses `source` and makes it the clip's.
 void cast_clip(const Study& study, StudiedClip& clip, ClipSource source);

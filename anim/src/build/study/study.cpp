@@ -27,10 +27,7 @@ void notice(Study& study, std::string message, int clip = -1) {
 
 void stage_rig(Study& study) {
     const Library& library = *study.library;
-    std::vector<const RawClip*> clips;
-    for (const LibraryClip& clip : library.clips) {
-        if (!clip.needs_retargeting()) clips.push_back(&clip.raw);
-    }
+    const std::vector<const RawClip*> clips = clips_on(library, nullptr);
     BodySpec spec = study.overrides.body;
     // An MD2 model has no joints to show its facing, but the format fixes it as +X.
     if (!spec.facing && lower_case(library.model_file.extension().string()) == ".md2") spec.facing = 90.0f;

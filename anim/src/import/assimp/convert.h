@@ -16,4 +16,7 @@ void convert_meshes(const aiScene& scene, const NodeTree& tree, Dialect dialect,
 /// Keys are in seconds, and the clip spans them. Call it after `convert_meshes`.
 [[nodiscard]] SourceClip convert_clip(const aiAnimation& animation, const NodeTree& tree, SourceRig& rig);
 
+/// Nodes, meshes and clips, for a format that needs no more. `skip_root` is as for NodeTree.
+void convert_scene(const aiScene& scene, bool skip_root, SourceRig& rig);
+
 }  // namespace sinew

@@ -1,7 +1,10 @@
 #include <cmath>
 #include <span>
+#include <utility>
+#include <vector>
 
 #include <fmt/core.h>
+#include <glm/gtc/color_space.hpp>
 
 #include "data/limits.h"
 #include "import/assimp/convert.h"
@@ -14,7 +17,7 @@ namespace {
 
 std::uint8_t to_byte(float value, bool is_linear) {
     value = value > 0.0f ? std::min(value, 1.0f) : 0.0f;
-    if (is_linear) value = value <= 0.0031308f ? 12.92f * value : 1.055f * std::pow(value, 1.0f / 2.4f) - 0.055f;
+    if (is_linear) value = glm::convertLinearToSRGB(glm::vec3(value)).x;
     return static_cast<std::uint8_t>(std::lround(value * 255.0f));
 }
 
@@ -165,13 +168,18 @@ void convert_meshes(const aiScene& scene, const NodeTree& tree, Dialect dialect,
     for (const aiMaterial* material : std::span(scene.mMaterials, scene.mNumMaterials)) {
         rig.materials.push_back(convert_material(scene, *material, dialect));
     }
-    MeshConverter converter(scene, tree, dialect, rig);
+    // Each node gets its own copy of a mesh, so they are counted before any is made.
+    std::vector<std::pair<const aiMesh*, int>> uses;
+    std::size_t corners = 0;
     for (int node = 0; node < static_cast<int>(rig.nodes.size()); ++node) {
         const aiNode& source = *tree.origin(node).node;
         for (const unsigned mesh : std::span(source.mMeshes, source.mNumMeshes)) {
-            if (mesh < scene.mNumMeshes) converter.convert(*scene.mMeshes[mesh], node);
+            if (mesh < scene.mNumMeshes) corners += uses.emplace_back(scene.mMeshes[mesh], node).first->mNumVertices;
         }
     }
+    check_vertex_count(corners / corners_per_vertex);
+    MeshConverter converter(scene, tree, dialect, rig);
+    for (const auto& [mesh, node] : uses) converter.convert(*mesh, node);
 }
 
 }  // namespace sinew

@@ -6,6 +6,8 @@
 #include <fmt/core.h>
 
 #include "import/assimp/convert.h"
+#include "import/formats/fbx_losses.h"
+#include "import/formats/fbx_records.h"
 #include "import/formats/fbx_shapes.h"
 #include "import/formats/fbx_takes.h"
 #include "import/formats/formats.h"
@@ -19,7 +21,7 @@ int version_of(std::string_view bytes) {
     constexpr std::size_t binary_offset = 23;
     constexpr std::string_view label = "FBXVersion:";
     int version = 0;
-    if (bytes.starts_with("Kaydara FBX Binary") && bytes.size() >= binary_offset + sizeof version) {
+    if (is_binary_fbx(bytes) && bytes.size() >= binary_offset + sizeof version) {
         if (bytes[binary_offset - 1] == 1)
             throw Error("it is a big-endian FBX, which Assimp cannot read; export it again");
         std::memcpy(&version, &bytes[binary_offset], sizeof version);
@@ -81,40 +83,13 @@ void apply_range(SourceClip& clip, const TakeRanges::Range& range, SourceRig& ri
     clip.duration = std::max(range.duration, 0.0);
 }
 
-/// Assimp ignores tangents, which matters only where keys are far apart in both time and value.
-void warn_of_sparse_curves(const SourceClip& clip, SourceRig& rig) {
-    const auto is_sparse = [&clip](const auto& track, float big_change) {
-        for (std::size_t key = 1; key < track.times.size(); ++key) {
-            const bool in_clip = track.times[key] > clip.start && track.times[key - 1] < clip.start + clip.duration;
-            const bool far_apart = (track.times[key] - track.times[key - 1]) * clip.frame_rate > 3.5;
-            if (in_clip && far_apart && glm::length(track.values[key] - track.values[key - 1]) > big_change)
-                return true;
-        }
-        return false;
-    };
-    for (const NodeMotion& motion : clip.nodes) {
-        const SourceNode& node = rig.nodes[motion.node];
-        const float far = 0.25f * glm::length(node.rest.translation) + 1e-3f;
-        for (const TransformTracks& part : motion.parts) {
-            if (node.is_equipment) continue;
-            if (!is_sparse(part.rotation, 0.1f) && !is_sparse(part.translation, far) && !is_sparse(part.scale, 0.2f))
-                continue;
-            rig.report(Severity::warning,
-                       fmt::format("the keys of \"{}\" are far apart, and Assimp joins them with straight lines; "
-                                   "export with baked animation to keep the curves",
-                                   node.name),
-                       clip.name, node.name);
-            return;
-        }
-    }
-}
-
 }  // namespace
 
 FileSpace read_fbx(std::string bytes, SourceRig& rig) {
     if (const int version = version_of(bytes); version > 0 && version < 7100) {
         throw Error(fmt::format("it is an old FBX (version {}); export it again as FBX 2011 (7100) or later", version));
     }
+    const FbxObjects objects(bytes);
     supply_shape_normals(bytes);
     const TakeRanges ranges(bytes);
     SceneReader reader(std::move(bytes), ".fbx", rig);
@@ -124,9 +99,12 @@ FileSpace read_fbx(std::string bytes, SourceRig& rig) {
         rig.nodes[node].inherit = inherit_of(*tree.origin(static_cast<int>(node)).node);
     }
     convert_meshes(scene, tree, Dialect::fbx, rig);
-    for (const aiAnimation* animation : std::span(scene.mAnimations, scene.mNumAnimations)) {
+    restore_shape_weights(objects, rig);
+    for (aiAnimation* animation : std::span(scene.mAnimations, scene.mNumAnimations)) {
+        restore_unkeyed_angles(objects, *animation);
         SourceClip clip = convert_clip(*animation, tree, rig);
         if (const auto range = ranges.find(animation->mDuration / clip.frame_rate)) apply_range(clip, *range, rig);
+        warn_of_layers(objects, clip, rig);
         warn_of_sparse_curves(clip, rig);
         rig.clips.push_back(std::move(clip));
     }

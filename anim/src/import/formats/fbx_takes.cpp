@@ -6,13 +6,14 @@
 #include <cstring>
 #include <string_view>
 
+#include "import/formats/fbx_records.h"
+
 namespace sinew {
 namespace {
 
 constexpr std::int64_t ticks_per_second = 46'186'158'000;
 constexpr std::int64_t earliest_second = -100'000;
 constexpr std::int64_t widened_length = 1'000'000;  // Seconds; each take adds its number.
-constexpr std::size_t nowhere = std::string_view::npos;
 
 /// The number that ends a property's record.
 struct TimeField {
@@ -39,9 +40,9 @@ std::optional<TimeField> binary_field(std::string_view bytes, std::size_t at) {
 
 std::optional<TimeField> text_field(std::string_view bytes, std::size_t at) {
     const std::string_view line = bytes.substr(at, 128).substr(0, bytes.substr(at, 128).find('\n'));
-    if (!line.starts_with('"') || line.find("KTime") == nowhere) return std::nullopt;
+    if (!line.starts_with('"') || line.find("KTime") == std::string_view::npos) return std::nullopt;
     const std::size_t first = line.find_first_not_of(" \t", line.rfind(',') + 1);
-    if (first == nowhere) return std::nullopt;
+    if (first == std::string_view::npos) return std::nullopt;
     TimeField field{at + first};
     const std::from_chars_result read = std::from_chars(&line[first], line.data() + line.size(), field.ticks);
     field.size = read.ptr - &line[first];
@@ -54,7 +55,7 @@ TakeRanges::TakeRanges(std::string& bytes) {
     constexpr std::string_view start_name = "LocalStart";
     constexpr std::string_view stop_name = "LocalStop";
     constexpr std::size_t record_length = 100;  // A take's start, unless it is 0, is the record before its stop.
-    const bool is_binary = bytes.starts_with("Kaydara FBX Binary");
+    const bool is_binary = is_binary_fbx(bytes);
     const auto field_at = is_binary ? binary_field : text_field;
 
     std::string widened;
@@ -66,13 +67,14 @@ TakeRanges::TakeRanges(std::string& bytes) {
         copied = field.offset + field.size;
     };
 
-    for (std::size_t at = bytes.find(stop_name); at != nowhere; at = bytes.find(stop_name, std::max(at + 1, copied))) {
+    for (std::size_t at = bytes.find(stop_name); at != std::string_view::npos;
+         at = bytes.find(stop_name, std::max(at + 1, copied))) {
         const std::optional<TimeField> stop = field_at(bytes, at + stop_name.size());
         if (!stop) continue;
         const std::size_t from = std::max(copied, at - std::min(at, record_length));
         const std::size_t start_at = std::string_view(bytes).substr(from, at - from).rfind(start_name);
         std::optional<TimeField> start;
-        if (start_at != nowhere)
+        if (start_at != std::string_view::npos)
             start = field_at(std::string_view(bytes).substr(0, at), from + start_at + start_name.size());
         const double first = start ? start->seconds() : 0.0;
         if (first == 0.0 && stop->ticks == 0) continue;

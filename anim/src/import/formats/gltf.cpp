@@ -7,6 +7,7 @@
 #include "import/assimp/convert.h"
 #include "import/formats/formats.h"
 #include "import/formats/gltf_file.h"
+#include "import/mesh_tools.h"
 #include "sinew/error.h"
 
 // Assimp reads the scene, the meshes and the materials. It knows nodes only by name, though glTF's may be missing or
@@ -23,13 +24,24 @@ void refuse_unreadable(Json& json) {
         throw Error(
             fmt::format("it needs {}, which Assimp cannot read; export it uncompressed", name.get<std::string>()));
     }
-    for (Json& mesh : json["meshes"]) {
-        for (const Json& primitive : mesh["primitives"]) {
+}
+
+/// Before Assimp unpacks anything: a small file can describe a great deal.
+void refuse_past_limits(Json& json) {
+    std::size_t vertices = 0;
+    for (const Json& node : json["nodes"]) {
+        if (!node.contains("mesh")) continue;
+        std::set<std::size_t> counted;  // Primitives may share their vertices.
+        for (const Json& primitive : json["meshes"].at(node.at("mesh").get<std::size_t>()).at("primitives")) {
+            if (primitive.contains("targets") && primitive.at("targets").size() > limits::morph_targets) {
+                throw Error(fmt::format("it has more than the limit of {} morph targets", limits::morph_targets));
+            }
             const auto position = primitive.at("attributes").find("POSITION");
-            if (position == primitive.at("attributes").end() || !primitive.contains("indices")) continue;
+            if (position == primitive.at("attributes").end() || !counted.insert(position->get<std::size_t>()).second)
+                continue;
             const std::size_t count = json.at("accessors").at(position->get<std::size_t>()).at("count");
-            if (count <= limits::vertices) continue;
-            throw Error(fmt::format("a mesh has {} vertices, and the limit is {}", count, limits::vertices));
+            vertices += primitive.contains("indices") ? count : count / corners_per_vertex;
+            check_vertex_count(vertices);
         }
     }
 }
@@ -141,6 +153,8 @@ struct Sampler {
 
 Sampler read_sampler(GltfFile& file, const Json& sampler) {
     const std::string mode = sampler.value("interpolation", "LINEAR");
+    if (mode != "LINEAR" && mode != "STEP" && mode != "CUBICSPLINE")
+        throw Error(fmt::format("an animation has the unknown interpolation \"{}\"", mode));
     return {file.numbers(sampler.at("input")), file.numbers(sampler.at("output")),
             mode == "STEP"          ? Interpolation::step
             : mode == "CUBICSPLINE" ? Interpolation::cubic
@@ -161,6 +175,10 @@ SourceClip read_clip(GltfFile& file, const Json& animation, const NodeTree& tree
             read_sampler(file, animation.at("samplers").at(channel.at("sampler").get<std::size_t>()));
         if (node < 0 || sampler.times.empty()) continue;
         const std::string path = target.at("path");
+        if (path != "translation" && path != "rotation" && path != "scale" && path != "weights") {
+            rig.report(Severity::warning, fmt::format("tracks of the unknown property \"{}\" are ignored", path),
+                       clip.name);
+        }
         if (path == "translation") by_node[node].translation = sampler.track<glm::vec3>();
         if (path == "rotation") by_node[node].rotation = sampler.track<glm::quat>();
         if (path == "scale") by_node[node].scale = sampler.track<glm::vec3>();
@@ -176,6 +194,7 @@ SourceClip read_clip(GltfFile& file, const Json& animation, const NodeTree& tree
 
 void read_file_into(GltfFile& file, SourceRig& rig) {
     refuse_unreadable(file.json);
+    refuse_past_limits(file.json);
     file.check_buffers();
     const Json animations = std::exchange(file.json["animations"], nullptr);
     const Json originals = prepare_for_assimp(file.json);

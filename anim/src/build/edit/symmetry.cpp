@@ -1,9 +1,12 @@
+#include "build/edit/symmetry.h"
+
 #include <algorithm>
 #include <cctype>
 #include <limits>
 #include <optional>
 
-#include "build/assemble/mirror.h"
+#include <glm/matrix.hpp>
+
 #include "data/maths.h"
 
 namespace sinew {
@@ -208,6 +211,30 @@ Symmetry find_symmetry(const Skeleton& skeleton, const BodyMap& body, std::span<
             twin_from_joint = squared_up(twin_from_joint);
     }
     return symmetry;
+}
+
+glm::mat3 signs_of(const glm::vec3& scale) noexcept {
+    glm::mat3 signs(1.0f);
+    for (int axis = 0; axis < 3; ++axis) signs[axis][axis] = scale[axis] < 0.0f ? -1.0f : 1.0f;
+    return signs;
+}
+
+glm::mat3 unit_axes(const Transform& transform) noexcept {
+    return glm::mat3_cast(transform.rotation) * signs_of(transform.scale);
+}
+
+std::vector<glm::mat3> model_axes(const Skeleton& skeleton, std::span<const Transform> local_pose) {
+    std::vector<glm::mat3> axes;
+    axes.reserve(local_pose.size());
+    for (const Transform& local : local_pose) {
+        const int parent = skeleton.parents[axes.size()];
+        axes.push_back(parent == no_joint ? unit_axes(local) : axes[parent] * unit_axes(local));
+    }
+    return axes;
+}
+
+glm::mat3 reflection(const glm::vec3& normal) noexcept {
+    return glm::mat3(1.0f) - 2.0f * glm::outerProduct(normal, normal);
 }
 
 }  // namespace sinew

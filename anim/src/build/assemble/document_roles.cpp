@@ -1,4 +1,4 @@
-#include "build/assemble/roles.h"
+#include "build/assemble/document_roles.h"
 
 #include <algorithm>
 #include <map>
@@ -7,6 +7,7 @@
 
 #include "build/assemble/sources.h"
 #include "build/library/library.h"
+#include "build/study/clip_source.h"
 #include "data/names.h"
 
 namespace sinew {
@@ -86,7 +87,7 @@ void adopt_roles(const Study& study, Document& document) {
         ClipSpec& spec = document.edit_clip(clip.name);
         if (!spec.from.empty()) continue;
         spec.borrowed = true;
-        if (lent_name(clip) != clip.name) spec.from = lent_name(clip);
+        if (clip.source->borrowed_name != clip.name) spec.from = clip.source->borrowed_name;
     }
 }
 

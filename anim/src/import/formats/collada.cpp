@@ -1,21 +1,12 @@
-#include <filesystem>
+#include <algorithm>
+#include <iterator>
 #include <set>
-#include <span>
 
 #include "import/assimp/convert.h"
 #include "import/formats/formats.h"
 
-// The formats that need little beyond what Assimp gives.
 namespace sinew {
 namespace {
-
-void convert_scene(const aiScene& scene, bool skip_root, SourceRig& rig) {
-    const NodeTree tree(scene, skip_root, rig);
-    convert_meshes(scene, tree, Dialect::other, rig);
-    for (const aiAnimation* animation : std::span(scene.mAnimations, scene.mNumAnimations)) {
-        rig.clips.push_back(convert_clip(*animation, tree, rig));
-    }
-}
 
 /// Assimp makes a clip of each <animation> element, though most files have one for each node. Neighbours that
 /// animate different things are one clip.
@@ -50,30 +41,11 @@ void drop_leading_spaces(std::string& xml) {
     xml.resize(kept);
 }
 
-/// Stands in for a space in a BVH joint's name, where Assimp would take the name to end.
-constexpr char joined_space = '\x1f';
-
-void join_bvh_names(std::string& text) {
-    const std::size_t motion = std::min(text.find("Frame Time"), text.size());
-    for (std::size_t at = text.find_first_not_of(" \t\r\n"); at < motion;) {
-        const std::size_t end = std::min(text.find_first_of("{\r\n", at), motion);
-        const std::string_view line = std::string_view(text).substr(at, end - at);
-        if (line.starts_with("ROOT") || line.starts_with("JOINT")) {
-            const std::size_t last = line.find_last_not_of(" \t");
-            for (std::size_t letter = line.find_first_not_of(" \t", line.find_first_of(" \t")); letter < last;
-                 ++letter) {
-                if (line[letter] == ' ') text[at + letter] = joined_space;
-            }
-        }
-        at = text.find_first_not_of(" \t\r\n{", end);
-    }
-}
-
 }  // namespace
 
 FileSpace read_collada(std::string bytes, SourceRig& rig) {
     const bool names_clips = bytes.find("<animation_clip ") != std::string::npos;
-    if (bytes.find('\0') == std::string::npos) drop_leading_spaces(bytes);  // Else it is UTF-16.
+    drop_leading_spaces(bytes);
     SceneReader reader(std::move(bytes), ".dae", rig);
     const aiScene& scene = reader.read();
     convert_scene(scene, true, rig);
@@ -88,23 +60,6 @@ FileSpace read_collada(std::string bytes, SourceRig& rig) {
     const float unit = glm::length(up);
     if (!(unit > 1e-9f && unit < 1e9f)) return {.unit = std::nullopt};
     return {up / unit, unit};
-}
-
-FileSpace read_bvh(std::string bytes, SourceRig& rig) {
-    join_bvh_names(bytes);
-    SceneReader reader(std::move(bytes), ".bvh", rig);
-    convert_scene(reader.read(), false, rig);
-    for (SourceNode& node : rig.nodes) {
-        node.is_bone = true;
-        std::replace(node.name.begin(), node.name.end(), joined_space, ' ');
-    }
-    return {.unit = std::nullopt};
-}
-
-FileSpace read_other_format(std::string bytes, SourceRig& rig) {
-    SceneReader reader(std::move(bytes), std::filesystem::path(rig.file).extension().string(), rig);
-    convert_scene(reader.read(), false, rig);
-    return {.unit = std::nullopt};
 }
 
 }  // namespace sinew

@@ -1,4 +1,4 @@
-#include "build/assemble/clip_edits.h"
+#include "build/edit/clip_edits.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "build/assemble/mirror.h"
+#include "build/edit/mirror.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,12 +9,6 @@
 
 namespace sinew {
 namespace {
-
-glm::mat3 signs_of(const glm::vec3& scale) {
-    glm::mat3 signs(1.0f);
-    for (int axis = 0; axis < 3; ++axis) signs[axis][axis] = scale[axis] < 0.0f ? -1.0f : 1.0f;
-    return signs;
-}
 
 /// The others keep their own bone lengths, which may differ a little from their twins'.
 std::vector<bool> joints_that_travel(const Skeleton& skeleton, const RawClip& raw) {
@@ -92,24 +86,6 @@ void swap_with_twins(std::span<Value> values, std::span<const int> twins) {
 }
 
 }  // namespace
-
-glm::mat3 unit_axes(const Transform& transform) noexcept {
-    return glm::mat3_cast(transform.rotation) * signs_of(transform.scale);
-}
-
-std::vector<glm::mat3> model_axes(const Skeleton& skeleton, std::span<const Transform> local_pose) {
-    std::vector<glm::mat3> axes;
-    axes.reserve(local_pose.size());
-    for (const Transform& local : local_pose) {
-        const int parent = skeleton.parents[axes.size()];
-        axes.push_back(parent == no_joint ? unit_axes(local) : axes[parent] * unit_axes(local));
-    }
-    return axes;
-}
-
-glm::mat3 reflection(const glm::vec3& normal) noexcept {
-    return glm::mat3(1.0f) - 2.0f * glm::outerProduct(normal, normal);
-}
 
 void mirror_clip(const Skeleton& skeleton, const BodyMap& body, const Symmetry& symmetry, Clip& clip, RawClip& raw) {
     std::vector<bool> travels = joints_that_travel(skeleton, raw);

@@ -8,8 +8,7 @@
 #include <glm/mat3x3.hpp>
 
 #include "data/body_map.h"
-#include "data/clip.h"
-#include "data/raw_clip.h"
+#include "data/skeleton.h"
 #include "sinew/model.h"
 
 namespace sinew {
@@ -29,9 +28,6 @@ struct Symmetry {
 /// Reads the axes from the rest pose, or from the skin's bind pose if the rest pose is lopsided.
 [[nodiscard]] Symmetry find_symmetry(const Skeleton& skeleton, const BodyMap& body, std::span<const SkinSlot> skin);
 
-/// Swaps left and right in the samples, channels, foot-downs, root track, events and locators.
-void mirror_clip(const Skeleton& skeleton, const BodyMap& body, const Symmetry& symmetry, Clip& clip, RawClip& raw);
-
 constexpr glm::vec3 reflected(const glm::vec3& point) noexcept {
     return {-point.x, point.y, point.z};
 }
@@ -44,5 +40,8 @@ constexpr glm::vec3 reflected(const glm::vec3& point) noexcept {
 
 /// The reflection in the plane through the origin with this unit normal.
 [[nodiscard]] glm::mat3 reflection(const glm::vec3& normal) noexcept;
+
+/// A diagonal of 1 and -1.
+[[nodiscard]] glm::mat3 signs_of(const glm::vec3& scale) noexcept;
 
 }  // namespace sinew
