@@ -216,6 +216,7 @@ void Desktop::press(const std::string& chord) {
 }
 
 void Desktop::type(const std::string& text) {
+    find("Keyboard/Typing");
     xdotool({"type", text});
 }
 

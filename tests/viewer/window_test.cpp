@@ -91,8 +91,10 @@ TEST_F(ViewerWindow, WalksOnWRunsOnShiftWAndBlendsByASlider) {
 
     // With the idle left at 1, a walk of 0.5 makes a third of the blend.
     drag("Weights/walk", "Weights/walk", 0.1, 0.5);
-    EXPECT_NEAR(last_frame().weight("walk"), 1.0 / 3.0, 0.02);
-    EXPECT_NEAR(last_frame().weight("idle"), 2.0 / 3.0, 0.02);
+    const TraceFrame blended =
+        wait_for("the blend", [](const TraceFrame& frame) { return frame.weight("walk") > 0.32; });
+    EXPECT_NEAR(blended.weight("walk"), 1.0 / 3.0, 0.02);
+    EXPECT_NEAR(blended.weight("idle"), 2.0 / 3.0, 0.02);
 
     key_down("w");
     wait_for_weight("walk");
@@ -102,6 +104,7 @@ TEST_F(ViewerWindow, TypingStaysInItsBoxButASliderLeavesWWorking) {
     launch();
     click("Bar/Clips");
     click("Clips/Search");
+    find("Keyboard/Typing");
     key_down("w");
     let_pass(0.5);
     key_up("w");

@@ -41,6 +41,7 @@ void name_last_item(std::string_view name) {
 
 void write_widget_map() {
     if (!map().file) return;
+    if (ImGui::GetIO().WantTextInput) map().lines += "0 0 0 0 Keyboard/Typing\n";  // A text box has it.
     // Renamed into place so that a reader never sees half of it. It is not worth a flush to disk.
     const std::string draft = std::string(map().file) + ".new";
     std::ofstream(draft) << ImGui::GetFrameCount() << '\n' << map().lines;
