@@ -55,6 +55,11 @@ TEST(ExportCommand, WritesAPackAsItPlays) {
     EXPECT_TRUE(near(point(posed(folder, {"a.glb", "--time", "0.25"})["joints"]["Hips"]), {1, 0, 0}, 1e-3f));
 }
 
+TEST(CheckCommand, HasNoWarningForTheDefaultCharacter) {
+    const Outcome outcome = run_sinew(TempFolder(), {"check", "--json"});
+    EXPECT_EQ(Json::parse(outcome.out)["warnings"], 0) << outcome.out;
+}
+
 TEST(CheckCommand, FailsOnlyForAnError) {
     const TempFolder folder;
     folder.write("slide.bvh", sliding_hips);

@@ -235,6 +235,14 @@ TEST(Roles, ComeFromTheMotionWhenNamesSayNothing) {
                                          Role{"walk_forward_left", "i"}, Role{"crouch_walk", "d"}));
 }
 
+TEST(Roles, TakeANamelessBriskWalkWhoseFeetLiftEarly) {
+    const Puppet puppet({});
+    const RawClip brisk = puppet.gait({.speed = 2.0f, .period = 0.9f, .duty = 0.38f});
+    const RawClip run = puppet.gait({.speed = 5.0f, .period = 0.6f, .duty = 0.22f});
+    EXPECT_THAT(study_library(puppet.library({{"a", run}, {"b", brisk}})).roles,
+                testing::IsSupersetOf({Role{"walk", "b"}, Role{"run", "a"}}));
+}
+
 TEST(Roles, PreferAJogToASprintThatNobodyKeepsUp) {
     const Puppet puppet({});
     const auto run_beside_sprint_at = [&puppet](float speed) {

@@ -176,6 +176,7 @@ private:
         graph_.parameters.push_back({.name = "crouch", .kind = ParameterKind::flag});
         std::vector when{on("crouch")};
         if (cast_.role("jump_air") != nullptr) when.push_back(on("grounded"));
+        link("run", "crouch", when, 0.55f).priority = 2;  // It takes a few steps to slow down.
         link("*", "crouch", std::move(when), 0.35f).priority = 2;
         link("crouch", "idle", {off("crouch")}, 0.35f);
     }

@@ -35,6 +35,16 @@ Playing playing_in(const Instance& instance) {
     return playing;
 }
 
+/// A wildcard is never taken from a state that has its own transition on the same conditions.
+bool leaves(const NodeSpec& machine, const NodeSpec& state, const TransitionSpec& transition) {
+    if (transition.from != "*") return state.name == transition.from;
+    const auto comes_first = [&](const TransitionSpec& own) {
+        return own.from == state.name && own.when == transition.when && own.priority >= transition.priority &&
+               !own.exit_time;
+    };
+    return state.name != transition.to && std::ranges::none_of(machine.transitions, comes_first);
+}
+
 class Sweeper {
 public:
     Sweeper(const Character& character, const CheckOptions& options)
@@ -166,8 +176,7 @@ Sweeps sweep_motion(const Character& character, const CheckOptions& options) {
     std::vector<std::pair<const NodeSpec*, const TransitionSpec*>> ways;
     for (const TransitionSpec& transition : root.transitions) {
         for (const NodeSpec& from : states) {
-            const bool leaves = transition.from == "*" ? from.name != transition.to : from.name == transition.from;
-            if (is_machine && leaves) ways.emplace_back(&from, &transition);
+            if (is_machine && leaves(root, from, transition)) ways.emplace_back(&from, &transition);
         }
     }
 

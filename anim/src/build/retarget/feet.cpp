@@ -51,11 +51,19 @@ glm::vec3 FootFit::ankle(std::span<const Affine> source_pose, std::span<const Jo
     return goal + groundedness(source_pose, leg) * (level * extra - turn * extra);
 }
 
-float FootFit::groundedness(std::span<const Affine> source_pose, std::size_t leg) const noexcept {
+float FootFit::clearance(std::span<const Affine> source_pose, std::size_t leg) const noexcept {
     const Leg& limb = source.body.legs[leg];
     const float height = lift + std::min(transform_point(source_pose[limb.ankle], limb.heel).y,
                                          transform_point(source_pose[limb.ankle], source.soles[leg].ball).y);
-    return 1.0f - glm::smoothstep(0.05f, 0.3f, height / source.leg_length);
+    return height / source.leg_length;
+}
+
+float FootFit::groundedness(std::span<const Affine> source_pose, std::size_t leg) const noexcept {
+    return 1.0f - glm::smoothstep(0.05f, 0.3f, clearance(source_pose, leg));
+}
+
+float FootFit::bearing(std::span<const Affine> source_pose, std::size_t leg) const noexcept {
+    return 1.0f - glm::smoothstep(0.02f, 0.12f, clearance(source_pose, leg));
 }
 
 float shortfall(const Leg& leg, std::span<const JointPose> pose, const glm::vec3& goal) noexcept {

@@ -27,6 +27,12 @@ struct FootFit {
 
     /// From 1 for a source foot on the floor to 0 for one well above it.
     [[nodiscard]] float groundedness(std::span<const Affine> source_pose, std::size_t leg) const noexcept;
+
+    /// Likewise, but 0 as soon as the foot is too high to bear weight.
+    [[nodiscard]] float bearing(std::span<const Affine> source_pose, std::size_t leg) const noexcept;
+
+    /// The height of the source's sole, in leg lengths.
+    [[nodiscard]] float clearance(std::span<const Affine> source_pose, std::size_t leg) const noexcept;
 };
 
 /// How far the hips must come down for the leg to reach `goal`.

@@ -132,6 +132,18 @@ void Retargeter::pose_body(std::span<const Affine> source_pose, const FootFit& f
         return legs[i].knee != no_joint && from.knee != no_joint && map_.body[legs[i].hip] == from.hip &&
                map_.body[legs[i].knee] == from.knee;
     };
+    // The hips take up what they can of the feet's error: a nearly straight knee must bend far to take up a little.
+    float rise = 0.0f;
+    float support = 0.0f;
+    for (std::size_t i = 0; i < legs.size(); ++i) {
+        if (!is_solved(i)) continue;
+        const float weight = fit.bearing(source_pose, i);
+        rise += weight * (fit.ankle(source_pose, pose, i).y - pose[legs[i].ankle].position.y);
+        support += weight;
+    }
+    pelvis.y += rise / std::max(support, 1.0f);
+    place_links(pose, pelvis);
+
     float drop = 0.0f;
     for (std::size_t i = 0; i < legs.size(); ++i) {
         if (!is_solved(i)) continue;

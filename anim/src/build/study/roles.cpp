@@ -267,7 +267,9 @@ void pick_gaits(Picker& picker) {
     picker.fill("walk", [fastest = picker.pace("run")](const Entry& entry) {
         const Posture& posture = entry.clip.posture;
         const bool strolls = posture.hands_down > 0.8f && posture.lean < 0.1f && 1.4f * posture.pace < fastest;
-        return strolls && !entry.says_run() ? gait_cost(entry, jog_role) : Cost();
+        // So may a brisk walker's feet lift early, but at far less than the run's speed.
+        const bool is_brisk = posture.pace < 0.8f && 2.0f * posture.pace < fastest;
+        return (strolls || is_brisk) && !entry.says_run() ? gait_cost(entry, jog_role) : Cost();
     });
     // Cartoons and animals may run without leaving the ground, so a much faster nameless walk is a run.
     const float walk = picker.pace("walk");
