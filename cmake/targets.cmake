@@ -15,6 +15,10 @@ function(sinew_settings target)
         # Lets ccache see that a header is precompiled.
         target_compile_options(${target} PRIVATE -fpch-preprocess)
     endif()
+    if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_UNITY_BUILD)
+        # g++ takes a source that is included for a header.
+        target_compile_options(${target} PRIVATE -Wno-subobject-linkage)
+    endif()
     set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${SINEW_WARNINGS_AS_ERRORS})
 endfunction()
 
