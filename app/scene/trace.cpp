@@ -3,7 +3,6 @@
 #include <cerrno>
 #include <cmath>
 #include <cstring>
-#include <iterator>
 
 #include <fmt/core.h>
 
@@ -29,7 +28,7 @@ public:
         open('"');
         for (const char letter : to_utf8(value)) {
             if (letter == '"' || letter == '\\' || static_cast<unsigned char>(letter) < 0x20) {
-                fmt::format_to(std::back_inserter(text), "\\u{:04x}", static_cast<int>(letter));
+                text += fmt::format("\\u{:04x}", static_cast<int>(letter));
             } else {
                 text += letter;
             }
@@ -47,7 +46,7 @@ public:
     void number(Number value) {
         separate();
         if (std::isfinite(value)) {
-            fmt::format_to(std::back_inserter(text), "{}", value);
+            text += fmt::format("{}", value);
         } else {
             text += "null";
         }

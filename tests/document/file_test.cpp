@@ -105,6 +105,15 @@ TEST(CharacterFile, NamesTheLineTheCauseAndTheNearestName) {
     }
 }
 
+TEST(CharacterFile, RefusesAZeroByteEvenInAComment) {
+    EXPECT_THAT(refusal(std::string_view("{\n// a\0\n}", 9)), HasSubstr(":2: it holds a zero byte"));
+}
+
+TEST(CharacterFile, KeepsAFieldNamedLikeACommentBesideARealOne) {
+    EXPECT_EQ(format_document(parse("// Real.\n{\n\"//\": \"/ by convention\\n\"}")),
+              "// Real.\n{\n  \"version\": 1,\n  \"//\": \"/ by convention\\n\"\n}\n");
+}
+
 TEST(CharacterFile, MayBeUtf16AsPowerShellWritesIt) {
     EXPECT_EQ(parse(test::utf16_file(uR"({"sources": "角色.fbx"})")).sources.at(0).path, "角色.fbx");
 }

@@ -165,6 +165,7 @@ TEST(Pack, AnIndexOutOfRangeIsRefusedEvenWithARightChecksum) {
     using Damage = void (*)(CharacterParts&, Model&);
     const std::vector<std::pair<Damage, const char*>> cases{
         {[](CharacterParts& parts, Model&) { parts.skeleton.parents[1] = 1; }, "before its parent"},
+        {[](CharacterParts& parts, Model&) { parts = {}; }, "no joints"},
         {[](CharacterParts& parts, Model&) { parts.skeleton.rest.pop_back(); }, "differ in length"},
         {[](CharacterParts& parts, Model&) { parts.body.legs[0].knee = 99; }, "body map"},
         {[](CharacterParts& parts, Model&) { parts.body.legs[0].contact_channel = 99; }, "contact channel"},

@@ -36,6 +36,7 @@ bool is_rotation(const Transform& transform) {
 
 void validate_skeleton(const Skeleton& skeleton) {
     const std::size_t joints = skeleton.parents.size();
+    require(joints > 0, "the skeleton has no joints");
     require_within(joints, limits::joints, "joints");
     require_within(skeleton.channel_names.size(), 4 * limits::morph_targets, "channels");
     require(skeleton.names.size() == joints && skeleton.rest.size() == joints && skeleton.hidden.size() == joints &&

@@ -81,7 +81,6 @@ private:
 
     void copy_punctuation() {
         const unsigned char letter = rest_.front();
-        if (letter == '\0') throw SpecError({line_}, "it holds a zero byte; a character file is UTF-8 text");
         if (letter == '\n') ++line_;
         if ((letter == ']' || letter == '}') && comma_ != std::string::npos) strict[comma_] = ' ';
         if (!std::isspace(letter)) comma_ = letter == ',' ? strict.size() : std::string::npos;
@@ -221,6 +220,11 @@ private:
 
 Json parse_json(std::string_view text) {
     if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) throw SpecError({1}, "it is empty");
+
+    if (const std::size_t zero = text.find('\0'); zero != std::string_view::npos) {
+        const auto breaks = static_cast<int>(std::ranges::count(text.substr(0, zero), '\n'));
+        throw SpecError({1 + breaks}, "it holds a zero byte; a character file is UTF-8 text");
+    }
 
     Tidier tidied(text);
     TreeBuilder builder(std::move(tidied.comments));

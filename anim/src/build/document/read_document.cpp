@@ -81,14 +81,15 @@ std::string take_comments(Json& json) {
 void keep_the_rest(Json& json, std::span<const std::string> known, Origin& origin) {
     Json rest = Json::object();
     const auto keep = [&rest](std::string_view field, std::string comments) {
-        if (!comments.empty()) rest.add(std::string(comment_key).append(field), Json::string(std::move(comments)));
+        if (!comments.empty()) rest.add(comment_mark + std::string(field), Json::string(std::move(comments)));
     };
     keep("", std::exchange(json.comment, {}));
     for (Json& member : json.items) {
         if (index_of(known, member.key) >= 0) {
             keep(member.key, take_comments(member));
         } else {
-            rest.items.push_back(std::exchange(member, {}));
+            const std::string key = unknown_mark + member.key;
+            rest.add(key, std::exchange(member, {}));
         }
     }
     origin = {json.line, rest.items.empty() ? "" : format_json(rest)};

@@ -49,7 +49,8 @@ void shorten(Json& json, const ClipSpec& clip);
 /// Gives `json` another value, in the same place and with the same comments.
 void replace_value(Json& json, Json value);
 
-/// Starts the key under which `Origin::unknown_fields` keeps a field's comments. Alone, it keeps the spec's.
-constexpr std::string_view comment_key = "//";
+// Each key in `Origin::unknown_fields` starts with one of these, so that no name in a file can be mistaken.
+constexpr char comment_mark = '/';  ///< Then the field whose comments it holds; alone, it holds the spec's.
+constexpr char unknown_mark = '?';  ///< Then the unknown field's name.
 
 }  // namespace sinew

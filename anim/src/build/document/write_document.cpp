@@ -9,11 +9,12 @@ void restore_the_rest(const Origin& origin, Json& json) {
     if (origin.unknown_fields.empty()) return;
     Json rest = parse_json(origin.unknown_fields);
     for (Json& member : rest.items) {
-        if (member.key.starts_with(comment_key) && member.text.starts_with('/') && member.text.ends_with('\n')) {
-            Json* field = json.find(member.key.substr(comment_key.size()));
+        const std::string name = member.key.substr(1);
+        if (member.key.front() == comment_mark) {
+            Json* field = json.find(name);
             (field != nullptr ? field->comment : json.comment) += member.text;
         } else {
-            json.items.push_back(std::move(member));
+            json.add(name, std::move(member));
         }
     }
 }
