@@ -1,5 +1,6 @@
 #include "import/assimp/scene_reader.h"
 
+#include <algorithm>
 #include <cstring>
 #include <filesystem>
 
@@ -29,7 +30,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-class StandInFiles : public Assimp::DefaultIOSystem {
+class StandInFiles : public Assimp::IOSystem {
 public:
     StandInFiles(const std::string& name, const std::string& bytes, SourceRig& rig)
         : name_(name), bytes_(bytes), rig_(rig) {}
@@ -42,8 +43,11 @@ public:
         }
         if (mode[0] != 'r' || !is_plain_file(file)) return nullptr;
         rig_.dependencies.emplace_back(file);
-        return DefaultIOSystem::Open(file, mode);
+        return disk_.Open(file, mode);
     }
+
+    void Close(Assimp::IOStream* stream) override { disk_.Close(stream); }
+    char getOsSeparator() const override { return disk_.getOsSeparator(); }
 
 private:
     /// A pipe or a device would never finish being read.
@@ -52,6 +56,7 @@ private:
         return fs::is_regular_file(file, ignored);
     }
 
+    Assimp::DefaultIOSystem disk_;
     const std::string& name_;
     const std::string& bytes_;
     SourceRig& rig_;
