@@ -143,6 +143,7 @@ TEST(Recording, ADamagedOrNewerFileIsRefusedByName) {
         {std::string(100, '['), "not a Sinew recording"},
         {swapped("\"version\": 1", "\"version\": 2"), "newer Sinew"},
         {swapped("\"keep\":[0,0]", "\"keep\":[9,0]"), "does not fit"},
+        {swapped("\"steps\": 6", "\"steps\": 1e100"), "1e+100 is not a count"},
         {swapped("[0,0.016", "[0,-0.016"), "a step lasts"}};
     for (const auto& [text, cause] : cases) {
         const std::filesystem::path file = folder.write("bad.json", text);

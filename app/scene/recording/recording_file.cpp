@@ -1,4 +1,6 @@
 #include <cmath>
+#include <cstdint>
+#include <utility>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
@@ -45,6 +47,14 @@ float number(const Json& json) {
     return value;
 }
 
+template <class Whole>
+Whole whole(const Json& json) {
+    if (!json.is_number_unsigned() || !std::in_range<Whole>(json.get<std::uint64_t>())) {
+        throw Error(fmt::format("{:.40} is not a count", json.dump()));
+    }
+    return json.get<Whole>();
+}
+
 Input to_input(const Json& json) {
     const auto stick = [&](const char* name) {
         return json.contains(name) ? glm::vec2(number(json[name].at(0)), number(json[name].at(1))) : glm::vec2(0.0f);
@@ -73,9 +83,9 @@ Json to_json(const CharacterEdit& edit, const std::filesystem::path& folder) {
 }
 
 CharacterEdit to_edit(const Json& json, const std::filesystem::path& folder) {
-    CharacterEdit edit{.step = json.at("step"),
-                       .kept_front = json.at("keep").at(0),
-                       .kept_back = json.at("keep").at(1),
+    CharacterEdit edit{.step = whole<long>(json.at("step")),
+                       .kept_front = whole<std::size_t>(json.at("keep").at(0)),
+                       .kept_back = whole<std::size_t>(json.at("keep").at(1)),
                        .middle = json.at("text")};
     for (const Json& source : json.at("sources")) {
         edit.sources.push_back((folder / source.get<std::string>()).lexically_normal());
@@ -129,22 +139,22 @@ void check_order(const Items& items, const char* what, long step_count) {
 
 Recording to_recording(const Json& json, const std::filesystem::path& folder) {
     if (!json.is_object() || json.value("format", Json()) != format_name) throw Error("not a Sinew recording");
-    if (const int version = json.at("version"); version > recording_version) {
+    if (const int version = whole<int>(json.at("version")); version > recording_version) {
         throw Error(fmt::format("a version {} recording needs a newer Sinew; this one reads up to version {}", version,
                                 recording_version));
     }
     Recording recording;
     recording.scene = json.at("scene");
-    recording.crowd = json.value("crowd", 0);
-    recording.step_count = json.at("steps");
-    if (recording.step_count < 0) throw Error("its count of steps is negative");
-    if (recording.crowd < 0 || recording.crowd > static_cast<int>(limits::crowd)) {
+    recording.crowd = whole<int>(json.value("crowd", Json(0U)));
+    recording.step_count = whole<long>(json.at("steps"));
+    if (recording.crowd > static_cast<int>(limits::crowd)) {
         throw Error(fmt::format("its crowd is past the limit of {}", limits::crowd));
     }
     for (const Json& edit : json.at("characters")) recording.edits.push_back(to_edit(edit, folder));
-    for (const Json& input : json.at("inputs")) recording.inputs.push_back({input.at("step"), to_input(input)});
+    for (const Json& input : json.at("inputs"))
+        recording.inputs.push_back({whole<long>(input.at("step")), to_input(input)});
     for (const Json& duration : json.at("durations")) {
-        recording.durations.push_back({duration.at(0), duration.at(1)});
+        recording.durations.push_back({whole<long>(duration.at(0)), duration.at(1)});
         const double seconds = recording.durations.back().value;
         if (!(seconds >= 0.0 && seconds <= longest_step)) throw Error(fmt::format("a step lasts {} seconds", seconds));
     }
