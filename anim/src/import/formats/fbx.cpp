@@ -98,6 +98,7 @@ FileSpace read_fbx(std::string bytes, SourceRig& rig) {
     for (std::size_t node = 0; node < rig.nodes.size(); ++node) {
         rig.nodes[node].inherit = inherit_of(*tree.origin(static_cast<int>(node)).node);
     }
+    restore_channel_names(objects, scene);
     convert_meshes(scene, tree, Dialect::fbx, rig);
     restore_shape_weights(objects, rig);
     for (aiAnimation* animation : std::span(scene.mAnimations, scene.mNumAnimations)) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <map>
 #include <span>
 
 #include <fmt/core.h>
@@ -108,6 +109,21 @@ void complete_keys(const PartlyKeyed& rotation, const std::string& node, aiAnima
 }
 
 }  // namespace
+
+void restore_channel_names(const FbxObjects& objects, const aiScene& scene) {
+    std::map<std::string, std::string> channel_names;
+    for (const FbxRecord* channel : objects.all("Deformer")) {
+        for (const Link& shape : objects.parts_of(*channel, "Geometry")) {
+            channel_names[object_name(*channel) + '.' + object_name(*shape.object)] = object_name(*channel);
+        }
+    }
+    for (const aiMesh* mesh : std::span(scene.mMeshes, scene.mNumMeshes)) {
+        for (aiAnimMesh* target : std::span(mesh->mAnimMeshes, mesh->mNumAnimMeshes)) {
+            const auto found = channel_names.find(to_string(target->mName));
+            if (found != channel_names.end()) target->mName.Set(found->second);
+        }
+    }
+}
 
 void restore_shape_weights(const FbxObjects& objects, SourceRig& rig) {
     for (const FbxRecord* model : objects.all("Model")) {

@@ -4,10 +4,14 @@
 #include "import/source_rig.h"
 
 struct aiAnimation;
+struct aiScene;
 
 namespace sinew {
 
 // What Assimp loses from an FBX file: put back where that can be done, and otherwise reported.
+
+/// Newer Assimps name a target "channel.shape". It goes by its channel, so that a character file opens with any.
+void restore_channel_names(const FbxObjects& objects, const aiScene& scene);
 
 /// Gives each morph the weight that it has when no clip keys it.
 void restore_shape_weights(const FbxObjects& objects, SourceRig& rig);
