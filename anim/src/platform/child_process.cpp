@@ -18,6 +18,7 @@
 #include <sys/wait.h>
 
 #include <csignal>
+#include <utility>
 #endif
 #ifdef __linux__
 #include <sys/prctl.h>
@@ -110,6 +111,19 @@ public:
         ::close(pipe_);
     }
 
+    /// Whether it has gone to sleep for good before answering, as one does that was copied while another thread held a
+    /// lock. The C library guards its own locks against that, but a sanitizer's or a host's allocator may not.
+    [[nodiscard]] bool stalls(const ChildLimits& limits) const {
+        constexpr int still_looks_in_a_stall = 50;
+        double used = 0.0;
+        for (int still_looks = 0; still_looks < still_looks_in_a_stall; ++still_looks) {
+            if (has_output() || limit_passed(limits)) return false;
+            const double now = processor_seconds(process_);
+            if (now != std::exchange(used, now) || now == 0.0) still_looks = 0;
+        }
+        return true;
+    }
+
     ChildResult wait(const ChildLimits& limits) {
         Header header;
         if (const auto failure = receive(reinterpret_cast<char*>(&header), sizeof header, limits)) return *failure;
@@ -119,11 +133,16 @@ public:
     }
 
 private:
-    std::optional<ChildResult> receive(char* bytes, std::size_t size, const ChildLimits& limits) {
+    /// Waits a moment for some, or for the pipe to close.
+    [[nodiscard]] bool has_output() const {
         constexpr int patience_ms = 20;
+        pollfd request{pipe_, POLLIN, 0};
+        return ::poll(&request, 1, patience_ms) > 0;
+    }
+
+    std::optional<ChildResult> receive(char* bytes, std::size_t size, const ChildLimits& limits) {
         while (size > 0) {
-            pollfd request{pipe_, POLLIN, 0};
-            if (::poll(&request, 1, patience_ms) <= 0) {
+            if (!has_output()) {
                 if (const std::optional<End> end = limit_passed(limits)) return ChildResult{*end};
                 continue;
             }
@@ -168,7 +187,11 @@ private:
 
 ChildResult run_in_child(const std::function<std::string()>& function, [[maybe_unused]] const ChildLimits& limits) {
 #ifdef SINEW_POSIX
-    return Child(function).wait(limits);
+    constexpr int most_attempts = 8;
+    for (int attempt = 1;; ++attempt) {
+        Child child(function);
+        if (attempt == most_attempts || !child.stalls(limits)) return child.wait(limits);
+    }
 #else
     return call(function);
 #endif

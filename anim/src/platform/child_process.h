@@ -22,6 +22,7 @@ struct ChildResult {
 
 /// Runs `function` in a copy of this process, so that no abort, crash or hang in it reaches the caller, and nor
 /// does any side effect. The copy has only the calling thread: `function` must take no lock that others use.
+/// A copy that stalls for a second is started again, a few times at most.
 /// Where there is no `fork` it is simply called. Throws MachineError if no process can be started.
 [[nodiscard]] ChildResult run_in_child(const std::function<std::string()>& function, const ChildLimits& limits = {});
 
