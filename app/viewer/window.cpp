@@ -94,11 +94,7 @@ Window::Window(glm::ivec2 size) {
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, scale ? GLFW_FALSE : GLFW_TRUE);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "Sinew");
     window_ = glfwCreateWindow(size.x, size.y, "Sinew", nullptr, nullptr);
-    if (!window_) {
-        const std::string cause = last_glfw_error();
-        glfwTerminate();
-        throw MachineError(fmt::format("cannot open a window with OpenGL 3.3 ({})", cause));
-    }
+    if (!window_) throw MachineError(fmt::format("cannot open a window with OpenGL 3.3 ({})", last_glfw_error()));
     glfwMakeContextCurrent(window_);
     glfwSwapInterval(1);
 
@@ -113,8 +109,8 @@ Window::~Window() {
     ImGui_ImplOpenGL3_Shutdown();
     ImGui_ImplGlfw_Shutdown();
     ImGui::DestroyContext();
+    // GLFW is left to end with the process. Terminating it unloads Mesa's driver, whose memory then counts as leaked.
     glfwDestroyWindow(window_);
-    glfwTerminate();
 }
 
 void Window::listen() {
