@@ -86,7 +86,7 @@ Project open_project(std::span<const fs::path> inputs, const OpenOptions& option
     if (inputs.size() > 1) throw Error(whole->string() + ": a character file or a pack must be the only input");
     if (is_document_path(*whole)) return open_character_file(*whole, options, nullptr);
 
-    const Project project = open_packed_project(*whole);
+    Project project = open_packed_project(*whole);
     if (options.roles.empty() && options.space == SpaceSpec()) return project;
     Document edited = with_roles(project.document, options.roles);
     edited.space = options.space;

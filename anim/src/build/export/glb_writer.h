@@ -10,7 +10,7 @@
 namespace sinew {
 
 /// A glTF document and its one buffer, as they grow.
-class GlbWriter {
+class GlbWriter {  // NOLINT(bugprone-exception-escape): a false alarm inside nlohmann::json.
 public:
     enum class Use { other = 0, vertices = 34962, indices = 34963 };
 

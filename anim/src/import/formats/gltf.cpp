@@ -1,5 +1,6 @@
 #include <charconv>
 #include <set>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -134,7 +135,8 @@ struct Sampler {
     template <class Value>
     [[nodiscard]] Track<Value> track(std::size_t offset = 0) const {
         const std::size_t step = stride();
-        if (offset + sizeof(Value) / sizeof(float) > step) throw Error("an animation has more key times than values");
+        if (offset * sizeof(float) + sizeof(Value) > step * sizeof(float))
+            throw Error("an animation has more key times than values");
         const auto value = [&](std::size_t element) {
             const float* n = &numbers[element * step + offset];
             if constexpr (std::is_same_v<Value, glm::quat>) return glm::quat(n[3], n[0], n[1], n[2]);
@@ -220,7 +222,7 @@ void read_file_into(GltfFile& file, SourceRig& rig) {
 
 FileSpace read_gltf(std::string bytes, SourceRig& rig) {
     try {
-        GltfFile file(std::move(bytes), std::filesystem::path(rig.file).parent_path());
+        GltfFile file(std::exchange(bytes, {}), std::filesystem::path(rig.file).parent_path());
         read_file_into(file, rig);
     } catch (const Json::exception& error) {
         const std::string_view reason = error.what();

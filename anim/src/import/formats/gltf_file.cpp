@@ -79,7 +79,7 @@ void append_number(std::string& bytes, std::size_t number) {
 
 }  // namespace
 
-GltfFile::GltfFile(std::string bytes, std::filesystem::path folder)
+GltfFile::GltfFile(std::string_view bytes, std::filesystem::path folder)
     : folder_(std::move(folder)), is_binary_(bytes.starts_with("glTF")) {
     std::string_view text = bytes;
     if (is_binary_) {

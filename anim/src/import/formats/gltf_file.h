@@ -12,7 +12,7 @@ namespace sinew {
 /// A .gltf or .glb file's JSON, and the numbers in its buffers. Errors do not name the file.
 class GltfFile {
 public:
-    GltfFile(std::string bytes, std::filesystem::path folder);
+    GltfFile(std::string_view bytes, std::filesystem::path folder);
 
     nlohmann::json json;
 
