@@ -65,8 +65,8 @@ Files::Files(Shell& shell, const Paths& inputs, const OpenOptions& options, cons
              const SceneOptions& scene_options)
     : shell_(shell), first_scene_(scene), scene_options_(scene_options), recovery_(state_folder() / "recovery") {
     load([inputs](const OpenOptions& own) { return open_project(inputs, own); },
-         [this](Project project) {
-             adopt(std::move(project));
+         [this](const Project& project) {
+             adopt(project);
              // This character's own lost edits are offered first.
              const Paths opened = inputs_of(bench_->project().path, bench_->document());
              lost_ = recovery_.find_lost();
@@ -119,7 +119,7 @@ void Files::finish_loads() {
     shell_.attempt(take);
 }
 
-void Files::adopt(Project project) {
+void Files::adopt(const Project& project) {
     std::unique_ptr<Workbench> opened;
     const SceneEntry& scene = bench_ ? bench_->player.entry() : first_scene_;
     try {
@@ -201,8 +201,8 @@ void Files::restore(const LostEdits& edits) {
         return;
     }
     load([inputs](const OpenOptions& options) { return open_project(inputs, options); },
-         [this, put_back](Project project) {
-             adopt(std::move(project));
+         [this, put_back](const Project& project) {
+             adopt(project);
              put_back();
          });
 }
@@ -216,10 +216,10 @@ void Files::unless_unsaved(std::function<void()> action) {
 void Files::open(const Paths& inputs) {
     unless_unsaved([this, inputs] {
         load([inputs](const OpenOptions& options) { return open_project(inputs, options); },
-             [this, inputs, before = bench_->document()](Project project) {
+             [this, inputs, before = bench_->document()](const Project& project) {
                  if (bench_->editor.is_unsaved() && bench_->document() != before)
                      return open(inputs);  // Edited meanwhile.
-                 adopt(std::move(project));
+                 adopt(project);
                  if (!bench_->parts().model->meshes.empty()) return;
                  shell_.notify(
                      "These files have no mesh. To play them on a character, open it and choose File > Add clips.");

@@ -59,7 +59,7 @@ private:
 
     void load(const Loader& loader, std::function<void(Project)> then, const OpenOptions& options = {});
     void finish_loads();
-    void adopt(Project project);
+    void adopt(const Project& project);
     void watch();
     void reload_if_changed();
     void keep_edits();

@@ -4,8 +4,8 @@
 #include <cmath>
 
 #include <fmt/core.h>
-#include <tbb/parallel_for.h>
 
+#include "app/scene/crowd/in_parallel.h"
 #include "data/limits.h"
 #include "data/maths.h"
 #include "graph/character_parts.h"
@@ -151,9 +151,7 @@ void Crowd::advance(Party& party, double seconds) noexcept {
 void Crowd::update(double seconds, const std::optional<glm::vec3>& bystander) {
     if (!(seconds > 0.0)) return;
     if (time_ - census_time_ >= thought_seconds) take_census(bystander);
-    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, parties_.size(), parties_in_a_task), [&](const auto& range) {
-        for (std::size_t party = range.begin(); party != range.end(); ++party) advance(parties_[party], seconds);
-    });
+    in_parallel(parties_.size(), parties_in_a_task, [&](std::size_t party) { advance(parties_[party], seconds); });
     time_ += seconds;
 }
 

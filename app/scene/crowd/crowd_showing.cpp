@@ -4,10 +4,9 @@
 #include <cmath>
 #include <utility>
 
-#include <tbb/parallel_for.h>
-
 #include "app/scene/actor.h"
 #include "app/scene/crowd/crowd.h"
+#include "app/scene/crowd/in_parallel.h"
 #include "data/maths.h"
 #include "graph/instance_access.h"
 #include "renderer/flipbook.h"
@@ -78,7 +77,7 @@ void Crowd::add_sprites(const Party& party, const CrowdView& view, std::vector<S
     const SampledCycle& cycle = wardrobe_->cycles[gait];
     const float progress = cycle.progress(members_[party.first], time_ + party.stagger * cycle.seconds);
     const int frame =
-        gait * frames_in_a_cycle + static_cast<int>(progress * frames_in_a_cycle + 0.5f) % frames_in_a_cycle;
+        gait * frames_in_a_cycle + static_cast<int>(std::lrint(progress * frames_in_a_cycle)) % frames_in_a_cycle;
     for (int rank = 0; rank < party.size; ++rank) {
         const Placement at = placement_of(party, rank);
         sprites.push_back({at.position, at.heading, tint_of(party.first + rank, as_sprite, view), frame});
@@ -169,10 +168,9 @@ CrowdTally Crowd::show(const CrowdView& view, DrawList& list) {
         batches[level] = {model, level, std::vector<Affine>(palettes[level] * model->skin.size())};
     }
 
-    tbb::parallel_for(tbb::blocked_range<std::size_t>(0, sightings_.size(), 32), [&](const auto& range) {
-        for (const Sighting& sighting : std::span(sightings_).subspan(range.begin(), range.size())) {
-            pose(sighting, poses_of(sighting), batches[sighting.detail].palettes);
-        }
+    in_parallel(sightings_.size(), 32, [&](std::size_t index) {
+        const Sighting& sighting = sightings_[index];
+        pose(sighting, poses_of(sighting), batches[sighting.detail].palettes);
     });
     for (const Sighting& sighting : sightings_) add_members(sighting, view, batches[sighting.detail], list);
     for (CrowdBatch& batch : batches) {

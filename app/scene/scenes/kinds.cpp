@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include <fmt/core.h>
 
 #include "app/scene/crowd/cycles.h"
@@ -92,8 +94,8 @@ public:
     [[nodiscard]] Orbit first_orbit() const override { return {.yaw = 0.0f, .pitch = 0.14f}; }
 
     [[nodiscard]] std::vector<Readout> readouts() const override {
-        std::vector<Readout> lines;
-        for (int kind = 0; kind < kind_count; ++kind) lines.push_back({titles[kind], cost(static_cast<Kind>(kind))});
+        std::vector<Readout> lines(kind_count);
+        for (int kind = 0; kind < kind_count; ++kind) lines[kind] = {titles[kind], cost(static_cast<Kind>(kind))};
         return lines;
     }
 
@@ -137,7 +139,7 @@ private:
             return list.figures.emplace_back(Figure{.model = model, .world_from_model = to_affine(place(kind))});
         };
 
-        const int frame = static_cast<int>(progress * sprite_frames + 0.5f) % sprite_frames;
+        const int frame = static_cast<int>(std::lrint(progress * sprite_frames)) % sprite_frames;
         list.sprites.push_back(
             {shown.flipbook, {{place(sprites).position, place(sprites).heading, glm::vec3(1.0f), frame}}});
         add_figure(rigid_parts, shown.rigid).palette =
