@@ -389,7 +389,7 @@ TEST(Retargeting, FollowsAnEditedMap) {
 
 TEST(Borrowing, FillsOnlyWhatAHumanoidLacks) {
     const Puppet lender({});
-    const auto lent = lender.library(
+    auto lent = lender.library(
         {{"idle", lender.idle()}, {"walk", lender.gait({})}, {"run", lender.gait(running)}, {"bow", lender.idle()}});
     int loads = 0;
     const Lender lend = [&] {
