@@ -204,8 +204,8 @@ void evaluate_stages(Instance& instance, WorkspaceData& workspace, const Ground*
     constexpr std::size_t usual_plan_bytes = 4 * sizeof(PlanStep);
     const std::byte* block = InstanceAccess::block(instance);
     prefetch({block, data.graph.plan.offset + usual_plan_bytes});
-    prefetch({block + data.post_state.offset, 1});
-    prefetch({block + data.channels.offset, 1});
+    // Then the post stage's state and the channels, from the start of a cache line.
+    prefetch({block + data.post_state.offset / cache_line * cache_line, block + data.palette.offset});
 }
 
 }  // namespace
