@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "build/document/document.h"
-#include "build/problem.h"
+#include "import/problem.h"
 #include "sinew/character.h"
 
 namespace sinew {

@@ -4,7 +4,7 @@
 #include <functional>
 #include <vector>
 
-#include "build/problem.h"
+#include "import/problem.h"
 
 namespace sinew {
 

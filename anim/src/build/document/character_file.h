@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "build/document/document.h"
-#include "build/problem.h"
+#include "import/problem.h"
 
 namespace sinew {
 

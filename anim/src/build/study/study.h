@@ -8,11 +8,11 @@
 
 #include "build/body/rig.h"
 #include "build/gait/clip_facts.h"
-#include "build/problem.h"
 #include "build/study/setup_spec.h"
 #include "data/body_map.h"
 #include "data/clip.h"
 #include "data/raw_clip.h"
+#include "import/problem.h"
 
 namespace sinew {
 
