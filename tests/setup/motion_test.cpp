@@ -1,3 +1,5 @@
+#include <random>
+
 #include <gmock/gmock.h>
 
 #include "build/study/study.h"
@@ -316,18 +318,51 @@ TEST(Retargeting, GivesWhatTheTargetWouldHaveDoneItself) {
 }
 
 TEST(Retargeting, ToItselfChangesNothing) {
-    const Puppet puppet({.convention = Convention::unreal, .has_odd_axes = true, .arm_drop = 45.0f});
-    RawClip walk = puppet.gait({.travels = true});
-    walk.pose(20)[puppet.joint("forearm_twist_l")].rotation = turn(30.0f, left_axis);
-    const auto library = puppet.library();
-    puppet.lend(*library, "walk", walk);
-    const RawClip copy = authored_clip(study_library(library), 0);
-    for (int joint = 0; joint < walk.joint_count; ++joint) {
-        if (!puppet.skeleton().is_under(joint, puppet.joint("hips"))) continue;
-        EXPECT_TRUE(near(copy.pose(20)[joint].translation, walk.pose(20)[joint].translation));
-        EXPECT_LT(degrees_between(copy.pose(20)[joint].rotation, walk.pose(20)[joint].rotation), 0.05f)
-            << puppet.skeleton().names[joint];
+    std::mt19937 random(3);
+    const auto wobble = [&] {
+        std::uniform_real_distribution share(-0.02f, 0.02f);
+        return glm::vec3(share(random), share(random), share(random));
+    };
+    for (int convention = 0; convention <= static_cast<int>(Convention::blender_ik); ++convention) {
+        for (const bool is_renamed : {false, true}) {
+            SCOPED_TRACE(testing::Message() << convention << (is_renamed ? ", renamed" : ""));
+            Build build{.convention = static_cast<Convention>(convention), .has_odd_axes = true, .arm_drop = 45.0f};
+            const Puppet puppet(build);
+            // Every joint slides, turns and stretches: twist joints and IK targets too.
+            RawClip walk = puppet.gait({.travels = true});
+            for (Transform& joint : walk.pose(20)) {
+                joint = {joint.translation + wobble(), joint.rotation * from_rotation_vector(wobble()),
+                         joint.scale + wobble()};
+            }
+            const auto library = puppet.library();
+            build.is_nameless = is_renamed;
+            Puppet(build).lend(*library, "walk", walk);
+            const Study study = study_library(library);
+            ASSERT_TRUE(study.clips[0].is_retargeted);
+            const RawClip copy = authored_clip(study, 0);
+            for (int joint = 0; joint < walk.joint_count; ++joint) {
+                SCOPED_TRACE(puppet.skeleton().names[joint]);
+                EXPECT_TRUE(near(copy.pose(20)[joint].translation, walk.pose(20)[joint].translation));
+                EXPECT_TRUE(near(copy.pose(20)[joint].scale, walk.pose(20)[joint].scale));
+                EXPECT_LT(degrees_between(copy.pose(20)[joint].rotation, walk.pose(20)[joint].rotation), 0.05f);
+            }
+        }
     }
+}
+
+TEST(Retargeting, ToAnotherSizeKeepsBoneLengthsAndCopiesNamesakes) {
+    const Puppet source({.convention = Convention::unreal});
+    const Puppet target({.convention = Convention::unreal, .size = 0.8f});
+    const int twist = source.joint("forearm_twist_l");
+    const int wrist = source.joint("wrist_l");
+    RawClip walk = source.gait({});
+    walk.pose(20)[twist].rotation = turn(30.0f, left_axis);
+    walk.pose(20)[wrist].translation *= 1.2f;
+    const auto library = target.library();
+    source.lend(*library, "walk", walk);
+    const RawClip moved = authored_clip(study_library(library), 0);
+    EXPECT_LT(degrees_between(moved.pose(20)[twist].rotation, walk.pose(20)[twist].rotation), 0.05f);
+    EXPECT_TRUE(near(moved.pose(20)[wrist].translation, target.skeleton().rest[wrist].translation));
 }
 
 TEST(Retargeting, KeepsFeetPlantedAndLimbsAlignedOnOtherProportions) {

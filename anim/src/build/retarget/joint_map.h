@@ -14,6 +14,9 @@ struct JointMap {
 
     /// Other joints that both skeletons have under one name, such as a tail. Their local motion is copied.
     std::vector<int> namesakes;
+
+    /// The two are one skeleton, whatever its joints are called. All its joints are then under `namesakes`.
+    bool is_one_skeleton = false;
 };
 
 /// Whether the two have the same kind of body, so that one's poses mean something on the other.

@@ -20,7 +20,7 @@ std::vector<Affine> reference_pose(const StudiedRig& rig, bool straightens) {
 
 Retargeter::Retargeter(const StudiedRig& source, const StudiedRig& target, std::span<const JointPairSpec> edits)
     : source_(source), target_(target), map_(map_joints(source, target, edits)) {
-    if (!bodies_match(source, target)) return;
+    if (map_.is_one_skeleton || !bodies_match(source, target)) return;
     scale_ = target.leg_length / source.leg_length;
     const bool are_bipeds = target.body.legs.size() == 2;
     from_source_reference_ = reference_pose(source, are_bipeds);
@@ -162,6 +162,10 @@ void Retargeter::copy_namesakes(std::span<const Transform> source_pose, std::spa
     for (std::size_t joint = 0; joint < local_pose.size(); ++joint) {
         const int source = map_.namesakes[joint];
         if (source == no_joint) continue;
+        if (map_.is_one_skeleton) {
+            local_pose[joint] = source_pose[source];
+            continue;
+        }
         const Transform& source_rest = source_.skeleton.rest[source];
         const float length = glm::length(source_rest.translation);
         const float ratio = length > 1e-6f ? glm::length(local_pose[joint].translation) / length : 1.0f;
