@@ -116,7 +116,7 @@ TEST_F(FileProject, OneGaitServesForBothAndNoGaitLeavesOneState) {
     const Project walker = open(R"({"roles": {"run": "walk"}})");
     const GaitSpeeds speeds = gait_speeds(walker);
     Puppet puppet(walker);
-    EXPECT_GT(speeds.run, 1.5f * speeds.walk);
+    EXPECT_NEAR(speeds.run, 1.5f * speeds.walk, 1e-3f);
     EXPECT_EQ(puppet.play(2.0, {{"speed", speeds.run}}), "run");
     EXPECT_NEAR(puppet.velocity().z, speeds.run, 0.02f);
 
