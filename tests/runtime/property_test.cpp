@@ -180,28 +180,27 @@ TEST(Property, RandomGraphsGiveSoundPosesAndAllocateNothing) {
     }
 }
 
-TEST(Property, ALargeBatchOfMixedCharactersGivesThePalettesThatEachWouldAlone) {
-    Dice dice(1);
-    std::vector<Character> characters;
-    for (const int slots : {11, 5}) {
+TEST(Property, RandomGraphsPlayAlikeInABatchWhichAllocatesNothing) {
+    for (unsigned seed = 0; seed < 200; ++seed) {
+        SCOPED_TRACE(seed);
+        Dice dice(seed);
         Toy toy = dice.toy();
-        Model model;
-        for (int joint = 0; joint < slots; ++joint) model.skin.push_back({joint});
-        toy.parts.model = std::make_shared<Model>(model);
-        characters.push_back(toy.with({.clip = "0"}));
-    }
-    Workspace workspace(characters[1]);
-    workspace.fit(characters[0]);
-    std::vector<Instance> batch;
-    for (int count = 0; count < 400; ++count) batch.emplace_back(characters[count % 2]).update(dice.between(0, 2));
-
-    std::vector<Instance> alone = batch;
-    advance(batch, 0.1, workspace);
-    for (std::size_t index = 0; index < batch.size(); ++index) {
-        alone[index].update(0.1);
-        alone[index].evaluate(workspace);
-        ASSERT_TRUE(
-            std::ranges::equal(batch[index].palette(), alone[index].palette(), {}, &Affine::rows, &Affine::rows));
+        toy.parts.model = std::make_shared<Model>(Model{.skin = {{10}, {3}}});
+        const Character character = toy.with(dice.tree(3, false, false));
+        Workspace workspace(character);
+        std::vector<Instance> batch(20, Instance(character));
+        for (int frame = 0; frame < 20; ++frame) {
+            for (Instance& instance : batch) instance.set(ParameterId{dice.below(4)}, dice.between(-1.5f, 1.5f));
+            std::vector<Instance> alone = batch;
+            const double seconds = dice.time_step();
+            const std::size_t before = allocations;
+            advance(batch, seconds, workspace);
+            ASSERT_EQ(allocations, before);
+            for (std::size_t index = 0; index < batch.size(); ++index) {
+                advance({&alone[index], 1}, seconds, workspace);
+                ASSERT_EQ(batch[index].palette()[0].rows, alone[index].palette()[0].rows);
+            }
+        }
     }
 }
 

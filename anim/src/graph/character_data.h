@@ -6,7 +6,7 @@
 #include "graph/character_parts.h"
 #include "graph/graph.h"
 #include "graph/instance_access.h"
-#include "pose/kernels.h"
+#include "pose/squad.h"
 #include "post/post_stage.h"
 
 namespace sinew {
@@ -40,12 +40,14 @@ struct WorkspaceData {
     std::vector<Row> matrices;
     std::vector<Affine> model_pose;  ///< After one identity, which roots hang from.
     std::vector<Row> palette;        ///< On its way to be streamed.
+    SquadRoom squad;
     std::vector<BlendSource> stack;
     std::vector<Row*> free_below;  ///< For each stack entry, the first pose that was free when it was pushed.
 
     [[nodiscard]] bool fits(const CharacterData& character) const noexcept {
         return pose_rows >= rows_needed(character) && stack.size() >= std::size_t(character.graph.most_steps) &&
-               model_pose.size() > std::size_t(character.shape.joints) && palette.size() >= character.palette_rows;
+               model_pose.size() > std::size_t(character.shape.joints) && palette.size() >= character.palette_rows &&
+               squad.poses.size() >= std::size_t{lanes} * character.shape.rows();
     }
 
     /// A pose for each step at worst, one for the result, and one of scratch.

@@ -1,16 +1,12 @@
 #include <algorithm>
 #include <chrono>
-#include <cmath>
 
 #include "graph/character_data.h"
 #include "graph/inspect.h"
-#include "pose/clip_samples.h"
+#include "graph/plan_runner.h"
 
 namespace sinew {
 namespace {
-
-/// What stands in for a clip that is not in memory: it shows only if nothing else in its blend is.
-constexpr float stand_in_weight = 1e-6f;
 
 /// How many instances ahead a batch asks for state.
 constexpr std::size_t prefetch_distance = 2;
@@ -22,116 +18,6 @@ constexpr std::size_t most_cached_bytes = std::size_t{128} << 10;
 [[gnu::always_inline]] inline void prefetch(std::span<const std::byte> bytes) {
     for (std::size_t byte = 0; byte < bytes.size(); byte += cache_line) __builtin_prefetch(&bytes[byte]);
 }
-
-/// Runs a plan on the workspace's stack of poses.
-class PlanRunner {
-public:
-    PlanRunner(const CharacterData& character, State state, WorkspaceData& workspace, const Kernels& simd)
-        : character_(character),
-          state_(state),
-          simd_(simd),
-          stack_(workspace.stack.data()),
-          free_below_(workspace.free_below.data()),
-          free_(workspace.poses.get()) {}
-
-    /// Runs all but the last step, which is always a blend, and returns that blend's sources.
-    std::span<const BlendSource> run() {
-        const std::span<const PlanStep> steps = character_.graph.steps(state_);
-        for (const PlanStep& step : steps.first(steps.size() - 1)) {
-            if (step.op == Op::clip || step.op == Op::ghost) {
-                push_clip(character_.graph.players[step.index], step.time, step.share.weight);
-            } else {
-                run(step);
-            }
-        }
-        return take(steps.back().index);
-    }
-
-    /// Whether the base layer wanted clips, and none was in memory.
-    [[nodiscard]] bool is_starved() const { return base_missing_ && !base_found_; }
-
-private:
-    void run(const PlanStep& step) {
-        const Graph& graph = character_.graph;
-        const float weight = step.share.weight;
-        switch (step.op) {
-            case Op::clip:
-            case Op::ghost: return;
-            case Op::frozen: return push({.pose = graph.histories[step.index].frozen_pose(state_), .weight = weight});
-            case Op::rest: return push({.pose = character_.rest_pose.data(), .weight = weight});
-            case Op::neutral: return push({.pose = character_.neutral_pose.data(), .weight = weight});
-            case Op::blend: return blend(step);
-            case Op::overlay:
-            case Op::add: combine(step); break;
-            case Op::record: graph.histories[step.index].pass(state_, state_[header_slot].age, top(), free_); break;
-        }
-        stack_[size_ - 1].weight = weight;
-    }
-
-    void push(const BlendSource& source) {
-        free_below_[size_] = free_;
-        stack_[size_++] = source;
-    }
-
-    /// Pushes a pose of the workspace's, for the caller to fill.
-    Row* push_own(float weight) {
-        push({.pose = free_, .weight = weight});
-        free_ += character_.shape.rows();
-        return top();
-    }
-
-    /// The top pose, which a blend left there.
-    [[nodiscard]] Row* top() const { return free_below_[size_ - 1]; }
-
-    void push_clip(const ClipPlayer& player, float time, float weight) {
-        const ClipSamples* samples = player.slot->acquire();
-        if (player.layer == 0) (samples ? base_found_ : base_missing_) = true;
-        if (!samples) {
-            const std::vector<Row>& stand_in = player.is_additive ? character_.neutral_pose : character_.rest_pose;
-            push({.pose = stand_in.data(), .weight = weight * stand_in_weight});
-        } else if (samples->direct) {
-            push(keys_at(*samples->direct, time, weight));
-        } else {
-            samples->sample(time, push_own(weight));
-        }
-    }
-
-    /// Pops sources, with their weights made to sum to 1. They stay valid until the next push.
-    std::span<BlendSource> take(int count) {
-        size_ -= count;
-        free_ = free_below_[size_];
-        const std::span<BlendSource> sources(stack_ + size_, count);
-        float total = 0.0f;
-        for (BlendSource& source : sources) total += source.weight = std::max(source.weight, 1e-20f);
-        if (std::abs(total - 1.0f) > 1e-6f) {
-            for (BlendSource& source : sources) source.weight /= total;
-        }
-        return sources;
-    }
-
-    void blend(const PlanStep& step) {
-        const std::span<const BlendSource> sources = take(step.index);
-        if (sources.size() > 1 || sources[0].pose != free_) simd_.blend(sources, character_.shape, free_);
-        push_own(step.share.weight);
-    }
-
-    void combine(const PlanStep& step) {
-        const Row* upper = top();
-        free_ = free_below_[--size_];
-        const Row* mask = character_.graph.masks[step.index].rows.data();
-        (step.op == Op::add ? simd_.add : simd_.overlay)(top(), upper, mask, step.amount, character_.shape);
-    }
-
-    const CharacterData& character_;
-    State state_;
-    const Kernels& simd_;
-    BlendSource* stack_;
-    Row** free_below_;
-    Row* free_;
-    int size_ = 0;
-    bool base_found_ = false;
-    bool base_missing_ = false;
-};
 
 struct NoTimer {
     void lap(double StageTimes::*) {}
@@ -165,22 +51,31 @@ void apply_post(Instance& instance, Affine* model_pose, const Ground* ground) {
                       .seconds = state[header_slot].since_evaluated});
 }
 
-/// The workspace must fit.
+void mark_evaluated(Header& header) {
+    header.since_evaluated = 0.0f;
+    header.was_evaluated = true;
+}
+
+/// The workspace must fit. An instance with nothing to do in model space leaves its palette to `squad`, if given.
 template <class AnyTimer>
 void evaluate_stages(Instance& instance, WorkspaceData& workspace, const Ground* ground, const Kernels& simd,
-                     AnyTimer timer, bool streams = false) {
+                     AnyTimer timer, bool streams = false, SquadBuilder* squad = nullptr) {
     const CharacterData& data = instance.character().data();
     const State state = state_of(instance);
     Header& header = state[header_slot];
     const bool has_post = data.post->has_work(state.at(data.post_state), ground);
 
     PlanRunner runner(data, state, workspace, simd);
-    simd.blend_to_matrices(runner.run(), data.shape, workspace.poses.get(), workspace.matrices.data(),
-                           state.at(data.channels));
-    timer.lap(&StageTimes::blend);
-
+    const std::span<const BlendSource> sources = runner.run();
     // Holding the last pose is better than showing the rest pose while a clip loads.
     const bool holds_palette = runner.is_starved() && header.was_evaluated;
+    if (squad && !has_post && !holds_palette) {
+        squad->add(sources, state.at(data.channels), state.at(data.palette));
+        return mark_evaluated(header);
+    }
+    simd.blend_to_matrices(sources, data.shape, workspace.poses.get(), workspace.matrices.data(),
+                           state.at(data.channels));
+    timer.lap(&StageTimes::blend);
     Affine* model_pose = workspace.model_pose.data() + 1;
     Affine* palette = streams ? reinterpret_cast<Affine*>(workspace.palette.data()) : state.at(data.palette);
     if (has_post || holds_palette) {
@@ -195,8 +90,7 @@ void evaluate_stages(Instance& instance, WorkspaceData& workspace, const Ground*
     }
     if (streams) simd.stream({workspace.palette.data(), data.palette_rows}, state.at(Slot<Row>{data.palette.offset}));
     timer.lap(&StageTimes::palette);
-    header.since_evaluated = 0.0f;
-    header.was_evaluated = true;
+    mark_evaluated(header);
 }
 
 /// Asks ahead of need for the parts of a block that a steady frame reads.
@@ -206,6 +100,31 @@ void evaluate_stages(Instance& instance, WorkspaceData& workspace, const Ground*
     prefetch({block, data.graph.plan.offset + usual_plan_bytes});
     // Then the post stage's state and the channels, from the start of a cache line.
     prefetch({block + data.post_state.offset / cache_line * cache_line, block + data.palette.offset});
+}
+
+/// Advances instances for as long as they are of the first one's character, and returns the rest.
+std::span<Instance> advance_run(std::span<Instance> instances, double seconds, WorkspaceData& workspace,
+                                const Ground* ground, const Kernels& simd, bool streams) {
+    const CharacterData& data = instances[0].character().data();
+    const bool fits = workspace.fits(data);
+    std::optional<SquadBuilder> squad;
+    std::size_t end = 0;  // Of the run, as far as it has been looked at.
+    for (std::size_t index = 0;; ++index) {
+        while (end <= index + lanes && end < instances.size() && &instances[end].character().data() == &data) ++end;
+        if (index == end) break;
+        if (index + prefetch_distance < end) prefetch_state(instances[index + prefetch_distance], data);
+        instances[index].update(seconds);
+        if (!fits) continue;
+
+        // A squad that could not fill up is not begun. It leaves no model pose behind, so the last goes alone.
+        const std::size_t left = end - index;
+        if (!squad && left > lanes && simd.squad_palettes != nullptr)
+            squad.emplace(simd, workspace.squad, data.shape, data.skinned_joints, data.parts.model->skin, streams);
+        const bool may_join = squad && left > (squad->is_empty() ? lanes : 1);
+        evaluate_stages(instances[index], workspace, ground, simd, NoTimer(), streams, may_join ? &*squad : nullptr);
+    }
+    if (squad) squad->finish();
+    return instances.subspan(end);
 }
 
 }  // namespace
@@ -223,17 +142,9 @@ void evaluate_timed(Instance& instance, Workspace& workspace, const Ground* grou
 void advance(std::span<Instance> instances, double seconds, Workspace& workspace, const Ground* ground) noexcept {
     if (instances.empty()) return;
     const Kernels& simd = kernels();
-    const CharacterData& usual = instances[0].character().data();
-    const bool streams = instances.size() * usual.palette_rows * sizeof(Row) > most_cached_bytes;
-    for (std::size_t index = 0; index < instances.size(); ++index) {
-        const std::size_t ahead = index + prefetch_distance;
-        if (ahead < instances.size() && &instances[ahead].character().data() == &usual)
-            prefetch_state(instances[ahead], usual);
-        Instance& instance = instances[index];
-        instance.update(seconds);
-        if (!workspace.data().fits(instance.character().data())) continue;
-        evaluate_stages(instance, workspace.data(), ground, simd, NoTimer(), streams);
-    }
+    const bool streams =
+        instances.size() * instances[0].character().data().palette_rows * sizeof(Row) > most_cached_bytes;
+    while (!instances.empty()) instances = advance_run(instances, seconds, workspace.data(), ground, simd, streams);
     if (streams) finish_streaming();
 }
 

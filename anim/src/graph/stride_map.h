@@ -9,6 +9,7 @@ namespace sinew {
 /// `std::floor` as an integer, without the library call that baseline x86-64 needs.
 [[nodiscard]] inline std::int64_t floor_to_int(double value) noexcept {
     const auto truncated = static_cast<std::int64_t>(value);
+    if (value >= 0.0) return truncated;  // A branch, so that what follows need not wait for the comparison below.
     return truncated - (value < static_cast<double>(truncated) ? 1 : 0);
 }
 
@@ -31,7 +32,8 @@ public:
     /// Any finite phase will do, negative ones too.
     [[nodiscard]] Time time_at(double phase) const noexcept {
         const std::int64_t step = floor_to_int(2.0 * phase);
-        const std::int64_t loop = floor_to_int((static_cast<double>(step) + 0.5) * loops_per_step_);
+        const std::int64_t loop =
+            step_count_ == 2 ? step >> 1 : floor_to_int((static_cast<double>(step) + 0.5) * loops_per_step_);
         const double* from = &steps_[static_cast<std::size_t>(step - loop * step_count_)];
         const double time = from[0] + (from[1] - from[0]) * (2.0 * phase - static_cast<double>(step));
         return {static_cast<double>(loop) * duration_ + time,

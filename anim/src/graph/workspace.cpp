@@ -20,6 +20,7 @@ void Workspace::fit(const Character& character) {
     grow(data_->matrices, source.shape.groups() * matrix_rows_per_group);
     grow(data_->model_pose, 1 + source.shape.joints);
     grow(data_->palette, static_cast<int>(source.palette_rows));
+    data_->squad.fit(source.shape);
     grow(data_->stack, source.graph.most_steps);
     grow(data_->free_below, source.graph.most_steps);
     if (const std::size_t rows = WorkspaceData::rows_needed(source); rows > data_->pose_rows) {

@@ -226,6 +226,19 @@ HWY_INLINE int average(std::span<const BlendSource> sources, PoseShape shape, Ro
     return scaled;
 }
 
+HWY_INLINE void copy_channels(const Row* pose, PoseShape shape, Row* out_channels) {
+    for (int row = shape.first_channel_row(); row < shape.rows(); ++row, ++out_channels) {
+        for (int lane = 0; lane < lanes; lane += width) store(load(pose + row, lane), out_channels, lane);
+    }
+}
+
+HWY_FLATTEN inline int blend_for_squad(std::span<const BlendSource> sources, PoseShape shape, Row* out_pose,
+                                       Row* out_channels) noexcept {
+    const int scaled = average(sources, shape, out_pose);
+    copy_channels(out_pose, shape, out_channels);
+    return scaled;
+}
+
 inline void blend(std::span<const BlendSource> sources, PoseShape shape, Row* out_pose) noexcept {
     const int scaled = average(sources, shape, out_pose);
     for (int group = 0; group < shape.groups(); ++group, out_pose += rows_per_group) {

@@ -9,13 +9,13 @@
 #include <hwy/cache_control.h>
 
 #include "pose/layers-inl.h"
-#include "pose/matrices-inl.h"
+#include "pose/squad-inl.h"
 
 namespace sinew::HWY_NAMESPACE {
 
 const Kernels* kernel_table() {
-    static constexpr Kernels table{blend,     blend_to_matrices, combine<Overlay>,      combine<Additive>,
-                                   hierarchy, palette,           hierarchy_and_palette, stream};
+    static constexpr Kernels table{blend,   blend_to_matrices,     combine<Overlay>, combine<Additive>, hierarchy,
+                                   palette, hierarchy_and_palette, blend_for_squad,  squad_palettes,    stream};
     return &table;
 }
 
@@ -44,6 +44,13 @@ SkinnedJoints::SkinnedJoints(std::span<const int> parents, std::span<const SkinS
         } else {
             joint = {skin[slot].joint_from_bind, joint.parent_offset, static_cast<std::ptrdiff_t>(slot) * stride};
         }
+    }
+    std::vector<bool> carries(parents.size());
+    for (const SkinSlot& slot : skin) {
+        for (int joint = slot.joint; joint >= 0 && !carries[joint]; joint = parents[joint]) carries[joint] = true;
+    }
+    for (int joint = 0; joint < std::ssize(parents); ++joint) {
+        if (carries[joint]) carriers.push_back({joint, parents[joint]});
     }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -39,10 +40,29 @@ struct SkinnedJoints {
         std::ptrdiff_t slot_offset = -1;   ///< Of its first slot; negative if it has none.
     };
 
+    struct Carrier {
+        int joint;
+        int parent;
+    };
+
     SkinnedJoints(std::span<const int> parents, std::span<const SkinSlot> skin);
 
     std::vector<Joint> joints;
     std::vector<std::pair<std::size_t, SkinSlot>> other_slots;
+    std::vector<Carrier> carriers;  ///< The joints that have a slot, and their ancestors.
+};
+
+/// In a squad a matrix has a row for each of its numbers, with a member in each lane.
+constexpr int squad_matrix_rows = 12;
+
+/// Eight instances of one character, between their blends and their palettes.
+struct Squad {
+    Row* poses = nullptr;  ///< One after another.
+    std::size_t pose_rows = 0;
+    int scaled_groups = 0;      ///< Later groups' scales are taken to be 1.
+    Row* model_rows = nullptr;  ///< Scratch: a matrix for each joint, with the identity before the first.
+    std::array<Affine*, lanes> palettes{};
+    bool streams = false;  ///< Whether the palettes are written past the caches.
 };
 
 /// The SIMD kernels of one instruction set.
@@ -68,6 +88,13 @@ struct Kernels {
     /// Both of those in one pass. A child must wait for its parent, and the palette's work fills that time.
     void (*hierarchy_and_palette)(const Row* matrices, const SkinnedJoints& joints, Affine* model_pose,
                                   Affine* out_palette) noexcept;
+
+    /// The average again, with rotations of any length. Returns how many groups' scales it wrote: the others are 1.
+    int (*blend_for_squad)(std::span<const BlendSource> sources, PoseShape shape, Row* out_pose,
+                           Row* out_channels) noexcept;
+
+    /// Gives each member the palette that it would get alone, to the last bit. Null where vectors have one lane.
+    void (*squad_palettes)(const Squad& squad, const SkinnedJoints& joints, std::span<const SkinSlot> skin) noexcept;
 
     /// Copies past the caches. Call `finish_streaming` before another thread may read the copy.
     void (*stream)(std::span<const Row> rows, Row* out) noexcept;

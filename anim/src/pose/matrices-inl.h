@@ -11,6 +11,19 @@
 HWY_BEFORE_NAMESPACE();
 namespace sinew::HWY_NAMESPACE {
 
+#if HWY_TARGET != HWY_SCALAR
+/// Within each block of four lanes.
+HWY_INLINE V4 transposed(const V4& a) {
+    const Floats d;
+    const V xz_low = hn::InterleaveLower(d, a.x, a.z);
+    const V xz_high = hn::InterleaveUpper(d, a.x, a.z);
+    const V yw_low = hn::InterleaveLower(d, a.y, a.w);
+    const V yw_high = hn::InterleaveUpper(d, a.y, a.w);
+    return {hn::InterleaveLower(d, xz_low, yw_low), hn::InterleaveUpper(d, xz_low, yw_low),
+            hn::InterleaveLower(d, xz_high, yw_high), hn::InterleaveUpper(d, xz_high, yw_high)};
+}
+#endif
+
 /// Turns one matrix row from a vector for each column into four floats for each joint.
 HWY_INLINE void store_transposed(const V3& axes, V translation, Row* rows, int lane) {
 #if HWY_TARGET == HWY_SCALAR
@@ -20,32 +33,22 @@ HWY_INLINE void store_transposed(const V3& axes, V translation, Row* rows, int l
     out[2] = hn::GetLane(axes.z);
     out[3] = hn::GetLane(translation);
 #else
-    const Floats d;
-    const V xz_low = hn::InterleaveLower(d, axes.x, axes.z);
-    const V xz_high = hn::InterleaveUpper(d, axes.x, axes.z);
-    const V yt_low = hn::InterleaveLower(d, axes.y, translation);
-    const V yt_high = hn::InterleaveUpper(d, axes.y, translation);
-    store(V4{hn::InterleaveLower(d, xz_low, yt_low), hn::InterleaveUpper(d, xz_low, yt_low),
-             hn::InterleaveLower(d, xz_high, yt_high), hn::InterleaveUpper(d, xz_high, yt_high)},
-          rows, lane);
+    store(transposed({axes.x, axes.y, axes.z, translation}), rows, lane);
 #endif
 }
 
-/// One group's local matrices. `factor` is 2 over each rotation's squared length, which does the work of normalising.
-template <bool is_scaled>
-HWY_INLINE void store_matrices(const Row* group, V factor, Row* out, int lane) {
-    const V4 q = load4(group + rotation_row, lane);
+/// Does the work of normalising a rotation on its way to a matrix.
+HWY_INLINE V matrix_factor(const V4& rotation) {
+    return all(2.0f) / dot(rotation, rotation);
+}
+
+/// Calls `put` with the index and the values of each row of a rotation's matrix.
+template <class Put>
+HWY_INLINE void for_each_rotation_row(const V4& q, V factor, const Put& put) {
     const V3 twice = scaled(V3{q.x, q.y, q.z}, factor);
     const V3 real = scaled(twice, q.w);
     const V one_less_xx = hn::NegMulAdd(twice.x, q.x, all(1.0f));
     const V one_less_yy = hn::NegMulAdd(twice.y, q.y, all(1.0f));
-    const auto put = [&](int row, V3 axes) HWY_ATTR {
-        if (is_scaled) {
-            const V3 scale = load3(group + scale_row, lane);
-            axes = {axes.x * scale.x, axes.y * scale.y, axes.z * scale.z};
-        }
-        store_transposed(axes, load(group + translation_row + row, lane), out + row * 4, lane);
-    };
     put(0,
         {hn::NegMulAdd(twice.z, q.z, one_less_yy), hn::MulSub(twice.x, q.y, real.z), hn::MulAdd(twice.x, q.z, real.y)});
     put(1,
@@ -54,14 +57,25 @@ HWY_INLINE void store_matrices(const Row* group, V factor, Row* out, int lane) {
         {hn::MulSub(twice.x, q.z, real.y), hn::MulAdd(twice.y, q.z, real.x), hn::NegMulAdd(twice.y, q.y, one_less_xx)});
 }
 
+/// One group's local matrices.
+template <bool is_scaled>
+HWY_INLINE void store_matrices(const Row* group, V factor, Row* out, int lane) {
+    for_each_rotation_row(load4(group + rotation_row, lane), factor, [&](int row, V3 axes) HWY_ATTR {
+        if (is_scaled) {
+            const V3 scale = load3(group + scale_row, lane);
+            axes = {axes.x * scale.x, axes.y * scale.y, axes.z * scale.z};
+        }
+        store_transposed(axes, load(group + translation_row + row, lane), out + row * 4, lane);
+    });
+}
+
 HWY_FLATTEN inline void blend_to_matrices(std::span<const BlendSource> sources, PoseShape shape, Row* scratch_pose,
                                           Row* out_matrices, Row* out_channels) noexcept {
     const int scaled = average(sources, shape, scratch_pose);
     const int groups = shape.groups();
     for (int lane = 0; lane < lanes; lane += width) {
         const auto factor_of = [=](int group) HWY_ATTR {
-            const V4 rotation = load4(scratch_pose + group * rows_per_group + rotation_row, lane);
-            return all(2.0f) / dot(rotation, rotation);
+            return matrix_factor(load4(scratch_pose + group * rows_per_group + rotation_row, lane));
         };
         // Each division is started a group early, so that nothing waits for it.
         V next = groups > 0 ? factor_of(0) : all(0.0f);
@@ -73,10 +87,8 @@ HWY_FLATTEN inline void blend_to_matrices(std::span<const BlendSource> sources, 
             group < scaled ? store_matrices<true>(rows, factor, out, lane)
                            : store_matrices<false>(rows, factor, out, lane);
         }
-        for (int row = shape.first_channel_row(); row < shape.rows(); ++row) {
-            store(load(scratch_pose + row, lane), out_channels + (row - shape.first_channel_row()), lane);
-        }
     }
+    copy_channels(scratch_pose, shape, out_channels);
 }
 
 #if HWY_TARGET == HWY_SCALAR
