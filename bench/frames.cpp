@@ -15,6 +15,9 @@ namespace {
 
 using StagePointer = std::shared_ptr<const Stage>;
 using Range = tbb::blocked_range<std::size_t>;
+using Step = std::function<void(const Range&, Workspace&)>;
+template <class T>
+using PerThread = tbb::enumerable_thread_specific<T>;
 
 constexpr std::size_t crowd_size = 10'000;
 constexpr std::size_t batch_size = 128;
@@ -121,21 +124,40 @@ Suite::Work on_threads(int threads, Suite::Work work) {
     return [arena = std::make_shared<tbb::task_arena>(threads), work = std::move(work)] { arena->execute(work); };
 }
 
+/// `make_step` is called for each timing. What it makes advances a range of a crowd on the calling thread.
+void time_on_two_threads_and_one(Suite& suite, const std::string& row, const Character& character,
+                                 const std::function<Step()>& make_step) {
+    for (const int threads : {2, 1}) {
+        const auto prepare = [character, make_step, threads] {
+            return on_threads(threads,
+                              [step = make_step(), spaces = std::make_shared<PerThread<Workspace>>(character)] {
+                                  tbb::parallel_for(Range(0, crowd_size, batch_size),
+                                                    [&](const Range& range) { step(range, spaces->local()); });
+                              });
+        };
+        suite.time(row, threads == 2 ? "sinew" : "one_thread", crowd_size, prepare, Suite::Clock::wall);
+    }
+}
+
 void time_threads(Suite& suite, const StagePointer& stage) {
     const Staging staging = stage->locomotion();
-    for (const int threads : {2, 1}) {
-        const auto prepare = [staging, threads] {
-            const auto instances = std::make_shared<std::vector<Instance>>(staging.instances(crowd_size));
-            const auto workspaces = std::make_shared<tbb::enumerable_thread_specific<Workspace>>(staging.character);
-            return on_threads(threads, [instances, workspaces] {
-                tbb::parallel_for(Range(0, crowd_size, batch_size), [&](const Range& range) {
-                    advance(std::span(*instances).subspan(range.begin(), range.size()), frame_seconds,
-                            workspaces->local());
-                });
-            });
+    time_on_two_threads_and_one(suite, "threads/10000", staging.character, [staging] {
+        const auto crowd = std::make_shared<std::vector<Instance>>(staging.instances(crowd_size));
+        return [crowd](const Range& range, Workspace& workspace) {
+            advance(std::span(*crowd).subspan(range.begin(), range.size()), frame_seconds, workspace);
         };
-        suite.time("threads/10000", threads == 2 ? "sinew" : "one_thread", crowd_size, prepare, Suite::Clock::wall);
-    }
+    });
+    // Each thread plays a few instances of its own over and over, so it shares nothing and stays in its caches.
+    // That shows what the machine gives two threads: two virtual cores may be halves of one real core.
+    time_on_two_threads_and_one(suite, "threads/apart", staging.character, [staging] {
+        constexpr std::size_t few = 32;
+        const auto own = std::make_shared<PerThread<std::vector<Instance>>>(staging.instances(few));
+        return [own](const Range& range, Workspace& workspace) {
+            const std::span instances = own->local();
+            for (std::size_t done = 0; done < range.size(); done += instances.size())
+                advance(instances.first(std::min(instances.size(), range.size() - done)), frame_seconds, workspace);
+        };
+    });
 }
 
 /// The crowd scene with everything on, up to the draw list, against the peers' bare frames. All on two threads.

@@ -11,6 +11,9 @@ namespace {
 /// How many instances ahead a batch asks for state.
 constexpr std::size_t prefetch_distance = 2;
 
+/// A squad costs the same however many it has, and fewer than this are quicker alone.
+constexpr std::size_t least_in_squad = 5;
+
 /// A batch with more bytes of palettes than this writes them past the caches, which saves reading the old ones in.
 constexpr std::size_t most_cached_bytes = std::size_t{128} << 10;
 
@@ -110,17 +113,18 @@ std::span<Instance> advance_run(std::span<Instance> instances, double seconds, W
     std::optional<SquadBuilder> squad;
     std::size_t end = 0;  // Of the run, as far as it has been looked at.
     for (std::size_t index = 0;; ++index) {
-        while (end <= index + lanes && end < instances.size() && &instances[end].character().data() == &data) ++end;
+        while (end <= index + least_in_squad && end < instances.size() && &instances[end].character().data() == &data)
+            ++end;
         if (index == end) break;
         if (index + prefetch_distance < end) prefetch_state(instances[index + prefetch_distance], data);
         instances[index].update(seconds);
         if (!fits) continue;
 
-        // A squad that could not fill up is not begun. It leaves no model pose behind, so the last goes alone.
+        // A squad leaves no model pose behind, so the last of the run goes alone.
         const std::size_t left = end - index;
-        if (!squad && left > lanes && simd.squad_palettes != nullptr)
+        if (!squad && left > least_in_squad && simd.squad_palettes != nullptr)
             squad.emplace(simd, workspace.squad, data.shape, data.skinned_joints, data.parts.model->skin, streams);
-        const bool may_join = squad && left > (squad->is_empty() ? lanes : 1);
+        const bool may_join = squad && left > (squad->is_empty() ? least_in_squad : 1);
         evaluate_stages(instances[index], workspace, ground, simd, NoTimer(), streams, may_join ? &*squad : nullptr);
     }
     if (squad) squad->finish();
