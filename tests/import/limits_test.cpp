@@ -1,22 +1,15 @@
 #include <gmock/gmock.h>
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include "build/assemble/project.h"
 #include "tests/import/sample_files.h"
+#include "tests/support/caps.h"
 
 namespace sinew::test {
 namespace {
 
 using testing::HasSubstr;
-
-/// A sanitizer maps terabytes for its own use, so a cap on memory would stop it.
-bool has_mapped_little() {
-    std::size_t pages = 0;
-    std::ifstream("/proc/self/statm") >> pages;
-    return pages < 1'000'000;
-}
 
 std::string repeated(const std::string& text, int count) {
     std::string result;
@@ -33,10 +26,7 @@ protected:
     }
 
     [[noreturn]] void answer_and_exit(const std::filesystem::path& file) {
-        const rlimit seconds{10, 10};
-        const rlimit bytes{rlim_t{512} << 20, rlim_t{512} << 20};
-        ::setrlimit(RLIMIT_CPU, &seconds);
-        if (has_mapped_little()) ::setrlimit(RLIMIT_DATA, &bytes);
+        cap_memory_and_time();
         try {
             folder.write("answer", told(open_project(std::span(&file, 1)).problems));
         } catch (const Error& error) {

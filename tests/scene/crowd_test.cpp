@@ -13,6 +13,8 @@
 #include "sinew/error.h"
 #include "tests/renderer/models.h"
 #include "tests/scene/driver.h"
+#include "tests/support/caps.h"
+#include "tests/support/error_of.h"
 
 namespace sinew::test {
 namespace {
@@ -140,12 +142,21 @@ TEST(Crowd, EvaluatesFarMembersLessOftenAndSpritesNever) {
     EXPECT_EQ(from_afar.evaluated, 0);
 }
 
-TEST(Crowd, MayBeEmptyButNotPastTheLimit) {
+TEST(Crowd, MayBeEmpty) {
     Crowd nobody(default_project()->character, {}, 0);
     nobody.update(step);
     EXPECT_EQ(show(nobody, from_the_middle).palettes, 0);
-    EXPECT_THAT([] { Crowd(default_project()->character, {}, 100'001); },
-                testing::ThrowsMessage<Error>(testing::HasSubstr("100000")));
+}
+
+TEST(Crowd, PastTheLimitIsRefusedBeforeAnyIsMade) {
+    const Character& character = default_project()->character;
+    const auto refuse = [&character](int size) {
+        cap_memory_and_time();
+        std::cerr << error_of([&] { return Crowd(character, {}, size); });
+        std::_Exit(0);
+    };
+    for (const int size : {100'001, 2'000'000'000})
+        EXPECT_EXIT(refuse(size), testing::ExitedWithCode(0), "past the limit of 100000 members");
 }
 
 TEST(Kinds, RigidPartsCrackWhereTheSkinWouldStretch) {
