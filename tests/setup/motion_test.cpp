@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "build/body/geometry.h"
 #include "build/study/study.h"
 #include "tests/setup/puppet.h"
 #include "tests/support/near.h"
@@ -348,6 +349,55 @@ TEST(Retargeting, ToItselfChangesNothing) {
             }
         }
     }
+}
+
+TEST(Retargeting, KnowsItsOwnSkeletonRenamedPosedAndWrapped) {
+    const Puppet target({.convention = Convention::unreal, .has_odd_axes = true});
+    const Puppet source({.convention = Convention::unreal, .is_nameless = true, .has_odd_axes = true});
+    RawClip run = source.gait(running);
+    run.pose(10)[source.joint("wrist_l")].translation *= 1.3f;
+    run.pose(10)[source.joint("forearm_twist_l")].rotation = turn(30.0f, left_axis);
+
+    // The clip's file rests in its first frame, under a root that the model lacks.
+    const Transform wrapping{{0.0f, 0.2f, 0.0f}, turn(-90.0f, left_axis)};
+    Skeleton wrapped;
+    wrapped.add_joint("wrapping", no_joint, wrapping);
+    const auto unwrap = [&](int frame, int joint) {
+        const Transform& local = run.pose(frame)[joint];
+        const bool is_root = source.skeleton().parents[joint] == no_joint;
+        return is_root ? decompose(inverse(to_affine(wrapping)) * to_affine(local)) : local;
+    };
+    for (int joint = 0; joint < run.joint_count; ++joint)
+        wrapped.add_joint(source.skeleton().names[joint], source.skeleton().parents[joint] + 1, unwrap(0, joint));
+    RawClip clip(wrapped, run.frame_count, run.duration);
+    for (int frame = 0; frame < run.frame_count; ++frame) {
+        for (int joint = 0; joint < run.joint_count; ++joint) clip.pose(frame)[joint + 1] = unwrap(frame, joint);
+    }
+
+    const auto library = target.library();
+    library->clips.push_back({"run", "run", "run.fbx", clip, std::make_shared<const Skeleton>(wrapped)});
+    const RawClip copy = authored_clip(study_library(library), 0);
+    for (int joint = 0; joint < run.joint_count; ++joint) {
+        SCOPED_TRACE(target.skeleton().names[joint]);
+        EXPECT_TRUE(
+            near(position_in(target.skeleton(), copy, 10, joint), position_in(target.skeleton(), run, 10, joint)));
+        EXPECT_LT(degrees_between(copy.pose(10)[joint].rotation, run.pose(10)[joint].rotation), 0.05f);
+    }
+}
+
+TEST(Retargeting, TakesASkeletonScaledAtItsRootForAnother) {
+    const Puppet puppet({});
+    Skeleton giant = puppet.skeleton();
+    RawClip walk = puppet.gait({.travels = true});
+    const RawClip expected = walk;
+    const Transform doubled{.scale = glm::vec3(2.0f)};
+    transform_roots(puppet.skeleton(), doubled, giant.rest);
+    for (int frame = 0; frame < walk.frame_count; ++frame) transform_roots(giant, doubled, walk.pose(frame));
+    const auto library = puppet.library();
+    library->clips.push_back({"walk", "walk", "walk.fbx", walk, std::make_shared<const Skeleton>(giant)});
+    const int head = puppet.joint("head");
+    EXPECT_TRUE(near(position_in(puppet.skeleton(), authored_clip(study_library(library), 0), 17, head),
+                     position_in(puppet.skeleton(), expected, 17, head), 1e-3f));
 }
 
 TEST(Retargeting, ToAnotherSizeKeepsBoneLengthsAndCopiesNamesakes) {

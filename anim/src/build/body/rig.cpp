@@ -44,7 +44,6 @@ StudiedRig study_rig(const RigSource& source, const BodySpec& spec) {
     override_body(stance.body, spec, stance.tree);
 
     StudiedRig rig{source.skeleton, stance.body};
-    rig.file_rest = source.skeleton.rest;
     rig.skeleton.rest = stance.pose;
     for (int joint = 0; joint < rig.skeleton.joint_count(); ++joint) {
         rig.is_on_body.push_back(is_on_body(rig.skeleton, rig.body, joint));

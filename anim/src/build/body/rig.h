@@ -22,7 +22,6 @@ struct StudiedRig {
     Skeleton skeleton;  ///< In the file's space. Its rest pose stands, whether or not the file's did.
     BodyMap body;
     Transform staging;
-    std::vector<Transform> file_rest;
     std::vector<Affine> standing;
     std::vector<Sole> soles;       ///< By leg.
     std::vector<bool> is_on_body;  ///< By joint, as are the next two. False for the scene round the character.

@@ -92,15 +92,6 @@ std::vector<int> pair_namesakes(const StudiedRig& source_rig, const StudiedRig& 
     return map;
 }
 
-/// Whether the twins cover the body, or with no body every joint. One file may lack the other's end markers.
-bool are_one_skeleton(const std::vector<int>& twins, const std::vector<int>& body) {
-    const bool has_body = std::ranges::any_of(body, [](int source) { return source != no_joint; });
-    for (std::size_t joint = 0; joint < body.size(); ++joint) {
-        if (twins[joint] == no_joint && (body[joint] != no_joint || !has_body)) return false;
-    }
-    return true;
-}
-
 }  // namespace
 
 bool bodies_match(const StudiedRig& source, const StudiedRig& target) noexcept {
@@ -110,20 +101,19 @@ bool bodies_match(const StudiedRig& source, const StudiedRig& target) noexcept {
 JointMap map_joints(const StudiedRig& source, const StudiedRig& target, std::span<const JointPairSpec> edits) {
     JointMap map{pair_bodies(source, target)};
     map.namesakes = pair_namesakes(source, target, map.body);
-    std::vector<int> twins = pair_twins(source, target);
-    bool copies = are_one_skeleton(twins, map.body);
+    std::optional<std::vector<int>> twins = pair_twins(source, target, map.body);
     for (const JointPairSpec& edit : edits) {
         if (edit.target.empty()) throw SpecError(edit.origin, "\"target\" must name a joint");
         const int joint = named_joint(target.skeleton, edit.target, edit.origin);
         const int driver = source.skeleton.find_joint(edit.source);
         if (driver == no_joint && !edit.source.empty()) continue;  // It is meant for another skeleton.
-        if (driver == no_joint) twins[joint] = no_joint;
-        copies = copies && driver == twins[joint];
+        if (twins && driver == no_joint) (*twins)[joint] = no_joint;
+        if (twins && driver != (*twins)[joint]) twins.reset();
         if (driver != no_joint && driver == map.namesakes[joint]) continue;
         map.namesakes[joint] = no_joint;
         (bodies_match(source, target) ? map.body : map.namesakes)[joint] = driver;
     }
-    return copies ? JointMap{std::vector(twins.size(), no_joint), twins, true} : map;
+    return twins ? JointMap{std::vector(twins->size(), no_joint), *twins, true} : map;
 }
 
 }  // namespace sinew

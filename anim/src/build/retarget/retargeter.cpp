@@ -162,15 +162,28 @@ void Retargeter::copy_namesakes(std::span<const Transform> source_pose, std::spa
     for (std::size_t joint = 0; joint < local_pose.size(); ++joint) {
         const int source = map_.namesakes[joint];
         if (source == no_joint) continue;
-        if (map_.is_one_skeleton) {
-            local_pose[joint] = source_pose[source];
-            continue;
-        }
         const Transform& source_rest = source_.skeleton.rest[source];
         const float length = glm::length(source_rest.translation);
         const float ratio = length > 1e-6f ? glm::length(local_pose[joint].translation) / length : 1.0f;
         local_pose[joint].translation += ratio * (source_pose[source].translation - source_rest.translation);
         local_pose[joint].rotation = source_pose[source].rotation;
+    }
+}
+
+void Retargeter::copy_twins(std::span<const Transform> source_pose, std::span<Transform> local_pose) const {
+    // What carries a joint, where only one of the files has such a wrapping.
+    const auto above = [](const Skeleton& skeleton, std::span<const Transform> pose, int joint) {
+        Affine matrix;
+        while ((joint = skeleton.parents[joint]) != no_joint) matrix = to_affine(pose[joint]) * matrix;
+        return matrix;
+    };
+    for (int joint = 0; joint < target_.skeleton.joint_count(); ++joint) {
+        const int twin = map_.namesakes[joint];
+        if (twin == no_joint) continue;
+        local_pose[joint] = source_pose[twin];
+        if ((target_.skeleton.parents[joint] == no_joint) == (source_.skeleton.parents[twin] == no_joint)) continue;
+        local_pose[joint] = decompose(inverse(above(target_.skeleton, local_pose, joint)) *
+                                      above(source_.skeleton, source_pose, twin) * to_affine(source_pose[twin]));
     }
 }
 
@@ -201,7 +214,10 @@ RawClip Retargeter::operator()(const RawClip& clip) const {
             result.channels(frame)[namesake] = clip.channels(frame)[channel];
         }
     }
-    for (int frame = 0; frame < clip.frame_count; ++frame) copy_namesakes(clip.pose(frame), result.pose(frame));
+    for (int frame = 0; frame < clip.frame_count; ++frame) {
+        map_.is_one_skeleton ? copy_twins(clip.pose(frame), result.pose(frame))
+                             : copy_namesakes(clip.pose(frame), result.pose(frame));
+    }
     if (links_.empty()) return result;
 
     const FootFit fit{source_, target_, scale_, grounding_lift(source_, trace_clip(source_, clip))};

@@ -37,6 +37,7 @@ private:
     void place_links(std::span<JointPose> pose, const glm::vec3& pelvis) const;
     void pose_body(std::span<const Affine> source_pose, const FootFit& fit, std::span<JointPose> pose) const;
     void copy_namesakes(std::span<const Transform> source_pose, std::span<Transform> local_pose) const;
+    void copy_twins(std::span<const Transform> source_pose, std::span<Transform> local_pose) const;
     void write_locals(std::span<const JointPose> pose, std::span<Transform> local_pose) const;
 
     const StudiedRig& source_;

@@ -1,13 +1,18 @@
 #pragma once
 
+#include <optional>
+#include <span>
 #include <vector>
 
 #include "build/body/rig.h"
 
 namespace sinew {
 
-/// For each of the target's joints, the source joint that is the same in all but name, or `no_joint`: their files
-/// give them one rest transform, under parents that are twins too.
-[[nodiscard]] std::vector<int> pair_twins(const StudiedRig& source, const StudiedRig& target);
+/// If the two are one skeleton under different names: for each of the target's joints, the same joint of the source,
+/// or `no_joint`. They are if their bodies have the same hierarchy, and the same offsets from parent to child.
+/// Rest rotations may differ, since a clip's file often rests in its first frame, and so may what is round the body.
+/// Twins' parents are twins too, unless one of the two is a root. `body_pairs` is `JointMap::body`.
+[[nodiscard]] std::optional<std::vector<int>> pair_twins(const StudiedRig& source, const StudiedRig& target,
+                                                         std::span<const int> body_pairs);
 
 }  // namespace sinew
