@@ -166,6 +166,7 @@ WindowEvents Window::poll(double seconds) {
     } else {
         glfwPollEvents();
     }
+    measure_pixel_ratio();
     WindowEvents events;
     take_strokes(events);
     for (const int key : held_) events.held.insert(name_of(key));
@@ -183,11 +184,16 @@ glm::ivec2 Window::framebuffer_size() const {
     return size;
 }
 
-float Window::pixel_ratio() const {
-    int width = 0;
-    glfwGetWindowSize(window_, &width, nullptr);
+void Window::measure_pixel_ratio() {
+    // Each size is asked of the display afresh, so a resize may fall between them. The last ratio then stands.
+    int before = 0;
+    int after = 0;
+    glfwGetWindowSize(window_, &before, nullptr);
     const int pixels = framebuffer_size().x;
-    return width > 0 && pixels > 0 ? static_cast<float>(pixels) / static_cast<float>(width) : 1.0f;
+    glfwGetWindowSize(window_, &after, nullptr);
+    if (before != after || before <= 0) return;
+    const float ratio = static_cast<float>(pixels) / static_cast<float>(before);
+    if (ratio >= 1.0f && ratio <= 4.0f) pixel_ratio_ = ratio;
 }
 
 float Window::content_scale() const {
@@ -205,6 +211,7 @@ void Window::set_title(const std::string& title) {
 void Window::begin_frame() {
     ImGui_ImplOpenGL3_NewFrame();
     ImGui_ImplGlfw_NewFrame();
+    ImGui::GetIO().DisplayFramebufferScale = {pixel_ratio_, pixel_ratio_};
     ImGui::NewFrame();
 }
 

@@ -52,8 +52,8 @@ public:
     /// In pixels; 0 while minimised.
     [[nodiscard]] glm::ivec2 framebuffer_size() const;
 
-    /// Pixels for each unit of the mouse's coordinates.
-    [[nodiscard]] float pixel_ratio() const;
+    /// Pixels for each unit of the mouse's coordinates, as of the last `poll`.
+    [[nodiscard]] float pixel_ratio() const { return pixel_ratio_; }
 
     /// The monitor's HiDPI scale, or the environment's SINEW_UI_SCALE.
     [[nodiscard]] float content_scale() const;
@@ -79,9 +79,11 @@ private:
     };
 
     void listen();
+    void measure_pixel_ratio();
     void take_strokes(WindowEvents& events);
 
     GLFWwindow* window_ = nullptr;
+    float pixel_ratio_ = 1.0f;
     std::string title_;
     std::deque<Stroke> strokes_;
     std::set<int> held_;

@@ -224,6 +224,13 @@ void Desktop::resize(int width, int height) {
     xdotool({"search", "--class", "Sinew", "windowsize", std::to_string(width), std::to_string(height)});
 }
 
+void Desktop::shake_size() {
+    Strings words{"search", "--class", "Sinew"};
+    for (int count = 0; count < 2000; ++count)
+        words.insert(words.end(), {"windowsize", "1", "1", "windowsize", "300", "200"});
+    xdotool(words);
+}
+
 std::string Desktop::trace_text() const {
     const std::string text = folder.read("live.jsonl");
     return text.substr(0, text.rfind('\n') + 1);

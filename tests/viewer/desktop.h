@@ -86,6 +86,9 @@ public:
 
     void resize(int width, int height);
 
+    /// Flips between two sizes many times, without waiting for the viewer, as dragging a corner does.
+    void shake_size();
+
     /// Lets the viewer draw a few frames, so that it has seen all that was sent.
     void settle();
 

@@ -357,6 +357,7 @@ TEST_F(ViewerWindow, PlaysOnInAWindowWithNoRoom) {
         resize(width, height);
         let_pass(0.1);
     }
+    shake_size();
     resize(1280, 720);
     point_at("Viewport/Picture");
     key_down("w");
