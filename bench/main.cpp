@@ -11,7 +11,7 @@ constexpr const char* usage = R"(usage: ./run bench [--json] [--only TEXT]... [-
 
   --json          print the results as JSON
   --only TEXT     run only the rows whose names contain TEXT
-  --repeat N      repetitions of each timing, of which the median is shown (15)
+  --repeat N      rounds of timing, of which the median is shown (15)
   --unit METRES   the inputs' real unit
 
 Set OZZ_ROOT or ACL_ROOT to time those libraries too.

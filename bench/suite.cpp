@@ -29,6 +29,11 @@ public:
     std::map<std::string, std::vector<double>> times;
 };
 
+double median(std::vector<double> values) {
+    std::ranges::sort(values);
+    return values[values.size() / 2];
+}
+
 template <class Fields>
 double value_of(const Fields& fields, std::string_view name) {
     const auto found = std::ranges::find(fields, name, &Fields::value_type::first);
@@ -62,25 +67,34 @@ void Suite::time(const std::string& row, const std::string& column, std::size_t 
         for ([[maybe_unused]] const auto iteration : state) work();
         state.counters["items"] = static_cast<double>(items);
     };
-    auto* added = benchmark::RegisterBenchmark((row + "|" + column).c_str(), body)->MinTime(seconds_per_repetition);
+    auto* added =
+        benchmark::RegisterBenchmark((row + "|" + column + "_ns").c_str(), body)->MinTime(seconds_per_repetition);
     if (clock == Clock::wall) added->UseRealTime();
 }
 
 void Suite::run(int repetitions) {
     std::string program = "sinew_bench";
-    std::string interleave = "--benchmark_enable_random_interleaving=true";
-    std::string repeat = fmt::format("--benchmark_repetitions={}", repetitions);
-    std::array arguments{program.data(), interleave.data(), repeat.data()};
+    std::array arguments{program.data()};
     int count = arguments.size();
     benchmark::Initialize(&count, arguments.data());
 
+    // A shared machine changes speed from second to second. So each round times a row's columns one after another,
+    // and a column is measured against the row's first within each round.
     Collector collector;
-    benchmark::RunSpecifiedBenchmarks(&collector);
+    for (int round = 0; round < repetitions; ++round) {
+        if (benchmark::RunSpecifiedBenchmarks(&collector) == 0) break;
+    }
     benchmark::ClearRegisteredBenchmarks();
-    for (auto& [name, times] : collector.times) {
-        std::ranges::sort(times);
-        const std::size_t bar = name.find('|');
-        note(name.substr(0, bar), name.substr(bar + 1) + "_ns", times[times.size() / 2]);
+    for (Row& row : rows_) {
+        const std::vector<double>* first = nullptr;
+        for (auto& [field, value] : row.fields) {
+            const auto found = collector.times.find(row.name + "|" + field);
+            if (found == collector.times.end()) continue;
+            if (first == nullptr) first = &found->second;
+            std::vector<double> ratios = found->second;
+            for (std::size_t round = 0; round < ratios.size(); ++round) ratios[round] /= first->at(round);
+            value = median(*first) * median(ratios);
+        }
     }
 }
 

@@ -10,7 +10,7 @@
 
 namespace sinew::bench {
 
-/// The results are a table. Timings are medians of repetitions that Google Benchmark interleaves at random.
+/// The results are a table. Google Benchmark takes the timings, in rounds that go through every row.
 class Suite {
 public:
     using Work = std::function<void()>;
