@@ -26,11 +26,13 @@ struct Local {
     [[nodiscard]] HWY_INLINE V4 rotation() const { return {rows[0], rows[1], rows[2], rows[3]}; }
 };
 
-HWY_INLINE void spread(const V4& vectors, V* out) {
-    out[0] = vectors.x;
-    out[1] = vectors.y;
-    out[2] = vectors.z;
-    out[3] = vectors.w;
+/// Stores each of the four at `place(index)`.
+template <class Place>
+HWY_INLINE void spread(const V4& vectors, const Place& place) {
+    *place(0) = vectors.x;
+    *place(1) = vectors.y;
+    *place(2) = vectors.z;
+    *place(3) = vectors.w;
 }
 
 /// Four floats from each member's pose, as four vectors with a member in each lane.
@@ -50,11 +52,8 @@ HWY_INLINE V4 load_across(const float* first, std::size_t stride) {
 HWY_INLINE void gather_locals(const Row* poses, std::size_t pose_rows, int first_joint, bool is_scaled, Local* out) {
     const float* first = poses[first_joint / lanes * rows_per_group].lane + first_joint % lanes;
     const auto gather = [&](int row) HWY_ATTR {
-        const V4 joints = load_across(first + row * lanes, pose_rows * lanes);
-        out[0].rows[row] = joints.x;
-        out[1].rows[row] = joints.y;
-        out[2].rows[row] = joints.z;
-        out[3].rows[row] = joints.w;
+        spread(load_across(first + row * lanes, pose_rows * lanes),
+               [=](int joint) HWY_ATTR { return &out[joint].rows[row]; });
     };
 #pragma GCC unroll 7
     for (int row = 0; row < scale_row; ++row) gather(row);
@@ -96,7 +95,10 @@ HWY_INLINE void place_joints(const Squad& squad, int first_member, const Skinned
     for (const auto [joint, parent] : rig.carriers) {
         const bool is_scaled = joint < squad.scaled_groups * lanes;
         const int at = joint & (four - 1);
-        if (joint - at != gathered) gather_locals(poses, squad.pose_rows, gathered = joint - at, is_scaled, locals);
+        if (joint - at != gathered) {
+            gathered = joint - at;
+            gather_locals(poses, squad.pose_rows, gathered, is_scaled, locals);
+        }
         const Row* from = squad.model_rows + parent * squad_matrix_rows;
         Row* out = squad.model_rows + joint * squad_matrix_rows;
         is_scaled ? place_joint<true>(locals[at], from, out) : place_joint<false>(locals[at], from, out);
@@ -136,8 +138,10 @@ HWY_INLINE void deal_palettes(const Squad& squad, int first_member, std::span<co
             const Row* model = squad.model_rows + slot.joint * squad_matrix_rows;
             const auto bind = [&](int row, int column) HWY_ATTR { return all(slot.joint_from_bind.rows[row][column]); };
 #pragma GCC unroll 3
-            for (int row = 0; row < 3; ++row)
-                spread(transposed(product_row(load4(model + 4 * row, 0), bind)), blocks[3 * index + row]);
+            for (int row = 0; row < 3; ++row) {
+                spread(transposed(product_row(load4(model + 4 * row, 0), bind)),
+                       [&](int member) HWY_ATTR { return &blocks[3 * index + row][member]; });
+            }
         }
         Affine* const* palettes = squad.palettes.data() + first_member;
         // A palette ends at a whole cache line, which for up to three slots is one line for each.
