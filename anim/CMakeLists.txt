@@ -16,7 +16,9 @@ if(SINEW_BUILD_LIBRARY)
     add_library(sinew::build ALIAS sinew_build)
     sinew_sources(sinew_build src/platform src/import src/build)
     target_link_libraries(sinew_build PUBLIC sinew_anim
-                          PRIVATE assimp::assimp $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> fmt::fmt sinew_stb Threads::Threads)
+                          PRIVATE assimp::assimp $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> fmt::fmt sinew_stb
+                                  ICU::uc meshoptimizer::meshoptimizer pugixml::pugixml TinyGLTF::TinyGLTF uriparser::uriparser
+                                  ZLIB::ZLIB Threads::Threads)
 endif()
 
 if(SINEW_RAGDOLL)

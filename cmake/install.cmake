@@ -38,6 +38,7 @@ if(SINEW_VIEWER)
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
     # Loaded at run time, so dpkg-shlibdeps cannot see them.
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libegl-mesa0, libgl1-mesa-dri, fonts-inter")
-    set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, libglm-dev, libhwy-dev, libassimp-dev, libfmt-dev, libbullet-dev")
+    set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, libglm-dev, libhwy-dev, libassimp-dev, libfmt-dev, libbullet-dev, \
+libicu-dev, libmeshoptimizer-dev, libpugixml-dev, libtinygltf-dev, liburiparser-dev, zlib1g-dev")
     include(CPack)
 endif()

@@ -4,11 +4,12 @@
 viewer_packages=(
     g++ cmake ninja-build ccache pkg-config python3-glad
     libglm-dev libhwy-dev libassimp-dev nlohmann-json3-dev libfmt-dev libstb-dev libbullet-dev
+    libicu-dev libpugixml-dev libtinygltf-dev liburiparser-dev zlib1g-dev
     libglfw3-dev libimgui-dev libcli11-dev libtbb-dev libmeshoptimizer-dev libfontconfig-dev
     libegl-dev libegl-mesa0 libglx-mesa0 libgl1-mesa-dri fonts-inter
 )
 test_packages=(
-    libgtest-dev libgmock-dev libbenchmark-dev assimp-testmodels xvfb xauth xdotool ffmpeg python3 libgl-dev
+    libgtest-dev libgmock-dev libbenchmark-dev assimp-testmodels gltfpack xvfb xauth xdotool ffmpeg python3 libgl-dev
 )
 lint_packages=(clang-format clang-tidy flake8 mypy shellcheck python3-numpy git)
 sanitizer_packages=(clang libclang-rt-dev llvm)

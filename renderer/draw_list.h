@@ -14,7 +14,7 @@ struct Skeleton;
 struct Flipbook;
 
 enum class ViewMode { shaded, wireframe, overlay, skeleton, weights };
-enum class Skinning { linear, dual_quaternion };
+enum class Skinning { as_authored, dual_quaternion };
 
 /// Level 0 is the model itself; each further one has about a third of the triangles.
 constexpr int detail_levels = 4;
@@ -31,7 +31,7 @@ struct Figure {
 
     glm::vec3 tint{1.0f};  ///< Multiplies the materials. A ghost is this colour alone.
     float opacity = 1.0f;  ///< Below 1 it is a ghost, in every view: see-through, with no shadow.
-    Skinning skinning = Skinning::linear;
+    Skinning skinning = Skinning::as_authored;
     int detail = 0;
 
     int highlighted_joint = -1;  ///< Stands out among the bones, and is the joint that the weights view shows.

@@ -65,6 +65,11 @@ Mesh simplify(const Mesh& mesh, int detail) {
     meshopt_remapIndexBuffer(indices.data(), indices.data(), indices.size(), moved_to.data());
     meshopt_remapVertexBuffer(result.vertices.data(), mesh.vertices.data(), moved_to.size(), sizeof(Vertex),
                               moved_to.data());
+    if (!mesh.dual_quaternion_shares.empty()) {
+        result.dual_quaternion_shares.resize(result.vertices.size());
+        meshopt_remapVertexBuffer(result.dual_quaternion_shares.data(), mesh.dual_quaternion_shares.data(),
+                                  moved_to.size(), sizeof(float), moved_to.data());
+    }
     for (const MorphTarget& morph : mesh.morphs) {
         result.morphs.push_back({morph.name, morph.channel});
         for (const MorphOffset& offset : morph.offsets) {

@@ -83,13 +83,18 @@ std::vector<RigidAndStretch> split_rigid(const Model& model, std::span<const Aff
     return split;
 }
 
+bool uses_dual_quaternions(const Figure& figure) noexcept {
+    const auto asks = [](const Mesh& mesh) { return !mesh.dual_quaternion_shares.empty(); };
+    return figure.skinning == Skinning::dual_quaternion || std::ranges::any_of(figure.model->meshes, asks);
+}
+
 std::vector<SkinnedVertex> skin_vertices(const Figure& figure) {
     std::vector<SkinnedVertex> skinned;
     if (!figure.model) return skinned;
     std::vector<Affine> palette = figure.palette;
     palette.resize(std::max<std::size_t>(figure.model->skin.size(), 1));
-    const bool linear = figure.skinning == Skinning::linear;
-    const auto split = linear ? std::vector<RigidAndStretch>() : split_rigid(*figure.model, palette);
+    const auto split =
+        uses_dual_quaternions(figure) ? split_rigid(*figure.model, palette) : std::vector<RigidAndStretch>();
 
     for (const Mesh& mesh : figure.model->meshes) {
         for (const Vertex& vertex : mesh.vertices) skinned.push_back({vertex.position, vertex.normal});
@@ -97,9 +102,12 @@ std::vector<SkinnedVertex> skin_vertices(const Figure& figure) {
         apply_morphs(mesh, figure.channels, out);
         for (std::size_t i = 0; i < out.size(); ++i) {
             const Vertex& vertex = mesh.vertices[i];
-            const Affine skin = linear
-                                    ? blend_matrices(vertex, [&](int slot) -> const Affine& { return palette[slot]; })
-                                    : blend_dual_quaternions(vertex, split);
+            Affine skin = blend_matrices(vertex, [&](int slot) -> const Affine& { return palette[slot]; });
+            const float own_share = mesh.dual_quaternion_shares.empty() ? 0.0f : mesh.dual_quaternion_shares[i];
+            if (const float share = figure.skinning == Skinning::dual_quaternion ? 1.0f : own_share; share > 0.0f) {
+                const Affine dual = blend_dual_quaternions(vertex, split);
+                for (int row = 0; row < 3; ++row) skin.rows[row] = glm::mix(skin.rows[row], dual.rows[row], share);
+            }
             const Affine world_from_bind = figure.world_from_model * skin;
             out[i] = {transform_point(world_from_bind, out[i].position),
                       transform_normal(world_from_bind, out[i].normal)};

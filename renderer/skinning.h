@@ -13,6 +13,9 @@ struct SkinnedVertex {
     glm::vec3 normal{0.0f};
 };
 
+/// For any vertex: because the figure says so, or its model does.
+[[nodiscard]] bool uses_dual_quaternions(const Figure& figure) noexcept;
+
 /// Every vertex in world space, mesh after mesh, after morphs and skinning.
 [[nodiscard]] std::vector<SkinnedVertex> skin_vertices(const Figure& figure);
 

@@ -8,6 +8,7 @@ layout(location = 3) in vec4 vertex_colour;
 layout(location = 4) in uvec4 skin_slots;
 layout(location = 5) in vec4 weights;
 layout(location = 6) in ivec2 morph_run;  // This vertex's first offset, and one past its last.
+layout(location = 7) in float dual_share;  // Of dual quaternion skinning, against linear.
 
 // For each instance.
 layout(location = 8) in mat3x4 world_from_model;
@@ -45,9 +46,12 @@ mat4 gather(ivec4 texels) {
 }
 
 #ifdef DUAL_QUATERNIONS
-// A slot is five texels: a dual quaternion, and the stretch that comes before it.
+uniform float min_dual_share;
+
+// A slot is eight texels: its matrix, then the same as a dual quaternion and the stretch that comes before it.
 mat3x4 skin_matrix() {
-    ivec4 texels = palette_index * palette_texels + 5 * ivec4(skin_slots);
+    ivec4 matrices = palette_index * palette_texels + 8 * ivec4(skin_slots);
+    ivec4 texels = matrices + 3;
     mat4 reals = gather(texels);
     vec4 signed_weights = mix(weights, -weights, lessThan(reals[0] * reals, vec4(0.0)));
     vec4 q = reals * signed_weights;
@@ -61,7 +65,8 @@ mat3x4 skin_matrix() {
     mat3x4 rigid = mat3x4(vec4(q.x * twice + vec3(diagonal, -turn.z, turn.y), move.x),
                           vec4(q.y * twice + vec3(turn.z, diagonal, -turn.x), move.y),
                           vec4(q.z * twice + vec3(-turn.y, turn.x, diagonal), move.z));
-    return concatenate(rigid, blend_matrices(texels + 2));
+    float share = max(dual_share, min_dual_share);
+    return share * concatenate(rigid, blend_matrices(texels + 2)) + (1.0 - share) * blend_matrices(matrices);
 }
 #else
 mat3x4 skin_matrix() {

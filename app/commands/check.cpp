@@ -28,14 +28,14 @@ std::size_t count_of(const std::vector<Problem>& problems, Severity severity) {
 }
 
 void print_problems_as_json(const std::vector<Problem>& problems) {
-    const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json::string(to_utf8(text)); };
+    const auto or_null = [](const std::string& text) { return text.empty() ? Json() : Json::string(text); };
     Json list = Json::array();
     for (const Problem& problem : problems) {
         list.items.push_back(
             Json::object()
                 .add("severity", Json::string(to_string(problem.severity)))
                 .add("file", or_null(problem.file))
-                .add("message", Json::string(to_utf8(problem.message)))
+                .add("message", Json::string(problem.message))
                 .add("clip", or_null(problem.clip))
                 .add("time", problem.time ? Json::number(std::round(*problem.time * 1e4) / 1e4) : Json())
                 .add("joint", or_null(problem.joint)));

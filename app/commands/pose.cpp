@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <cstdio>
@@ -8,11 +7,11 @@
 #include "app/commands/inputs.h"
 #include "build/assemble/packed_project.h"
 #include "build/document/character_file.h"
+#include "build/document/json_tree.h"
 #include "build/library/library.h"
 #include "build/study/study.h"
 #include "graph/character_parts.h"
 #include "graph/instance_access.h"
-#include "import/text.h"
 #include "pose/clip_samples.h"
 #include "renderer/offscreen.h"
 #include "renderer/skinning.h"
@@ -103,8 +102,8 @@ int pose(const InputFlags& inputs, const PoseFlags& flags) {
     for (int joint = 0; joint < parts.skeleton.joint_count(); ++joint) {
         if (parts.skeleton.hidden[joint]) continue;
         const Affine world = figure.world_from_model * workspace.model_from_joint(JointId{joint});
-        text += fmt::format("{}\n  {}: {}", std::exchange(separator, ","),
-                            nlohmann::json(to_utf8(parts.skeleton.names[joint])).dump(), to_json(world.translation()));
+        text += fmt::format("{}\n  {}: {}", std::exchange(separator, ","), in_quotes(parts.skeleton.names[joint]),
+                            to_json(world.translation()));
     }
     text += "\n}";
     if (flags.vertices) {

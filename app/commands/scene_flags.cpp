@@ -117,7 +117,7 @@ const SceneEntry& chosen_scene(const SceneFlags& flags) {
 Look chosen_look(const SceneFlags& flags, const Scene& scene) {
     Look look{.orbit = parse_camera(flags.camera, scene.first_orbit()),
               .view = view_mode(flags.view),
-              .skinning = flags.dual_quaternions ? Skinning::dual_quaternion : Skinning::linear};
+              .skinning = flags.dual_quaternions ? Skinning::dual_quaternion : Skinning::as_authored};
     const CharacterParts& parts = scene.actors().front().parts();
     if (!flags.joint.empty()) {
         look.joint = parts.skeleton.find_joint(flags.joint);

@@ -8,7 +8,7 @@
 
 #include "app/scene/recording/frame_log.h"
 #include "app/scene/scene.h"
-#include "import/text.h"
+#include "build/document/json_tree.h"
 #include "sinew/ground.h"
 
 namespace sinew {
@@ -25,15 +25,8 @@ public:
     }
 
     void string(std::string_view value) {
-        open('"');
-        for (const char letter : to_utf8(value)) {
-            if (letter == '"' || letter == '\\' || static_cast<unsigned char>(letter) < 0x20) {
-                text += fmt::format("\\u{:04x}", static_cast<int>(letter));
-            } else {
-                text += letter;
-            }
-        }
-        text += '"';
+        separate();
+        text += in_quotes(value);
     }
 
     JsonLine& key(std::string_view name) {

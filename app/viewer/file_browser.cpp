@@ -99,7 +99,7 @@ void FileBrowser::draw_entry(const Entry& entry) {
     Rect row = last_item().inset(px(8), 0.0f);
     draw_icon(row.cut_left(px(24)), entry.is_folder);
     draw_text(row.cut_right(px(80)), entry.size, {colour::dim, Align::right});
-    draw_text(row.inset(px(4), 0.0f), to_utf8(entry.name));
+    draw_text(row.inset(px(4), 0.0f), to_text(entry.name));
     if (!ImGui::IsItemClicked()) return;
 
     if (!ImGui::GetIO().KeyCtrl || is_writing()) selected_.clear();

@@ -71,7 +71,7 @@ void draw_view_menu(Workbench& bench) {
     ImGui::Separator();
     const bool is_dual = look.skinning == Skinning::dual_quaternion;
     if (item(13, "Dual quaternion skinning", {}, is_dual)) {
-        look.skinning = is_dual ? Skinning::linear : Skinning::dual_quaternion;
+        look.skinning = is_dual ? Skinning::as_authored : Skinning::dual_quaternion;
     }
     if (item(14, "Reset the camera", "Home")) bench.reset_camera();
 }

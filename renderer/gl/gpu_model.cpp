@@ -76,6 +76,10 @@ GpuMesh::GpuMesh(Device& device, const Mesh& mesh, GLuint instances)
     vertex.floats(3, 4, offsetof(Vertex, colour), GL_UNSIGNED_BYTE);
     vertex.integers(4, 4, offsetof(Vertex, slots), GL_UNSIGNED_SHORT);
     vertex.floats(5, 4, offsetof(Vertex, weights));
+    if (!mesh.dual_quaternion_shares.empty()) {
+        upload(GL_ARRAY_BUFFER, dual_shares, mesh.dual_quaternion_shares, GL_STATIC_DRAW);
+        Records{sizeof(float)}.floats(dual_share_attribute, 1, 0);
+    }
 
     glBindBuffer(GL_ARRAY_BUFFER, instances);
     const Records member{sizeof(CrowdMember), true};

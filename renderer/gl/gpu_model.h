@@ -13,9 +13,12 @@ struct GpuMesh {
     /// `instances` is the buffer that will hold a `CrowdMember` for each copy drawn.
     GpuMesh(Device& device, const Mesh& mesh, GLuint instances);
 
+    static constexpr int dual_share_attribute = 7;
+
     VertexArray layout;
     Buffer vertices;
     Buffer indices;
+    Buffer dual_shares;
     Buffer morph_runs;
     Texture morph_offsets;
     std::vector<int> morph_channels;

@@ -27,13 +27,13 @@ float value_at(std::span<const float> values, int index) {
 void append_palette(std::vector<glm::vec4>& texels, const Figure& figure) {
     std::vector<Affine> palette = figure.palette;
     palette.resize(slot_count(*figure.model));
-    if (figure.skinning == Skinning::linear) {
-        for (const Affine& matrix : palette) texels.insert(texels.end(), matrix.rows.begin(), matrix.rows.end());
-        return;
-    }
-    for (const RigidAndStretch& entry : split_rigid(*figure.model, palette)) {
-        texels.insert(texels.end(), {entry.real, entry.dual});
-        texels.insert(texels.end(), entry.stretch.rows.begin(), entry.stretch.rows.end());
+    const auto split =
+        uses_dual_quaternions(figure) ? split_rigid(*figure.model, palette) : std::vector<RigidAndStretch>();
+    for (std::size_t slot = 0; slot < palette.size(); ++slot) {
+        texels.insert(texels.end(), palette[slot].rows.begin(), palette[slot].rows.end());
+        if (split.empty()) continue;
+        texels.insert(texels.end(), {split[slot].real, split[slot].dual});
+        texels.insert(texels.end(), split[slot].stretch.rows.begin(), split[slot].stretch.rows.end());
     }
 }
 
@@ -83,9 +83,10 @@ bool SkinPass::upload_texels(std::span<const std::byte> bytes) {
 }
 
 std::optional<SkinPass::Pose> SkinPass::upload_pose(const GpuModel& model, const Figure& figure, bool with_heat) {
-    Pose pose{.features = figure.skinning == Skinning::linear ? 0U : dual_quaternions,
+    Pose pose{.features = uses_dual_quaternions(figure) ? dual_quaternions : 0U,
               .mirrored = mirrors(figure.world_from_model) || std::ranges::any_of(figure.palette, mirrors),
               .channels = figure.channels};
+    pose.min_dual_share = figure.skinning == Skinning::dual_quaternion ? 1.0f : 0.0f;
     texels_.clear();
     append_palette(texels_, figure);
     pose.first_channel = static_cast<int>(texels_.size());
@@ -110,7 +111,9 @@ Program SkinPass::use_program(const GpuMesh& mesh, const Pose& pose, std::string
     program.set("palette_texels", pose.palette_texels);
     program.set("first_channel", pose.first_channel);
     program.set("first_heat", pose.first_heat);
+    program.set("min_dual_share", pose.min_dual_share);
     glBindVertexArray(mesh.layout);
+    glVertexAttrib1f(GpuMesh::dual_share_attribute, 0.0f);  // For a mesh that has no array of them.
     return program;
 }
 

@@ -29,6 +29,7 @@ private:
         int palette_texels = 0;
         int first_channel = 0;
         int first_heat = 0;
+        float min_dual_share = 0.0f;
         bool mirrored = false;  ///< Some triangles may be wound backwards.
         std::span<const float> channels;
     };

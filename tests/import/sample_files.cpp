@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 #include <stb_image_write.h>
 
-#include "import/formats/gltf_file.h"
+#include "import/gltf/file.h"
 
 namespace sinew::test {
 namespace {
@@ -112,7 +112,7 @@ std::string GltfSample::text(const std::string& uri) const {
 }
 
 std::string GltfSample::glb() const {
-    return make_glb(text(""), buffer);
+    return gltf::make_glb(text(""), buffer);
 }
 
 std::string FbxSample::vector(const std::string& name, const glm::vec3& value) {

@@ -51,7 +51,7 @@ TEST_P(Skin, BlendsFourWeights) {
 
 TEST_P(Skin, KeepsNormalsUprightOnAStretchedOrMirroredSurface) {
     Figure figure = figure_of(points({{.normal = glm::normalize(glm::vec3(1, 1, 0))}}));
-    for (const Skinning skinning : {Skinning::linear, Skinning::dual_quaternion}) {
+    for (const Skinning skinning : {Skinning::as_authored, Skinning::dual_quaternion}) {
         figure.skinning = skinning;
         figure.palette[0] = moved(7, 8, 9, {2, 1, 1});
         EXPECT_TRUE(near(skin(figure)[0].normal, {0.4472f, 0.8944f, 0}));
@@ -126,7 +126,7 @@ Figure random_figure(std::mt19937& random) {
 TEST(VertexShader, AgreesWithPlainCodeOnARandomRig) {
     std::mt19937 random(1);
     Figure figure = random_figure(random);
-    for (const Skinning skinning : {Skinning::linear, Skinning::dual_quaternion}) {
+    for (const Skinning skinning : {Skinning::as_authored, Skinning::dual_quaternion}) {
         figure.skinning = skinning;
         const std::vector<SkinnedVertex> expected = skin_vertices(figure);
         const std::vector<SkinnedVertex> actual = renderer().skin_on_gpu(figure);

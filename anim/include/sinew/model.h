@@ -38,6 +38,10 @@ struct Mesh {
     std::vector<std::uint32_t> indices;  ///< Triangles, counter-clockwise from the front.
     std::vector<MorphTarget> morphs;
     int material = 0;
+
+    /// Where the file asks for dual quaternion skinning: by vertex, its share against linear blending, from 0 to 1.
+    /// Empty for a mesh that is all linear, as most are.
+    std::vector<float> dual_quaternion_shares;
 };
 
 struct Material {

@@ -29,9 +29,8 @@ void change_track(Track<Value>& track, const Change& change) {
 }
 
 bool keeps_scale(const NodeMotion& motion, float scale) {
-    const auto scales = [](const TransformTracks& part) { return part.scale.moves(); };
-    return std::none_of(motion.parts.begin(), motion.parts.end(), scales) &&
-           glm::distance(motion.at(0.0).scale, glm::vec3(scale)) <= 2e-3f * scale;
+    const Track<glm::vec3>& track = motion.tracks.scale;
+    return !track.moves() && glm::distance(track.values.front(), glm::vec3(scale)) <= 2e-3f * scale;
 }
 
 /// By node, the part of its scale that only converts units. The test is strict because a model and its
@@ -75,12 +74,10 @@ struct LocalChange {
     void apply(Transform& rest) const {
         rest = {translation(rest.translation), rotation(rest.rotation), rest.scale / own_scale};
     }
-    void apply(NodeMotion& motion) const {
-        for (TransformTracks& part : motion.parts) {
-            change_track(part.translation, [this](const glm::vec3& value) { return translation(value); });
-            change_track(part.rotation, [this](const glm::quat& value) { return rotation(value); });
-        }
-        change_track(motion.parts.back().scale, [this](const glm::vec3& value) { return value / own_scale; });
+    void apply(TransformTracks& tracks) const {
+        change_track(tracks.translation, [this](const glm::vec3& value) { return translation(value); });
+        change_track(tracks.rotation, [this](const glm::quat& value) { return rotation(value); });
+        change_track(tracks.scale, [this](const glm::vec3& value) { return value / own_scale; });
     }
     void apply(SourceBone& bone) const {
         bone.node_from_mesh = to_affine(Transform{.scale = mirror * parent_unit * own_scale}) * bone.node_from_mesh;
@@ -110,9 +107,11 @@ void change_basis(SourceRig& rig, const FileSpace& declared, const SpaceOverride
     }
     for (SourceClip& clip : rig.clips) {
         for (NodeMotion& motion : clip.nodes) {
-            changes[motion.node].apply(motion);
+            changes[motion.node].apply(motion.tracks);
             if (rig.nodes[motion.node].parent >= 0 || upright.rotation == no_rotation) continue;
-            motion.parts.insert(motion.parts.begin(), TransformTracks::constant(upright));
+            const auto turn = [&upright](const auto& value) { return upright.rotation * value; };
+            change_track(motion.tracks.translation, turn);
+            change_track(motion.tracks.rotation, turn);
         }
     }
     for (SourceMesh& mesh : rig.meshes) {

@@ -4,6 +4,7 @@
 #include <span>
 #include <string_view>
 #include <unordered_map>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -100,7 +101,7 @@ std::size_t hash_bytes(const Value& value) {
     return std::hash<std::string_view>{}({reinterpret_cast<const char*>(&value), sizeof value});
 }
 
-/// A vertex's bytes, and a digest of how the morphs move it.
+/// A vertex's bytes, and a digest of what else moves it.
 struct WeldKey {
     std::array<char, sizeof(Vertex)> vertex;
     std::size_t morphs;
@@ -121,6 +122,9 @@ void weld(Mesh& mesh) {
         }
     }
 
+    const std::vector<float> shares = std::exchange(mesh.dual_quaternion_shares, {});
+    for (std::size_t index = 0; index < shares.size(); ++index) digests[index] += hash_bytes(shares[index]);
+
     std::unordered_map<WeldKey, std::uint32_t, WeldHash> known(mesh.vertices.size());
     std::vector<Vertex> vertices;
     std::vector<std::uint32_t> moved_to(mesh.vertices.size(), unused);
@@ -132,6 +136,7 @@ void weld(Mesh& mesh) {
         std::memcpy(key.vertex.data(), &mesh.vertices[index], sizeof(Vertex));
         const auto [entry, is_new] = known.try_emplace(key, vertices.size());
         if (is_new) vertices.push_back(mesh.vertices[index]);
+        if (is_new && !shares.empty()) mesh.dual_quaternion_shares.push_back(shares[index]);
         moved_to[index] = entry->second;
         is_kept[index] = is_new;
     }

@@ -31,19 +31,18 @@ void refuse_impostor(std::string_view bytes) {
 }
 
 SourceRig read_here(const fs::path& path, std::string bytes, const SpaceOverrides& overrides) {
-    bytes = decode_marked_text(std::move(bytes));
-    refuse_impostor(bytes);
+    refuse_impostor(bytes.size() < 4096 ? to_text(bytes) : to_text(std::string_view(bytes).substr(0, 4096)) + "...");
     const std::string extension = lower_case(path.extension().string());
     SourceRig rig{.file = path.string()};
     FileSpace space;
     if (bytes.starts_with("Kaydara FBX") || extension == ".fbx") {
-        space = read_fbx(std::move(bytes), rig);
+        space = read_fbx(bytes, rig);
     } else if (bytes.starts_with("glTF") || extension == ".gltf" || extension == ".glb") {
-        space = read_gltf(std::move(bytes), rig);
+        space = read_gltf(bytes, rig);
     } else if (extension == ".dae") {
-        space = read_collada(std::move(bytes), rig);
+        space = read_collada(bytes, rig);
     } else if (extension == ".bvh") {
-        space = read_bvh(std::move(bytes), rig);
+        space = read_bvh(bytes, rig);
     } else if (extension == ".md2") {
         space = read_md2(std::move(bytes), rig);
     } else {
@@ -71,11 +70,11 @@ SourceRig read_source(const fs::path& path, const SpaceOverrides& space, const s
         using End = ChildResult::End;
         case End::returned: return source_rig_from(result.output);
         case End::threw: cause = result.output; break;
-        case End::crashed: cause = fmt::format("Assimp crashed on it ({}); it may be damaged", result.output); break;
+        case End::crashed: cause = fmt::format("the importer crashed on it ({})", result.output); break;
         case End::timed_out:
-            cause = fmt::format("Assimp had not read it after {:.0f} s; it may be damaged", allowance.seconds);
+            cause = fmt::format("the importer had not read it after {:.0f} s", allowance.seconds);
             break;
-        case End::out_of_memory: cause = "reading it took too much memory; it may be damaged"; break;
+        case End::out_of_memory: cause = "reading it took too much memory"; break;
         case End::cancelled: cause = "reading it was cancelled"; break;
     }
     throw Error(path.string() + ": " + cause);

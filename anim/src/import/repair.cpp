@@ -81,12 +81,10 @@ struct KeyRepairs {
 void repair_clip(SourceRig& rig, SourceClip& clip) {
     KeyRepairs repairs;
     for (NodeMotion& motion : clip.nodes) {
-        const Transform rest = motion.parts.size() == 1 ? rig.nodes[motion.node].rest : Transform{};
-        for (TransformTracks& part : motion.parts) {
-            repairs.mend(part.translation, motion.node, rest.translation);
-            repairs.mend(part.rotation, motion.node, rest.rotation);
-            repairs.mend(part.scale, motion.node, rest.scale);
-        }
+        const Transform& rest = rig.nodes[motion.node].rest;
+        repairs.mend(motion.tracks.translation, motion.node, rest.translation);
+        repairs.mend(motion.tracks.rotation, motion.node, rest.rotation);
+        repairs.mend(motion.tracks.scale, motion.node, rest.scale);
     }
     for (MorphMotion& motion : clip.morphs) {
         repairs.mend(motion.weight, rig.morphs[motion.morph].node, rig.morphs[motion.morph].rest);
@@ -108,6 +106,22 @@ void repair_clip(SourceRig& rig, SourceClip& clip) {
     }
 }
 
+void report_undecoded_names(SourceRig& rig) {
+    std::vector<std::string> names;
+    const auto check = [&names](const auto& items) {
+        for (const auto& item : items) {
+            if (has_undecoded_bytes(item.name)) names.push_back(item.name);
+        }
+    };
+    check(rig.nodes);
+    check(rig.morphs);
+    check(rig.clips);
+    if (names.empty()) return;
+    rig.report(Severity::warning, fmt::format("it is not UTF-8, so the bytes that cannot be decoded are spelled out "
+                                              "in {}; save it as UTF-8",
+                                              listed(names)));
+}
+
 }  // namespace
 
 bool is_sane(float value) noexcept {
@@ -122,6 +136,12 @@ bool is_sane(const glm::quat& value) noexcept {
     return is_sane(value.w) && is_sane(glm::vec3(value.x, value.y, value.z));
 }
 
+double usable_frame_rate(double stated, const std::string& clip, SourceRig& rig) {
+    if (stated > 0.0 && std::isfinite(stated)) return stated;
+    rig.report(Severity::warning, "it gives no usable frame rate, so 30 a second is assumed", clip);
+    return 30.0;
+}
+
 void repair(SourceRig& rig) {
     for (SourceNode& node : rig.nodes) {
         if (is_sane(node.rest.translation) && is_sane(node.rest.rotation) && is_sane(node.rest.scale)) continue;
@@ -134,6 +154,7 @@ void repair(SourceRig& rig) {
         if (!is_sane(morph.rest)) morph.rest = 0.0f;
     }
     for (SourceClip& clip : rig.clips) repair_clip(rig, clip);
+    report_undecoded_names(rig);
 }
 
 }  // namespace sinew

@@ -21,22 +21,21 @@ void visit_members(Value& value, Visit& visit) {
     } else if constexpr (is_one_of<Value, MorphTarget, TransformTracks>) {
         auto& [a, b, c] = value;
         visit(a, b, c);
-    } else if constexpr (is_one_of<Value, Texture, SourceMorph, SourceMaterial, Track<float>, Track<glm::vec3>,
-                                   Track<glm::quat>>) {
+    } else if constexpr (is_one_of<Value, Texture, SourceMaterial, Track<float>, Track<glm::vec3>, Track<glm::quat>>) {
         auto& [a, b, c, d] = value;
         visit(a, b, c, d);
-    } else if constexpr (is_one_of<Value, Mesh>) {
+    } else if constexpr (is_one_of<Value, SourceMorph>) {
         auto& [a, b, c, d, e] = value;
         visit(a, b, c, d, e);
-    } else if constexpr (is_one_of<Value, SourceNode, Material, Problem>) {
+    } else if constexpr (is_one_of<Value, Mesh, SourceNode, Material, Problem>) {
         auto& [a, b, c, d, e, f] = value;
         visit(a, b, c, d, e, f);
-    } else if constexpr (is_one_of<Value, SourceMesh, SourceClip>) {
+    } else if constexpr (is_one_of<Value, SourceMesh>) {
         auto& [a, b, c, d, e, f, g] = value;
         visit(a, b, c, d, e, f, g);
     } else {
-        auto& [a, b, c, d, e, f, g, h, i, j] = value;
-        visit(a, b, c, d, e, f, g, h, i, j);
+        auto& [a, b, c, d, e, f, g, h, i, j, k] = value;
+        visit(a, b, c, d, e, f, g, h, i, j, k);
     }
 }
 
@@ -63,6 +62,13 @@ struct Walker {
             } else {
                 for (auto& item : value) walk(item);
             }
+        } else if constexpr (requires { value.has_value(); }) {
+            bool is_set = value.has_value();
+            stream.bytes(&is_set, sizeof is_set);
+            if constexpr (!std::is_const_v<Value>) {
+                if (is_set) value.emplace();
+            }
+            if (value) walk(*value);
         } else {
             visit_members(value, *this);
         }

@@ -3,21 +3,12 @@
 #include <cmath>
 #include <limits>
 
+#include <fmt/core.h>
+
+#include "data/limits.h"
+#include "sinew/error.h"
+
 namespace sinew {
-
-TransformTracks TransformTracks::constant(const Transform& transform) {
-    return {Track<glm::vec3>::constant(transform.translation), Track<glm::quat>::constant(transform.rotation),
-            Track<glm::vec3>::constant(transform.scale)};
-}
-
-Transform NodeMotion::at(double time, double slack) const noexcept {
-    const auto value = [time, slack](const TransformTracks& part) {
-        return Transform{part.translation.at(time, slack), part.rotation.at(time, slack), part.scale.at(time, slack)};
-    };
-    Transform result = value(parts.front());
-    for (std::size_t part = 1; part < parts.size(); ++part) result = concatenate(result, value(parts[part]));
-    return result;
-}
 
 void SourceClip::fit_to_keys() {
     double first = std::numeric_limits<double>::infinity();
@@ -38,6 +29,41 @@ void SourceClip::fit_to_keys() {
 void SourceRig::report(Severity severity, std::string message, std::string clip, std::string joint) {
     Problem problem{severity, file, std::move(message), std::move(clip), std::nullopt, std::move(joint)};
     if (std::find(problems.begin(), problems.end(), problem) == problems.end()) problems.push_back(std::move(problem));
+}
+
+int SourceRig::add_morph(SourceMorph morph) {
+    if (morphs.size() == limits::morph_targets) {
+        throw Error(fmt::format("it has more than the limit of {} morph targets", limits::morph_targets));
+    }
+    morphs.push_back(std::move(morph));
+    return static_cast<int>(morphs.size()) - 1;
+}
+
+void SourceRig::set_rest(int node, const Affine& matrix) {
+    const Transform rest = nodes[node].rest = split_matrix(matrix);
+    const Affine again = to_affine(rest);
+    float error = 0.0f;
+    for (int row = 0; row < 3; ++row) error += glm::distance(matrix.rows[row], again.rows[row]);
+    if (!(error > 0.01f * glm::length(rest.scale))) return;
+    const std::string& name = nodes[node].name;
+    report(Severity::warning, fmt::format("the transform of \"{}\" has a shear, which is dropped", name), {}, name);
+}
+
+std::string clip_refusal(double seconds, std::size_t frames, std::size_t joints, std::size_t channels) {
+    if (!(seconds <= limits::clip_seconds)) return fmt::format("it lasts {:g} s, and the limit is 1 hour", seconds);
+    const std::size_t bytes = frames * (joints * sizeof(Transform) + channels * sizeof(float));
+    if (bytes <= limits::decoded_clip_bytes) return {};
+    return fmt::format("it would take {} MiB decoded, and the limit is {} MiB", bytes / limits::mebibyte,
+                       limits::decoded_clip_bytes / limits::mebibyte);
+}
+
+Transform split_matrix(const Affine& matrix) noexcept {
+    Transform transform = decompose(matrix);
+    if (transform.scale.x < 0.0f) {
+        transform.scale *= glm::vec3(1.0f, -1.0f, -1.0f);
+        transform.rotation *= glm::quat(0.0f, left_axis);
+    }
+    return transform;
 }
 
 Transform concatenate(const Transform& outer, const Transform& inner) noexcept {

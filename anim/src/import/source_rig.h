@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -48,12 +49,13 @@ struct SourceMesh {
     std::vector<CrowdedVertex> most_crowded;  ///< Those that lost the most.
 };
 
-/// One weight, shared by the meshes of a node.
+/// One float channel: a morph weight, shared by the meshes of a node, or a node's animated custom property.
 struct SourceMorph {
     std::string name;
     int node = 0;
     int index = 0;  ///< Among the node's targets.
     float rest = 0.0f;
+    bool is_property = false;
 };
 
 struct SourceMaterial {
@@ -68,17 +70,18 @@ struct TransformTracks {
     Track<glm::quat> rotation;
     Track<glm::vec3> scale;
 
-    [[nodiscard]] static TransformTracks constant(const Transform& transform);
     [[nodiscard]] bool moves() const noexcept { return translation.moves() || rotation.moves() || scale.moves(); }
+
+    /// `slack` is as for a track.
+    [[nodiscard]] Transform at(double time, double slack = 0.0) const noexcept {
+        return {translation.at(time, slack), rotation.at(time, slack), scale.at(time, slack)};
+    }
 };
 
-/// A node's whole local transform: the product of its parts, the outermost first. Most nodes have one part;
-/// FBX's pivots make more.
+/// A node's whole local transform.
 struct NodeMotion {
     int node = 0;
-    std::vector<TransformTracks> parts;
-
-    [[nodiscard]] Transform at(double time, double slack = 0.0) const noexcept;
+    TransformTracks tracks;
 };
 
 struct MorphMotion {
@@ -95,6 +98,14 @@ struct SourceClip {
     std::vector<NodeMotion> nodes;
     std::vector<MorphMotion> morphs;
 
+    /// Where the tracks were sampled from curves: the times of the curves' own keys, ascending.
+    std::vector<double> curve_keys;
+    bool jumps = false;             ///< Some track has a step among other kinds of key.
+    bool keeps_outer_keys = false;  ///< Its tracks may run on past its ends with motion that is in no other clip.
+
+    /// Set, in place of tracks, when the reader saw that the clip is past a limit. It says which.
+    std::string refusal;
+
     /// Starts the clip at its first key and ends it at its last.
     void fit_to_keys();
 };
@@ -103,11 +114,9 @@ struct SourceClip {
 template <class Clip, class Visit>
 void for_each_track(Clip& clip, Visit&& visit) {
     for (auto& motion : clip.nodes) {
-        for (auto& part : motion.parts) {
-            visit(part.translation, motion.node);
-            visit(part.rotation, motion.node);
-            visit(part.scale, motion.node);
-        }
+        visit(motion.tracks.translation, motion.node);
+        visit(motion.tracks.rotation, motion.node);
+        visit(motion.tracks.scale, motion.node);
     }
     for (auto& motion : clip.morphs) visit(motion.weight, -1);
 }
@@ -122,11 +131,25 @@ struct SourceRig {
 
     Affine world_from_file;  ///< The change of basis that has been applied.
     bool unit_is_known = true;
+    std::optional<std::string> exported_from;  ///< For one of Sinew's exports: its model file's name, if it says.
     std::vector<std::string> dependencies;
     std::vector<Problem> problems;
 
     void report(Severity severity, std::string message, std::string clip = {}, std::string joint = {});
+
+    /// Gives its index. Throws Error past the limit.
+    int add_morph(SourceMorph morph);
+
+    /// Sets a node's rest transform, with a warning if `matrix` has a shear, which a transform cannot hold.
+    void set_rest(int node, const Affine& matrix);
 };
+
+/// Why a clip of this size cannot be loaded; empty if it can.
+[[nodiscard]] std::string clip_refusal(double seconds, std::size_t frames, std::size_t joints,
+                                       std::size_t channels = 0);
+
+/// As `decompose`, but a mirror negates all three scales, and so stays uniform if it can.
+[[nodiscard]] Transform split_matrix(const Affine& matrix) noexcept;
 
 /// Exact unless `outer` scales unevenly and `inner` rotates.
 [[nodiscard]] Transform concatenate(const Transform& outer, const Transform& inner) noexcept;

@@ -2,33 +2,14 @@
 
 #include <algorithm>
 #include <charconv>
-#include <filesystem>
-#include <system_error>
+#include <new>
 
 #include <fmt/core.h>
-
-#include "sinew/error.h"
+#include <unicode/normalizer2.h>
+#include <unicode/ucnv.h>
+#include <uriparser/Uri.h>
 
 namespace sinew {
-namespace {
-
-/// The length of the well-formed sequence that `text` starts with, or 0.
-std::size_t sequence_length(std::string_view text) {
-    const auto byte = [text](std::size_t i) { return i < text.size() ? static_cast<unsigned char>(text[i]) : 0; };
-    const int lead = byte(0);
-    if (lead < 0x80) return 1;
-    if (lead < 0xC2 || lead > 0xF4) return 0;
-    const int least = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-    const int most = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-    if (byte(1) < least || byte(1) > most) return 0;
-    const std::size_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    for (std::size_t i = 2; i < length; ++i) {
-        if ((byte(i) & 0xC0) != 0x80) return 0;
-    }
-    return length;
-}
-
-}  // namespace
 
 std::string lower_case(std::string_view text) {
     std::string result(text);
@@ -38,50 +19,46 @@ std::string lower_case(std::string_view text) {
     return result;
 }
 
-std::string to_utf8(std::string_view text) {
-    std::string result;
-    while (!text.empty()) {
-        const std::size_t length = sequence_length(text);
-        const auto byte = static_cast<unsigned char>(text.front());
-        if (length > 0) {
-            result += text.substr(0, length);
-        } else {
-            result += {static_cast<char>(0xC0 | byte >> 6), static_cast<char>(0x80 | (byte & 0x3F))};
-        }
-        text.remove_prefix(std::max<std::size_t>(length, 1));
-    }
-    return result;
+std::string to_text(std::string_view bytes) {
+    UErrorCode status = U_ZERO_ERROR;
+    const auto size = static_cast<std::int32_t>(bytes.size());
+    std::int32_t mark = 0;
+    const char* marked = size > 0 ? ucnv_detectUnicodeSignature(bytes.data(), size, &mark, &status) : nullptr;
+    const icu::LocalUConverterPointer decoder(ucnv_open(marked != nullptr ? marked : "UTF-8", &status));
+    ucnv_setToUCallBack(decoder.getAlias(), UCNV_TO_U_CALLBACK_ESCAPE, nullptr, nullptr, nullptr, &status);
+    const icu::UnicodeString decoded(bytes.data() + mark, size - mark, decoder.getAlias(), status);
+    icu::UnicodeString composed;
+    if (const auto* nfc = icu::Normalizer2::getNFCInstance(status)) nfc->normalize(decoded, composed, status);
+    if (U_FAILURE(status)) throw std::bad_alloc();
+    std::string text;
+    return composed.toUTF8String(text);
 }
 
-std::string decode_marked_text(std::string bytes) {
-    if (bytes.starts_with("\xEF\xBB\xBF")) return bytes.substr(3);
-    const bool is_big_endian = bytes.starts_with("\xFE\xFF");
-    if (!is_big_endian && !bytes.starts_with("\xFF\xFE")) return bytes;
-    std::u16string units;
-    for (std::size_t at = 2; at + 1 < bytes.size(); at += 2) {
-        const auto high = static_cast<unsigned char>(bytes[is_big_endian ? at : at + 1]);
-        const auto low = static_cast<unsigned char>(bytes[is_big_endian ? at + 1 : at]);
-        units += static_cast<char16_t>(high << 8 | low);
-    }
-    try {
-        // The one converter in the standard library that is not deprecated.
-        const std::u8string text = std::filesystem::path(units).u8string();
-        return {text.begin(), text.end()};
-    } catch (const std::system_error&) {
-        throw Error("its UTF-16 text is damaged");
-    }
+bool has_undecoded_bytes(std::string_view text) {
+    return text.find("%X") != std::string_view::npos;
 }
 
-std::string without_percent_codes(std::string_view text) {
-    std::string result;
-    while (!text.empty()) {
-        unsigned char byte = 0;
-        const bool is_code = text.size() >= 3 && text.front() == '%' &&
-                             std::from_chars(&text[1], text.data() + 3, byte, 16).ptr == text.data() + 3;
-        result += is_code ? static_cast<char>(byte) : text.front();
-        text.remove_prefix(is_code ? 3 : 1);
-    }
-    return result;
+std::string from_uri(std::string uri) {
+    uri.resize(uriUnescapeInPlaceA(uri.data()) - uri.data());
+    return uri;
+}
+
+std::optional<double> to_number(std::string_view word) {
+    if (word.starts_with('+')) word.remove_prefix(1);
+    double value = 0.0;
+    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+    const std::size_t read = end - word.data();
+    if (error != std::errc::invalid_argument && read == word.size()) return value;
+    if (read >= word.size() || word[read] != ',' || word.find_first_of(".,") != word.find_last_of(".,")) return {};
+    return to_number(std::string(word).replace(read, 1, "."));
+}
+
+std::string_view take_word(std::string_view& text, std::string_view separators) {
+    const auto is_separator = [separators](char letter) { return std::ranges::count(separators, letter) > 0; };
+    const auto first = std::find_if_not(text.begin(), text.end(), is_separator);
+    const auto last = std::find_if(first, text.end(), is_separator);
+    text = {last, text.end()};
+    return {first, last};
 }
 
 std::string counted(std::size_t count, std::string_view noun, std::string_view plural) {

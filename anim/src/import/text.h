@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,15 +11,21 @@ namespace sinew {
 /// Changes ASCII letters only, so UTF-8 stays whole.
 [[nodiscard]] std::string lower_case(std::string_view text);
 
-/// Keeps valid UTF-8, and reads any other byte as Latin-1.
-[[nodiscard]] std::string to_utf8(std::string_view text);
+/// Bytes from a file, or a file's name, as composed (NFC) UTF-8. They are UTF-8 unless a byte order mark says
+/// otherwise. A byte that cannot be decoded is spelled out, as in "H%XFCfte", so that unlike names stay unlike.
+[[nodiscard]] std::string to_text(std::string_view bytes);
 
-/// A text file's bytes as UTF-8, going by its byte order mark, which is dropped. Bytes with no mark are left as they
-/// are. Throws Error if they are not the UTF-16 that the mark says.
-[[nodiscard]] std::string decode_marked_text(std::string bytes);
+/// Whether `to_text` had to spell out a byte of it.
+[[nodiscard]] bool has_undecoded_bytes(std::string_view text);
 
 /// Decodes a URI's codes, such as %20.
-[[nodiscard]] std::string without_percent_codes(std::string_view text);
+[[nodiscard]] std::string from_uri(std::string uri);
+
+/// A number as exporters write it, with a point or a comma. None unless the whole word is one.
+[[nodiscard]] std::optional<double> to_number(std::string_view word);
+
+/// Removes and gives the next word, passing over any of `separators`. Empty at the end.
+[[nodiscard]] std::string_view take_word(std::string_view& text, std::string_view separators = " \t\r\n");
 
 /// "1 joint" or "3 joints". `plural` is for nouns that take more than an s.
 [[nodiscard]] std::string counted(std::size_t count, std::string_view noun, std::string_view plural = {});

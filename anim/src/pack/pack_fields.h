@@ -40,6 +40,7 @@ void stored_fields(Visit&& visit) {
         visit("indices", &T::indices);
         visit("morphs", &T::morphs);
         visit("material", &T::material);
+        visit("dual_quaternion_shares", &T::dual_quaternion_shares);
     } else if constexpr (std::is_same_v<T, Material>) {
         visit("name", &T::name);
         visit("colour", &T::colour);

@@ -61,6 +61,9 @@ void validate_mesh(const Mesh& mesh, const Model& model, const Skeleton& skeleto
                     std::isfinite(std::accumulate(vertex.weights.begin(), vertex.weights.end(), 0.0f)),
                 "a vertex is not finite");
     }
+    const std::vector<float>& shares = mesh.dual_quaternion_shares;
+    require(shares.empty() || shares.size() == mesh.vertices.size(), "a mesh's dual quaternion shares do not fit it");
+    for (const float share : shares) require(share >= 0.0f && share <= 1.0f, "a dual quaternion share is out of range");
     require_within(mesh.morphs.size(), limits::morph_targets, "morph targets");
     for (const MorphTarget& morph : mesh.morphs) {
         require(is_index(morph.channel, skeleton.channel_names.size()), "a morph target's channel is not there");

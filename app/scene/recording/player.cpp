@@ -77,7 +77,7 @@ DrawList Player::draw(const Look& look, float aspect) const {
     scene().draw(list, look.orbit, aspect);
     const Actor& first = scene().actors().front();
     for (Figure& figure : list.figures) {
-        if (look.skinning != Skinning::linear) figure.skinning = look.skinning;
+        if (look.skinning != Skinning::as_authored) figure.skinning = look.skinning;
         if (figure.model == first.parts().model && look.joint < first.parts().skeleton.joint_count()) {
             figure.highlighted_joint = look.joint;
         }

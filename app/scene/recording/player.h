@@ -10,7 +10,7 @@ namespace sinew {
 struct Look {
     Orbit orbit;
     ViewMode view = ViewMode::shaded;
-    Skinning skinning = Skinning::linear;
+    Skinning skinning = Skinning::as_authored;
     int joint = -1;  ///< The first actor's chosen joint: highlighted, shown by the weights view, and trailed.
 
     bool footprints = false;

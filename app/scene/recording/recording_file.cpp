@@ -76,7 +76,7 @@ Json to_json(const CharacterEdit& edit, const std::filesystem::path& folder) {
     Json sources = Json::array();
     for (const std::filesystem::path& source : edit.sources) {
         sources.push_back(
-            to_utf8((folder.empty() ? source : std::filesystem::proximate(source, folder)).generic_string()));
+            to_text((folder.empty() ? source : std::filesystem::proximate(source, folder)).generic_string()));
     }
     return {
         {"step", edit.step}, {"sources", sources}, {"keep", {edit.kept_front, edit.kept_back}}, {"text", edit.middle}};

@@ -20,10 +20,6 @@ Json finite_number(Number value) {
     return {.kind = Json::Kind::number, .text = fmt::format("{}", value)};
 }
 
-std::string in_quotes(std::string_view text) {
-    return nlohmann::json(to_utf8(text)).dump();
-}
-
 bool is_container(const Json& json) {
     return json.kind == Json::Kind::array || json.kind == Json::Kind::object;
 }
@@ -78,6 +74,10 @@ void append(const Json& json, std::size_t indent, std::size_t column, std::strin
 }
 
 }  // namespace
+
+std::string in_quotes(std::string_view text) {
+    return nlohmann::json(to_text(text)).dump();
+}
 
 Json Json::number(float value) {
     return finite_number(value);

@@ -42,6 +42,9 @@ struct Json {
 /// Throws SpecError.
 [[nodiscard]] Json parse_json(std::string_view text);
 
+/// As a JSON string. It may be a path, in any bytes.
+[[nodiscard]] std::string in_quotes(std::string_view text);
+
 /// Whatever fits on one line stays on one line.
 [[nodiscard]] std::string format_json(const Json& json);
 

@@ -206,7 +206,7 @@ Document parse_document(std::string_view text, const std::string& file, std::vec
     Document document;
     Reader reader;
     try {
-        Json root = parse_json(decode_marked_text(std::string(text)));
+        Json root = parse_json(to_text(text));
         if (root.kind != Kind::object) throw SpecError({root.line}, R"(it must be an object, as in {"sources": []})");
         check_version(root);
         reader.read(root, "", document);

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "import/formats/gltf_file.h"
+#include "import/gltf/file.h"
 #include "sinew/error.h"
 
 namespace sinew {
@@ -75,7 +75,7 @@ std::size_t GlbWriter::add_sparse(std::span<const std::uint32_t> places, std::sp
 std::string GlbWriter::finish() && {
     json["asset"] = {{"version", "2.0"}, {"generator", "Sinew"}};
     add("buffers", {{"byteLength", buffer_.size()}});
-    std::string bytes = make_glb(json.dump(-1, ' ', false, Json::error_handler_t::replace), buffer_);
+    std::string bytes = gltf::make_glb(json.dump(-1, ' ', false, Json::error_handler_t::replace), buffer_);
     if (bytes.size() > std::numeric_limits<std::uint32_t>::max())
         throw Error("the export would pass glTF's limit of 4 GiB");
     return bytes;

@@ -22,7 +22,7 @@ Keyed keyed_nodes(const SourceRig& rig) {
             keyed.animated[motion.node] = true;
             const glm::vec3 rest = rig.nodes[motion.node].rest.translation;
             for (const double share : {0.0, 0.3, 0.55, 0.8}) {
-                const glm::vec3 offset = motion.at(clip.start + share * clip.duration).translation;
+                const glm::vec3 offset = motion.tracks.at(clip.start + share * clip.duration).translation;
                 if (glm::distance(offset, rest) > 0.1f * glm::length(rest)) keyed.slides[motion.node] = true;
             }
         }

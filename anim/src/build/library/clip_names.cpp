@@ -49,7 +49,7 @@ void make_names_unique(std::vector<LibraryClip>& clips) {
     std::map<std::string, int> last_numbers;
     for (LibraryClip& clip : clips) {
         if (!clip.name.empty()) continue;
-        const std::string stem = to_utf8(clip.file.stem().string());
+        const std::string stem = to_text(clip.file.stem().string());
         int& number = last_numbers.try_emplace(stem, 1).first->second;
         clip.name = stem;
         while (!taken.insert(clip.name).second) clip.name = stem + "_" + std::to_string(++number);

@@ -9,16 +9,17 @@ constexpr double same_time = 2e-4;
 constexpr double slowest_rate = 23.9;
 constexpr double fastest_rate = 1000.5;
 
-/// From the clip's start, within the clip.
-std::vector<double> key_times(const SourceClip& clip) {
-    std::vector<double> times;
+/// From the span's start, within the span.
+std::vector<double> key_times(const SourceClip& clip, const TimeSpan& span) {
+    std::vector<double> times = clip.curve_keys;
     const std::vector<double>* last_added = nullptr;
     for_each_track(clip, [&](const auto& track, int) {
-        if (!track.moves() || (last_added != nullptr && *last_added == track.times)) return;
+        if (!clip.curve_keys.empty() || !track.moves() || (last_added != nullptr && *last_added == track.times)) return;
         last_added = &track.times;
-        for (const double time : track.times) times.push_back(time - clip.start);
+        times.insert(times.end(), track.times.begin(), track.times.end());
     });
-    std::erase_if(times, [&clip](double time) { return time < -same_time || time > clip.duration + same_time; });
+    for (double& time : times) time -= span.start;
+    std::erase_if(times, [&span](double time) { return time < -same_time || time > span.duration + same_time; });
     std::sort(times.begin(), times.end());
     times.erase(std::unique(times.begin(), times.end(), [](double a, double b) { return b - a < same_time; }),
                 times.end());
@@ -49,28 +50,43 @@ double rate_of(const std::vector<double>& keys, double declared) {
 
 }  // namespace
 
-FrameGrid choose_grid(const SourceClip& clip) {
-    if (clip.duration < same_time) return {.is_baked = true};
+std::optional<TimeSpan> span_of_all_keys(const SourceClip& clip) {
+    if (!clip.keeps_outer_keys) return std::nullopt;
+    double first = clip.start;
+    double last = clip.start + clip.duration;
+    for_each_track(clip, [&](const auto& track, int) {
+        if (!track.moves()) return;
+        first = std::min(first, track.times.front());
+        last = std::max(last, track.times.back());
+    });
+    // Exporters often key a calibration pose a frame or two before the take.
+    constexpr double min_motion_outside = 0.1;  // Seconds.
+    if (last - first - clip.duration < min_motion_outside) return std::nullopt;
+    return TimeSpan{first, last - first};
+}
+
+FrameGrid choose_grid(const SourceClip& clip, const TimeSpan& span) {
+    if (span.duration < same_time) return {.is_baked = true};
     bool moves = false;
-    bool is_curved = false;
+    bool is_curved = clip.jumps;
     for_each_track(clip, [&](const auto& track, int) {
         moves = moves || track.moves();
         is_curved = is_curved || track.interpolation == Interpolation::cubic;
     });
-    if (!moves) return {clip.duration, 1, true};
+    if (!moves) return {span.duration, 1, true};
 
-    std::vector<double> keys = key_times(clip);
+    std::vector<double> keys = key_times(clip, span);
     double rate = rate_of(keys, clip.frame_rate);
     if (rate == 0.0)
-        return {clip.duration, static_cast<std::size_t>(std::ceil(clip.duration * 30.0)), false, std::move(keys)};
+        return {span.duration, static_cast<std::size_t>(std::ceil(span.duration * 30.0)), false, std::move(keys)};
 
     const bool is_dense =
         keys.size() > 2 && static_cast<double>(keys.size()) > 0.5 * (keys.back() - keys.front()) * rate;
     // Slow baked motion keeps its frames: whether a loop repeats its first frame is judged by them.
     const bool is_baked = is_dense && !is_curved && rate > (clip.frame_rate > 0.0 ? 0.0 : 9.9);
     if (!is_baked) rate *= std::ceil(slowest_rate / rate);
-    const double intervals = std::max(std::round(clip.duration * rate), 1.0);
-    return {is_on_grid(clip.duration, rate) ? clip.duration : intervals / rate, static_cast<std::size_t>(intervals),
+    const double intervals = std::max(std::round(span.duration * rate), 1.0);
+    return {is_on_grid(span.duration, rate) ? span.duration : intervals / rate, static_cast<std::size_t>(intervals),
             is_baked};
 }
 

@@ -1,10 +1,20 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "import/source_rig.h"
 
 namespace sinew {
+
+/// Seconds on a clip's tracks' clock.
+struct TimeSpan {
+    double start = 0.0;
+    double duration = 0.0;
+};
+
+/// The span that holds both the clip and all its motion, if some of that lies outside the clip.
+[[nodiscard]] std::optional<TimeSpan> span_of_all_keys(const SourceClip& clip);
 
 /// Evenly spaced times at which to sample a clip.
 struct FrameGrid {
@@ -15,7 +25,7 @@ struct FrameGrid {
 };
 
 /// The coarsest grid that lands on the clip's keys and is fine enough to study, if there is one.
-[[nodiscard]] FrameGrid choose_grid(const SourceClip& clip);
+[[nodiscard]] FrameGrid choose_grid(const SourceClip& clip, const TimeSpan& span);
 
 /// How far from a frame a key may be, in frames, and still be on it. Files round their times.
 constexpr double frame_slack = 0.03;

@@ -49,7 +49,10 @@ private:
             if (!is_hidden(entry->path())) entries.push_back(entry->path());
         }
         if (error) problems_.push_back({Severity::error, folder.string(), "cannot be read: " + error.message()});
-        std::sort(entries.begin(), entries.end());
+        std::ranges::sort(entries);
+        // A copy in a subfolder, such as a backup, must not take the place or the name of the file above it.
+        std::ranges::stable_partition(entries,
+                                      [&error](const fs::path& entry) { return !fs::is_directory(entry, error); });
         for (const fs::path& entry : entries) add(entry, false);
     }
 

@@ -32,10 +32,8 @@ std::vector<NodeUse> node_uses(const SourceRig& rig, std::span<const BoundFile> 
                 if (target < 0) continue;
                 NodeUse& use = uses[target];
                 use.is_animated = true;
-                for (const TransformTracks& part : motion.parts) {
-                    for (const glm::vec3& scale : part.scale.values)
-                        use.scaling = std::max(use.scaling, scaling_of(scale));
-                }
+                for (const glm::vec3& scale : motion.tracks.scale.values)
+                    use.scaling = std::max(use.scaling, scaling_of(scale));
             }
         }
     }

@@ -3,6 +3,7 @@
 #include <mutex>
 #include <optional>
 #include <set>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -14,6 +15,7 @@
 #include "build/library/textures.h"
 #include "build/library/weight_report.h"
 #include "build/parallel.h"
+#include "data/limits.h"
 #include "import/read_source.h"
 #include "import/text.h"
 
@@ -73,6 +75,27 @@ void check_joint_count(const SourceRig& rig) {
     [[maybe_unused]] const JointLayout layout(rig, {&file, 1});
 }
 
+/// An export that was saved into a folder of sources must not take their place. It is left out beside the model that
+/// it was made from, and comes last if it does not say which that was.
+void set_exports_aside(std::span<const InputFile> inputs, std::vector<SourceRig>& rigs,
+                       std::vector<Problem>& problems) {
+    std::vector<SourceRig> last;
+    for (std::size_t index = 0; index < inputs.size(); ++index) {
+        const std::optional<std::string> model = rigs[index].exported_from;
+        if (inputs[index].is_named || !model) continue;
+        const auto is_model = [&](const InputFile& other) {
+            return &other != &inputs[index] && to_text(other.path.filename().string()) == *model;
+        };
+        if (model->empty()) {
+            last.push_back(std::exchange(rigs[index], {}));
+        } else if (std::ranges::any_of(inputs, is_model)) {
+            problems.push_back({Severity::notice, std::exchange(rigs[index], {}).file,
+                                fmt::format("passed over, as it is an export of {}", *model)});
+        }
+    }
+    std::ranges::move(last, std::back_inserter(rigs));
+}
+
 std::vector<SourceRig> read_files(std::span<const fs::path> paths, const LoadOptions& options, Library& library) {
     const std::vector<InputFile> inputs = list_inputs(paths, library.problems);
     std::vector<SourceRig> rigs(inputs.size());
@@ -97,6 +120,7 @@ std::vector<SourceRig> read_files(std::span<const fs::path> paths, const LoadOpt
     for (const std::optional<Problem>& failure : failures) {
         if (failure) library.problems.push_back(*failure);
     }
+    set_exports_aside(inputs, rigs, library.problems);
     std::erase_if(rigs, [](const SourceRig& rig) { return rig.nodes.empty(); });
     if (rigs.empty()) refuse_empty(paths, library.problems);
     return rigs;
@@ -109,6 +133,21 @@ SourceRig& choose_model(std::vector<SourceRig>& rigs) {
     };
     return *std::min_element(rigs.begin(), rigs.end(),
                              [&rank](const auto& a, const auto& b) { return rank(a) < rank(b); });
+}
+
+/// A custom property of a clip's file needs a channel on the model, unless one of that name is there.
+void share_properties(std::span<const SourceRig> rigs, SourceRig& model) {
+    const std::vector<std::string> own = channel_names(model);
+    std::set<std::string> known(own.begin(), own.end());
+    for (const SourceRig& rig : rigs) {
+        if (&rig == &model) continue;
+        const std::vector<std::string> names = channel_names(rig);
+        for (std::size_t morph = 0; morph < names.size() && model.morphs.size() < limits::morph_targets; ++morph) {
+            const bool is_ambiguous = std::ranges::count(model.morphs, names[morph], &SourceMorph::name) > 0;
+            if (rig.morphs[morph].is_property && !is_ambiguous && known.insert(names[morph]).second)
+                model.add_morph({.name = names[morph], .index = -1, .is_property = true});
+        }
+    }
 }
 
 /// One file's way onto a skeleton: the model's if it fits, and else its own.
@@ -163,16 +202,39 @@ void sample_clips(const std::vector<FilePlan>& plans, const SampleTarget& model,
         const FilePlan& plan = *jobs[index].first;
         const SampleTarget target =
             plan.own_layout ? SampleTarget{*plan.source, *plan.own_layout, plan.own_size} : model;
+        const SourceClip& source = *jobs[index].second;
+        const BoundFile file{plan.source, plan.own_layout ? &plan.to_itself : &plan.to_model};
+        LibraryClip& clip = library.clips[index];
         try {
-            library.clips[index].raw = resample(
-                *jobs[index].second, {plan.source, plan.own_layout ? &plan.to_itself : &plan.to_model}, target);
+            clip.raw = resample(source, {source.start, source.duration}, file, target);
+            if (const std::optional<TimeSpan> all = span_of_all_keys(source)) {
+                clip.start_in_all_keys = static_cast<float>(source.start - all->start);
+                clip.all_keys = resample(source, *all, file, target);
+            }
         } catch (const Error& error) {
-            refusals[index] = fmt::format("the clip \"{}\" was left out: {}", library.clips[index].name, error.what());
+            refusals[index] = error.what();
         }
         progress.tell(plan.source->file, true);
     });
     for (std::size_t index = 0; index < jobs.size(); ++index) {
-        if (!refusals[index].empty()) library.problems.push_back(skipped(library.clips[index].file, refusals[index]));
+        const LibraryClip& clip = library.clips[index];
+        if (clip.raw.frame_count == 0) {
+            library.problems.push_back(
+                skipped(clip.file, fmt::format("the clip \"{}\" was left out: {}", clip.name, refusals[index])));
+        } else if (!refusals[index].empty()) {
+            library.problems.push_back(
+                {Severity::warning, clip.file.string(),
+                 fmt::format("the keys outside the take \"{}\" were left out: {}", clip.name, refusals[index]),
+                 clip.name});
+        } else if (clip.all_keys) {
+            library.problems.push_back(
+                {Severity::notice, clip.file.string(),
+                 fmt::format(
+                     R"(the take "{}" lasts {:.2f} s, but its keys run from {:.2f} to {:.2f} s; a "range" in a character file reaches them)",
+                     clip.name, clip.raw.duration, 0.0f - clip.start_in_all_keys,
+                     clip.all_keys->duration - clip.start_in_all_keys),
+                 clip.name});
+        }
     }
     std::erase_if(library.clips, [](const LibraryClip& clip) { return clip.raw.frame_count == 0; });
 }
@@ -196,6 +258,7 @@ Library load_library(std::span<const fs::path> paths, const LoadOptions& options
     Library library;
     std::vector<SourceRig> rigs = read_files(paths, options, library);
     SourceRig& model_rig = choose_model(rigs);
+    share_properties(rigs, model_rig);
     library.model_file = model_rig.file;
     library.unit_is_known = model_rig.unit_is_known;
 

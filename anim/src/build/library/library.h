@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -26,6 +27,11 @@ struct LibraryClip {
 
     /// On `own_skeleton` if there is one, and else on the library's.
     RawClip raw;
+
+    /// An FBX take's range may be stale. If motion runs on past it, this has all of it, and the clip starts
+    /// `start_in_all_keys` seconds in.
+    std::optional<RawClip> all_keys;
+    float start_in_all_keys = 0.0f;
 
     /// Set when the clip was made for another skeleton. Clips of one file share it.
     std::shared_ptr<const Skeleton> own_skeleton;

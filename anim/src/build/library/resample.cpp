@@ -1,9 +1,5 @@
 #include "build/library/resample.h"
 
-#include <fmt/core.h>
-
-#include "build/library/frame_grid.h"
-#include "data/limits.h"
 #include "sinew/error.h"
 
 namespace sinew {
@@ -15,14 +11,14 @@ constexpr double finest_rate = 250.0;
 /// A clip's exact pose on the target, at any time.
 class ExactSampler {
 public:
-    ExactSampler(const SourceClip& clip, const BoundFile& file, const SampleTarget& target)
-        : clip_(clip), file_(file), target_(target), nodes_(target.rig.nodes.size()) {
+    ExactSampler(const SourceClip& clip, double start, const BoundFile& file, const SampleTarget& target)
+        : clip_(clip), start_(start), file_(file), target_(target), nodes_(target.rig.nodes.size()) {
         for (const SourceNode& node : file.source->nodes) source_nodes_.push_back(node.rest);
     }
 
     void sample(double time, double slack, std::span<Transform> out_pose, std::span<float> out_channels) {
-        time += clip_.start;
-        for (const NodeMotion& motion : clip_.nodes) source_nodes_[motion.node] = motion.at(time, slack);
+        time += start_;
+        for (const NodeMotion& motion : clip_.nodes) source_nodes_[motion.node] = motion.tracks.at(time, slack);
         for (std::size_t node = 0; node < nodes_.size(); ++node) nodes_[node] = target_.rig.nodes[node].rest;
         for (const NodeMotion& motion : clip_.nodes) {
             const NodeLink& link = file_.binding->nodes[motion.node];
@@ -53,6 +49,7 @@ private:
     }
 
     const SourceClip& clip_;
+    double start_;
     const BoundFile& file_;
     const SampleTarget& target_;
     std::vector<Transform> source_nodes_;
@@ -63,7 +60,7 @@ void mark_steps(const SourceClip& clip, const Binding& binding, const JointLayou
     const auto steps = [](const auto& track) { return track.moves() && track.interpolation == Interpolation::step; };
     for (const NodeMotion& motion : clip.nodes) {
         const int target = binding.nodes[motion.node].target;
-        const TransformTracks& part = motion.parts.back();
+        const TransformTracks& part = motion.tracks;
         if (target < 0 || !(steps(part.translation) || steps(part.rotation) || steps(part.scale))) continue;
         raw.stepped_joints.resize(raw.joint_count);
         if (steps(part.translation)) raw.stepped_joints[layout.joint_of(target)] |= step_translation;
@@ -105,7 +102,9 @@ bool strays(const RawClip& raw, const FrameGrid& grid, ExactSampler& exact, cons
                 return true;
         }
         for (int channel = 0; channel < raw.channel_count; ++channel) {
-            if (std::abs(pair.channels(0)[channel] - pair.channels(1)[channel]) > 10.0f * tolerance) return true;
+            const float want = pair.channels(0)[channel];
+            if (std::abs(want - pair.channels(1)[channel]) > 5.0f * tolerance * std::max(std::abs(want), 1.0f))
+                return true;
         }
     }
     return false;
@@ -146,20 +145,17 @@ void snap_still_tracks(RawClip& raw, const SampleTarget& target) {
 
 }  // namespace
 
-RawClip resample(const SourceClip& clip, const BoundFile& file, const SampleTarget& target) {
-    if (!(clip.duration <= limits::clip_seconds)) {
-        throw Error(fmt::format("it lasts {:g} s, and the limit is 1 hour", clip.duration));
-    }
+RawClip resample(const SourceClip& clip, const TimeSpan& span, const BoundFile& file, const SampleTarget& target) {
     const Skeleton& skeleton = target.layout.skeleton();
-    const std::size_t frame_bytes =
-        skeleton.joint_count() * sizeof(Transform) + skeleton.channel_count() * sizeof(float);
-    const FrameGrid grid = choose_grid(clip);
-    if (const std::size_t bytes = (grid.intervals + 1) * frame_bytes; bytes > limits::decoded_clip_bytes) {
-        throw Error(fmt::format("it would take {} MiB decoded, and the limit is {} MiB", bytes / limits::mebibyte,
-                                limits::decoded_clip_bytes / limits::mebibyte));
-    }
+    const auto refusal = [&](std::size_t intervals) {
+        return clip_refusal(span.duration, intervals + 1, skeleton.joint_count(), skeleton.channel_count());
+    };
+    if (!clip.refusal.empty()) throw Error(clip.refusal);
+    if (!refusal(0).empty()) throw Error(refusal(0));
+    const FrameGrid grid = choose_grid(clip, span);
+    if (!refusal(grid.intervals).empty()) throw Error(refusal(grid.intervals));
 
-    ExactSampler exact(clip, file, target);
+    ExactSampler exact(clip, span.start, file, target);
     for (std::size_t intervals = grid.intervals;; intervals *= 2) {
         RawClip raw(skeleton, static_cast<int>(intervals + 1), static_cast<float>(grid.duration));
         const double step = intervals > 0 ? grid.duration / static_cast<double>(intervals) : 0.0;
@@ -167,8 +163,7 @@ RawClip resample(const SourceClip& clip, const BoundFile& file, const SampleTarg
             exact.sample(frame * step, frame_slack * step, raw.pose(frame), raw.channels(frame));
         }
         mark_steps(clip, *file.binding, target.layout, raw);
-        const bool can_refine = !grid.is_baked && 2.0 / step <= finest_rate &&
-                                (2 * intervals + 1) * frame_bytes <= limits::decoded_clip_bytes;
+        const bool can_refine = !grid.is_baked && 2.0 / step <= finest_rate && refusal(2 * intervals).empty();
         if (can_refine && strays(raw, grid, exact, target)) continue;
         snap_still_tracks(raw, target);
         return raw;

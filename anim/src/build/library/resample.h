@@ -1,5 +1,6 @@
 #pragma once
 
+#include "build/library/frame_grid.h"
 #include "build/library/layout.h"
 #include "data/raw_clip.h"
 
@@ -12,8 +13,9 @@ struct SampleTarget {
     float size = 1.0f;  ///< Across the whole rig; errors are judged against it.
 };
 
-/// Samples one of `file`'s clips evenly, as finely as its measured error asks. Tracks that barely move become
+/// Samples a span of one of `file`'s clips evenly, as finely as its measured error asks. Tracks that barely move become
 /// constants. Throws Error, which names neither the file nor the clip, if the clip is past a limit.
-[[nodiscard]] RawClip resample(const SourceClip& clip, const BoundFile& file, const SampleTarget& target);
+[[nodiscard]] RawClip resample(const SourceClip& clip, const TimeSpan& span, const BoundFile& file,
+                               const SampleTarget& target);
 
 }  // namespace sinew

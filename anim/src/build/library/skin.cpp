@@ -20,6 +20,22 @@ float unlikeness(const Affine& a, const Affine& b, float size) {
     return difference / scale + glm::distance(a.translation(), b.translation()) / size;
 }
 
+/// False if the matrix shrinks the mesh so far that its shape is lost in rounding. Files hide a part until a clip shows
+/// it by scaling it nearly to nothing.
+bool keeps_shape(const Affine& matrix, const Mesh& mesh) {
+    if (!is_invertible(matrix)) return false;
+    constexpr std::size_t probes = 16;
+    const Affine back = inverse(matrix);
+    float error = 0.0f;
+    float reach = 0.0f;
+    for (std::size_t at = 0; at < mesh.vertices.size(); at += 1 + mesh.vertices.size() / probes) {
+        const glm::vec3& point = mesh.vertices[at].position;
+        error += glm::distance(transform_point(back, transform_point(matrix, point)), point);
+        reach += glm::length(point);
+    }
+    return error <= 1e-3f * reach;
+}
+
 void move_vertices(Mesh& mesh, const Affine& matrix) {
     const Affine back = inverse(matrix);
     const auto turn_normal = [&back](const glm::vec3& n) {
@@ -55,7 +71,7 @@ public:
         for (const Vertex& vertex : mesh.vertices) {
             for (const std::uint16_t bone : vertex.slots) is_used[bone] = true;
         }
-        const Affine bind_from_mesh = bind_space(source, is_used);
+        const Affine bind_from_mesh = bind_space(source, mesh, is_used);
         move_vertices(mesh, bind_from_mesh);
 
         std::vector<std::uint16_t> slots(source.bones.size());
@@ -81,12 +97,22 @@ private:
 
     /// Where the mesh stood when it was bound. Any matrix would skin alike, but this one makes the inverse of each
     /// slot's matrix the joint's bind pose. Formats differ on it, so the topmost bone decides between them.
-    [[nodiscard]] Affine bind_space(const SourceMesh& source, const std::vector<bool>& is_used) const {
-        Affine as_hung = source.holder.node_from_mesh;
-        for (int node = source.holder.node; node >= 0; node = rig_.nodes[node].parent) {
-            as_hung = to_affine(rig_.nodes[node].rest) * as_hung;
-        }
-        if (!is_invertible(as_hung)) as_hung = rig_.world_from_file;
+    [[nodiscard]] Affine bind_space(const SourceMesh& source, const Mesh& mesh,
+                                    const std::vector<bool>& is_used) const {
+        const auto hung = [&](bool at_full_size) {
+            Affine matrix = source.holder.node_from_mesh;
+            for (int node = source.holder.node; node >= 0; node = rig_.nodes[node].parent) {
+                Transform rest = rig_.nodes[node].rest;
+                if (at_full_size)
+                    rest.scale =
+                        glm::mix(rest.scale, glm::vec3(1.0f), glm::lessThan(glm::abs(rest.scale), glm::vec3(0.01f)));
+                matrix = to_affine(rest) * matrix;
+            }
+            return matrix;
+        };
+        Affine as_hung = hung(false);
+        if (!keeps_shape(as_hung, mesh)) as_hung = hung(true);
+        if (!keeps_shape(as_hung, mesh)) as_hung = rig_.world_from_file;
 
         Affine by_top_bone = as_hung;
         int top = std::numeric_limits<int>::max();
@@ -94,7 +120,7 @@ private:
             const SourceBone& bone = source.bones[index];
             if (!is_used[index] || layout_.joint_of(bone.node) >= top) continue;
             const Affine posed = rest_of(bone.node) * bone.node_from_mesh;
-            if (!is_invertible(posed)) continue;
+            if (!keeps_shape(posed, mesh)) continue;
             by_top_bone = posed;
             top = layout_.joint_of(bone.node);
         }

@@ -34,10 +34,11 @@ std::vector<fs::path> entries_of(const fs::path& folder) {
 
 /// How many of the two paths' last parts agree. The same image in another format counts for less than any of those.
 int likeness(const fs::path& wanted, const fs::path& image) {
-    if (lower_case(wanted.stem().string()) != lower_case(image.stem().string())) return 0;
+    const auto key = [](const fs::path& part) { return lower_case(to_text(part.string())); };
+    if (key(wanted.stem()) != key(image.stem())) return 0;
     int score = 1;
     for (auto a = wanted.end(), b = image.end(); a != wanted.begin() && b != image.begin(); ++score) {
-        if (lower_case((--a)->string()) != lower_case((--b)->string())) break;
+        if (key(*--a) != key(*--b)) break;
     }
     return score;
 }
@@ -70,7 +71,7 @@ const std::vector<fs::path>& TextureFinder::nearby_images() {
 fs::path TextureFinder::find(std::string name) {
     std::replace(name.begin(), name.end(), '\\', '/');
     if (name.starts_with("file://")) name.erase(0, std::string_view("file://").size());
-    const std::array<fs::path, 2> spellings{name, without_percent_codes(name)};
+    const std::array<fs::path, 2> spellings{name, to_text(from_uri(name))};
     for (const fs::path& spelling : spellings) {
         std::error_code ignored;
         if (is_image(spelling) && fs::is_regular_file(folder_ / spelling, ignored)) return folder_ / spelling;

@@ -1,22 +1,27 @@
 #pragma once
 
+#include <functional>
+
 #include "import/assimp/node_tree.h"
 
 // From Assimp's scene to a rig whose nodes a NodeTree has filled.
 namespace sinew {
 
-/// The formats whose meshes and materials mean something of their own.
-enum class Dialect { fbx, gltf, other };
+/// What a format's reader knows about meshes that Assimp does not.
+struct MeshDialect {
+    bool is_gltf = false;  ///< Its vertex colours and materials mean something of their own.
+
+    /// Called for each use of a mesh, while its vertices are still Assimp's and it has a bone for each of Assimp's.
+    /// A bone whose name was not found has the node -1, and is dropped unless this gives it one.
+    std::function<void(const aiMesh& source, SourceMesh& mesh)> amend;
+};
 
 /// Fills the meshes, morphs and materials, and marks the bones. Vertices are not yet welded.
-void convert_meshes(const aiScene& scene, const NodeTree& tree, Dialect dialect, SourceRig& rig);
+void convert_meshes(const aiScene& scene, const NodeTree& tree, const MeshDialect& dialect, SourceRig& rig);
 
-[[nodiscard]] SourceMaterial convert_material(const aiScene& scene, const aiMaterial& material, Dialect dialect);
+[[nodiscard]] SourceMaterial convert_material(const aiScene& scene, const aiMaterial& material, bool is_gltf);
 
 /// Keys are in seconds, and the clip spans them. Call it after `convert_meshes`.
 [[nodiscard]] SourceClip convert_clip(const aiAnimation& animation, const NodeTree& tree, SourceRig& rig);
-
-/// Nodes, meshes and clips, for a format that needs no more. `skip_root` is as for NodeTree.
-void convert_scene(const aiScene& scene, bool skip_root, SourceRig& rig);
 
 }  // namespace sinew

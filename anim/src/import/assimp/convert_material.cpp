@@ -57,7 +57,7 @@ void read_gltf_surface(const aiMaterial& source, float opacity, Material& materi
 
 }  // namespace
 
-SourceMaterial convert_material(const aiScene& scene, const aiMaterial& source, Dialect dialect) {
+SourceMaterial convert_material(const aiScene& scene, const aiMaterial& source, bool is_gltf) {
     SourceMaterial result;
     aiString name;
     source.Get(AI_MATKEY_NAME, name);
@@ -69,7 +69,7 @@ SourceMaterial convert_material(const aiScene& scene, const aiMaterial& source, 
     result.colour_map = texture_of(scene, source, aiTextureType_DIFFUSE);
     if (result.colour_map.name.empty()) result.colour_map = texture_of(scene, source, aiTextureType_BASE_COLOR);
 
-    if (dialect == Dialect::gltf) {
+    if (is_gltf) {
         read_gltf_surface(source, share(colour.a, 1.0f), result.material);
     } else {
         result.map_replaces_colour = true;

@@ -6,7 +6,6 @@
 #include <fmt/core.h>
 #include <glm/gtc/color_space.hpp>
 
-#include "data/limits.h"
 #include "import/assimp/convert.h"
 #include "import/mesh_tools.h"
 #include "import/repair.h"
@@ -23,11 +22,11 @@ std::uint8_t to_byte(float value, bool is_linear) {
 
 class MeshConverter {
 public:
-    MeshConverter(const aiScene& scene, const NodeTree& tree, Dialect dialect, SourceRig& rig)
+    MeshConverter(const aiScene& scene, const NodeTree& tree, const MeshDialect& dialect, SourceRig& rig)
         : scene_(scene), tree_(tree), dialect_(dialect), rig_(rig) {}
 
     void convert(const aiMesh& source, int node) {
-        SourceMesh result{.holder = {node, tree_.origin(node).node_from_mesh}};
+        SourceMesh result{.holder = {node}};
         Mesh& mesh = result.mesh;
         mesh.name = to_string(source.mName);
         mesh.material = static_cast<int>(source.mMaterialIndex);
@@ -43,7 +42,11 @@ public:
         convert_uvs(source, mesh);
         convert_colours(source, mesh);
         convert_morphs(source, node, mesh);
-        set_weights(result, convert_bones(source, result));
+        for (const aiBone* bone : std::span(source.mBones, source.mNumBones)) {
+            result.bones.push_back({tree_.find_joint(to_string(bone->mName)), to_affine(bone->mOffsetMatrix)});
+        }
+        if (dialect_.amend) dialect_.amend(source, result);
+        set_weights(result, convert_weights(source, result));
         rig_.meshes.push_back(std::move(result));
     }
 
@@ -81,7 +84,7 @@ private:
 
     /// Only glTF says that colours tint a texture; elsewhere, on a textured mesh, they are masks for some shader.
     void convert_colours(const aiMesh& source, Mesh& mesh) const {
-        const bool is_gltf = dialect_ == Dialect::gltf;
+        const bool is_gltf = dialect_.is_gltf;
         if (!source.HasVertexColors(0) || (!is_gltf && !rig_.materials[mesh.material].colour_map.name.empty())) return;
         const std::span colours(source.mColors[0], source.mNumVertices);
         if (!is_gltf && std::all_of(colours.begin(), colours.end(), [](const aiColor4D& c) { return c.IsBlack(); }))
@@ -95,18 +98,10 @@ private:
     }
 
     void convert_morphs(const aiMesh& source, int node, Mesh& mesh) {
-        int index = 0;
-        for (unsigned at = 0; at < source.mNumAnimMeshes; ++at) {
-            const aiAnimMesh& target = *source.mAnimMeshes[at];
+        for (int index = 0; index < static_cast<int>(source.mNumAnimMeshes); ++index) {
+            const aiAnimMesh& target = *source.mAnimMeshes[index];
             const std::string name = to_string(target.mName);
-            // An FBX channel's in-between shapes come first, under the same name as its full shape.
-            if (dialect_ == Dialect::fbx && at + 1 < source.mNumAnimMeshes &&
-                source.mAnimMeshes[at + 1]->mName == target.mName) {
-                rig_.report(Severity::warning, fmt::format("the in-between shapes of \"{}\" are ignored", name));
-                continue;
-            }
-            // Assimp reports a weight of 1 for every FBX target, on or off.
-            const int channel = morph_channel({name, node, index++, dialect_ == Dialect::fbx ? 0.0f : target.mWeight});
+            const int channel = morph_channel({name, node, index, target.mWeight});
             MorphTarget morph{name, channel, morph_offsets(source, target)};
             if (!morph.offsets.empty()) mesh.morphs.push_back(std::move(morph));
         }
@@ -127,52 +122,49 @@ private:
     }
 
     int morph_channel(const SourceMorph& morph) {
-        auto found = std::find_if(rig_.morphs.begin(), rig_.morphs.end(), [&morph](const SourceMorph& known) {
+        const auto found = std::ranges::find_if(rig_.morphs, [&morph](const SourceMorph& known) {
             return known.node == morph.node && known.index == morph.index;
         });
-        if (found == rig_.morphs.end()) found = rig_.morphs.insert(found, morph);
-        if (rig_.morphs.size() > limits::morph_targets) {
-            throw Error(fmt::format("it has more than the limit of {} morph targets", limits::morph_targets));
-        }
-        return static_cast<int>(found - rig_.morphs.begin());
+        return found == rig_.morphs.end() ? rig_.add_morph(morph) : static_cast<int>(found - rig_.morphs.begin());
     }
 
-    std::vector<VertexWeight> convert_bones(const aiMesh& source, SourceMesh& result) {
+    /// Drops the bones that have no node.
+    std::vector<VertexWeight> convert_weights(const aiMesh& source, SourceMesh& result) {
         std::vector<VertexWeight> weights;
-        for (const aiBone* bone : std::span(source.mBones, source.mNumBones)) {
-            const std::string name = to_string(bone->mName);
-            const int node = tree_.find_joint(name);
-            if (node < 0) {
-                rig_.report(Severity::warning,
-                            fmt::format("the skin names a joint, \"{}\", that is not in the scene", name));
+        const std::vector<SourceBone> bones = std::exchange(result.bones, {});
+        for (std::size_t index = 0; index < bones.size(); ++index) {
+            const aiBone& bone = *source.mBones[index];
+            if (bones[index].node < 0) {
+                rig_.report(Severity::warning, fmt::format("the skin names a joint, \"{}\", that is not in the scene",
+                                                           to_string(bone.mName)));
                 continue;
             }
-            rig_.nodes[node].is_bone = true;
-            for (const aiVertexWeight& entry : std::span(bone->mWeights, bone->mWeights ? bone->mNumWeights : 0)) {
+            rig_.nodes[bones[index].node].is_bone = true;
+            for (const aiVertexWeight& entry : std::span(bone.mWeights, bone.mWeights ? bone.mNumWeights : 0)) {
                 weights.push_back({entry.mVertexId, {static_cast<int>(result.bones.size()), entry.mWeight}});
             }
-            result.bones.push_back({node, to_affine(bone->mOffsetMatrix)});
+            result.bones.push_back(bones[index]);
         }
         return weights;
     }
 
     const aiScene& scene_;
     const NodeTree& tree_;
-    Dialect dialect_;
+    const MeshDialect& dialect_;
     SourceRig& rig_;
 };
 
 }  // namespace
 
-void convert_meshes(const aiScene& scene, const NodeTree& tree, Dialect dialect, SourceRig& rig) {
+void convert_meshes(const aiScene& scene, const NodeTree& tree, const MeshDialect& dialect, SourceRig& rig) {
     for (const aiMaterial* material : std::span(scene.mMaterials, scene.mNumMaterials)) {
-        rig.materials.push_back(convert_material(scene, *material, dialect));
+        rig.materials.push_back(convert_material(scene, *material, dialect.is_gltf));
     }
     // Each node gets its own copy of a mesh, so they are counted before any is made.
     std::vector<std::pair<const aiMesh*, int>> uses;
     std::size_t corners = 0;
     for (int node = 0; node < static_cast<int>(rig.nodes.size()); ++node) {
-        const aiNode& source = *tree.origin(node).node;
+        const aiNode& source = tree.origin(node);
         for (const unsigned mesh : std::span(source.mMeshes, source.mNumMeshes)) {
             if (mesh < scene.mNumMeshes) corners += uses.emplace_back(scene.mMeshes[mesh], node).first->mNumVertices;
         }

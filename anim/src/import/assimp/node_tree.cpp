@@ -1,26 +1,9 @@
 #include "import/assimp/node_tree.h"
 
-#include <fmt/core.h>
+#include <charconv>
 
 namespace sinew {
 namespace {
-
-/// As Assimp splits its keys: a mirror negates all three scales, and so stays uniform if it can.
-Transform split(const Affine& matrix) {
-    Transform transform = decompose(matrix);
-    if (transform.scale.x < 0.0f) {
-        transform.scale *= glm::vec3(1.0f, -1.0f, -1.0f);
-        transform.rotation *= glm::quat(0.0f, left_axis);
-    }
-    return transform;
-}
-
-bool has_shear(const Affine& matrix, const Transform& split_matrix) {
-    const Affine again = to_affine(split_matrix);
-    float error = 0.0f;
-    for (int row = 0; row < 3; ++row) error += glm::distance(matrix.rows[row], again.rows[row]);
-    return error > 0.01f * glm::length(split_matrix.scale);
-}
 
 int look_up(std::string_view name, const std::unordered_map<std::string, int>& first,
             const std::unordered_map<std::string, int>& second) {
@@ -32,40 +15,26 @@ int look_up(std::string_view name, const std::unordered_map<std::string, int>& f
 
 }  // namespace
 
-HelperName split_helper_name(std::string_view name) noexcept {
-    constexpr std::string_view tag = "_$AssimpFbx$_";
-    const std::size_t at = name.find(tag);
-    if (at == std::string_view::npos) return {name, {}};
-    return {name.substr(0, at), name.substr(at + tag.size())};
-}
-
-int pivot_part(std::string_view part) noexcept {
-    const auto* found = std::find(pivot_parts.begin(), pivot_parts.end(), part);
-    return found == pivot_parts.end() ? -1 : static_cast<int>(found - pivot_parts.begin());
+int number_in(const aiString& name) {
+    int number = -1;
+    std::from_chars(name.data, name.data + name.length, number);
+    return number;
 }
 
 NodeTree::NodeTree(const aiScene& scene, bool skip_root, SourceRig& rig) {
-    struct Visit {
-        Origin origin;
-        int parent = -1;
-    };
-    std::vector<Visit> pending{{{scene.mRootNode}}};
+    std::vector<std::pair<const aiNode*, int>> pending{{scene.mRootNode, -1}};
     while (!pending.empty()) {
-        Visit visit = pending.back();
+        const auto [node, parent] = pending.back();
         pending.pop_back();
-        const aiNode& node = *visit.origin.node;
-        const std::string_view part = split_helper_name(node.mName.C_Str()).part;
-        if (const int index = pivot_part(part); index >= 0) {
-            visit.origin.parts[index] = split(to_affine(node.mTransformation));
-        } else if (part.empty() && !(skip_root && &node == scene.mRootNode)) {
-            visit = {{}, add(visit.origin, visit.parent, rig)};
-        } else if (!part.empty() && !part.ends_with("Inverse")) {
-            // A geometric part moves the node's meshes alone, so the inverse that shields its children is dropped.
-            visit.origin.node_from_mesh = visit.origin.node_from_mesh * to_affine(node.mTransformation);
+        int index = -1;
+        if (!skip_root || node != scene.mRootNode) {
+            index = static_cast<int>(origins_.size());
+            origins_.push_back(node);
+            rig.nodes.push_back({to_string(node->mName), parent});
+            (node->mNumMeshes > 0 ? mesh_nodes_ : plain_nodes_).emplace(rig.nodes.back().name, index);
         }
-        for (unsigned child = node.mNumChildren; child-- > 0;) {
-            visit.origin.node = node.mChildren[child];
-            if (visit.origin.node != nullptr) pending.push_back(visit);
+        for (unsigned child = node->mNumChildren; child-- > 0;) {
+            if (node->mChildren[child] != nullptr) pending.emplace_back(node->mChildren[child], index);
         }
     }
 
@@ -76,24 +45,8 @@ NodeTree::NodeTree(const aiScene& scene, bool skip_root, SourceRig& rig) {
     for (unsigned light = 0; light < scene.mNumLights; ++light) mark_equipment(scene.mLights[light]->mName);
 }
 
-int NodeTree::add(const Origin& origin, int parent, SourceRig& rig) {
-    const Affine matrix = to_affine(origin.node->mTransformation);
-    SourceNode node{to_string(origin.node->mName), parent};
-    for (const std::optional<Transform>& part : origin.parts) {
-        if (part) node.rest = concatenate(node.rest, *part);
-    }
-    const Transform own = split(matrix);
-    node.rest = concatenate(node.rest, own);
-    if (has_shear(matrix, own)) {
-        rig.report(Severity::warning, fmt::format("the transform of \"{}\" has a shear, which is dropped", node.name),
-                   {}, node.name);
-    }
-
-    const auto index = static_cast<int>(origins_.size());
-    (origin.node->mNumMeshes > 0 ? mesh_nodes_ : plain_nodes_).emplace(node.name, index);
-    origins_.push_back(origin);
-    rig.nodes.push_back(std::move(node));
-    return index;
+int NodeTree::number_of(int node) const {
+    return number_in(origin(node).mName);
 }
 
 int NodeTree::find_joint(std::string_view name) const {

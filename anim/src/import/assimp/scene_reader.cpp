@@ -1,7 +1,6 @@
 #include "import/assimp/scene_reader.h"
 
 #include <algorithm>
-#include <cstring>
 #include <filesystem>
 
 #include <assimp/DefaultIOSystem.h>
@@ -12,18 +11,6 @@
 
 #include "import/text.h"
 #include "sinew/error.h"
-
-#ifdef __ELF__
-namespace Assimp {
-
-/// Takes the place of the library's own, which aborts: Debian builds Assimp with assertions on.
-__attribute__((weak, visibility("default"))) void aiAssertViolation(const char* condition, const char*, int) {
-    if (std::strcmp(condition, "!keys.empty()") == 0) return;  // A curve with no keys, which does no harm.
-    throw sinew::Error(std::string("it fails the check ") + condition);
-}
-
-}  // namespace Assimp
-#endif
 
 namespace sinew {
 namespace {
@@ -69,10 +56,8 @@ SceneReader::SceneReader(std::string bytes, const std::string& extension, Source
       name_(fs::absolute(rig.file).replace_extension(extension).string()),
       importer_(std::make_unique<Assimp::Importer>()) {
     importer_->SetIOHandler(new StandInFiles(name_, bytes_, rig));
-    // With pivots off, Assimp gets real pivots, post-rotations and geometric transforms wrong.
-    importer_->SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, true);
-    // A constant curve may differ from the model's rest pose, which is in another file.
-    importer_->SetPropertyBool(AI_CONFIG_IMPORT_FBX_OPTIMIZE_EMPTY_ANIMATION_CURVES, false);
+    // FBX transforms are read from the file, so Assimp's helper nodes would only be in the way.
+    importer_->SetPropertyBool(AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
     importer_->SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     importer_->SetPropertyBool(AI_CONFIG_IMPORT_REMOVE_EMPTY_BONES, false);
     importer_->SetPropertyBool(AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, true);
@@ -89,17 +74,17 @@ const aiScene& SceneReader::read(int keyframe) {
     const aiScene* scene = importer_->ReadFile(name_, aiProcess_Triangulate);
     if (scene != nullptr && scene->mRootNode != nullptr) return *scene;
 
-    std::string reason = to_utf8(std::string_view(importer_->GetErrorString()).substr(0, 300));
+    std::string reason = to_text(std::string_view(importer_->GetErrorString()).substr(0, 300));
     std::replace_if(
         reason.begin(), reason.end(), [](unsigned char letter) { return letter < ' '; }, ' ');
     if (reason.starts_with("No suitable reader")) {
         throw Error("its content is not Collada, FBX, glTF, BVH, MD2 or any other format that Assimp reads");
     }
-    throw Error(reason.empty() ? "it holds no scene" : "it is damaged or cut short (Assimp says: " + reason + ")");
+    throw Error(reason.empty() ? "it holds no scene" : "Assimp cannot read it: " + reason);
 }
 
 std::string to_string(const aiString& text) {
-    return to_utf8(text.C_Str());
+    return to_text(text.C_Str());
 }
 
 }  // namespace sinew

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 
 #include "import/change_basis.h"
 #include "import/source_rig.h"
@@ -9,10 +10,10 @@
 // They run Assimp unguarded, and their errors do not name the file: call `read_source`.
 namespace sinew {
 
-FileSpace read_fbx(std::string bytes, SourceRig& rig);
-FileSpace read_gltf(std::string bytes, SourceRig& rig);
-FileSpace read_collada(std::string bytes, SourceRig& rig);
-FileSpace read_bvh(std::string bytes, SourceRig& rig);
+FileSpace read_fbx(std::string_view bytes, SourceRig& rig);
+FileSpace read_gltf(std::string_view bytes, SourceRig& rig);
+FileSpace read_collada(std::string_view bytes, SourceRig& rig);
+FileSpace read_bvh(std::string_view bytes, SourceRig& rig);
 FileSpace read_md2(std::string bytes, SourceRig& rig);
 FileSpace read_other_format(std::string bytes, SourceRig& rig);
 

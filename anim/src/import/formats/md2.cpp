@@ -36,7 +36,7 @@ std::vector<std::string> frame_names(std::string_view bytes) {
     names.reserve(count);
     for (std::size_t frame = 0; frame < count; ++frame) {
         const std::string_view name = bytes.substr(first + frame * frame_size + name_offset, name_length);
-        names.push_back(to_utf8(name.substr(0, name.find('\0'))));
+        names.push_back(to_text(name.substr(0, name.find('\0'))));
     }
     return names;
 }
@@ -86,7 +86,7 @@ std::string skin_beside(const std::filesystem::path& file) {
         if (is_image && lower.starts_with(lower_case(file.stem().string())) && (best.empty() || name < best))
             best = name;
     }
-    return best;
+    return to_text(best);
 }
 
 }  // namespace
@@ -95,9 +95,9 @@ FileSpace read_md2(std::string bytes, SourceRig& rig) {
     const std::vector<std::string> names = frame_names(bytes);
     SceneReader reader(std::move(bytes), ".md2", rig);
     const aiScene& first_frame = reader.read();
-    convert_meshes(first_frame, NodeTree(first_frame, false, rig), Dialect::other, rig);
+    convert_meshes(first_frame, NodeTree(first_frame, false, rig), {}, rig);
     if (rig.meshes.empty()) throw Error("it holds no triangles");
-    rig.nodes.front().name = to_utf8(std::filesystem::path(rig.file).stem().string());
+    rig.nodes.front().name = to_text(std::filesystem::path(rig.file).stem().string());
     rig.nodes.front().rest = {};
     if (std::string& skin = rig.materials.front().colour_map.name; skin.starts_with('$')) skin = skin_beside(rig.file);
 

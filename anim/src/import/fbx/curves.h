@@ -1,0 +1,13 @@
+#pragma once
+
+#include <optional>
+
+#include "import/curve.h"
+#include "import/fbx/objects.h"
+
+namespace sinew::fbx {
+
+/// An AnimationCurve object, with its tangents worked out. None if it has no keys.
+[[nodiscard]] std::optional<Curve> read_curve(const Objects& objects, const Record& record);
+
+}  // namespace sinew::fbx
