@@ -19,6 +19,13 @@ if(SINEW_BUILD_LIBRARY)
                           PRIVATE assimp::assimp $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> fmt::fmt sinew_stb
                                   ICU::uc meshoptimizer::meshoptimizer pugixml::pugixml TinyGLTF::TinyGLTF uriparser::uriparser
                                   ZLIB::ZLIB Threads::Threads)
+
+    # A program that links the library finds the default character wherever the program itself lives.
+    file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${PROJECT_BINARY_DIR}/share/sinew SYMBOLIC)
+    set_source_files_properties(src/platform/folders.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
+        "SINEW_BUILT_IN=\"${PROJECT_BINARY_DIR}\";SINEW_INSTALLS_IN=\"${CMAKE_INSTALL_PREFIX}\"")
+    target_compile_definitions(sinew_build INTERFACE $<INSTALL_INTERFACE:SINEW_INSTALL_PREFIX="$<INSTALL_PREFIX>">)
 endif()
 
 if(SINEW_RAGDOLL)

@@ -14,6 +14,3 @@ sinew_optimise_less(sinew 1)
 target_link_libraries(sinew PRIVATE sinew_viewer CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_source_files_properties(commands/main.cpp PROPERTIES COMPILE_DEFINITIONS SINEW_VERSION="${PROJECT_VERSION}")
 
-# The program finds its data beside itself in a build, as it finds it under the prefix once installed.
-file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
-file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${PROJECT_BINARY_DIR}/share/sinew SYMBOLIC)

@@ -13,6 +13,7 @@ int export_glb(const InputFlags& inputs, const std::filesystem::path& output) {
     require_other_than(output, source_files(project));
     const std::string bytes = to_glb(project);
     write_file_atomically(output, bytes);
+    for (const std::string& sentence : left_out_of_glb(project)) fmt::print(stderr, "warning: {}\n", sentence);
     fmt::print(stderr, "Wrote {} ({:.1f} MB)\n", output.string(), static_cast<double>(bytes.size()) / 1e6);
     return 0;
 }

@@ -87,7 +87,8 @@ void print_info_as_json(const Project& project, std::span<const std::size_t> siz
                                      .add("feet", std::move(feet))));
 }
 
-void print_clips(const Cast& cast, std::span<const std::size_t> sizes) {
+void print_clips(const Project& project, std::span<const std::size_t> sizes) {
+    const Cast cast = cast_of(project);
     const std::span<const Clip> clips = cast.clips;
     std::size_t width = 4;
     for (const Clip& clip : clips) width = std::max(width, clip.name.size());
@@ -95,9 +96,11 @@ void print_clips(const Cast& cast, std::span<const std::size_t> sizes) {
     for (std::size_t index = 0; index < clips.size(); ++index) {
         const Clip& clip = clips[index];
         const char* plays = clip.is_additive() ? "added" : clip.loops ? "loop" : "once";
-        fmt::print("{:{}}  {:7.2f}  {:5.2f}  {:5}  {:5}  {:9.1f}  {}\n", clip.name, width, clip.duration,
-                   cast.speed(&clip), plays, clip.foot_downs.size(), static_cast<double>(sizes[index]) / 1000.0,
-                   file_name(clip));
+        const bool is_estimate = project.library && clip.duration > longest_measured_clip;
+        const std::string size =
+            fmt::format("{}{:.1f}", is_estimate ? "~" : "", static_cast<double>(sizes[index]) / 1000.0);
+        fmt::print("{:{}}  {:7.2f}  {:5.2f}  {:5}  {:5}  {:>9}  {}\n", clip.name, width, clip.duration,
+                   cast.speed(&clip), plays, clip.foot_downs.size(), size, file_name(clip));
     }
 }
 
@@ -107,7 +110,7 @@ void print_info_as_text(const Project& project, std::span<const std::size_t> siz
                counted(vertex_count(*parts.model), "vertex", "vertices"),
                counted(parts.model->meshes.size(), "mesh", "meshes"), counted(parts.clips.size(), "clip"),
                length_text(parts.body.height));
-    if (!parts.clips.empty()) print_clips(cast_of(project), sizes);
+    if (!parts.clips.empty()) print_clips(project, sizes);
     fmt::print("\n{:20}clip\n", "role");
     for (const RoleSpec& role : listed_roles(project.document)) {
         fmt::print("{:20}{}\n", role.name, role.clip.empty() ? "(none)" : role.clip);

@@ -10,7 +10,7 @@
 namespace sinew::commands {
 namespace {
 
-/// A character file is edited by hand, so one that is about to change is first copied.
+/// A character file is edited by hand, so one that is about to change is first copied, beside any earlier copies.
 void back_up(const Project& project, const std::filesystem::path& output) {
     std::error_code ignored;
     if (!project.library || !std::filesystem::is_regular_file(output, ignored)) return;
@@ -18,7 +18,10 @@ void back_up(const Project& project, const std::filesystem::path& output) {
     move_sources(document, project.path, output);
     const std::string old_text = read_file(output, limits::character_file_bytes);
     if (old_text.empty() || old_text == format_document(document)) return;
-    const std::string copy = output.string() + ".bak";
+    std::string copy = output.string() + ".bak";
+    for (int number = 2; std::filesystem::exists(copy) && read_file(copy, limits::character_file_bytes) != old_text;
+         ++number)
+        copy = fmt::format("{}.bak{}", output.string(), number);
     write_file_atomically(copy, old_text);
     fmt::print(stderr, "Kept the old file as {}\n", copy);
 }

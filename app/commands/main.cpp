@@ -12,6 +12,7 @@
 
 #include "app/commands/commands.h"
 #include "data/limits.h"
+#include "platform/file_draft.h"
 
 namespace {
 
@@ -204,6 +205,7 @@ int main(int argc, char** argv) {
 #ifdef SIGPIPE
     std::signal(SIGPIPE, SIG_IGN);  // A closed pipe is then a failed write, with a message.
 #endif
+    sinew::remove_drafts_on_signals();
     try {
         return run(argc, argv);
     } catch (const UsageError& error) {

@@ -3,8 +3,12 @@
 #include <string>
 
 #include <fmt/core.h>
+#include <algorithm>
+#include <array>
+#include <fstream>
 
 #include "app/commands/commands.h"
+#include "build/library/library.h"
 #include "import/text.h"
 
 namespace sinew::commands {
@@ -32,6 +36,20 @@ void require_other_than(const std::filesystem::path& output, std::span<const std
                 fmt::format("{}: it is an input or another output, and would be overwritten", output.string()));
         }
     }
+}
+
+void require_no_work_lost(const std::filesystem::path& output, std::string_view own_start) {
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(output, ignored)) return;
+    std::string start(own_start.size(), '\0');
+    start.resize(std::ifstream(output, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
+    if (start.empty() || start == own_start) return;
+
+    const std::filesystem::path real = std::filesystem::canonical(output);
+    constexpr std::array endings{".json", ".sinew", ".bin", ".png", ".jpg", ".jpeg", ".tga", ".obj", ".mp4", ".gif"};
+    if (is_model_file(real) ||
+        std::ranges::any_of(endings, [&](const char* ending) { return has_ending(real, ending); }))
+        throw UsageError(fmt::format("{}: it holds other work, and would be overwritten", output.string()));
 }
 
 }  // namespace sinew::commands

@@ -15,4 +15,11 @@ namespace sinew::commands {
 void require_ending(const std::filesystem::path& output, std::initializer_list<std::string_view> endings);
 void require_other_than(const std::filesystem::path& output, std::span<const std::filesystem::path> taken);
 
+/// For an output that may have any name: refuses to replace a model, a pack, a character file or the like. What
+/// starts with `own_start` is an earlier output of this kind, and may go.
+void require_no_work_lost(const std::filesystem::path& output, std::string_view own_start);
+
+constexpr std::string_view trace_start = R"({"time")";
+constexpr std::string_view recording_start = R"({"format": "sinew recording")";
+
 }  // namespace sinew::commands

@@ -35,6 +35,8 @@ void PlayOutputs::check(const InputFlags& inputs, const SceneFlags& scene, const
         const FileDraft trial(output);
         taken.push_back(output);
     }
+    require_no_work_lost(scene.trace, trace_start);
+    require_no_work_lost(flags.record, recording_start);
 }
 
 PlayOutputs::PlayOutputs(const Player& player, const SceneFlags& scene, const PlayFlags& flags)

@@ -24,13 +24,16 @@ std::vector<std::string> encoding_for(const std::filesystem::path& path) {
 
 VideoFile::VideoFile(const std::filesystem::path& path, int width, int height, double fps)
     : draft_(path), fps_(std::min(fps, has_ending(path, ".gif") ? 30.0 : 60.0)) {
-    std::vector<std::string> arguments{"ffmpeg", "-y", "-loglevel", "error", "-f", "rawvideo", "-pix_fmt", "rgba"};
+    // Without -xerror, ffmpeg exits with 0 when a full disk stops it finishing the file.
+    std::vector<std::string> arguments{"ffmpeg", "-y",       "-xerror",  "-loglevel", "error",
+                                       "-f",     "rawvideo", "-pix_fmt", "rgba"};
     arguments.insert(arguments.end(),
                      {"-s", fmt::format("{}x{}", width, height), "-r", fmt::format("{}", fps_), "-i", "-"});
     for (std::string& argument : encoding_for(path)) arguments.push_back(std::move(argument));
-    arguments.push_back("file:" + draft_.path().string());  // So that no name reads as an option or a protocol.
+    // Given the draft by name, ffmpeg could make it again after Ctrl+C had removed it.
+    arguments.emplace_back("file:/dev/stdout");
     try {
-        ffmpeg_.emplace(arguments);
+        ffmpeg_.emplace(arguments, draft_.path());
     } catch (const MachineError& error) {
         throw MachineError(fmt::format("{}. --video needs it: on Debian, `sudo apt install ffmpeg`", error.what()));
     }
@@ -41,13 +44,21 @@ bool VideoFile::wants_frame(double time) const noexcept {
 }
 
 void VideoFile::add(const Image& frame) {
-    ffmpeg_->write(std::as_bytes(std::span(frame.pixels)));
+    naming_file([&] { ffmpeg_->write(std::as_bytes(std::span(frame.pixels))); });
     ++frames_;
 }
 
 void VideoFile::finish() {
-    ffmpeg_->finish();
+    naming_file([&] { ffmpeg_->finish(); });
     draft_.commit();
+}
+
+void VideoFile::naming_file(const std::function<void()>& work) const {
+    try {
+        work();
+    } catch (const MachineError& error) {
+        draft_.fail(error.what());
+    }
 }
 
 }  // namespace sinew::commands

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 
 #include "platform/file_draft.h"
@@ -27,6 +28,8 @@ public:
     void finish();
 
 private:
+    void naming_file(const std::function<void()>& work) const;
+
     FileDraft draft_;
     double fps_;
     long frames_ = 0;

@@ -9,6 +9,7 @@ namespace sinew::commands {
 
 int view(const InputFlags& inputs, const SceneFlags& scene, std::optional<double> seconds_to_measure) {
     require_other_than(scene.trace, inputs.paths);
+    require_no_work_lost(scene.trace, trace_start);
     std::optional<SettingScript> settings;
     viewer::run_viewer({
         .inputs = inputs.paths,

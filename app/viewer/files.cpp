@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "build/assemble/packed_project.h"
+#include "build/assemble/sources.h"
 #include "build/document/character_file.h"
 #include "build/library/library.h"
 #include "import/text.h"
@@ -27,7 +28,7 @@ bool is_openable(const fs::path& path) {
 fs::path character_file_in_folder(const Project& project) {
     if (!project.path.empty() || project.document.sources.size() != 1) return {};
     std::error_code error;
-    for (fs::directory_iterator entry(project.document.sources.front().path, error);
+    for (fs::directory_iterator entry(source_paths(project.document, {}).front(), error);
          !error && entry != fs::directory_iterator(); entry.increment(error)) {
         if (entry->path().string().ends_with(".sinew.json")) return entry->path();
     }
@@ -79,6 +80,7 @@ Files::Files(Shell& shell, const Paths& inputs, const OpenOptions& options, cons
 
 void Files::load(const Loader& loader, std::function<void(Project)> then, const OpenOptions& options) {
     cancel_loading();
+    load_started_ = fs::file_time_type::clock::now();
     loads_.emplace_back(loader, options, std::move(then));
 }
 
@@ -149,6 +151,7 @@ void Files::watch() {
     const Project& project = bench_->project();
     file_watcher_.watch(project.path.empty() ? Paths{} : Paths{project.path});
     source_watcher_.watch(source_files(project));
+    file_watcher_.report_saves_since(load_started_);
     sources_are_stale_ = file_is_stale_ = false;
 }
 
@@ -248,9 +251,7 @@ void Files::browse_to_open() {
 
 void Files::browse_to_add_clips() {
     const auto add = [this](const Paths& paths) {
-        Document edited = bench_->project().document;
-        if (edited.sources.empty()) edited.sources.push_back({bench_->project().library->model_file.generic_string()});
-        for (const fs::path& path : paths) edited.sources.push_back({path.generic_string()});
+        const Document edited = with_sources_added(bench_->project(), paths);
         load([old = bench_->editor.project(), edited](const OpenOptions&) { return rebuild(*old, edited); },
              [this](Project project) {
                  bench_->editor.take_edited(std::move(project), "add clips");
@@ -263,9 +264,11 @@ void Files::browse_to_add_clips() {
 
 void Files::save(const std::function<void()>& then) {
     const fs::path path = bench_->project().path;
-    // A file that was changed on disk, and did not load, holds work that is not in the editor: ask before replacing it.
-    if (!is_document_path(path) || file_is_stale_) return save_as(then);
-    write(path, then);
+    if (!is_document_path(path)) return save_as(then);
+    if (!file_is_stale_ && !file_watcher_.has_changed()) return write(path, then);
+    // The file holds work that is not in the editor, so ask before replacing it.
+    shell_.notify(path.filename().string() + " was changed by another program.", Severity::warning);
+    save_as(then);
 }
 
 void Files::save_as(const std::function<void()>& then) {

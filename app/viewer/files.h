@@ -78,6 +78,7 @@ private:
     int generation_ = 0;
     std::list<Load> loads_;  ///< All but the last are cancelled, and wait to be collected.
 
+    std::filesystem::file_time_type load_started_;
     FileWatcher file_watcher_;
     FileWatcher source_watcher_;
     bool sources_are_stale_ = false;  ///< They changed, and no reload has gone through since.

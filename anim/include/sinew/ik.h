@@ -32,7 +32,7 @@ void set_goal(Instance& instance, GoalId id, const Goal& goal) noexcept;
 void set_foot_locking(Instance& instance, bool is_on) noexcept;
 [[nodiscard]] bool foot_locking(const Instance& instance) noexcept;
 
-/// Forgets where the feet were held. Call it after a short teleport; a long one is noticed.
+/// Forgets where the feet were held. A teleport of over a quarter of a leg's length in a frame is noticed without it.
 void release_feet(Instance& instance) noexcept;
 
 }  // namespace sinew

@@ -29,4 +29,13 @@ constexpr bool has_origin = requires(T spec) {
     spec.origin;
 };
 
+struct FieldIgnorer {
+    void operator()(const char*, auto, const char*) const noexcept {}
+};
+
+template <class T>
+constexpr bool has_fields = requires {
+    T::fields(FieldIgnorer());
+};
+
 }  // namespace sinew

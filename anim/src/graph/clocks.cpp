@@ -75,7 +75,7 @@ void run_player(const Graph& graph, State state, PlanStep& step, const Interval&
     step.time = player.time_in_clip(to);
     if (from == to) return;
     add_motion(motion, player, from, to, step.share.motion);
-    if (player.events.empty() && player.footsteps.empty()) return;
+    if ((player.events.empty() && player.footsteps.empty()) || state[player.state].is_interrupted) return;
     // A clock that stops at its end got there before the step was over.
     const Interval played{interval.offset, interval.seconds * (to - from) / (unclamped - from)};
     fire_player_events(graph, state, player, from, to, played, step.share);

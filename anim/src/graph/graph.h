@@ -29,6 +29,7 @@ struct Header {
     Placement placement;
     Placement root_motion;
     Facing facing;
+    glm::vec3 lost_travel;  ///< What rounding left out of the position, to go into the next step.
     double global_time;
     double age;  ///< Seconds played, in either direction.
     float since_evaluated;

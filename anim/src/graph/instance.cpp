@@ -55,7 +55,10 @@ void Instance::update(double seconds) noexcept {
 
     Header& header = state[header_slot];
     header.since_evaluated += static_cast<float>(step);
-    header.placement.position += header.facing.turn(header.root_motion.position);
+    const glm::vec3 travel = header.facing.turn(header.root_motion.position) + header.lost_travel;
+    const glm::vec3 before = header.placement.position;
+    header.placement.position += travel;
+    header.lost_travel = travel - (header.placement.position - before);
     if (header.root_motion.heading != 0.0f) {
         set_placement({header.placement.position, wrap_angle(header.placement.heading + header.root_motion.heading)});
     }
@@ -69,6 +72,9 @@ void Instance::set_placement(const Placement& placement) noexcept {
     Header& header = state_of(*this)[header_slot];
     if (placement.heading != header.placement.heading) {
         header.facing = {std::sin(placement.heading), 1.0f - std::cos(placement.heading)};
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+        if (placement.position[axis] != header.placement.position[axis]) header.lost_travel[axis] = 0.0f;
     }
     header.placement = placement;
 }

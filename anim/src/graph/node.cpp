@@ -14,6 +14,10 @@ void Node::enter(State state, float fade) const noexcept {
     for (const auto& each : children_) each->enter(state, fade);
 }
 
+void Node::interrupt(State state) const noexcept {
+    for (const auto& each : children_) each->interrupt(state);
+}
+
 void Node::decide(State state, Decisions& decisions) const noexcept {
     for (const Node* each : deciding_) each->decide(state, decisions);
 }

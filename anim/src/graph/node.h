@@ -25,7 +25,8 @@ struct Playhead {
     double cycles = 0.0;
     double per_second = 0.0;
     bool repeats = false;
-    int player = -1;  ///< The one that it was read from.
+    int player = -1;       ///< The one that it was read from.
+    bool goes_on = false;  ///< It is a machine's, which has another state to play after this one.
 };
 
 /// How a node travels when it has all the weight.
@@ -43,6 +44,9 @@ public:
 
     /// Starts afresh. While its old pose is still on screen, `fade` is the seconds it has to get there; else 0.
     virtual void enter(State state, float fade) const noexcept;
+
+    /// It is being left before its time, so what plays once fires no more events while it fades.
+    virtual void interrupt(State state) const noexcept;
 
     /// Takes the transitions that are ready. Only current states are asked.
     virtual void decide(State state, Decisions& decisions) const noexcept;

@@ -21,6 +21,7 @@ struct PlayerState {
     float ghost_time;
     float ghost_left;  ///< Seconds until the pose from before a restart is gone.
     float ghost_span;
+    bool is_interrupted;
 };
 
 /// One clip node's clock. Players are a flat array, so that a steady frame never walks the tree.

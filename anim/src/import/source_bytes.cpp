@@ -15,7 +15,7 @@ constexpr bool is_one_of = (std::same_as<std::remove_const_t<Value>, Types> || .
 /// Structured bindings name every member, so a struct that gains one stops compiling here.
 template <class Value, class Visit>
 void visit_members(Value& value, Visit& visit) {
-    if constexpr (is_one_of<Value, CrowdedVertex, NodeMotion, MorphMotion>) {
+    if constexpr (is_one_of<Value, ClipEvent, CrowdedVertex, NodeMotion, MorphMotion>) {
         auto& [a, b] = value;
         visit(a, b);
     } else if constexpr (is_one_of<Value, MorphTarget, TransformTracks>) {
@@ -33,6 +33,9 @@ void visit_members(Value& value, Visit& visit) {
     } else if constexpr (is_one_of<Value, SourceMesh>) {
         auto& [a, b, c, d, e, f, g] = value;
         visit(a, b, c, d, e, f, g);
+    } else if constexpr (is_one_of<Value, SourceClip>) {
+        auto& [a, b, c, d, e, f, g, h, i, j, k, l] = value;
+        visit(a, b, c, d, e, f, g, h, i, j, k, l);
     } else {
         auto& [a, b, c, d, e, f, g, h, i, j, k] = value;
         visit(a, b, c, d, e, f, g, h, i, j, k);

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "data/clip.h"
 #include "import/problem.h"
 #include "import/track.h"
 #include "sinew/model.h"
@@ -97,6 +98,7 @@ struct SourceClip {
     double frame_rate = 0.0;  ///< 0 if the format has none.
     std::vector<NodeMotion> nodes;
     std::vector<MorphMotion> morphs;
+    std::vector<ClipEvent> events;  ///< On its tracks' clock.
 
     /// Where the tracks were sampled from curves: the times of the curves' own keys, ascending.
     std::vector<double> curve_keys;

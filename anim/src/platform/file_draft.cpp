@@ -1,6 +1,9 @@
 #include "platform/file_draft.h"
 
+#include <array>
+#include <atomic>
 #include <cerrno>
+#include <csignal>
 #include <cstdio>
 #include <random>
 #include <utility>
@@ -18,6 +21,15 @@ namespace sinew {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// The open drafts' names, where a signal handler can read them.
+std::array<std::atomic<const char*>, 16> open_drafts;
+
+void swap_open_draft(const char* old_name, const char* new_name) noexcept {
+    for (std::atomic<const char*>& slot : open_drafts) {
+        if (const char* expected = old_name; slot.compare_exchange_strong(expected, new_name)) return;
+    }
+}
 
 /// Such a name may lead to a plain file, but whoever opened that expects to find the output through their descriptor.
 bool names_open_stream(const fs::path& path) {
@@ -51,15 +63,20 @@ FileDraft::FileDraft(fs::path target) : target_(std::move(target)), replaced_(ta
         replaced_ = fs::canonical(target_, error);
         if (error) fail(error);
         // A rename would go through regardless, but version control marks files read-only to keep them as they are.
-        if (!can_open(replaced_, "r+b")) fail({errno, std::generic_category()});
+        if (!can_open(replaced_, "r+b")) fail(std::error_code(errno, std::generic_category()));
     }
     draft_ = replaced_.parent_path() / fmt::format(".sinew-{:08x}.tmp", std::random_device{}());
-    if (!can_open(draft_, "wbx")) fail({errno, std::generic_category()});
+    name_ = draft_.string();
+    swap_open_draft(nullptr, name_.c_str());
+    if (can_open(draft_, "wbx")) return;
+    swap_open_draft(name_.c_str(), nullptr);
+    fail(std::error_code(errno, std::generic_category()));
 }
 
 FileDraft::~FileDraft() {
     std::error_code ignored;
     if (!draft_.empty()) fs::remove(draft_, ignored);
+    swap_open_draft(name_.c_str(), nullptr);
 }
 
 void FileDraft::commit() {
@@ -73,8 +90,23 @@ void FileDraft::commit() {
     draft_.clear();
 }
 
-void FileDraft::fail(const std::error_code& cause) const {
-    throw MachineError(fmt::format("{}: cannot be written: {}", target_.string(), cause.message()));
+void FileDraft::fail(std::string_view cause) const {
+    throw MachineError(fmt::format("{}: cannot be written: {}", target_.string(), cause));
+}
+
+void remove_drafts_on_signals() {
+#ifdef SINEW_POSIX
+    const auto remove_and_end = [](int signal) {
+        for (const std::atomic<const char*>& slot : open_drafts) {
+            if (const char* name = slot.load()) ::unlink(name);
+        }
+        std::signal(signal, SIG_DFL);
+        std::raise(signal);
+    };
+    for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+        if (std::signal(signal, remove_and_end) == SIG_IGN) std::signal(signal, SIG_IGN);  // As under nohup.
+    }
+#endif
 }
 
 }  // namespace sinew

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <string_view>
 #include <system_error>
 
 namespace sinew {
@@ -25,12 +26,18 @@ public:
     void commit();
 
     /// Names the target, not the draft.
-    [[noreturn]] void fail(const std::error_code& cause) const;
+    [[noreturn]] void fail(std::string_view cause) const;
+    [[noreturn]] void fail(const std::error_code& cause) const { fail(cause.message()); }
 
 private:
     std::filesystem::path target_;
     std::filesystem::path replaced_;  ///< The target, past any link.
     std::filesystem::path draft_;     ///< Empty if there is none to remove.
+    std::string name_;                ///< The draft's, for the signal handler.
 };
+
+/// Has Ctrl+C, a hang-up or a request to end remove every draft first. Signals are the program's to handle, so only
+/// `main` calls this.
+void remove_drafts_on_signals();
 
 }  // namespace sinew

@@ -1,4 +1,5 @@
 #include "platform/folders.h"
+#include "sinew/build.h"
 
 #include <cstdlib>
 
@@ -6,6 +7,8 @@ namespace sinew {
 namespace {
 
 namespace fs = std::filesystem;
+
+const char* install_prefix = SINEW_INSTALLS_IN;
 
 fs::path from_environment(const char* variable) {
     const char* value = std::getenv(variable);
@@ -26,13 +29,22 @@ fs::path executable_path() {
     return fs::read_symlink("/proc/self/exe", ignored);
 }
 
-fs::path data_folder() {
+bool detail::set_install_prefix(const char* prefix) noexcept {
+    install_prefix = prefix;
+    return true;
+}
+
+fs::path find_installed(const fs::path& name) {
     const fs::path folder = executable_path().parent_path();
-    for (const fs::path& prefix : {folder, folder.parent_path()}) {
+    for (const fs::path& prefix : {folder, folder.parent_path(), fs::path(install_prefix), fs::path(SINEW_BUILT_IN)}) {
         std::error_code ignored;
-        if (fs::is_directory(prefix / "share" / "sinew", ignored)) return prefix / "share" / "sinew";
+        if (!prefix.empty() && fs::exists(prefix / name, ignored)) return prefix / name;
     }
-    return folder / "share" / "sinew";
+    return folder / name;
+}
+
+fs::path data_folder() {
+    return find_installed("share/sinew");
 }
 
 fs::path config_folder() {

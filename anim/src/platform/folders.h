@@ -7,7 +7,10 @@ namespace sinew {
 /// The running program. Empty where the system will not say.
 [[nodiscard]] std::filesystem::path executable_path();
 
-/// What the source tree calls assets/: `share/sinew` beside the program, or beside its folder once installed.
+/// One of Sinew's own files: beside the program, beside its folder, or where the library was installed or built.
+[[nodiscard]] std::filesystem::path find_installed(const std::filesystem::path& name);
+
+/// What the source tree calls assets/.
 [[nodiscard]] std::filesystem::path data_folder();
 
 /// Sinew's folders for this user's settings, and for what it remembers between runs. They may not exist yet.

@@ -31,7 +31,8 @@ int wait_for(pid_t process) {
 
 }  // namespace
 
-PipedProgram::PipedProgram(const std::vector<std::string>& arguments) : name_(arguments.at(0)) {
+PipedProgram::PipedProgram(const std::vector<std::string>& arguments, const std::filesystem::path& output)
+    : name_(arguments.at(0)) {
     std::vector<char*> pointers(arguments.size() + 1, nullptr);
     for (std::size_t i = 0; i < arguments.size(); ++i) pointers[i] = const_cast<char*>(arguments[i].c_str());
     std::array<int, 2> ends{};
@@ -41,6 +42,7 @@ PipedProgram::PipedProgram(const std::vector<std::string>& arguments) : name_(ar
     posix_spawn_file_actions_t actions;
     ::posix_spawn_file_actions_init(&actions);
     ::posix_spawn_file_actions_adddup2(&actions, ends[0], STDIN_FILENO);
+    ::posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, output.c_str(), O_WRONLY, 0);
     const int error = ::posix_spawnp(&process_, pointers[0], &actions, nullptr, pointers.data(), environ);
     ::posix_spawn_file_actions_destroy(&actions);
     ::close(ends[0]);
@@ -72,7 +74,8 @@ void PipedProgram::finish() {
 
 #else
 
-PipedProgram::PipedProgram(const std::vector<std::string>& arguments) : name_(arguments.at(0)) {
+PipedProgram::PipedProgram(const std::vector<std::string>& arguments, const std::filesystem::path&)
+    : name_(arguments.at(0)) {
     throw MachineError("cannot run " + name_ + ": this build cannot start other programs");
 }
 

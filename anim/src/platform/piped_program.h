@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <filesystem>
 #include <span>
 #include <string>
 #include <vector>
@@ -11,8 +12,8 @@ namespace sinew {
 /// The host should ignore SIGPIPE, or a program that stops reading ends the host too.
 class PipedProgram {
 public:
-    /// The first argument is the program, which is looked for on the PATH.
-    explicit PipedProgram(const std::vector<std::string>& arguments);
+    /// The first argument is the program, which is looked for on the PATH. `output` is its standard output.
+    PipedProgram(const std::vector<std::string>& arguments, const std::filesystem::path& output);
     PipedProgram(const PipedProgram&) = delete;
     PipedProgram& operator=(const PipedProgram&) = delete;
 

@@ -11,6 +11,8 @@ namespace {
 // Past any of these, the last evaluation says nothing about this one.
 constexpr float longest_gap = 0.25f;   ///< Seconds.
 constexpr float fastest_run = 25.0f;   ///< Leg lengths a second.
+constexpr float hardest_start = 8.0f;  ///< Leg lengths a second gained in one step; a sprint from standing.
+constexpr float longest_nudge = 0.1f;  ///< Leg lengths; covers a host's collision pushing the character aside.
 constexpr float fastest_turn = 30.0f;  ///< Radians a second.
 
 constexpr float pelvis_seconds = 0.14f;
@@ -87,7 +89,9 @@ private:
         const glm::vec3 moved = frame_.placement.position - stance_.last_placement.position;
         const float turn = wrap_angle(frame_.placement.heading - stance_.last_placement.heading);
         const float seconds = std::abs(frame_.seconds);
+        const float covered = glm::length(on_floor(moved)) / rig_.leg_length_;
         is_first_ = !stance_.has_history || !(seconds <= longest_gap) ||
+                    !(covered <= longest_nudge + (stance_.last_speed + hardest_start) * seconds) ||
                     !(glm::length(moved) <= rig_.leg_length_ * (0.5f + fastest_run * seconds)) ||
                     !(std::abs(turn) <= 1.0f + fastest_turn * seconds) || !std::isfinite(stance_.pelvis);
         step_.locks = stance_.locks;
@@ -100,6 +104,7 @@ private:
             climb_ = moved.y;
         }
         stance_.last_placement = frame_.placement;
+        if (seconds > 0.0f) stance_.last_speed = std::min(fastest_run, covered / seconds);
     }
 
     void hold(int index) {

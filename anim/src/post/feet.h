@@ -23,7 +23,8 @@ struct FootState {
 /// What an instance holds for all its feet together.
 struct StanceState {
     Placement last_placement;
-    float pelvis = 0.0f;  ///< How far the body is raised.
+    float last_speed = 0.0f;  ///< Leg lengths a second.
+    float pelvis = 0.0f;      ///< How far the body is raised.
     float pelvis_speed = 0.0f;
     float pitch = 0.0f;  ///< Of a quadruped on a slope.
     float pitch_speed = 0.0f;

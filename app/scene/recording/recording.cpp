@@ -4,6 +4,7 @@
 
 #include "build/assemble/project.h"
 #include "build/document/character_file.h"
+#include "build/library/library.h"
 
 namespace sinew {
 namespace {
@@ -20,12 +21,12 @@ const Value& value_at(const std::vector<Change<Value>>& changes, long step) noex
     return after == changes.begin() ? nothing : std::prev(after)->value;
 }
 
+/// Files and not folders, so that a file added to a folder does not change the replay.
 std::vector<std::filesystem::path> sources_of(const Project& project) {
     if (!project.library) return {std::filesystem::absolute(project.path)};
     std::vector<std::filesystem::path> sources;
-    for (const SourceSpec& source : project.document.sources) {
-        sources.push_back(std::filesystem::absolute(project.path.parent_path() / source.path).lexically_normal());
-    }
+    if (project.document.sources.empty()) return sources;
+    for (const std::filesystem::path& file : project.library->files) sources.push_back(std::filesystem::absolute(file));
     return sources;
 }
 

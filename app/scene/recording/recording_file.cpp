@@ -9,6 +9,7 @@
 
 #include "app/scene/recording/recording.h"
 #include "data/limits.h"
+#include "import/paths.h"
 #include "import/text.h"
 #include "platform/files.h"
 #include "sinew/error.h"
@@ -88,7 +89,7 @@ CharacterEdit to_edit(const Json& json, const std::filesystem::path& folder) {
                        .kept_back = whole<std::size_t>(json.at("keep").at(1)),
                        .middle = json.at("text")};
     for (const Json& source : json.at("sources")) {
-        edit.sources.push_back((folder / source.get<std::string>()).lexically_normal());
+        edit.sources.push_back(find_path(folder, source.get<std::string>()).lexically_normal());
     }
     return edit;
 }

@@ -1,4 +1,5 @@
 #include "app/viewer/editing/editor.h"
+#include "build/assemble/sources.h"
 
 #include <algorithm>
 #include <utility>
@@ -50,15 +51,13 @@ void Editor::save(const std::filesystem::path& path) {
     Project moved = save_project(*project_, path);
 
     // Sources are relative to the file, so the history must follow it to its new home.
-    const std::filesystem::path old_folder = (std::filesystem::current_path() / project_->path).parent_path();
     for (std::deque<Step>* steps : {&past_, &future_}) {
         for (Step& step : *steps) {
-            std::vector<SourceSpec>& sources = step.document.sources;
-            if (sources == document_.sources) {
-                sources = moved.document.sources;
-                continue;
+            if (step.document.sources == document_.sources) {
+                step.document.sources = moved.document.sources;
+            } else {
+                move_sources(step.document, project_->path, path);
             }
-            for (SourceSpec& source : sources) source.path = (old_folder / source.path).generic_string();
         }
     }
     saved_ = moved.document;
@@ -135,10 +134,7 @@ std::size_t fault_count(const Project& project) {
 
 std::vector<std::filesystem::path> inputs_of(const std::filesystem::path& file, const Document& document) {
     if (!file.empty()) return {std::filesystem::absolute(file)};
-    std::vector<std::filesystem::path> inputs;
-    inputs.reserve(document.sources.size());
-    for (const SourceSpec& source : document.sources) inputs.emplace_back(source.path);
-    return inputs;
+    return document.sources.empty() ? std::vector<std::filesystem::path>() : source_paths(document, {});
 }
 
 }  // namespace sinew::viewer

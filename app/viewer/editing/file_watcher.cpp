@@ -11,6 +11,12 @@ void FileWatcher::watch(std::vector<fs::path> paths) {
     reported_ = last_seen_ = look();
 }
 
+void FileWatcher::report_saves_since(fs::file_time_type time) {
+    const fs::file_time_type now = fs::file_time_type::clock::now();
+    std::erase_if(reported_,
+                  [&](const auto& stamp) { return stamp.second.first >= time && stamp.second.first <= now; });
+}
+
 bool FileWatcher::poll() {
     Stamps now = look();
     const bool is_steady = now == last_seen_;

@@ -7,6 +7,7 @@
 #include "build/assemble/default_graph.h"
 #include "build/assemble/document_roles.h"
 #include "build/assemble/sources.h"
+#include "build/document/migration.h"
 #include "build/library/library.h"
 
 namespace sinew {
@@ -51,9 +52,20 @@ std::vector<Problem> gather_problems(Assembly& assembly) {
     return problems;
 }
 
+std::vector<std::string> names_in(const Library& library) {
+    std::vector<std::string> names = library.skeleton.names;
+    names.insert(names.end(), library.skeleton.channel_names.begin(), library.skeleton.channel_names.end());
+    for (const LibraryClip& clip : library.clips) {
+        names.push_back(clip.name);
+        names.insert(names.end(), clip.unmatched_joints.begin(), clip.unmatched_joints.end());
+    }
+    return names;
+}
+
 Project run_stages(Assembly& assembly, const OpenOptions& options) {
     Document& document = assembly.document;
     if (!assembly.library) assembly.library = import_sources(document, assembly.path, options);
+    if (!assembly.clips_are_current) respell_names(names_in(*assembly.library), document);
     resolve_roles(*assembly.library, document);
     if (!assembly.study) assembly.study = study_document(assembly.library, document);
     if (!assembly.clips_are_current) adopt_roles(*assembly.study, document);

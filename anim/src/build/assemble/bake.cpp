@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <mutex>
+#include <utility>
 
 #include "build/assemble/packed_project.h"
 #include "build/compress/compress.h"
@@ -13,18 +14,49 @@
 namespace sinew {
 namespace {
 
-std::vector<Bytes> compress_clips(const Project& project, float precision, const BakeProgress& progress) {
+using ClipOf = std::function<RawClip(int clip)>;
+
+std::vector<Bytes> compress_clips(const Project& project, const ClipOf& raw, float precision,
+                                  const BakeProgress& progress) {
     const CharacterParts& parts = parts_of(project.character);
     std::vector<Bytes> samples(parts.clips.size());
+    std::vector<float> shares(samples.size());
+    float seconds = 0.0f;
+    for (const Clip& clip : parts.clips) seconds += 1.0f + clip.duration;
     std::mutex reporting;
-    float finished = 0.0f;
-    for_each_in_parallel(samples.size(), [&](std::size_t clip) {
-        samples[clip] = compress_clip(raw_clip(project, static_cast<int>(clip)), parts.skeleton, *parts.model,
-                                      precision, parts.clips[clip].is_additive());
-        const std::scoped_lock lock(reporting);
-        if (progress) progress(++finished / static_cast<float>(samples.size()), parts.clips[clip].name);
+    float done = 0.0f;
+    for_each_in_parallel(samples.size(), [&](std::size_t index) {
+        const Clip& clip = parts.clips[index];
+        const auto report = [&](float share) {
+            const std::scoped_lock lock(reporting);
+            share = std::max(share, shares[index]);
+            done += (share - std::exchange(shares[index], share)) * (1.0f + clip.duration) / seconds;
+            if (progress) progress(std::min(done, 1.0f), clip.name);
+        };
+        samples[index] = compress_clip(raw(static_cast<int>(index)), parts.skeleton, *parts.model, precision,
+                                       clip.is_additive(), report);
+        report(1.0f);
     });
     return samples;
+}
+
+/// Stretches from all through a long clip, end to end.
+RawClip excerpt_of(RawClip clip) {
+    constexpr int stretches = 8;
+    if (clip.duration <= longest_measured_clip) return clip;
+    const int length = std::max(static_cast<int>(longest_measured_clip / clip.time_of(stretches)), 1);
+    if (stretches * length >= clip.frame_count) return clip;
+    for (int frame = 0; frame < stretches * length; ++frame) {
+        const int source = frame / length * (clip.frame_count / stretches) + frame % length;
+        if (source == frame) continue;
+        std::ranges::copy(clip.pose(source), clip.pose(frame).begin());
+        std::ranges::copy(clip.channels(source), clip.channels(frame).begin());
+    }
+    clip.duration = clip.time_of(stretches * length - 1);
+    clip.frame_count = stretches * length;
+    clip.transforms.resize(std::size_t(clip.frame_count) * clip.joint_count);
+    clip.channel_values.resize(std::size_t(clip.frame_count) * clip.channel_count);
+    return clip;
 }
 
 /// A pack is shipped, so it keeps files' names but not the folders they were in.
@@ -38,7 +70,14 @@ CharacterParts without_folders(CharacterParts parts) {
 std::vector<std::size_t> packed_clip_sizes(const Project& project, const BakeProgress& progress) {
     std::vector<std::size_t> sizes;
     if (project.library) {
-        for (const Bytes& clip : compress_clips(project, default_precision, progress)) sizes.push_back(clip.size());
+        std::vector<double> scales(parts_of(project.character).clips.size(), 1.0);
+        const auto excerpt = [&](int clip) {
+            RawClip raw = excerpt_of(raw_clip(project, clip));
+            if (raw.duration > 0.0f) scales[clip] = parts_of(project.character).clips[clip].duration / raw.duration;
+            return raw;
+        };
+        for (const Bytes& clip : compress_clips(project, excerpt, default_precision, progress))
+            sizes.push_back(std::lround(static_cast<double>(clip.size()) * scales[sizes.size()]));
         return sizes;
     }
     const PackFile pack(project.path);
@@ -52,6 +91,7 @@ std::size_t bake_project(const Project& project, const std::filesystem::path& pa
     if (!project.library) throw Error(project.path.string() + ": it is a pack already; bake from its sources");
     if (!is_pack(path)) throw Error(path.string() + ": a pack's name must end in .sinew");
     if (!(precision > 0.0f && std::isfinite(precision))) throw Error("the precision must be a length above 0");
+    require_whole(project);
 
     const CharacterParts parts = without_folders(parts_of(project.character));
     try {
@@ -62,7 +102,8 @@ std::size_t bake_project(const Project& project, const std::filesystem::path& pa
     std::vector<PackedRole> roles;
     roles.reserve(project.document.roles.size());
     for (const RoleSpec& role : project.document.roles) roles.push_back({role.name, role.clip});
-    const Bytes bytes = encode_pack(parts, std::move(roles), compress_clips(project, precision, progress));
+    const auto whole = [&project](int clip) { return raw_clip(project, clip); };
+    const Bytes bytes = encode_pack(parts, std::move(roles), compress_clips(project, whole, precision, progress));
     write_file_atomically(path, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
     return bytes.size();
 }

@@ -8,8 +8,11 @@
 
 namespace sinew {
 
-/// Told the share that is done and the clip just finished. Called from any thread, but one at a time.
+/// Told the share that is done and the clip in hand. Called from any thread, but one at a time.
 using BakeProgress = std::function<void(float done, const std::string& clip)>;
+
+/// In seconds. A longer clip's size is estimated from that much of it.
+constexpr float longest_measured_clip = 20.0f;
 
 /// What each clip's samples take in the project's pack, or would take in one baked at the default precision.
 [[nodiscard]] std::vector<std::size_t> packed_clip_sizes(const Project& project, const BakeProgress& progress = {});

@@ -111,6 +111,7 @@ MotionSpec merged_motion(std::span<const ClipSpec> steps) {
         if (step.range) motion.foot_downs.reset();
         if (step.range) motion.range = step.range;
         if (step.loop) motion.loop = step.loop;
+        if (step.vertical) motion.vertical = step.vertical;
         if (step.speed) motion.speed = step.speed;
         if (step.foot_downs && !is_turned) motion.foot_downs = step.foot_downs;
         if (step.root_motion != RootMotion::automatic) motion.root_motion = step.root_motion;

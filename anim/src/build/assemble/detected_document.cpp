@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "build/assemble/built_clips.h"
+#include "build/assemble/sources.h"
 
 namespace sinew {
 namespace {
@@ -35,6 +36,7 @@ void write_markers(const Project& project, const BuiltClip& built, Document& doc
 Document detected_document(const Project& project) {
     Document document = project.document;
     if (!project.library) return document;
+    pin_sources(project, document);
     if (document.body == BodySpec()) document.body = describe_body(*project.study);
     for (const auto& built : project.built_clips->clips) {
         const bool has_role = std::ranges::count(document.roles, built->clip.name, &RoleSpec::clip) > 0;

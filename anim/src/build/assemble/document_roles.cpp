@@ -22,15 +22,6 @@ void check_role_name(const RoleSpec& role) {
         throw SpecError(role.origin, unknown_name("role", role.name, role_names()));
 }
 
-/// A character that would borrow can do without, so a missing default character is not an error here.
-std::shared_ptr<const Library> lend_if_installed() {
-    try {
-        return default_library();
-    } catch (const Error&) {
-        return nullptr;
-    }
-}
-
 /// The speed of a gait with no steps is guessed from its role, and once it is written as both roles, which of them
 /// it only stands in for is lost.
 void pin_guessed_speed(const Study& study, Document& document) {
@@ -65,7 +56,7 @@ std::vector<Role> stated_roles(const Library& library, const Document& document)
 std::shared_ptr<const Study> study_document(std::shared_ptr<const Library> library, const Document& document) {
     std::ranges::for_each(document.roles, check_role_name);
     const StudyOverrides overrides{document.body, document.retarget, stated_roles(*library, document)};
-    return std::make_shared<Study>(study_library(std::move(library), overrides, lend_if_installed));
+    return std::make_shared<Study>(study_library(std::move(library), overrides, default_library));
 }
 
 void resolve_roles(const Library& library, Document& document) {

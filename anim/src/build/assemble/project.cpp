@@ -9,6 +9,7 @@
 #include "build/assemble/sources.h"
 #include "build/document/character_file.h"
 #include "build/library/library.h"
+#include "import/text.h"
 #include "platform/files.h"
 #include "sinew/build.h"
 
@@ -61,7 +62,8 @@ Project open_models(std::span<const fs::path> inputs, const OpenOptions& options
     Assembly assembly{.document = with_roles({.space = options.space}, options.roles)};
     for (const fs::path& input : inputs) assembly.document.sources.push_back({input.generic_string()});
     Project project = assemble(std::move(assembly), options);
-    for (SourceSpec& source : project.document.sources) source.path = fs::absolute(source.path).generic_string();
+    for (SourceSpec& source : project.document.sources)
+        source.path = to_text(fs::absolute(source.path).generic_string());
     return project;
 }
 
@@ -127,6 +129,7 @@ Project save_project(const Project& project, const fs::path& path) {
     if (!project.library) throw Error(project.path.string() + ": a pack has no sources for a character file to name");
     if (!is_document_path(path)) throw Error(path.string() + ": a character file's name must end in .sinew.json");
     Project saved = project;
+    if (project.path.empty()) pin_sources(project, saved.document);
     move_sources(saved.document, project.path, path);
     saved.path = path;
     const std::string text = format_document(saved.document);
@@ -134,6 +137,14 @@ Project save_project(const Project& project, const fs::path& path) {
     saved.document = parse_document(text, path.string());
     write_file_atomically(path, text);
     return saved;
+}
+
+void require_whole(const Project& project) {
+    std::string errors;
+    for (const Problem& problem : project.problems) {
+        if (problem.severity == Severity::error) errors += "\n" + problem.file + ": " + problem.message;
+    }
+    if (!errors.empty()) throw Error("nothing was written, as not all of the sources loaded:" + errors);
 }
 
 std::vector<fs::path> source_files(const Project& project) {

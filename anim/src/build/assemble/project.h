@@ -63,8 +63,12 @@ struct OpenOptions {
 [[nodiscard]] Project reload(const Project& project, bool sources_changed, const OpenOptions& options = {});
 
 /// Writes the character file atomically, with sources relative to it, and gives the project as it now lives at
-/// `path`. Throws MachineError if the write fails, and Error for a pack, or for a path that is not `*.json`.
+/// `path`. A folder that was opened is saved as the files that it held. Throws MachineError if the write fails, and
+/// Error for a pack, or for a path that is not `*.json`.
 Project save_project(const Project& project, const std::filesystem::path& path);
+
+/// Throws Error, naming each file and cause, if a file or a clip was left out: what is written must not lack it.
+void require_whole(const Project& project);
 
 /// The files and folders whose change calls for `reload` with `sources_changed`. `project.path` is not one.
 [[nodiscard]] std::vector<std::filesystem::path> source_files(const Project& project);

@@ -1,7 +1,12 @@
 #include "build/assemble/sources.h"
 
+#include <algorithm>
+#include "build/document/migration.h"
+#include "build/library/input_files.h"
 #include "build/library/library.h"
 #include "data/names.h"
+#include "import/paths.h"
+#include "import/text.h"
 #include "platform/folders.h"
 
 namespace sinew {
@@ -25,10 +30,36 @@ void require_source(const SourceSpec& source, const fs::path& path) {
                                                       : unknown_name("source", source.path, neighbours));
 }
 
-/// With the links in its folders resolved, since ".." leaves the real folder; the last name is kept.
-fs::path with_real_folder(const fs::path& path) {
+/// Sources are relative to the file itself, and not to a link that leads to it.
+fs::path home_of(const fs::path& character_file) {
+    std::error_code ignored;
+    return (fs::is_symlink(character_file, ignored) ? fs::weakly_canonical(character_file) : character_file)
+        .parent_path();
+}
+
+fs::path source_path(const SourceSpec& source, const fs::path& character_file) {
+    const fs::path home = home_of(character_file);
+    // Version 1 files may be relative to the link that they were saved through, or be in Latin-1.
+    const std::array places{find_path(home, source.path), find_path(character_file.parent_path(), source.path),
+                            find_path(home, as_latin_1(source.path))};
+    std::error_code ignored;
+    const auto found = std::ranges::find_if(places, [&](const fs::path& place) { return fs::exists(place, ignored); });
+    return found == places.end() ? places.front() : *found;
+}
+
+/// How a character file names `path`; by its whole path if the file has no place yet.
+std::string written_path(const fs::path& path, const fs::path& character_file) {
     const fs::path whole = fs::absolute(path);
-    return (fs::weakly_canonical(whole.parent_path()) / whole.filename()).lexically_normal();
+    if (character_file.empty()) return to_text(whole.generic_string());
+    const fs::path home = fs::absolute(home_of(character_file) / ".").lexically_normal();
+    fs::path relative = whole.lexically_normal().lexically_proximate(home);
+    // ".." leaves the real folder, so a way that goes up is found with the links resolved.
+    std::error_code ignored;
+    if (*relative.begin() == ".." || !fs::equivalent(home / relative, whole, ignored)) {
+        const fs::path real = fs::weakly_canonical(whole.parent_path()) / whole.filename();
+        relative = real.lexically_normal().lexically_proximate(fs::weakly_canonical(home));
+    }
+    return to_text(relative.generic_string());
 }
 
 }  // namespace
@@ -42,7 +73,7 @@ std::vector<fs::path> source_paths(const Document& document, const fs::path& cha
     if (document.sources.empty()) return {default_folder()};
     std::vector<fs::path> paths;
     paths.reserve(document.sources.size());
-    for (const SourceSpec& source : document.sources) paths.push_back(character_file.parent_path() / source.path);
+    for (const SourceSpec& source : document.sources) paths.push_back(source_path(source, character_file));
     return paths;
 }
 
@@ -59,12 +90,29 @@ std::shared_ptr<const Library> import_sources(const Document& document, const fs
         load_library(paths, {{up, space.unit, space.left_handed}, options.progress, options.cancel}));
 }
 
+void pin_sources(const Project& project, Document& document) {
+    const auto is_folder = [](const fs::path& path) { return fs::is_directory(path); };
+    if (document.sources.empty() || std::ranges::none_of(source_paths(document, project.path), is_folder)) return;
+    const Origin first = document.sources.front().origin;
+    document.sources.clear();
+    for (const fs::path& file : project.library->files) document.sources.push_back({written_path(file, project.path)});
+    document.sources.front().origin = first;
+}
+
+Document with_sources_added(const Project& project, std::span<const fs::path> paths) {
+    Document document = project.document;
+    if (document.sources.empty()) document.sources.push_back({written_path(project.library->model_file, project.path)});
+    std::vector<Problem> ignored;
+    for (const InputFile& file : list_inputs(paths, ignored))
+        document.sources.push_back({written_path(file.path, project.path)});
+    return document;
+}
+
 void move_sources(Document& document, const fs::path& from, const fs::path& to) {
     if (from == to) return;
-    const fs::path folder = with_real_folder(to).parent_path();
     for (SourceSpec& source : document.sources) {
-        if (!from.empty() && fs::path(source.path).is_absolute()) continue;
-        source.path = with_real_folder(from.parent_path() / source.path).lexically_proximate(folder).generic_string();
+        if (from.empty() || fs::path(source.path).is_relative())
+            source.path = written_path(source_path(source, from), to);
     }
 }
 

@@ -20,6 +20,12 @@ namespace sinew {
                                                             const std::filesystem::path& character_file,
                                                             const OpenOptions& options);
 
+/// Lists the files that the project loaded in place of its folders, so that a file added to one changes nothing.
+void pin_sources(const Project& project, Document& document);
+
+/// The project's document with these files, and the files now in these folders, as further sources.
+[[nodiscard]] Document with_sources_added(const Project& project, std::span<const std::filesystem::path> paths);
+
 /// Rewrites the sources of a document at `from` to be relative to a character file at `to`.
 void move_sources(Document& document, const std::filesystem::path& from, const std::filesystem::path& to);
 

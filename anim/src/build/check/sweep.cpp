@@ -45,6 +45,22 @@ bool leaves(const NodeSpec& machine, const NodeSpec& state, const TransitionSpec
     return state.name != transition.to && std::ranges::none_of(machine.transitions, comes_first);
 }
 
+/// A wildcard is tried from the first state and a few others, starting `turn` further on, so that the work grows
+/// with the number of transitions and every state still has its turn.
+std::vector<const NodeSpec*> states_left_by(const NodeSpec& machine, const TransitionSpec& transition,
+                                            std::size_t turn) {
+    constexpr std::size_t max_states = 6;
+    std::vector<const NodeSpec*> states;
+    for (const NodeSpec& state : machine.children) {
+        if (machine.kind == NodeKind::machine && leaves(machine, state, transition)) states.push_back(&state);
+    }
+    if (states.size() <= max_states) return states;
+    std::rotate(states.begin() + 1, states.begin() + 1 + static_cast<std::ptrdiff_t>(turn % (states.size() - 1)),
+                states.end());
+    states.resize(max_states);
+    return states;
+}
+
 class Sweeper {
 public:
     Sweeper(const Character& character, const CheckOptions& options)
@@ -175,9 +191,7 @@ Sweeps sweep_motion(const Character& character, const CheckOptions& options) {
 
     std::vector<std::pair<const NodeSpec*, const TransitionSpec*>> ways;
     for (const TransitionSpec& transition : root.transitions) {
-        for (const NodeSpec& from : states) {
-            if (is_machine && leaves(root, from, transition)) ways.emplace_back(&from, &transition);
-        }
+        for (const NodeSpec* from : states_left_by(root, transition, ways.size())) ways.emplace_back(from, &transition);
     }
 
     Sweeps sweeps{std::vector<SweepResult>(states.size()), std::vector<SweepResult>(ways.size())};

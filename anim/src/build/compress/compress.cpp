@@ -81,10 +81,13 @@ struct Attempt {
 };
 
 Attempt compress_frames(const RawClip& frames, int gauge_frames, const Skeleton& skeleton, const SkinGauge& gauge,
-                        float precision) {
+                        float precision, const std::function<void(float)>& progress) {
+    constexpr float usual_rounds = 12.0f;
     const ScalarTracks tracks(frames);
+    float rounds = 0.0f;
     // Errors are always measured on what the real decoder gives.
     const auto measure = [&](std::span<const double> steps) {
+        if (progress) progress(-std::expm1(-++rounds / usual_rounds));
         return gauge.measure(*load_compressed_samples(encode_tracks(tracks, steps, usual_segment), tracks.shape));
     };
     StepBudget budget(tracks, gauge, skeleton, gauge_frames, precision);
@@ -103,13 +106,13 @@ Attempt compress_frames(const RawClip& frames, int gauge_frames, const Skeleton&
 }  // namespace
 
 Bytes compress_clip(const RawClip& clip, const Skeleton& skeleton, const Model& model, float precision,
-                    bool is_additive) {
+                    bool is_additive, const std::function<void(float)>& progress) {
     const SkinGauge gauge(clip, skeleton, model, is_additive);
     if (const std::optional<RawClip> thinned = at_lower_rate(clip, gauge, precision)) {
-        Attempt attempt = compress_frames(*thinned, clip.frame_count, skeleton, gauge, precision);
+        Attempt attempt = compress_frames(*thinned, clip.frame_count, skeleton, gauge, precision, progress);
         if (attempt.is_within_bound) return std::move(attempt.bytes);
     }
-    return compress_frames(clip, clip.frame_count, skeleton, gauge, precision).bytes;
+    return compress_frames(clip, clip.frame_count, skeleton, gauge, precision, progress).bytes;
 }
 
 float skin_error(const ClipSamples& samples, const RawClip& clip, const Skeleton& skeleton, const Model& model,

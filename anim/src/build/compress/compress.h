@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "data/raw_clip.h"
@@ -14,7 +15,8 @@ constexpr float default_precision = 1e-4f;
 /// The skin is each joint's share of `model`, and at least a 3 cm shell around the joint.
 /// A difference clip is measured as applied to the rest pose. Threads may compress different clips at once.
 [[nodiscard]] std::vector<std::uint8_t> compress_clip(const RawClip& clip, const Skeleton& skeleton, const Model& model,
-                                                      float precision, bool is_additive = false);
+                                                      float precision, bool is_additive = false,
+                                                      const std::function<void(float done)>& progress = {});
 
 class ClipSamples;
 

@@ -27,8 +27,13 @@ SkinGauge::SkinGauge(const RawClip& clip, const Skeleton& skeleton, const Model&
       reach_(clip.channel_count) {
     find_skin(model);
     model_poses_.reserve(clip.transforms.size());
+    channels_.resize(clip.channel_values.size());
+    std::vector<Transform> local(clip.joint_count);
     for (int frame = 0; frame < clip.frame_count; ++frame) {
-        const std::vector<Affine> pose = place(clip.pose(frame));
+        // Minutes into a clip, a float's time misses the frame by more than the bound allows, for any version of it.
+        clip.sample(clip.time_of(frame), local,
+                    std::span(channels_).subspan(std::size_t(frame) * clip.channel_count, clip.channel_count));
+        const std::vector<Affine> pose = place(local);
         model_poses_.insert(model_poses_.end(), pose.begin(), pose.end());
     }
 }
@@ -88,7 +93,8 @@ SkinGauge::Reading SkinGauge::measure(const Version& version) const {
         version(clip_.time_of(frame), pose, channels);
         float from_morphs = 0.0f;
         for (int channel = 0; channel < clip_.channel_count; ++channel) {
-            from_morphs += reach_[channel] * std::abs(channels[channel] - clip_.channels(frame)[channel]);
+            from_morphs += reach_[channel] *
+                           std::abs(channels[channel] - channels_[std::size_t(frame) * clip_.channel_count + channel]);
         }
         const std::vector<Affine> placed = place(pose);
         for (int joint = 0; joint < clip_.joint_count; ++joint) {

@@ -47,6 +47,7 @@ private:
     std::vector<std::vector<glm::vec3>> points_;
     std::vector<float> reach_;
     std::vector<Affine> model_poses_;
+    std::vector<float> channels_;
 };
 
 }  // namespace sinew

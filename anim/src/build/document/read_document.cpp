@@ -205,8 +205,9 @@ bool is_document_path(const std::filesystem::path& path) {
 Document parse_document(std::string_view text, const std::string& file, std::vector<Problem>* out_problems) {
     Document document;
     Reader reader;
+    const std::string decoded = to_text(text);
     try {
-        Json root = parse_json(to_text(text));
+        Json root = parse_json(decoded);
         if (root.kind != Kind::object) throw SpecError({root.line}, R"(it must be an object, as in {"sources": []})");
         check_version(root);
         reader.read(root, "", document);
@@ -216,6 +217,9 @@ Document parse_document(std::string_view text, const std::string& file, std::vec
         throw Error(fmt::format("{}:1: {}", file, error.what()));
     }
     if (out_problems == nullptr) return document;
+    if (has_undecoded_bytes(decoded) && !has_undecoded_bytes(text))
+        out_problems->push_back(
+            {Severity::warning, file + ":1", "some of its letters are not UTF-8; save it as UTF-8"});
     std::ranges::stable_sort(reader.warnings, {}, &SpecError::line);
     for (const SpecError& warning : reader.warnings) {
         out_problems->push_back({Severity::warning, fmt::format("{}:{}", file, warning.line), warning.what()});

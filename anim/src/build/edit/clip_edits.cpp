@@ -143,6 +143,18 @@ void subtract_pose(const BodyMap& body, const RawClip& reference, float time, Cl
     clip.root_track.clear();
 }
 
+void add_rest_pose(const Skeleton& skeleton, RawClip& difference) {
+    for (int frame = 0; frame < difference.frame_count; ++frame) {
+        for (int joint = 0; joint < difference.joint_count; ++joint) {
+            const Transform& rest = skeleton.rest[joint];
+            Transform& local = difference.pose(frame)[joint];
+            local = {rest.translation + local.translation, rest.rotation * local.rotation, rest.scale * local.scale};
+        }
+        for (int channel = 0; channel < difference.channel_count; ++channel)
+            difference.channels(frame)[channel] += skeleton.rest_channels[channel];
+    }
+}
+
 void set_foot_downs(const ClipSpec& spec, Clip& clip) {
     if (!spec.foot_downs) return;
     clip.foot_downs.clear();

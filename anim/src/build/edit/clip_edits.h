@@ -28,4 +28,7 @@ void add_locator(const LocatorSpec& spec, const Skeleton& skeleton, const RawCli
 /// `time`, clamped if it is outside the clip by no more than rounding.
 [[nodiscard]] float time_in_clip(float time, const Clip& clip, const Origin& origin);
 
+/// Makes a difference clip an ordinary one again, on the rest pose.
+void add_rest_pose(const Skeleton& skeleton, RawClip& difference);
+
 }  // namespace sinew

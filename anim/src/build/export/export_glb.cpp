@@ -2,13 +2,17 @@
 
 #include <numeric>
 
+#include "build/assemble/built_clips.h"
 #include "build/assemble/project.h"
+#include "build/body/geometry.h"
+#include "build/edit/clip_edits.h"
 #include "build/export/glb_writer.h"
 #include "build/library/library.h"
 #include "build/parallel.h"
 #include "build/study/study.h"
 #include "graph/character_parts.h"
 #include "import/source_rig.h"
+#include "import/text.h"
 
 namespace sinew {
 namespace {
@@ -63,25 +67,40 @@ std::vector<std::uint16_t> write_skin(GlbWriter& writer, const Skeleton& skeleto
     return skin_joints;
 }
 
-/// With the travel that was taken out of it put back.
+/// With the travel that was taken out of it put back. A difference clip is added to the rest pose.
 RawClip played_clip(const Project& project, int index) {
-    const CharacterParts& parts = parts_of(project.character);
+    const Skeleton& skeleton = parts_of(project.character).skeleton;
+    const Clip& clip = parts_of(project.character).clips[index];
     RawClip raw = raw_clip(project, index);
+    if (clip.is_additive()) add_rest_pose(skeleton, raw);
     for (int frame = 0; frame < raw.frame_count; ++frame) {
-        const Placement root = parts.clips[index].root_at(raw.time_of(frame));
-        for (int joint = 0; joint < raw.joint_count; ++joint) {
-            if (parts.skeleton.parents[joint] != no_joint) continue;
-            Transform& local = raw.pose(frame)[joint];
-            local = concatenate({root.position, glm::angleAxis(root.heading, up_axis)}, local);
-        }
+        const Placement root = clip.root_at(raw.time_of(frame));
+        transform_roots(skeleton, {root.position, glm::angleAxis(root.heading, up_axis)}, raw.pose(frame));
+        if (project.study) transform_roots(skeleton, inverse_uniform(project.study->staging), raw.pose(frame));
     }
     return raw;
 }
 
+bool changes_motion(const ClipSpec& spec) {
+    return spec.range || spec.root_motion != RootMotion::automatic || spec.mirror || spec.reverse || spec.additive ||
+           !spec.curves.empty() || !spec.events.empty();
+}
+
+NamedClip exported_clip(const Project& project, int index) {
+    const BuiltClip& built = *project.built_clips->clips[index];
+    if (!project.study || std::ranges::any_of(built.recipe.steps, changes_motion))
+        return {built.clip.name, played_clip(project, index), built.clip.events};
+    const int own = project.study->clips[built.recipe.source].library_index;
+    return {built.clip.name, authored_clip(*project.study, built.recipe.source),
+            own < 0 ? std::vector<ClipEvent>() : project.library->clips[own].events};
+}
+
 }  // namespace
 
-std::string to_glb(const Skeleton& skeleton, const Model& model, std::span<const NamedClip> clips) {
+std::string to_glb(const Skeleton& skeleton, const Model& model, std::span<const NamedClip> clips,
+                   const std::string& model_file) {
     GlbWriter writer;
+    writer.json["asset"] = {{"version", "2.0"}, {"generator", "Sinew"}, {"extras", {{"model", model_file}}}};
     const std::vector<std::size_t> roots = write_joints(writer, skeleton);
     const std::vector<std::uint16_t> skin_joints = write_skin(writer, skeleton, model);
     std::vector<std::size_t> top_nodes = write_meshes(writer, skeleton, model, skin_joints);
@@ -93,19 +112,37 @@ std::string to_glb(const Skeleton& skeleton, const Model& model, std::span<const
 }
 
 std::string to_glb(const Project& project) {
-    std::vector<NamedClip> clips;
-    if (project.study) {
-        clips.resize(project.study->clips.size());
-        for_each_in_parallel(clips.size(), [&](std::size_t clip) {
-            clips[clip] = {project.study->clips[clip].name, authored_clip(*project.study, static_cast<int>(clip))};
-        });
-        return to_glb(project.library->skeleton, *project.library->model, clips);
-    }
+    require_whole(project);
     const CharacterParts& parts = parts_of(project.character);
-    for (int clip = 0; clip < static_cast<int>(parts.clips.size()); ++clip) {
-        if (!parts.clips[clip].is_additive()) clips.push_back({parts.clips[clip].name, played_clip(project, clip)});
+    std::vector<NamedClip> clips(parts.clips.size());
+    for_each_in_parallel(clips.size(),
+                         [&](std::size_t clip) { clips[clip] = exported_clip(project, static_cast<int>(clip)); });
+    if (!project.library) return to_glb(parts.skeleton, *parts.model, clips);
+    return to_glb(project.library->skeleton, *parts.model, clips,
+                  to_text(project.library->model_file.filename().string()));
+}
+
+std::vector<std::string> left_out_of_glb(const Project& project) {
+    const CharacterParts& parts = parts_of(project.character);
+    std::vector<std::string> curves = parts.skeleton.channel_names;
+    for (const Leg& leg : parts.body.legs) {
+        if (leg.contact_channel >= 0) curves[leg.contact_channel].clear();
     }
-    return to_glb(parts.skeleton, *parts.model, clips);
+    std::vector<std::string> skins;
+    for (const Mesh& mesh : parts.model->meshes) {
+        for (const MorphTarget& morph : mesh.morphs) curves[morph.channel].clear();
+        if (!mesh.dual_quaternion_shares.empty()) skins.push_back(mesh.name);
+    }
+    std::erase(curves, "");
+    std::vector<std::string> locators;
+    for (const Clip& clip : parts.clips) {
+        for (const Locator& locator : clip.locators) locators.push_back(locator.name);
+    }
+    std::vector<std::string> sentences;
+    if (!curves.empty()) sentences.push_back("glTF has no float curves, so these are left out: " + listed(curves));
+    if (!locators.empty()) sentences.push_back("glTF has no locators, so these are left out: " + listed(locators));
+    if (!skins.empty()) sentences.push_back("glTF has no dual-quaternion skins, so these are linear: " + listed(skins));
+    return sentences;
 }
 
 }  // namespace sinew

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "data/clip.h"
 #include "data/raw_clip.h"
 #include "sinew/model.h"
 
@@ -14,13 +15,19 @@ struct Project;
 struct NamedClip {
     std::string name;
     RawClip raw;
+    std::vector<ClipEvent> events;
 };
 
 /// The bytes of a .glb file with one skin, which holds every joint. Throws Error if it would pass 4 GiB.
-[[nodiscard]] std::string to_glb(const Skeleton& skeleton, const Model& model, std::span<const NamedClip> clips);
+/// `model_file` is noted in it, so that the export is passed over in a folder that holds that file too.
+[[nodiscard]] std::string to_glb(const Skeleton& skeleton, const Model& model, std::span<const NamedClip> clips,
+                                 const std::string& model_file = {});
 
-/// The rig and all its clips as authored, in the space of its files; those of other skeletons, and those borrowed
-/// from the default character, are retargeted. A pack has only its clips as they play, so it gives those.
+/// The rig and all its clips, in the space of its files. A clip that the character file makes or edits is written as
+/// it plays, and the others as authored. Throws Error if a source failed to load.
 [[nodiscard]] std::string to_glb(const Project& project);
+
+/// A sentence for each kind of thing in the project that glTF cannot hold.
+[[nodiscard]] std::vector<std::string> left_out_of_glb(const Project& project);
 
 }  // namespace sinew

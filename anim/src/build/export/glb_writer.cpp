@@ -73,7 +73,6 @@ std::size_t GlbWriter::add_sparse(std::span<const std::uint32_t> places, std::sp
 }
 
 std::string GlbWriter::finish() && {
-    json["asset"] = {{"version", "2.0"}, {"generator", "Sinew"}};
     add("buffers", {{"byteLength", buffer_.size()}});
     std::string bytes = gltf::make_glb(json.dump(-1, ' ', false, Json::error_handler_t::replace), buffer_);
     if (bytes.size() > std::numeric_limits<std::uint32_t>::max())

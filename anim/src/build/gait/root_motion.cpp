@@ -17,23 +17,28 @@ Affine staged_matrix(const StudiedRig& rig, std::span<const Transform> pose, int
     return to_affine(rig.staging) * matrix;
 }
 
-/// How far over the ground a joint gets from where it starts.
-float excursion(const StudiedRig& rig, const RawClip& clip, int joint) {
+/// How far a joint gets from where it starts, along the axes that are 1 in `axes`.
+float excursion(const StudiedRig& rig, const RawClip& clip, int joint, const glm::vec3& axes) {
     const glm::vec3 start = staged_matrix(rig, clip.pose(0), joint).translation();
     float furthest = 0.0f;
     for (int frame = clip.frame_count - 1; frame > 0; frame -= 1 + clip.frame_count / 32) {
-        furthest = std::max(furthest,
-                            glm::length(on_ground(staged_matrix(rig, clip.pose(frame), joint).translation() - start)));
+        furthest =
+            std::max(furthest, glm::length(axes * (staged_matrix(rig, clip.pose(frame), joint).translation() - start)));
     }
     return furthest;
 }
 
-/// A joint on the floor above the hips that the author moved or turned to say where the character is.
-std::vector<Placement> root_joint_path(const StudiedRig& rig, const RawClip& clip) {
+/// A joint on the floor above the hips, which an author may move or turn to say where the character is.
+int root_joint(const StudiedRig& rig) {
     int root = rig.skeleton.parents[rig.body.hips];
     while (root != no_joint && rig.standing[root].translation().y > 0.2f * rig.body.hip_height) {
         root = rig.skeleton.parents[root];
     }
+    return root;
+}
+
+std::vector<Placement> root_joint_path(const StudiedRig& rig, const RawClip& clip) {
+    const int root = root_joint(rig);
     if (root == no_joint) return {};
     const glm::vec3 origin = rig.standing[root].translation();
     const Affine from_standing = inverse(rig.standing[root]);
@@ -90,10 +95,10 @@ Placement fixed_place(const StudiedRig& rig, const Trace& trace, float heading) 
 
 }  // namespace
 
-std::vector<int> find_carriers(const StudiedRig& rig, const RawClip& clip) {
+std::vector<int> find_carriers(const StudiedRig& rig, const RawClip& clip, const glm::vec3& axes) {
     const Skeleton& skeleton = rig.skeleton;
     const int thigh = rig.body.legs[0].hip;
-    const float body_excursion = excursion(rig, clip, thigh);
+    const float body_excursion = excursion(rig, clip, thigh, axes);
     const bool travels = body_excursion > 0.3f * rig.leg_length;
     std::vector<int> carriers;
     std::vector<bool> is_carried(skeleton.joint_count());
@@ -102,7 +107,8 @@ std::vector<int> find_carriers(const StudiedRig& rig, const RawClip& clip) {
         is_carried[joint] = parent != no_joint && is_carried[parent];
         if (is_carried[joint]) continue;
         if (skeleton.is_under(thigh, joint)) {
-            is_carried[joint] = travels ? excursion(rig, clip, joint) > 0.5f * body_excursion : joint == rig.body.hips;
+            is_carried[joint] =
+                travels ? excursion(rig, clip, joint, axes) > 0.5f * body_excursion : joint == rig.body.hips;
         } else {
             const auto is_ankle = [joint](const Leg& leg) { return leg.ankle == joint; };
             is_carried[joint] =
@@ -121,6 +127,33 @@ void move_body(const StudiedRig& rig, std::span<const int> carriers, const Place
         pose[joint].translation = moved.translation;
         if (change.heading != 0.0f) pose[joint].rotation = moved.rotation;
     }
+}
+
+std::vector<float> take_out_rise(const StudiedRig& rig, RawClip& clip, bool is_steady) {
+    constexpr float min_root_rise = 0.05f;  // Of leg length; less is noise on a root that was meant to stay down.
+    constexpr float step_seconds = 0.2f;    // Smoothing over this turns stairs into a ramp.
+    if (!(clip.duration > 0.0f)) return {};
+    std::vector<Placement> path(clip.frame_count);
+    if (const int root = root_joint(rig);
+        root != no_joint && excursion(rig, clip, root, up_axis) > min_root_rise * rig.leg_length) {
+        for (int frame = 0; frame < clip.frame_count; ++frame)
+            path[frame].position.y = staged_matrix(rig, clip.pose(frame), root).translation().y;
+    } else {
+        const Trace trace = trace_clip(rig, clip);
+        const std::vector<float> clearances = trace.clearances();
+        for (int frame = 0; frame < clip.frame_count; ++frame)
+            path[frame].position.y = clearances[frame * trace.per_frame];
+        path = smoothed(path, static_cast<int>(step_seconds / clip.time_of(1)));
+    }
+
+    const std::vector<int> carriers = find_carriers(rig, clip, up_axis);
+    std::vector<float> rise(clip.frame_count);
+    for (int frame = 0; frame < clip.frame_count; ++frame) {
+        rise[frame] = (is_steady ? path.back() : path[frame]).position.y - path[0].position.y;
+        if (is_steady) rise[frame] *= clip.time_of(frame) / clip.duration;
+        move_body(rig, carriers, {-rise[frame] * up_axis}, clip.pose(frame));
+    }
+    return rise;
 }
 
 std::vector<Placement> steady_path(const StudiedRig& rig, const Trace& trace, float heading) {

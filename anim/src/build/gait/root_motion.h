@@ -9,11 +9,16 @@ namespace sinew {
 
 /// The topmost joints that go where the body goes in this clip: a root joint or the hips, and any feet and controls
 /// that are animated beside them. Travel taken out there leaves every other track as it is in an in-place clip.
-[[nodiscard]] std::vector<int> find_carriers(const StudiedRig& rig, const RawClip& clip);
+[[nodiscard]] std::vector<int> find_carriers(const StudiedRig& rig, const RawClip& clip,
+                                             const glm::vec3& axes = {1.0f, 0.0f, 1.0f});
 
 /// Moves a local pose in the file's space by `change`, which is in the staged space.
 void move_body(const StudiedRig& rig, std::span<const int> carriers, const Placement& change,
                std::span<Transform> pose);
+
+/// Lowers each frame by how far the clip has climbed, and gives those heights. They follow the root joint if that
+/// rises, and else the lower foot; `is_steady` puts them on a straight line.
+[[nodiscard]] std::vector<float> take_out_rise(const StudiedRig& rig, RawClip& clip, bool is_steady);
 
 /// Where a character must stand at each frame of a gait, if it is to go in a straight line with its hips over it.
 [[nodiscard]] std::vector<Placement> steady_path(const StudiedRig& rig, const Trace& trace, float heading);

@@ -9,6 +9,7 @@
 #include "build/gait/cycle.h"
 #include "build/gait/root_motion.h"
 #include "build/gait/seam.h"
+#include "data/clip.h"
 
 namespace sinew {
 namespace {
@@ -25,6 +26,7 @@ struct Take {
     float lift = 0.0f;
     std::vector<Placement> path;  ///< By frame; empty without a body.
     std::vector<Placement> root_track;
+    std::vector<float> rise;  ///< By frame, if it was taken out.
 };
 
 RawClip slice(const RawClip& clip, const glm::vec2& range) {
@@ -75,6 +77,8 @@ Take trim(const StudiedRig& rig, const RawClip& clip, const Casting& casting, co
     ClipFacts& facts = take.facts;
     facts.range = range_of(rig, clip, spec);
     take.raw = slice(clip, facts.range);
+    if (spec.vertical == true && spec.root_motion != RootMotion::keep && rig.has_body())
+        take.rise = take_out_rise(rig, take.raw, spec.root_motion == RootMotion::steady);
     facts.is_pose = is_still(take.raw);
     Seam seam = measure_seam(rig, take.raw);
     const std::optional<bool> loop = spec.loop ? spec.loop : casting.loop;
@@ -84,7 +88,7 @@ Take trim(const StudiedRig& rig, const RawClip& clip, const Casting& casting, co
     if (rig.has_body()) {
         take.trace = trace_clip(rig, take.raw);
         if (facts.loops && seam.is_closed) take.gait = find_gait(rig, take.trace);
-        const bool may_cut = casting.wants_cycle && !spec.range && loop != false && !facts.is_pose;
+        const bool may_cut = casting.wants_cycle && !spec.range && take.rise.empty() && loop != false && !facts.is_pose;
         if (!take.gait && may_cut && cut_cycle(rig, take)) {
             seam = measure_seam(rig, take.raw);
         } else if (!seam.is_closed && (facts.loops || (may_cut && seam.is_near))) {
@@ -154,6 +158,17 @@ void find_travel(const StudiedRig& rig, const Casting& casting, const MotionSpec
     if (take.root_track.empty() || !(duration > 0.0f)) return;
     take.facts.speed = glm::length(take.root_track.back().position) / duration;
     take.facts.direction = heading_of(take.root_track.back().position);
+}
+
+void add_rise(Take& take) {
+    std::vector<float>& rise = take.rise;
+    if (rise.size() < 2) return;
+    // A loop may have gained a closing frame since.
+    if (std::ssize(rise) < take.raw.frame_count) rise.push_back(2.0f * rise.back() - rise[rise.size() - 2]);
+    const Clip level{.duration = take.raw.duration, .root_track = std::move(take.root_track)};
+    take.root_track.clear();
+    for (int frame = 0; frame < take.raw.frame_count; ++frame)
+        take.root_track.emplace_back(level.root_at(take.raw.time_of(frame))).position.y = rise[frame];
 }
 
 void check_foot_downs(const std::vector<float>& downs, float duration, const Origin& origin) {
@@ -243,6 +258,7 @@ ShapedClip shape_clip(const StudiedRig& rig, const Skeleton& staged, const RawCl
     const bool is_assumed = !take.gait && take.facts.in_place && !take.root_track.empty();
     if (rig.has_body() && !slides && !is_assumed && !casting.is_airborne)
         write_contacts(rig, take.trace, contacts_of(rig, take), take.facts.loops, raw);
+    if (spec.root_motion != RootMotion::in_place) add_rise(take);
     return {std::move(take.facts), std::move(raw), std::move(take.root_track)};
 }
 

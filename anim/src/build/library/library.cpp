@@ -176,6 +176,9 @@ struct FilePlan {
 LibraryClip describe(const SourceClip& source, const FilePlan& plan) {
     const bool keeps_name = !source.name_is_arbitrary && !is_generic_clip_name(source.name);
     LibraryClip clip{keeps_name ? source.name : "", source.name, plan.source->file};
+    for (const ClipEvent& event : source.events)
+        clip.events.push_back({event.name, static_cast<float>(event.time - source.start)});
+    std::ranges::stable_sort(clip.events, {}, &ClipEvent::time);
     if (plan.own_layout) clip.own_skeleton = {plan.own_layout, &plan.own_layout->skeleton()};
     for (const NodeMotion& motion : source.nodes) {
         const SourceNode& node = plan.source->nodes[motion.node];

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "data/clip.h"
 #include "data/raw_clip.h"
 #include "data/skeleton.h"
 #include "import/problem.h"
@@ -28,17 +29,19 @@ struct LibraryClip {
     /// On `own_skeleton` if there is one, and else on the library's.
     RawClip raw;
 
-    /// An FBX take's range may be stale. If motion runs on past it, this has all of it, and the clip starts
-    /// `start_in_all_keys` seconds in.
-    std::optional<RawClip> all_keys;
-    float start_in_all_keys = 0.0f;
-
     /// Set when the clip was made for another skeleton. Clips of one file share it.
     std::shared_ptr<const Skeleton> own_skeleton;
 
     /// The joints that the clip animates, under its file's names, split by whether the model has them.
     std::vector<std::string> matched_joints;
     std::vector<std::string> unmatched_joints;
+
+    /// An FBX take's range may be stale. If motion runs on past it, this has all of it, and the clip starts
+    /// `start_in_all_keys` seconds in.
+    std::optional<RawClip> all_keys;
+    float start_in_all_keys = 0.0f;
+
+    std::vector<ClipEvent> events;  ///< In time order.
 
     [[nodiscard]] bool needs_retargeting() const noexcept { return own_skeleton != nullptr; }
 };

@@ -42,6 +42,8 @@ void retarget_clips(Study& study, const Skeleton& skeleton, const std::string& f
     for (std::size_t i = 0; i < sources.size(); ++i) {
         if (library.clips[i].own_skeleton.get() != &skeleton) continue;
         sources[i].raw = std::make_shared<const RawClip>(retargeter(library.clips[i].raw));
+        if (const std::optional<RawClip>& all_keys = library.clips[i].all_keys)
+            sources[i].all_keys = std::make_shared<const RawClip>(retargeter(*all_keys));
     }
 }
 
@@ -81,6 +83,7 @@ void gather_clips(Study& study) {
     for (std::size_t i = 0; i < sources.size(); ++i) {
         const LibraryClip& clip = library.clips[i];
         if (!clip.needs_retargeting()) sources[i].raw = {study.library, &clip.raw};
+        if (!clip.needs_retargeting() && clip.all_keys) sources[i].all_keys = {study.library, &*clip.all_keys};
         if (!sources[i].raw) retarget_clips(study, *clip.own_skeleton, clip.file.string(), sources);
         study.clips.push_back({clip.name, clip.file.string(), static_cast<int>(i), clip.needs_retargeting()});
         cast_clip(study, study.clips.back(), sources[i]);

@@ -15,7 +15,8 @@ struct ClipSource {
     std::shared_ptr<const RawClip> raw;  ///< On the library's skeleton, in the file's space.
     Casting casting;
     Posture posture;
-    std::string borrowed_name;  ///< The lender's name for it.
+    std::string borrowed_name;                ///< The lender's name for it.
+    std::shared_ptr<const RawClip> all_keys;  ///< As `raw`, if its library clip has them.
 };
 
 /// The clips of `library` that are on `skeleton`, which is null for the library's own.

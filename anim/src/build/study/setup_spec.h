@@ -96,6 +96,7 @@ struct MotionSpec {
     std::optional<glm::vec2> range;
     std::optional<std::vector<float>> foot_downs;
     RootMotion root_motion = RootMotion::automatic;
+    std::optional<bool> vertical;
     std::optional<float> speed;
     Origin origin;
 
@@ -108,6 +109,7 @@ struct MotionSpec {
         visit("root_motion", &MotionSpec::root_motion,
               "steady moves the character in a straight line, full follows the path and its turns, in_place "
               "drops the travel, and keep leaves it in the pose.");
+        visit("vertical", &MotionSpec::vertical, "Makes the rise and fall root motion too, as for a climb.");
         visit("speed", &MotionSpec::speed, "Ground speed in metres a second, in place of the measured one.");
     }
 };

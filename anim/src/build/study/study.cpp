@@ -204,6 +204,37 @@ void assign_roles(Study& study, const Lender& lender) {
     });
 }
 
+/// A range that leaves the take reaches the keys outside it.
+ShapedClip shape_source(const Study& study, const StudiedClip& clip, MotionSpec motion) {
+    const ClipSource& source = *clip.source;
+    if (!source.all_keys || !motion.range || (motion.range->x >= 0.0f && motion.range->y <= source.raw->duration))
+        return shape_clip(*study.rig, study.skeleton, *source.raw, source.casting, motion);
+
+    constexpr float rounding = 0.005f;  // Seconds; the notice that gives the keys' span has two decimals.
+    const float start = study.library->clips[clip.library_index].start_in_all_keys;
+    const glm::vec2 range = *motion.range + start;
+    if (!(range.x >= -rounding && range.x <= range.y && range.y <= source.all_keys->duration + rounding)) {
+        throw SpecError(
+            motion.origin,
+            fmt::format("the range {:g} to {:g} s is not within the clip's keys, which run from {:g} to {:g} s",
+                        motion.range->x, motion.range->y, 0.0f - start, source.all_keys->duration - start));
+    }
+    motion.range = glm::clamp(range, 0.0f, source.all_keys->duration);
+    ShapedClip shaped = shape_clip(*study.rig, study.skeleton, *source.all_keys, source.casting, motion);
+    shaped.facts.range -= start;
+    return shaped;
+}
+
+/// The events that a clip's file gave it, on the clock of the part that plays.
+std::vector<ClipEvent> events_within(const Study& study, const StudiedClip& clip, const glm::vec2& range) {
+    std::vector<ClipEvent> events;
+    if (clip.library_index < 0) return events;
+    for (const ClipEvent& event : study.library->clips[clip.library_index].events) {
+        if (event.time >= range.x && event.time <= range.y) events.push_back({event.name, event.time - range.x});
+    }
+    return events;
+}
+
 }  // namespace
 
 int Study::find_clip(std::string_view name) const noexcept {
@@ -230,13 +261,14 @@ Study study_library(std::shared_ptr<const Library> library, const StudyOverrides
 
 PreparedClip prepare_clip(const Study& study, int clip, const MotionSpec& motion) {
     const StudiedClip& studied = study.clips.at(clip);
-    ShapedClip shaped = shape_clip(*study.rig, study.skeleton, *studied.source->raw, studied.source->casting, motion);
+    ShapedClip shaped = shape_source(study, studied, motion);
     Clip description{.name = studied.name,
                      .file = studied.file,
                      .duration = shaped.facts.duration,
                      .loops = shaped.facts.loops,
                      .foot_downs = shaped.facts.foot_downs,
-                     .root_track = std::move(shaped.root_track)};
+                     .root_track = std::move(shaped.root_track),
+                     .events = events_within(study, studied, shaped.facts.range)};
     shaped.facts.natural_rate = studied.facts.natural_rate;
     return {std::move(description), std::move(shaped.raw), std::move(shaped.facts)};
 }

@@ -113,12 +113,15 @@ public:
     void enter(State state, float fade) const noexcept override {
         Node::enter(state, fade);
         PlayerState& now = state[player().state];
+        now.is_interrupted = false;
         if (fade == 0.0f) {
             now = {player().offset};
         } else if (has_ghost_ && now.ghost_left <= 0.0f) {
             now = {player().offset, player().time_in_clip(now.clock), fade, fade};
         }
     }
+
+    void interrupt(State state) const noexcept override { state[player().state].is_interrupted = player().loops > 0; }
 
     bool advance(State state, float seconds, bool is_current) const noexcept override {
         float& ghost_left = state[player().state].ghost_left;

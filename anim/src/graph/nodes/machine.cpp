@@ -57,12 +57,37 @@ MachineNode::MachineNode(const NodeSpec& spec, Compiler& compiler, const Place& 
             return std::pair(a->spec->priority, a->from) > std::pair(b->spec->priority, b->from);
         });
     }
+    find_onward_exits();
     if (needs_history(spec, place)) {
         const Skeleton& skeleton = compiler.parts.skeleton;
         history_ = static_cast<int>(compiler.graph.histories.size());
         compiler.graph.histories.emplace_back(compiler.layout, id_with_states(spec, place),
                                               PoseShape{skeleton.joint_count(), skeleton.channel_count()});
         compiler.graph.most_steps += 3;
+    }
+}
+
+void MachineNode::find_onward_exits() {
+    const auto leads_to = [this](int from, int goal) {
+        std::vector<bool> is_seen(names_.size());
+        for (std::vector<int> open{from}; !open.empty() && !is_seen[goal];) {
+            const int state = open.back();
+            open.pop_back();
+            if (is_seen[state]) continue;
+            is_seen[state] = true;
+            for (const Transition* each : exits_[state]) {
+                if (each->spec->exit_time) open.push_back(each->to);
+            }
+        }
+        return static_cast<bool>(is_seen[goal]);
+    };
+    onward_exits_.resize(names_.size());
+    for (int state = 0; state < child_count(); ++state) {
+        for (const Transition* each : exits_[state]) {
+            // States that follow each other in a ring have played through when the ring goes back.
+            if (each->spec->exit_time && (each->to > state || !leads_to(each->to, state)))
+                onward_exits_[state].push_back(each);
+        }
     }
 }
 
@@ -108,7 +133,7 @@ void MachineNode::go_to(State state, int target, TransitionKind kind, float dura
     }
     if (has_history && kind == TransitionKind::frozen && history().freeze(state)) {
         now.frozen_state = now.current;
-        now.frozen_player = progress(state).player;
+        now.frozen_player = state_playhead(state).player;
         fades_.jump_to(state, frozen());
     }
     child(target).enter(state, fades_.weight(state, target) > 0.0f ? duration : 0.0f);
@@ -119,7 +144,7 @@ void MachineNode::go_to(State state, int target, TransitionKind kind, float dura
 double MachineNode::wait_for(State state, const Transition& transition) const noexcept {
     if (!transition.spec->exit_time) return 0.0;
     const Now& now = state[now_];
-    return seconds_to_exit(progress(state), now.cycles_before, now.cycles_at_entry, *transition.spec->exit_time);
+    return seconds_to_exit(state_playhead(state), now.cycles_before, now.cycles_at_entry, *transition.spec->exit_time);
 }
 
 const Transition* MachineNode::choose(State state, int source, bool may_use_triggers,
@@ -144,7 +169,7 @@ bool MachineNode::leave_transitional_state(State state, Decisions& decisions) co
     static const TransitionSpec usual;
     const TransitionSpec& spec = now.transition < 0 ? usual : *transitions_[now.transition].spec;
     // The way out ends as the transitional clip does.
-    const Playhead played = progress(state);
+    const Playhead played = state_playhead(state);
     const double fade = spec.kind == TransitionKind::smooth ? spec.duration * played.per_second : 0.0;
     const double wait =
         seconds_to_exit(played, now.cycles_before, now.cycles_at_entry, 1.0 - std::clamp(fade, 0.0, 0.5));
@@ -166,6 +191,7 @@ bool MachineNode::take_next(State state, bool& may_use_triggers, Decisions& deci
     chosen->mark_triggers(state, TriggerUse::taken);
     may_use_triggers = may_use_triggers && !chosen->has_trigger;
     const TransitionSpec& spec = *chosen->spec;
+    if (!spec.exit_time || !spec.when.empty()) child(now.current).interrupt(state);
     go_to(state, chosen->via == no_state ? chosen->to : chosen->via, spec.kind, spec.duration, spec.curve);
     now.transition = static_cast<std::int32_t>(chosen - transitions_.data());
     if (chosen->via != no_state) now.bound_for = chosen->to;
@@ -175,14 +201,23 @@ bool MachineNode::take_next(State state, bool& may_use_triggers, Decisions& deci
 void MachineNode::decide(State state, Decisions& decisions) const noexcept {
     Now& now = state[now_];
     // While it was settled nobody watched the cycles go by, and an exit time that passed then is gone.
-    if (has_exit_times_ && !state[header_slot].was_watched) now.cycles_before = progress(state).cycles;
+    if (has_exit_times_ && !state[header_slot].was_watched) now.cycles_before = state_playhead(state).cycles;
 
     bool may_use_triggers = true;
     int hops = 0;
     while (hops < most_hops && take_next(state, may_use_triggers, decisions)) ++hops;
     decisions.is_waiting |= hops == most_hops;
-    if (has_exit_times_) now.cycles_before = progress(state).cycles;
+    if (!has_exit_times_) return child(now.current).decide(state, decisions);
+
+    const int player = state_playhead(state).player;
     child(now.current).decide(state, decisions);
+    const Playhead played = state_playhead(state);
+    now.cycles_before = played.cycles;
+    if (played.player == player) return;
+    // An inner machine has moved on, so exit times now count in its new state.
+    now.cycles_at_entry = played.cycles;
+    decisions.horizon = 0.0;
+    decisions.is_waiting = true;
 }
 
 bool MachineNode::advance(State state, float seconds, bool is_current) const noexcept {
@@ -217,8 +252,17 @@ void MachineNode::weigh(State state, const Share& share, PlanWriter& plan) const
     plan.push(Op::record, history_, share);
 }
 
-Playhead MachineNode::progress(State state) const noexcept {
+Playhead MachineNode::state_playhead(State state) const noexcept {
     return child(state[now_].current).progress(state);
+}
+
+Playhead MachineNode::progress(State state) const noexcept {
+    const Now& now = state[now_];
+    Playhead played = state_playhead(state);
+    played.goes_on |= now.bound_for != no_state ||
+                      std::ranges::any_of(onward_exits_[now.current],
+                                          [state](const Transition* each) { return each->conditions_hold(state); });
+    return played;
 }
 
 float MachineNode::child_weight(State state, int index) const noexcept {
@@ -229,7 +273,7 @@ MachineView MachineNode::view(State state) const {
     const Now& now = state[now_];
     MachineView result{.current = now.current};
     for (int index = 0; index < child_count(); ++index) result.weights.push_back(child_weight(state, index));
-    const Playhead played = progress(state);
+    const Playhead played = state_playhead(state);
     result.state_progress = static_cast<float>(played.repeats ? played.cycles - std::floor(now.cycles_at_entry)
                                                               : std::min(played.cycles, 1.0));
 

@@ -49,6 +49,9 @@ private:
     [[nodiscard]] int frozen() const noexcept { return child_count(); }
     [[nodiscard]] const History& history() const noexcept { return graph_.histories[history_]; }
 
+    void find_onward_exits();
+    [[nodiscard]] Playhead state_playhead(State state) const noexcept;
+
     void start_in(State state, int target) const noexcept;
     void go_to(State state, int target, TransitionKind kind, float duration, Curve curve) const noexcept;
     void note_entry(State state, int target) const noexcept;
@@ -63,7 +66,8 @@ private:
     const Graph& graph_;
     std::vector<std::string> names_;
     std::vector<Transition> transitions_;
-    std::vector<std::vector<const Transition*>> exits_;  ///< By state, in the order they are tried.
+    std::vector<std::vector<const Transition*>> exits_;         ///< By state, in the order they are tried.
+    std::vector<std::vector<const Transition*>> onward_exits_;  ///< Those that an outer exit time waits for.
     Slot<Now> now_;
     Fades fades_;
     int history_ = -1;

@@ -59,6 +59,7 @@ void Transition::mark_triggers(State state, TriggerUse use) const noexcept {
 
 double seconds_to_exit(const Playhead& now, double cycles_before, double cycles_at_entry, double exit_time) noexcept {
     constexpr double rounding = 1e-6;
+    if (now.goes_on) return std::numeric_limits<double>::infinity();
     double target = exit_time;
     if (now.repeats) {
         // Up to 1, it is a point in every cycle. Past 1, it counts cycles from the one in which the state began.

@@ -86,10 +86,24 @@ std::string refusal_of(File& file, const Json& animation) {
     return {};
 }
 
+/// glTF has no events, so Sinew's exports keep them in `extras`, where other programs put whatever they like.
+std::vector<ClipEvent> events_of(const Json& animation) {
+    std::vector<ClipEvent> events;
+    const Json::json_pointer place("/extras/events");
+    if (!animation.contains(place)) return events;
+    for (const Json& event : animation.at(place)) {
+        if (event.contains("name") && event.contains("time") && event["name"].is_string() && event["time"].is_number())
+            events.push_back({to_text(event["name"].get<std::string>()), event["time"].get<float>()});
+    }
+    return events;
+}
+
 }  // namespace
 
 SourceClip read_animation(File& file, const Json& animation, const NodeTree& tree, SourceRig& rig) {
-    SourceClip clip{.name = to_text(animation.value("name", "")), .refusal = refusal_of(file, animation)};
+    SourceClip clip{.name = to_text(animation.value("name", "")),
+                    .events = events_of(animation),
+                    .refusal = refusal_of(file, animation)};
     if (!clip.refusal.empty()) return clip;
     std::map<int, TransformTracks> by_node;
     for (const Json& channel : animation.at("channels")) {
