@@ -3,6 +3,10 @@
 #include "build/library/library.h"
 #include "sinew/build.h"
 #include "tests/support/temp_folder.h"
+#include "build/assemble/bake.h"
+#include "build/check/check.h"
+#include "build/compress/compress.h"
+#include "graph/character_parts.h"
 
 namespace sinew::bench {
 namespace {
@@ -56,6 +60,61 @@ double bytes_in(const Library& library) {
     return static_cast<double>(bytes);
 }
 
+/// One clip of the subject's, over and over.
+std::string take_of(const Library& library, double minutes) {
+    const LibraryClip& clip = *std::ranges::max_element(library.clips, {}, [](const LibraryClip& each) {
+        return each.needs_retargeting() ? 0.0f : each.raw.duration;
+    });
+    const int times = static_cast<int>(std::ceil(60.0 * minutes / clip.raw.duration));
+    return to_glb(library.skeleton, *library.model, std::array{NamedClip{"take", repeated(clip.raw, times)}});
+}
+
+void add_long_takes(Suite& suite, const Subject& subject) {
+    for (const int minutes : {1, 10}) {
+        const std::string length = "/" + std::to_string(minutes) + "-minute-take";
+        if (!suite.wants("bake" + length) && !suite.wants("info" + length)) continue;
+        const auto folder = std::make_shared<test::TempFolder>();
+        const Project project =
+            open_project(std::array{folder->write("take.glb", take_of(*subject.project.library, minutes))});
+        const auto bake = [folder, project] { return bake_project(project, *folder / "take.sinew", default_precision); };
+        suite.time("bake" + length, "sinew", 1, [bake] { return bake; }, Suite::Clock::wall);
+        if (suite.wants("bake" + length)) suite.note("bake" + length, "pack_bytes", static_cast<double>(bake()));
+        const auto sizes = [project] { (void)packed_clip_sizes(project); };
+        suite.time("info" + length, "sinew", 1, [sizes] { return sizes; }, Suite::Clock::wall);
+    }
+}
+
+/// Machines whose every state is entered from any other.
+void add_wide_machines(Suite& suite, const Subject& subject) {
+    for (const int states : {20, 60}) {
+        const std::string row = "check/" + std::to_string(states) + "-states";
+        if (!suite.wants(row)) continue;
+        const std::vector<Clip>& clips = parts_of(subject.project.character).clips;
+        Document document = subject.project.document;
+        document.graph = {.layers = {{.root = {.kind = NodeKind::machine}}}};
+        NodeSpec& machine = document.graph.layers[0].root;
+        for (int state = 0; state < states; ++state) {
+            const std::string name = "s" + std::to_string(state);
+            document.graph.parameters.push_back({name, ParameterKind::trigger});
+            machine.children.push_back({.name = name, .clip = clips[state % std::min<std::size_t>(clips.size(), 4)].name});
+            machine.transitions.push_back({.to = name, .when = {{name}}});
+        }
+        const auto check = [project = rebuild(subject.project, document)] { (void)check_project(project); };
+        suite.time(row, "sinew", 1, [check] { return check; }, Suite::Clock::wall);
+    }
+}
+
+void add_refusal(Suite& suite) {
+    const auto prepare = [] {
+        const auto folder = std::make_shared<test::TempFolder>();
+        std::string text = "HIERARCHY ROOT a { CHANNELS 3 Xrotation Yrotation Zrotation } MOTION Frames: 500000\n";
+        text += "Frame Time: 0.01\n";
+        for (int frame = 0; frame < 500'000; ++frame) text += "1.5 2.5 3.5\n";
+        return [folder, inputs = std::array{folder->write("long.bvh", text)}] { (void)load_library(inputs); };
+    };
+    suite.time("refuse/83-minute-take", "sinew", 1, prepare, Suite::Clock::wall);
+}
+
 }  // namespace
 
 /// From a file to a playable character, as the file grows. No row should take over ten times the first.
@@ -70,6 +129,9 @@ void add_growth(Suite& suite, const Subject& subject) {
         suite.time(growth.name, "sinew", 1, prepare, Suite::Clock::wall);
         suite.note(growth.name, "library_bytes", bytes_in(load_library(inputs)));
     }
+    add_long_takes(suite, subject);
+    add_wide_machines(suite, subject);
+    add_refusal(suite);
 }
 
 }  // namespace sinew::bench

@@ -80,7 +80,7 @@ TEST(CharacterFile, AcceptsWhatEditorsAndPeopleWrite) {
 TEST(CharacterFile, NamesTheLineTheCauseAndTheNearestName) {
     const std::vector<std::pair<const char*, const char*>> cases{
         {"", ":1: it is empty"},
-        {"\xFF\xFE\x01\xDC{ ", ":1: its UTF-16 text is damaged"},
+        {"\xFF\xFE\x01\xDC{ ", ":1: not valid JSON"},
         {"{'sources': []}", ":1: not valid JSON: a word must be in double quotes"},
         {R"({"sources": "a\u0000"})", ":1: a string may not hold a zero"},
         {"[]", ":1: it must be an object"},

@@ -166,7 +166,7 @@ TEST(Project, InitPlaysExactlyAsTheFolderDidEvenAfterBothMove) {
     fs::rename(folder / "old", folder / "new");
 
     const Project reopened = open_project(std::array{folder / "new/setups/hero.sinew.json"});
-    EXPECT_EQ(reopened.document.sources.at(0).path, "../my hero");
+    EXPECT_EQ(reopened.document.sources.at(0).path, "../my hero/mannequin.fbx");
     EXPECT_EQ(reopened.problems.size(), detected.problems.size());
     EXPECT_EQ(test::play_difference(from_folder, reopened.character), 0.0f);
     EXPECT_EQ(test::play_difference(from_folder,

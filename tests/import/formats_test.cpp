@@ -20,17 +20,6 @@ using testing::HasSubstr;
 const std::filesystem::path test_models = "/usr/share/assimp/models";
 constexpr float half_root_two = 0.70710678f;
 
-class Import : public testing::Test {
-protected:
-    Library load_one(const std::string& name, const std::string& bytes, const SpaceOverrides& space = {}) {
-        return load({folder.write(name, bytes)}, space);
-    }
-
-    TempFolder folder;
-    GltfSample gltf;
-    FbxSample fbx;
-};
-
 TEST_F(Import, TheSameMoveTakesTwoSecondsAndOneMetreInEveryFormat) {
     gltf.animate("rise", gltf.node(R"({"name":"Hips"})"), "translation", {0.5f, 2.5f}, {0, 1, 0, 0, 2, 0});
     fbx.animate(fbx.node("Hips", 0), "Lcl Translation", {1.0, 3.0}, {{0, 100, 0}, {0, 200, 0}});
@@ -127,7 +116,8 @@ TEST_F(Import, ANodeTurnsAboutItsPivotAndKeepsTheAxesThatHaveNoCurve) {
     fbx.animate(door, "Lcl Translation", {0.0, 2.0}, {{0, 0, 0}, {200, 0, 0}}, "X");
     const Library library = load_one("a.fbx", fbx.text());
     EXPECT_TRUE(near(joint_at(library, "Door", 2.0f), {3, -1, 5}));
-    EXPECT_THAT(told(library.problems), HasSubstr("are far apart"));
+    // Halfway it has turned 45 degrees about a pivot that has moved 1 m.
+    EXPECT_TRUE(near(joint_at(library, "Door", 1.0f), {2 - half_root_two, -half_root_two, 5}));
 }
 
 TEST_F(Import, AGeometricTransformMovesTheMeshAndNotTheChildren) {
@@ -200,15 +190,6 @@ TEST_F(Import, APivotedNodeKeepsTheAnglesThatHaveNoCurve) {
         sample.animate(door, "Lcl Rotation", {0.0, 2.0}, {{0, 0, 0}, {90, 90, 90}}, keyed);
         EXPECT_TRUE(near(joint_at(load_one("a.fbx", sample.text()), "Tip", 2.0f), left_axis + tip)) << order << keyed;
     }
-}
-
-TEST_F(Import, FbxLayersAreAWarningUnlessTheyAreEmpty) {
-    const int hips = fbx.node("Hips", 0);
-    fbx.animate(hips, "Lcl Translation", {0.0, 2.0}, {{0, 0, 0}, {0, 0, 0}});
-    fbx.start_layer();
-    EXPECT_EQ(told(load_one("a.fbx", fbx.text()).problems), "");
-    fbx.animate(hips, "Lcl Translation", {0.0, 2.0}, {{1, 0, 0}, {1, 0, 0}});
-    EXPECT_THAT(told(load_one("a.fbx", fbx.text()).problems), HasSubstr("its 2 animation layers are not blended"));
 }
 
 TEST_F(Import, ALeftHandedFbxIsMirrored) {

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 #include <stb_image_write.h>
+#include <bit>
 
 #include "import/gltf/file.h"
 
@@ -55,13 +56,17 @@ int GltfSample::node(const std::string& json) {
 }
 
 int GltfSample::accessor(const void* bytes, std::size_t size, int component_type, std::size_t elements,
-                         const std::string& type) {
-    const int index = count("accessors");
+                         const std::string& type, bool is_normalised) {
+    const int view = count("bufferViews");
     add("bufferViews", fmt::format(R"({{"buffer":0,"byteOffset":{},"byteLength":{}}})", buffer.size(), size));
-    add("accessors", fmt::format(R"({{"bufferView":{},"componentType":{},"count":{},"type":"{}"}})", index,
-                                 component_type, elements, type));
+    add("accessors", fmt::format(R"({{"bufferView":{},"componentType":{},"count":{},"type":"{}","normalized":{}}})", view,
+                                 component_type, elements, type, is_normalised));
     buffer.append(static_cast<const char*>(bytes), size);
-    return index;
+    return count("accessors") - 1;
+}
+
+int GltfSample::unit_bytes(const std::vector<std::uint8_t>& numbers, const std::string& type) {
+    return accessor(numbers.data(), numbers.size(), 5121, numbers.size() / (type.back() - '0'), type, true);
 }
 
 int GltfSample::floats(const std::vector<float>& numbers, const std::string& type) {
@@ -141,8 +146,8 @@ void FbxSample::curve(int curve_node, const std::string& axis, const std::vector
     std::ranges::transform(seconds, times.begin(), ticks);
     objects_ += fmt::format(
         "AnimationCurve: {0}, \"AnimCurve::\", \"\" {{\nKeyTime: *{1} {{\na: {2}\n}}\nKeyValueFloat: *{1} {{\na: "
-        "{3}\n}}\n}}\n",
-        ++last_id_, times.size(), fmt::join(times, ","), fmt::join(values, ","));
+        "{3}\n}}\n{4}}}\n",
+        ++last_id_, times.size(), fmt::join(times, ","), fmt::join(values, ","), curve_records);
     connect(last_id_, curve_node, "d|" + axis);
 }
 
@@ -159,10 +164,29 @@ void FbxSample::animate(int node, const std::string& property, const std::vector
     }
 }
 
-void FbxSample::start_layer() {
-    layer_ = ++last_id_;
-    objects_ += fmt::format("AnimationLayer: {}, \"AnimLayer::More\", \"\" {{\n}}\n", layer_);
-    connect(layer_, 1);
+int FbxSample::object(const std::string& kind, const std::string& type, const std::string& records, int owner) {
+    objects_ += fmt::format("{0}: {1}, \"{0}::more\", \"{2}\" {{\n{3}}}\n", kind, ++last_id_, type, records);
+    connect(last_id_, owner);
+    return last_id_;
+}
+
+void FbxSample::start_layer(const std::string& properties) {
+    layer_ = object("AnimationLayer", "", "Properties70: {\n" + properties + "}\n", 1);
+}
+
+void FbxSample::set_tangents(std::uint32_t flags, float slope_out, float next_slope_in, std::uint32_t handle_lengths) {
+    curve_records = fmt::format(
+        "KeyAttrFlags: *1 {{\na: {}\n}}\nKeyAttrDataFloat: *4 {{\na: {},{},{},0\n}}\nKeyAttrRefCount: *1 {{\na: 9\n}}\n",
+        flags, std::bit_cast<std::int32_t>(slope_out), std::bit_cast<std::int32_t>(next_slope_in), handle_lengths);
+}
+
+int FbxSample::skin(int geometry, int joint, const std::string& more_records) {
+    const int skin = object("Deformer", "Skin", more_records, geometry);
+    const std::string identity = " *16 {\na: 1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1\n}\n";
+    connect(joint, object("Deformer", "Cluster",
+                          "Indexes: *3 {\na: 0,1,2\n}\nWeights: *3 {\na: 1,1,1\n}\nTransform:" + identity +
+                              "TransformLink:" + identity, skin));
+    return skin;
 }
 
 void FbxSample::material(int node, const std::string& colour_map, const std::string& opacity_map) {
@@ -190,23 +214,24 @@ int FbxSample::triangle(int node, const std::string& more_records) {
     return last_id_;
 }
 
-void FbxSample::lifting_shape(int geometry, const std::string& name, std::optional<int> still_percent) {
+int FbxSample::lifting_shape(int geometry, const std::string& name, std::optional<int> still_percent, const std::string& channel_records) {
     const int first = last_id_ + 1;
     last_id_ += 4;
     objects_ += fmt::format(
         "Deformer: {1}, \"Deformer::shapes\", \"BlendShape\" {{\nVersion: 100\n}}\n"
-        "Deformer: {2}, \"SubDeformer::{0}\", \"BlendShapeChannel\" {{\nDeformPercent: {5}\n}}\n"
+        "Deformer: {2}, \"SubDeformer::{0}\", \"BlendShapeChannel\" {{\nDeformPercent: {5}\n{6}}}\n"
         "Geometry: {3}, \"Geometry::{0}\", \"Shape\" {{\nIndexes: *1 {{\na: 0\n}}\nVertices: *3 {{\na: "
         "0,100,0\n}}\n}}\n"
         "AnimationCurveNode: {4}, \"AnimCurveNode::DeformPercent\", \"\" {{\n}}\n",
-        name, first, first + 1, first + 2, first + 3, still_percent.value_or(0));
+        name, first, first + 1, first + 2, first + 3, still_percent.value_or(0), channel_records);
     connect(first, geometry);
     connect(first + 1, first);
     connect(first + 2, first + 1);
-    if (still_percent) return;
+    if (still_percent) return first + 1;
     connect(first + 3, layer_);
     connect(first + 3, first + 1, "DeformPercent");
     curve(first + 3, "DeformPercent", {0.0, 1.0}, {0.0f, 100.0f});
+    return first + 1;
 }
 
 std::string FbxSample::text(double start, double stop) const {

@@ -4,6 +4,8 @@
 #include <string>
 #include <vector>
 
+#include <gtest/gtest.h>
+
 #include "build/library/library.h"
 #include "tests/support/temp_folder.h"
 
@@ -17,6 +19,9 @@ public:
     int node(const std::string& json);
     int floats(const std::vector<float>& numbers, const std::string& type);
     int joints(const std::vector<std::uint16_t>& numbers);
+
+    /// Bytes that stand for 0 to 1.
+    int unit_bytes(const std::vector<std::uint8_t>& numbers, const std::string& type);
 
     /// A mesh of the triangle (1,2,3), (2,2,3), (1,3,3), with more members for its attributes and its primitive.
     int triangle(const std::string& attributes = "", const std::string& primitive = "");
@@ -40,7 +45,7 @@ public:
 private:
     int count(const std::string& list) const;
     int accessor(const void* bytes, std::size_t size, int component_type, std::size_t elements,
-                 const std::string& type);
+                 const std::string& type, bool is_normalised = false);
 
     std::vector<std::pair<std::string, std::string>> entries_;
 };
@@ -58,7 +63,17 @@ public:
                  const std::vector<glm::vec3>& values, const std::string& axes = "XYZ");
 
     /// Adds a layer to the take, which gets the curves that follow.
-    void start_layer();
+    void start_layer(const std::string& properties = "");
+
+    /// Gives every key of the curves that follow these flags and slopes, in centimetres a second.
+    void set_tangents(std::uint32_t flags, float slope_out = 0.0f, float next_slope_in = 0.0f,
+                      std::uint32_t handle_lengths = 0);
+
+    /// Binds a triangle wholly to `joint`, and gives the skin's id.
+    int skin(int geometry, int joint, const std::string& more_records = "");
+
+    /// Adds an object from its record's kind, its type and its contents, and gives its id.
+    int object(const std::string& kind, const std::string& type, const std::string& records, int owner);
 
     /// Gives the node the triangle (0,0,0), (100,0,0), (0,100,0), and gives its geometry's id.
     int triangle(int node, const std::string& more_records = "");
@@ -68,11 +83,14 @@ public:
 
     /// A blend shape with no normals that lifts the first vertex by a metre over the first second.
     /// With a `still_percent` it has no keys.
-    void lifting_shape(int geometry, const std::string& name, std::optional<int> still_percent = {});
+    /// Gives its channel's id.
+    int lifting_shape(int geometry, const std::string& name, std::optional<int> still_percent = {},
+                      const std::string& channel_records = "");
 
     [[nodiscard]] std::string text(double start = 0.0, double stop = 2.0) const;
 
     std::string settings;
+    std::string curve_records;  ///< Go into each curve that follows.
 
 private:
     void curve(int curve_node, const std::string& axis, const std::vector<double>& seconds,
@@ -101,6 +119,23 @@ private:
 /// In the last clip, or at rest if there is none.
 [[nodiscard]] glm::vec3 joint_at(const Library& library, const std::string& joint, float time);
 [[nodiscard]] std::vector<glm::vec3> vertices_at(const Library& library, float time);
+
+/// A fixture with a folder to write samples to.
+class Import : public testing::Test {
+protected:
+    Library load_one(const std::string& name, const std::string& bytes, const SpaceOverrides& space = {}) {
+        return load({folder.write(name, bytes)}, space);
+    }
+
+    TempFolder folder;
+    GltfSample gltf;
+    FbxSample fbx;
+};
+
+/// `text` with the first `part` replaced. Throws if there is none.
+[[nodiscard]] inline std::string replaced(std::string text, const std::string& part, const std::string& by) {
+    return text.replace(text.find(part), part.size(), by);
+}
 
 /// A line for each.
 [[nodiscard]] std::string told(const std::vector<Problem>& problems);

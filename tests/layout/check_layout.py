@@ -24,7 +24,7 @@ APART = {
 # Outside headers, by how their paths start, and the only folders that may include them.
 CONFINED = {
     ("hwy/",): ["anim/src/pose"],
-    ("assimp/",): ["anim/src/import"],
+    ("assimp/", "pugixml", "tiny_gltf", "unicode/", "uriparser/", "zlib"): ["anim/src/import"],
     ("bt", "Bullet", "LinearMath/"): ["anim/src/ragdoll"],
     ("nlohmann/",): ["anim/src/import", "anim/src/build", "app/scene", "app/commands"],
     ("fmt/",): FOLDERS[FOLDERS.index("anim/src/platform"):],

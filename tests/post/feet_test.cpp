@@ -107,6 +107,10 @@ TEST(Feet, LetGoAfterATeleportOrALongGapAndHoldThroughAPause) {
 
     glide(performer, {0, 0, 5.0f}, 0.0f, frame, 1);
     EXPECT_TRUE(near(performer.at("ankle_l"), {0.1f, 0.1f, 5.1f}));
+
+    performer.step(frame);
+    glide(performer, {0, 0, 0.6f}, 0.0f, frame, 1);
+    EXPECT_TRUE(near(performer.at("ankle_l"), {0.1f, 0.1f, 5.7f}));
 }
 
 TEST(Feet, StepRoundOneAtATimeWhenTheBodyTurnsOnTheSpot) {

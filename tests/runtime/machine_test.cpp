@@ -193,5 +193,34 @@ TEST(Instance, KeepsItsStateThroughAnEditOfTheGraph) {
     EXPECT_EQ(playing.instance.get(with_more_states.parameter("go")), 1.0f);
 }
 
+TEST(Machine, AnExitTimeWaitsForAllOfANestedMachine) {
+    Toy toy = machine_toy();
+    toy.add_ramp("second", 2.0f, false, 70.0f);
+    const auto at_end = [](const char* from, const char* to) {
+        return TransitionSpec{.from = from, .to = to, .kind = TransitionKind::cut, .exit_time = 1.0f};
+    };
+    const NodeSpec routine = named("routine", machine({clip("shot"), clip("second")}, {at_end("shot", "second")}));
+    Playing playing(toy.with(machine({clip("a"), routine}, {on_fire("a", "routine"), at_end("routine", "a")})));
+    EXPECT_NEAR(playing.set("fire", 1).step(0.01, 200).x(), 71.0f, 0.02f);
+    EXPECT_EQ(playing.step(0.01, 97).instance.state(), "routine");
+    EXPECT_EQ(playing.step(0.01, 6).instance.state(), "a");
+}
+
+TEST(Machine, AnInterruptedOneShotFiresNoMoreEvents) {
+    Toy toy = machine_toy();
+    toy.add_ramp("attack", 1.0f, false).events = {{"damage", 0.5f}};
+    const Character character = toy.with(machine({clip("attack"), clip("a")}, {when_go("attack", "a")}));
+    EXPECT_THAT(Playing(character).step(0.1, 9).events, testing::ElementsAre("damage"));
+    EXPECT_THAT(Playing(character).step(0.1, 4).set("go", 1).step(0.1, 5).events, testing::IsEmpty());
+}
+
+TEST(Travel, DoesNotVeerFarFromTheOrigin) {
+    Instance instance(machine_toy().with(clip("walk")));
+    const glm::vec3 start(10'000.0f, 0.0f, 10'000.0f);
+    instance.set_placement({start, 0.3f});
+    for (int step = 0; step < 2400; ++step) instance.update(1.0 / 240.0);
+    EXPECT_TRUE(near(instance.placement().position - start, {10 * std::sin(0.3f), 0, 10 * std::cos(0.3f)}, 2e-3f));
+}
+
 }  // namespace
 }  // namespace sinew::test

@@ -3,6 +3,7 @@
 #include "build/document/character_file.h"
 #include "platform/folders.h"
 #include "tests/viewer/windowless_viewer.h"
+#include "build/assemble/sources.h"
 
 namespace sinew::test {
 namespace {
@@ -107,6 +108,21 @@ TEST_F(BackgroundLoading, AFailedSaveKeepsTheEditsAndTheViewer) {
     files->save([] { ADD_FAILURE() << "what should follow a save followed a failure"; });
     EXPECT_THAT(shell.notices.back().text, HasSubstr("hero.sinew.json: cannot be written"));
     EXPECT_TRUE(bench().editor.is_unsaved());
+}
+
+TEST_F(BackgroundLoading, SavingAsksFirstIfAnotherProgramHasJustSaved) {
+    open_character_file();
+    const std::string theirs = folder.read("hero.sinew.json") + "// Mine.\n";
+    folder.write("hero.sinew.json", theirs);
+    files->save();
+    EXPECT_TRUE(shell.browser);
+    EXPECT_EQ(folder.read("hero.sinew.json"), theirs);
+}
+
+TEST_F(BackgroundLoading, AddedClipsAreSavedByRelativePaths) {
+    open_character_file();
+    const std::array added{folder.write("more/jog.dae", folder.read("rig/run.dae"))};
+    EXPECT_EQ(with_sources_added(bench().project(), added).sources.back().path, "more/jog.dae");
 }
 
 }  // namespace
