@@ -1,12 +1,12 @@
 #include "bench/suite.h"
-#include "build/export/export_glb.h"
-#include "build/library/library.h"
-#include "sinew/build.h"
-#include "tests/support/temp_folder.h"
 #include "build/assemble/bake.h"
 #include "build/check/check.h"
 #include "build/compress/compress.h"
+#include "build/export/export_glb.h"
+#include "build/library/library.h"
 #include "graph/character_parts.h"
+#include "sinew/build.h"
+#include "tests/support/temp_folder.h"
 
 namespace sinew::bench {
 namespace {
@@ -62,9 +62,8 @@ double bytes_in(const Library& library) {
 
 /// One clip of the subject's, over and over.
 std::string take_of(const Library& library, double minutes) {
-    const LibraryClip& clip = *std::ranges::max_element(library.clips, {}, [](const LibraryClip& each) {
-        return each.needs_retargeting() ? 0.0f : each.raw.duration;
-    });
+    const LibraryClip& clip = *std::ranges::max_element(
+        library.clips, {}, [](const LibraryClip& each) { return each.needs_retargeting() ? 0.0f : each.raw.duration; });
     const int times = static_cast<int>(std::ceil(60.0 * minutes / clip.raw.duration));
     return to_glb(library.skeleton, *library.model, std::array{NamedClip{"take", repeated(clip.raw, times)}});
 }
@@ -76,11 +75,15 @@ void add_long_takes(Suite& suite, const Subject& subject) {
         const auto folder = std::make_shared<test::TempFolder>();
         const Project project =
             open_project(std::array{folder->write("take.glb", take_of(*subject.project.library, minutes))});
-        const auto bake = [folder, project] { return bake_project(project, *folder / "take.sinew", default_precision); };
-        suite.time("bake" + length, "sinew", 1, [bake] { return bake; }, Suite::Clock::wall);
+        const auto bake = [folder, project] {
+            return bake_project(project, *folder / "take.sinew", default_precision);
+        };
+        suite.time(
+            "bake" + length, "sinew", 1, [bake] { return bake; }, Suite::Clock::wall);
         if (suite.wants("bake" + length)) suite.note("bake" + length, "pack_bytes", static_cast<double>(bake()));
         const auto sizes = [project] { (void)packed_clip_sizes(project); };
-        suite.time("info" + length, "sinew", 1, [sizes] { return sizes; }, Suite::Clock::wall);
+        suite.time(
+            "info" + length, "sinew", 1, [sizes] { return sizes; }, Suite::Clock::wall);
     }
 }
 
@@ -96,11 +99,13 @@ void add_wide_machines(Suite& suite, const Subject& subject) {
         for (int state = 0; state < states; ++state) {
             const std::string name = "s" + std::to_string(state);
             document.graph.parameters.push_back({name, ParameterKind::trigger});
-            machine.children.push_back({.name = name, .clip = clips[state % std::min<std::size_t>(clips.size(), 4)].name});
+            machine.children.push_back(
+                {.name = name, .clip = clips[state % std::min<std::size_t>(clips.size(), 4)].name});
             machine.transitions.push_back({.to = name, .when = {{name}}});
         }
         const auto check = [project = rebuild(subject.project, document)] { (void)check_project(project); };
-        suite.time(row, "sinew", 1, [check] { return check; }, Suite::Clock::wall);
+        suite.time(
+            row, "sinew", 1, [check] { return check; }, Suite::Clock::wall);
     }
 }
 

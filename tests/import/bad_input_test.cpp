@@ -167,8 +167,9 @@ TEST(PipedProgram, FeedsAProgramAndReportsItsFailure) {
     copier.write(std::as_bytes(std::span("abc", 3)));
     copier.finish();
     EXPECT_EQ(folder.read("a $b"), "abc");
-    EXPECT_THAT(error_of([] { PipedProgram({"false"}).finish(); }), HasSubstr("exit code 1"));
-    EXPECT_THAT(error_of([] { const PipedProgram absent({"sinew-no-such-program"}); }), HasSubstr("not installed"));
+    EXPECT_THAT(error_of([] { PipedProgram({"false"}, "/dev/null").finish(); }), HasSubstr("exit code 1"));
+    EXPECT_THAT(error_of([] { const PipedProgram absent({"sinew-no-such-program"}, "/dev/null"); }),
+                HasSubstr("not installed"));
 }
 
 }  // namespace

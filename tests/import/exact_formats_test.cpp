@@ -59,7 +59,8 @@ TEST_F(Import, GltfPositionsMayBeQuantisedAndPackedByMeshopt) {
             {{"buffer":0,"byteLength":{0},"byteStride":8,"count":3,"mode":"ATTRIBUTES"}}}}}}],
         "accessors":[{{"bufferView":0,"componentType":5122,"count":3,"type":"VEC3"}}],
         "meshes":[{{"primitives":[{{"attributes":{{"POSITION":0}}}}]}}],
-        "nodes":[{{"mesh":0,"scale":[0.1,0.1,0.1]}}]}})", packed.size());
+        "nodes":[{{"mesh":0,"scale":[0.1,0.1,0.1]}}]}})",
+                                         packed.size());
     EXPECT_TRUE(near(vertices_at(load_one("a.glb", gltf::make_glb(json, packed)), 0.0f).at(1), {2, 2, 3}));
 }
 
@@ -70,7 +71,8 @@ TEST_F(Import, AnUnknownRequiredExtensionIsRefusedByName) {
 }
 
 TEST_F(Import, AJointMayRestAtAlmostNoScale) {
-    gltf.animate("grow", gltf.node(R"({"scale":[1e-8,1e-8,1e-8],"children":[1]})"), "scale", {0, 1}, {0, 0, 0, 1, 1, 1});
+    gltf.animate("grow", gltf.node(R"({"scale":[1e-8,1e-8,1e-8],"children":[1]})"), "scale", {0, 1},
+                 {0, 0, 0, 1, 1, 1});
     gltf.node(R"({"name":"Tip","translation":[1,0,0]})");
     EXPECT_TRUE(near(joint_at(load_one("a.glb", gltf.glb()), "Tip", 1.0f), {1, 0, 0}));
 }
@@ -124,19 +126,22 @@ TEST_F(Import, ColladaNodesThatShareANameKeepTheirOwnMotion) {
 
 TEST_F(Import, AColladaMorphPlays) {
     const auto geometry = [](const std::string& id, const std::string& corners) {
-        return fmt::format(R"(<geometry id="{0}"><mesh>{1}<vertices id="{0}-v"><input semantic="POSITION" source="#{0}-p"/>
+        return fmt::format(
+            R"(<geometry id="{0}"><mesh>{1}<vertices id="{0}-v"><input semantic="POSITION" source="#{0}-p"/>
             </vertices><triangles count="1"><input semantic="VERTEX" source="#{0}-v" offset="0"/><p>0 1 2</p></triangles>
-            </mesh></geometry>)", id, replaced(collada_source(id + "-p", 3, 3, corners), "/></technique", R"(><param
+            </mesh></geometry>)",
+            id, replaced(collada_source(id + "-p", 3, 3, corners), "/></technique", R"(><param
             name="X" type="float"/><param name="Y" type="float"/><param name="Z" type="float"/></accessor></technique)"));
     };
     std::string text = replaced(collada_height_keys("LINEAR", ""), "a/place", "weights(0)");
     text = replaced(text, ">10 20<", ">0 1<");
     text = replaced(text, "</node>", R"(<instance_controller url="#morph"/></node>)");
-    text = replaced(text, "<library_visual_scenes>",
-                    "<library_geometries>" + geometry("base", "0 0 0 1 0 0 0 1 0") + geometry("up", "0 0 10 1 0 0 0 1 0") +
-                        R"(</library_geometries><library_controllers><controller id="morph"><morph source="#base">
+    text = replaced(
+        text, "<library_visual_scenes>",
+        "<library_geometries>" + geometry("base", "0 0 0 1 0 0 0 1 0") + geometry("up", "0 0 10 1 0 0 0 1 0") +
+            R"(</library_geometries><library_controllers><controller id="morph"><morph source="#base">
                         <source id="shapes"><IDREF_array id="shapes-a" count="1">up</IDREF_array></source>)" +
-                        collada_source("weights", 1, 1, "0") + R"(<targets><input semantic="MORPH_TARGET" source="#shapes"/>
+            collada_source("weights", 1, 1, "0") + R"(<targets><input semantic="MORPH_TARGET" source="#shapes"/>
                         <input semantic="MORPH_WEIGHT" source="#weights"/></targets></morph></controller>
                         </library_controllers><library_visual_scenes>)");
     EXPECT_TRUE(near(vertices_at(load_one("a.dae", text), 1.0f).at(0), {1, 1.5f, 0}));
@@ -161,8 +166,12 @@ TEST_F(Import, BvhRowsAreCheckedAgainstTheHeader) {
 }
 
 TEST_F(Import, NamesAreComposedAndUndecodableOnesAreReported) {
-    const Library library = load_one("a.bvh", bvh_sample({"Hu\xCC\x88" "fte", "H\xE4nde"}));
-    EXPECT_EQ(library.skeleton.names.at(0), "H\xC3\xBC" "fte");
+    const Library library = load_one("a.bvh", bvh_sample({"Hu\xCC\x88"
+                                                          "fte",
+                                                          "H\xE4nde"}));
+    EXPECT_EQ(library.skeleton.names.at(0),
+              "H\xC3\xBC"
+              "fte");
     EXPECT_EQ(library.skeleton.names.at(1), "H%XE4nde");
     EXPECT_THAT(told(library.problems), HasSubstr("not UTF-8"));
 }

@@ -59,8 +59,8 @@ int GltfSample::accessor(const void* bytes, std::size_t size, int component_type
                          const std::string& type, bool is_normalised) {
     const int view = count("bufferViews");
     add("bufferViews", fmt::format(R"({{"buffer":0,"byteOffset":{},"byteLength":{}}})", buffer.size(), size));
-    add("accessors", fmt::format(R"({{"bufferView":{},"componentType":{},"count":{},"type":"{}","normalized":{}}})", view,
-                                 component_type, elements, type, is_normalised));
+    add("accessors", fmt::format(R"({{"bufferView":{},"componentType":{},"count":{},"type":"{}","normalized":{}}})",
+                                 view, component_type, elements, type, is_normalised));
     buffer.append(static_cast<const char*>(bytes), size);
     return count("accessors") - 1;
 }
@@ -176,7 +176,8 @@ void FbxSample::start_layer(const std::string& properties) {
 
 void FbxSample::set_tangents(std::uint32_t flags, float slope_out, float next_slope_in, std::uint32_t handle_lengths) {
     curve_records = fmt::format(
-        "KeyAttrFlags: *1 {{\na: {}\n}}\nKeyAttrDataFloat: *4 {{\na: {},{},{},0\n}}\nKeyAttrRefCount: *1 {{\na: 9\n}}\n",
+        "KeyAttrFlags: *1 {{\na: {}\n}}\nKeyAttrDataFloat: *4 {{\na: {},{},{},0\n}}\nKeyAttrRefCount: *1 {{\na: "
+        "9\n}}\n",
         flags, std::bit_cast<std::int32_t>(slope_out), std::bit_cast<std::int32_t>(next_slope_in), handle_lengths);
 }
 
@@ -185,7 +186,8 @@ int FbxSample::skin(int geometry, int joint, const std::string& more_records) {
     const std::string identity = " *16 {\na: 1,0,0,0,0,1,0,0,0,0,1,0,0,0,0,1\n}\n";
     connect(joint, object("Deformer", "Cluster",
                           "Indexes: *3 {\na: 0,1,2\n}\nWeights: *3 {\na: 1,1,1\n}\nTransform:" + identity +
-                              "TransformLink:" + identity, skin));
+                              "TransformLink:" + identity,
+                          skin));
     return skin;
 }
 
@@ -214,7 +216,8 @@ int FbxSample::triangle(int node, const std::string& more_records) {
     return last_id_;
 }
 
-int FbxSample::lifting_shape(int geometry, const std::string& name, std::optional<int> still_percent, const std::string& channel_records) {
+int FbxSample::lifting_shape(int geometry, const std::string& name, std::optional<int> still_percent,
+                             const std::string& channel_records) {
     const int first = last_id_ + 1;
     last_id_ += 4;
     objects_ += fmt::format(

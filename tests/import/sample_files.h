@@ -44,8 +44,8 @@ public:
 
 private:
     int count(const std::string& list) const;
-    int accessor(const void* bytes, std::size_t size, int component_type, std::size_t elements,
-                 const std::string& type, bool is_normalised = false);
+    int accessor(const void* bytes, std::size_t size, int component_type, std::size_t elements, const std::string& type,
+                 bool is_normalised = false);
 
     std::vector<std::pair<std::string, std::string>> entries_;
 };

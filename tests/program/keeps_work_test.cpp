@@ -40,8 +40,8 @@ protected:
 
     [[nodiscard]] int drafts() const {
         const fs::directory_iterator files(folder.path());
-        return static_cast<int>(
-            std::count_if(begin(files), end(files), [](const auto& file) { return file.path().extension() == ".tmp"; }));
+        return static_cast<int>(std::count_if(begin(files), end(files),
+                                              [](const auto& file) { return file.path().extension() == ".tmp"; }));
     }
 
     TempFolder folder;
@@ -55,7 +55,8 @@ TEST_F(KeepsWork, ARecordingOrATraceNeverReplacesACharacterOrAModel) {
             EXPECT_EQ(outcome.code, 2) << flag << name;
             EXPECT_EQ(folder.read(name), "{}");
         }
-        for (int run = 0; run < 2; ++run) succeeds({"play", "rig", "--seconds", "0.1", flag, std::string(flag + 2) + ".json"});
+        for (int run = 0; run < 2; ++run)
+            succeeds({"play", "rig", "--seconds", "0.1", flag, std::string(flag + 2) + ".json"});
     }
 }
 
@@ -94,7 +95,8 @@ TEST_F(KeepsWork, EveryFileThatInitReplacesIsKept) {
 TEST_F(KeepsWork, AnInterruptLeavesNoDraft) {
     const std::string interrupt =
         R"sh((until ls .sinew-*.tmp; do sleep 0.05; done; kill -TERM $$) >/dev/null 2>&1 & exec "$@")sh";
-    const Outcome outcome = run_sinew(folder, {"play", "rig", "--seconds", "3000", "--trace", "t.jsonl"}, {}, interrupt);
+    const Outcome outcome =
+        run_sinew(folder, {"play", "rig", "--seconds", "3000", "--trace", "t.jsonl"}, {}, interrupt);
     EXPECT_EQ(outcome.code, -1) << outcome.err;
     EXPECT_EQ(drafts(), 0);
 }
@@ -139,7 +141,9 @@ TEST_F(KeepsWork, SavedPathsOpenThroughALinkAndInAnySpelling) {
 
 TEST_F(KeepsWork, AVersionOneFileMayNameAJointInLatinOne) {
     folder.write("rig/walk.bvh", rising_bvh("H\xE4nde", 1));
-    folder.write("a.sinew.json", "{\"sources\": [\"rig\"], \"post\": {\"attach_points\": [{\"name\": \"cup\", \"joint\": \"H\xC3\xA4nde\"}]}}");
+    folder.write(
+        "a.sinew.json",
+        "{\"sources\": [\"rig\"], \"post\": {\"attach_points\": [{\"name\": \"cup\", \"joint\": \"H\xC3\xA4nde\"}]}}");
     succeeds({"info", "a.sinew.json"});
 }
 

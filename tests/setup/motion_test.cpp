@@ -496,7 +496,9 @@ TEST(RootMotion, TakesTheRiseOfAClimbWhenAsked) {
     const Puppet puppet({});
     const Study study = study_library(puppet.library({{"climb", puppet.glide({0.0f, 1.5f, 0.5f}, 0.0f)}}));
     const auto hips_rise = [&](const PreparedClip& clip) {
-        const auto height = [&](int frame) { return position_in(study.skeleton, clip.raw, frame, puppet.joint("hips")).y; };
+        const auto height = [&](int frame) {
+            return position_in(study.skeleton, clip.raw, frame, puppet.joint("hips")).y;
+        };
         return height(clip.raw.frame_count - 1) - height(0);
     };
     EXPECT_NEAR(hips_rise(prepare_clip(study, 0, {.loop = false})), 1.5f, 0.01f);

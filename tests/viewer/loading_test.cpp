@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
+#include "build/assemble/sources.h"
 #include "build/document/character_file.h"
 #include "platform/folders.h"
 #include "tests/viewer/windowless_viewer.h"
-#include "build/assemble/sources.h"
 
 namespace sinew::test {
 namespace {
