@@ -23,12 +23,22 @@ private:
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 
-/// The posed figure's extent, in model space.
-Subject extent_of(const Actor& actor) {
+/// The posed figure's extent, in model space. Only a body has its travel taken out of its clips, so anything else is
+/// measured through the whole clip that it plays.
+Subject extent_of(Actor actor) {
     const CharacterParts& parts = actor.parts();
-    Figure figure = actor.figure();
-    figure.world_from_model = {};
-    const Bounds bounds = measure(figure);
+    const std::vector<PlayingClip> playing = playing_clips(actor.instance);
+    const int poses = parts.body.legs.empty() && !playing.empty() ? 24 : 1;
+    Bounds bounds;
+    for (int pose = 0; pose < poses; ++pose) {
+        if (pose > 0) {
+            actor.instance.update(parts.clips[playing.front().clip].duration / static_cast<float>(poses));
+            actor.evaluate(nullptr);
+        }
+        Figure figure = actor.figure();
+        figure.world_from_model = {};
+        bounds.add(measure(figure));
+    }
     const glm::vec3 size = 2.0f * bounds.half_size();
     const float longest = std::max({size.x, size.y, size.z});
     if (bounds.empty() || !(longest > 1e-6f) || !std::isfinite(longest)) return {};

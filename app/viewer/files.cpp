@@ -265,7 +265,8 @@ void Files::browse_to_add_clips() {
 void Files::save(const std::function<void()>& then) {
     const fs::path path = bench_->project().path;
     if (!is_document_path(path)) return save_as(then);
-    if (!file_is_stale_ && !file_watcher_.has_changed()) return write(path, then);
+    std::error_code ignored;
+    if (!fs::exists(path, ignored) || (!file_is_stale_ && !file_watcher_.has_changed())) return write(path, then);
     // The file holds work that is not in the editor, so ask before replacing it.
     shell_.notify(path.filename().string() + " was changed by another program.", Severity::warning);
     save_as(then);

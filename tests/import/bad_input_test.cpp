@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "import/text.h"
 #include "platform/child_process.h"
 #include "platform/files.h"
 #include "platform/piped_program.h"
@@ -161,9 +162,17 @@ TEST(Files, AWriteReplacesTheTargetOfALinkAndLeavesNothingElse) {
     EXPECT_THROW(write_file_atomically(folder / "absent/file", "new"), MachineError);
 }
 
+TEST(Text, SpellsOutAStrayByteAtTheEndOfAnyLength) {
+    for (std::size_t length = 0; length < 300; ++length) {
+        const std::string start(length, 'a');
+        ASSERT_EQ(to_text(start + "\xE9"), start + "%XE9");
+        ASSERT_EQ(to_text("\xFC" + start + "\xE9\xE9"), "%XFC" + start + "%XE9%XE9");
+    }
+}
+
 TEST(PipedProgram, FeedsAProgramAndReportsItsFailure) {
     const TempFolder folder;
-    PipedProgram copier({"dd", "status=none", "of=" + (folder / "a $b").string()});
+    PipedProgram copier({"dd", "status=none", "of=" + (folder / "a $b").string()}, "/dev/null");
     copier.write(std::as_bytes(std::span("abc", 3)));
     copier.finish();
     EXPECT_EQ(folder.read("a $b"), "abc");

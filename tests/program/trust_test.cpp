@@ -18,7 +18,8 @@ namespace fs = std::filesystem;
 using testing::AllOf;
 using testing::HasSubstr;
 
-constexpr const char* precious = "// Hours of work.";
+/// It starts as a recording does, since `--record` replaces nothing else.
+constexpr const char* precious = R"({"format": "sinew recording", "hours": "of work"})";
 
 class FailingMachine : public testing::Test {
 protected:

@@ -14,7 +14,7 @@ double bezier(double first, double second, double third, double fourth, double t
     return u * u * u * first + 3.0 * u * t * (u * second + t * third) + t * t * t * fourth;
 }
 
-float on_bezier(const Curve::Key& from, const Curve::Key& to, double share) {
+float on_bezier(const KeyCurve::Key& from, const KeyCurve::Key& to, double share) {
     // Handles that stay within the segment keep time running forwards.
     const double gap = to.time - from.time;
     const double second = std::clamp(from.out.x / gap, 0.0, 1.0);
@@ -32,12 +32,12 @@ float on_bezier(const Curve::Key& from, const Curve::Key& to, double share) {
 
 }  // namespace
 
-float Curve::at(double time) const noexcept {
+float KeyCurve::at(double time) const noexcept {
     const bool is_inside = time >= keys.front().time - key_rounding && time <= keys.back().time + key_rounding;
     return is_inside ? between_keys(time) : beyond_keys(time);
 }
 
-bool Curve::moves() const noexcept {
+bool KeyCurve::moves() const noexcept {
     for (std::size_t index = 1; index < keys.size(); ++index) {
         const Key& from = keys[index - 1];
         const Key& to = keys[index];
@@ -47,7 +47,7 @@ bool Curve::moves() const noexcept {
     return false;
 }
 
-float Curve::between_keys(double time) const noexcept {
+float KeyCurve::between_keys(double time) const noexcept {
     const auto to = std::ranges::upper_bound(keys, time + key_rounding, {}, &Key::time);
     if (to == keys.begin()) return to->value;
     const Key& from = to[-1];
@@ -62,7 +62,7 @@ float Curve::between_keys(double time) const noexcept {
     return static_cast<float>(from.value + (double{to->value} - from.value) * share);
 }
 
-float Curve::beyond_keys(double time) const noexcept {
+float KeyCurve::beyond_keys(double time) const noexcept {
     const bool is_before = time < keys.front().time;
     const Key& end = is_before ? keys.front() : keys.back();
     const auto [kind, repeats] = is_before ? before : after;

@@ -7,7 +7,7 @@
 namespace sinew {
 
 /// One animated number, as FBX and Collada store it.
-struct Curve {
+struct KeyCurve {
     enum class Segment { linear, bezier, hold, take_next };
     enum class Beyond { constant, slope, repeat, repeat_with_offset, mirror };
 

@@ -43,12 +43,12 @@ void merge_times(std::vector<double>& times, std::span<const double> more) {
 }
 
 /// Whether a value can change at once: at a step, or where a repeat starts again.
-bool can_jump(const Curve& curve) {
-    const auto steps = [](const Curve::Key& from, const Curve::Key& to) {
+bool can_jump(const KeyCurve& curve) {
+    const auto steps = [](const KeyCurve::Key& from, const KeyCurve::Key& to) {
         return from.value != to.value &&
-               (from.segment == Curve::Segment::hold || from.segment == Curve::Segment::take_next);
+               (from.segment == KeyCurve::Segment::hold || from.segment == KeyCurve::Segment::take_next);
     };
-    const bool repeats = curve.before.kind == Curve::Beyond::repeat || curve.after.kind == Curve::Beyond::repeat;
+    const bool repeats = curve.before.kind == KeyCurve::Beyond::repeat || curve.after.kind == KeyCurve::Beyond::repeat;
     return std::ranges::adjacent_find(curve.keys, steps) != curve.keys.end() ||
            (repeats && curve.keys.front().value != curve.keys.back().value);
 }
@@ -77,23 +77,24 @@ void CurveSampler::add_keys(std::span<const double> times) {
 template <class Value>
 CurveSampler::Samples<Value> CurveSampler::sample(Curves curves, const std::function<Value(double)>& value_at) {
     std::vector<double> keys;
+    const double rate = clip_.frame_rate > 0.0 ? clip_.frame_rate : usual_frame_rate;
     bool jumps = false;
-    for (const Curve* curve : curves) {
+    bool is_baked = false;
+    for (const KeyCurve* curve : curves) {
         if (!curve->moves()) continue;
         std::vector<double> own;
-        for (const Curve::Key& key : curve->keys) {
+        for (const KeyCurve::Key& key : curve->keys) {
             if (std::isfinite(key.time)) own.push_back(key.time);
         }
         merge_times(keys, own);
+        is_baked |= own.size() > 2 && static_cast<double>(own.size()) > 0.75 * (own.back() - own.front()) * rate;
         jumps = jumps || can_jump(*curve);
     }
     Samples<Value> samples{{first_}, {value_at(first_)}};
     if (keys.empty()) return samples;
     add_keys(keys);
+    clip_.has_baked_curve |= is_baked;
 
-    const double rate = clip_.frame_rate > 0.0 ? clip_.frame_rate : usual_frame_rate;
-    const bool is_baked =
-        keys.size() > 2 && static_cast<double>(keys.size()) > 0.5 * (keys.back() - keys.front()) * rate;
     const auto reach = [&](const auto& self, double time, const Value& value) -> void {
         const double gap = time - samples.times.back();
         // Below the finest gap, only a step is still bent by much.

@@ -12,7 +12,7 @@ namespace sinew {
 /// Curves that have a key on most frames were baked by their exporter, and are sampled on those frames alone.
 class CurveSampler {
 public:
-    using Curves = std::span<const Curve* const>;
+    using Curves = std::span<const KeyCurve* const>;
 
     /// Tracks cover the seconds from `first` to `last`. The clip's start and frame rate must be set.
     CurveSampler(SourceClip& clip, double first, double last) : clip_(clip), first_(first), last_(last) {}

@@ -34,8 +34,8 @@ void visit_members(Value& value, Visit& visit) {
         auto& [a, b, c, d, e, f, g] = value;
         visit(a, b, c, d, e, f, g);
     } else if constexpr (is_one_of<Value, SourceClip>) {
-        auto& [a, b, c, d, e, f, g, h, i, j, k, l] = value;
-        visit(a, b, c, d, e, f, g, h, i, j, k, l);
+        auto& [a, b, c, d, e, f, g, h, i, j, k, l, m] = value;
+        visit(a, b, c, d, e, f, g, h, i, j, k, l, m);
     } else {
         auto& [a, b, c, d, e, f, g, h, i, j, k] = value;
         visit(a, b, c, d, e, f, g, h, i, j, k);

@@ -102,6 +102,7 @@ struct SourceClip {
 
     /// Where the tracks were sampled from curves: the times of the curves' own keys, ascending.
     std::vector<double> curve_keys;
+    bool has_baked_curve = false;   ///< One of them has a key on most frames.
     bool jumps = false;             ///< Some track has a step among other kinds of key.
     bool keeps_outer_keys = false;  ///< Its tracks may run on past its ends with motion that is in no other clip.
 

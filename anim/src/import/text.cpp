@@ -26,7 +26,15 @@ std::string to_text(std::string_view bytes) {
     const char* marked = size > 0 ? ucnv_detectUnicodeSignature(bytes.data(), size, &mark, &status) : nullptr;
     const icu::LocalUConverterPointer decoder(ucnv_open(marked != nullptr ? marked : "UTF-8", &status));
     ucnv_setToUCallBack(decoder.getAlias(), UCNV_TO_U_CALLBACK_ESCAPE, nullptr, nullptr, nullptr, &status);
-    const icu::UnicodeString decoded(bytes.data() + mark, size - mark, decoder.getAlias(), status);
+
+    // UnicodeString's own decoding never returns if the last byte's spelling overflows its buffer, so measure first.
+    const auto decode = [&](char16_t* out, std::int32_t room) {
+        return ucnv_toUChars(decoder.getAlias(), out, room, bytes.data() + mark, size - mark, &status);
+    };
+    const std::int32_t length = decode(nullptr, 0);
+    if (status == U_BUFFER_OVERFLOW_ERROR) status = U_ZERO_ERROR;
+    icu::UnicodeString decoded;
+    decoded.releaseBuffer(decode(decoded.getBuffer(length), length));
     icu::UnicodeString composed;
     if (const auto* nfc = icu::Normalizer2::getNFCInstance(status)) nfc->normalize(decoded, composed, status);
     if (U_FAILURE(status)) throw std::bad_alloc();

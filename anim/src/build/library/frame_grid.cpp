@@ -68,7 +68,7 @@ std::optional<TimeSpan> span_of_all_keys(const SourceClip& clip) {
 FrameGrid choose_grid(const SourceClip& clip, const TimeSpan& span) {
     if (span.duration < same_time) return {.is_baked = true};
     bool moves = false;
-    bool is_curved = clip.jumps;
+    bool is_curved = clip.jumps || (!clip.curve_keys.empty() && !clip.has_baked_curve);
     for_each_track(clip, [&](const auto& track, int) {
         moves = moves || track.moves();
         is_curved = is_curved || track.interpolation == Interpolation::cubic;

@@ -142,9 +142,9 @@ bool puts_rows_first(std::span<const Channel* const> channels) {
 TransformTracks node_tracks(std::vector<TransformStep> steps, std::span<const Channel* const> channels,
                             CurveSampler& sampler) {
     const bool rows_first = puts_rows_first(channels);
-    std::deque<std::pair<float*, Curve>> numbers;
+    std::deque<std::pair<float*, KeyCurve>> numbers;
     std::vector<std::pair<TransformStep*, TransformTracks>> matrices;
-    std::vector<const Curve*> curves;
+    std::vector<const KeyCurve*> curves;
     for (const Channel* channel : channels) {
         TransformStep& step = *std::ranges::find(steps, channel->address.sid, &TransformStep::sid);
         const std::vector<std::size_t>& indices = channel->address.indices;
@@ -184,7 +184,7 @@ bool add_weights(const Channel& channel, const Scene& scene, CurveSampler& sampl
         if (address.element && names_weights) first = address.indices.empty() ? 0 : address.indices[0];
         for (std::size_t part = 0; part < channel.sampler.values.stride && first < morph.targets.size();
              ++part, ++first) {
-            const Curve curve = channel.sampler.curve(part);
+            const KeyCurve curve = channel.sampler.curve(part);
             const Track<float> track =
                 sampler.numbers(std::array{&curve}, [&curve](double time) { return curve.at(time); });
             for (const auto& [node, first_channel] : morph.first_channels)

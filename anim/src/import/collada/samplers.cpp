@@ -12,13 +12,13 @@ namespace sinew::collada {
 namespace {
 
 /// Collada 1.5 has an attribute for it, and Maya's exporters an extra.
-Curve::Beyond beyond_of(Element sampler, const std::string& side) {
+KeyCurve::Beyond beyond_of(Element sampler, const std::string& side) {
     const Element extra = sampler.parent().child("extra").child("technique").child((side + "_infinity").c_str());
     const std::string_view kind = sampler.attribute((side + "_behavior").c_str()).as_string(extra.text().get());
-    if (kind == "CYCLE") return Curve::Beyond::repeat;
-    if (kind == "CYCLE_RELATIVE") return Curve::Beyond::repeat_with_offset;
-    if (kind == "OSCILLATE") return Curve::Beyond::mirror;
-    return kind == "GRADIENT" || kind == "LINEAR" ? Curve::Beyond::slope : Curve::Beyond::constant;
+    if (kind == "CYCLE") return KeyCurve::Beyond::repeat;
+    if (kind == "CYCLE_RELATIVE") return KeyCurve::Beyond::repeat_with_offset;
+    if (kind == "OSCILLATE") return KeyCurve::Beyond::mirror;
+    return kind == "GRADIENT" || kind == "LINEAR" ? KeyCurve::Beyond::slope : KeyCurve::Beyond::constant;
 }
 
 }  // namespace
@@ -70,18 +70,18 @@ glm::vec2 Sampler::handle(std::size_t key, std::size_t component, bool is_in) co
     return {has_time ? result.x : third.x, result.y};
 }
 
-Curve Sampler::curve(std::size_t component) const {
-    Curve result{{}, {before_}, {after_}};
+KeyCurve Sampler::curve(std::size_t component) const {
+    KeyCurve result{{}, {before_}, {after_}};
     result.keys.reserve(times.size());
     for (std::size_t key = 0; key < times.size(); ++key) {
         const std::string_view kind = interpolation(key);
-        const auto segment = kind == "STEP"     ? Curve::Segment::hold
-                             : kind == "LINEAR" ? Curve::Segment::linear
-                                                : Curve::Segment::bezier;
+        const auto segment = kind == "STEP"     ? KeyCurve::Segment::hold
+                             : kind == "LINEAR" ? KeyCurve::Segment::linear
+                                                : KeyCurve::Segment::bezier;
         result.keys.push_back({std::isfinite(times[key]) ? times[key] : 0.0, values[key][component], segment,
                                handle(key, component, true), handle(key, component, false)});
     }
-    std::ranges::stable_sort(result.keys, {}, &Curve::Key::time);
+    std::ranges::stable_sort(result.keys, {}, &KeyCurve::Key::time);
     return result;
 }
 

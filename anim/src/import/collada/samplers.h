@@ -17,7 +17,7 @@ public:
     [[nodiscard]] bool steps() const;
 
     /// One of each key's numbers. There must be a key.
-    [[nodiscard]] Curve curve(std::size_t component) const;
+    [[nodiscard]] KeyCurve curve(std::size_t component) const;
 
 private:
     [[nodiscard]] std::string_view interpolation(std::size_t key) const;
@@ -26,8 +26,8 @@ private:
     std::vector<std::string> interpolations_;
     Numbers in_tangents_;
     Numbers out_tangents_;
-    Curve::Beyond before_;
-    Curve::Beyond after_;
+    KeyCurve::Beyond before_;
+    KeyCurve::Beyond after_;
 };
 
 }  // namespace sinew::collada

@@ -127,8 +127,8 @@ std::vector<Attributes> read_attributes(const File& file, const Record& record, 
     return attributes;
 }
 
-Curve::Extrapolation read_extrapolation(const Record& record) {
-    using Beyond = Curve::Beyond;
+KeyCurve::Extrapolation read_extrapolation(const Record& record) {
+    using Beyond = KeyCurve::Beyond;
     const Record& type = record.child("Type");
     const char letter = type.values.empty() || type.values[0].bytes.empty() ? 'C' : type.values[0].bytes[0];
     const auto repeats = static_cast<int>(std::llround(record.child("Repetition").number(0, -1.0)));
@@ -143,15 +143,15 @@ Curve::Extrapolation read_extrapolation(const Record& record) {
 
 }  // namespace
 
-std::optional<Curve> read_curve(const Objects& objects, const Record& record) {
+std::optional<KeyCurve> read_curve(const Objects& objects, const Record& record) {
     const std::vector<double> ticks = record.child("KeyTime").numbers();
     const std::vector<double> values = record.child("KeyValueFloat").numbers();
     if (ticks.size() != values.size()) throw Error("it is damaged: a curve has unlike numbers of times and values");
     if (ticks.empty()) return std::nullopt;
     const std::vector<Attributes> attributes = read_attributes(objects.file, record, ticks.size());
 
-    Curve curve{std::vector<Curve::Key>(ticks.size()), read_extrapolation(record.child("Pre-Extrapolation")),
-                read_extrapolation(record.child("Post-Extrapolation"))};
+    KeyCurve curve{std::vector<KeyCurve::Key>(ticks.size()), read_extrapolation(record.child("Pre-Extrapolation")),
+                   read_extrapolation(record.child("Post-Extrapolation"))};
     Side in;
     for (std::size_t index = 0; index < ticks.size(); ++index) {
         const Attributes& own = attributes[index];
@@ -159,11 +159,11 @@ std::optional<Curve> read_curve(const Objects& objects, const Record& record) {
         Side out{objects.seconds(ticks[next] - ticks[index]), values[next] - values[index],
                  own.handle_length(weighted_out)};
         Side next_in{out.seconds, out.rise, own.handle_length(weighted_next_in)};
-        Curve::Key& key = curve.keys[index] = {objects.seconds(ticks[index]), static_cast<float>(values[index])};
+        KeyCurve::Key& key = curve.keys[index] = {objects.seconds(ticks[index]), static_cast<float>(values[index])};
         if (own.has(constant)) {
-            key.segment = own.has(takes_next) ? Curve::Segment::take_next : Curve::Segment::hold;
+            key.segment = own.has(takes_next) ? KeyCurve::Segment::take_next : KeyCurve::Segment::hold;
         } else if (own.is_cubic()) {
-            key.segment = Curve::Segment::bezier;
+            key.segment = KeyCurve::Segment::bezier;
             out.slope = own.data[0];
             next_in.slope = own.has(tcb) ? 0.0 : own.data[1];
             solve_slopes(own, in, out);

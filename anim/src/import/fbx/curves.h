@@ -8,6 +8,6 @@
 namespace sinew::fbx {
 
 /// An AnimationCurve object, with its tangents worked out. None if it has no keys.
-[[nodiscard]] std::optional<Curve> read_curve(const Objects& objects, const Record& record);
+[[nodiscard]] std::optional<KeyCurve> read_curve(const Objects& objects, const Record& record);
 
 }  // namespace sinew::fbx

@@ -20,7 +20,7 @@ glm::vec3 AnimatedProperty::at(double time) const noexcept {
     for (const Layer& layer : layers_) {
         glm::vec3 value = layer.value;
         for (int axis = 0; axis < 3; ++axis) {
-            if (const std::optional<Curve>& curve = layer.curves[axis]) value[axis] = curve->at(time);
+            if (const std::optional<KeyCurve>& curve = layer.curves[axis]) value[axis] = curve->at(time);
         }
         const float percent = layer.animated_percent ? layer.animated_percent->at(time) : layer.percent;
         const float weight = std::clamp(percent / 100.0f, 0.0f, 1.0f);
@@ -40,10 +40,10 @@ glm::vec3 AnimatedProperty::at(double time) const noexcept {
     return result;
 }
 
-void AnimatedProperty::list_curves(std::vector<const Curve*>& curves) const {
+void AnimatedProperty::list_curves(std::vector<const KeyCurve*>& curves) const {
     for (const Layer& layer : layers_) {
         if (layer.animated_percent) curves.push_back(&*layer.animated_percent);
-        for (const std::optional<Curve>& curve : layer.curves) {
+        for (const std::optional<KeyCurve>& curve : layer.curves) {
             if (curve) curves.push_back(&*curve);
         }
     }

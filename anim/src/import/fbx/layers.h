@@ -15,7 +15,7 @@ public:
     [[nodiscard]] glm::vec3 at(double time) const noexcept;
 
     /// Appends all that it depends on. They last as long as it does.
-    void list_curves(std::vector<const Curve*>& curves) const;
+    void list_curves(std::vector<const KeyCurve*>& curves) const;
 
 private:
     friend class Layers;
@@ -29,9 +29,9 @@ private:
         Mode mode = Mode::replace;
         Meaning meaning = Meaning::numbers;
         float percent = 100.0f;
-        std::optional<Curve> animated_percent;
+        std::optional<KeyCurve> animated_percent;
         glm::vec3 value{0.0f};  ///< For the axes that have no curve.
-        std::array<std::optional<Curve>, 3> curves;
+        std::array<std::optional<KeyCurve>, 3> curves;
     };
 
     glm::vec3 rest_{0.0f};

@@ -72,7 +72,8 @@ std::size_t header_width(int version) {
 }
 
 Value take_binary_value(std::string_view& rest) {
-    const char type = take(rest, 1).front();
+    const char stored = take(rest, 1).front();
+    const char type = stored == 'Z' ? 'C' : stored;  // Both are one byte, and Assimp knows only the second.
     if (is_string(type)) return {type, take(rest, load<std::uint32_t>(take(rest, 4)))};
     if (is_array(type)) return {type, take(rest, array_header_size + load<std::uint32_t>(rest, 8))};
     if (size_of(type) == 0) throw Error("it is damaged: a value has no known type");

@@ -138,7 +138,7 @@ private:
             if (index == std::ssize(LocalTransform::names)) continue;
             animated.emplace_back(&local.values[index], layers_.read(model, name, local.values[index], local.order));
         }
-        std::vector<const Curve*> curves;
+        std::vector<const KeyCurve*> curves;
         bool leaves_rest = false;
         for (const auto& [value, property] : animated) {
             property.list_curves(curves);
@@ -153,7 +153,7 @@ private:
 
     void add_shape(const ShapeChannel& shape, CurveSampler& sampler) {
         const AnimatedProperty percent = layers_.read(*shape.record, "DeformPercent", glm::vec3(0.0f));
-        std::vector<const Curve*> curves;
+        std::vector<const KeyCurve*> curves;
         percent.list_curves(curves);
         for (std::size_t index = 0; index < shape.morphs.size() && !curves.empty(); ++index) {
             clip_.morphs.push_back({shape.morphs[index], sampler.numbers(curves, [&](double time) {
@@ -173,10 +173,10 @@ private:
                 if (entry == nullptr || entry->text(3).find('U') == std::string::npos) continue;
                 const AnimatedProperty property =
                     layers_.read(*models_[node], name, objects_.vector(*models_[node], name));
-                std::vector<const Curve*> curves;
+                std::vector<const KeyCurve*> curves;
                 property.list_curves(curves);
                 // Tools key their own bookkeeping on every joint, at one value.
-                if (curves.empty() || (holders[name] > 1 && std::ranges::none_of(curves, &Curve::moves))) continue;
+                if (curves.empty() || (holders[name] > 1 && std::ranges::none_of(curves, &KeyCurve::moves))) continue;
                 const bool is_vector = entry->text(1).starts_with("Vector") || entry->text(1).starts_with("Color");
                 for (int axis = 0; axis < (is_vector ? 3 : 1); ++axis) {
                     const int channel =
