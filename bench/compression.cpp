@@ -3,9 +3,9 @@
 
 #include "bench/peers.h"
 #include "bench/suite.h"
-#include "build/compress/compress.h"
-#include "build/compress/skin_gauge.h"
-#include "build/library/library.h"
+#include "compress/compress.h"
+#include "compress/skin_gauge.h"
+#include "sources/sources.h"
 #include "pose/compressed_samples.h"
 
 namespace sinew::bench {
@@ -36,13 +36,13 @@ void time_decoding(Suite& suite, const char* column, const std::vector<Entry>& c
 /// Every clip as authored, on its own skeleton. There is no mesh, since ACL knows only a shell around each joint.
 void add_compression(Suite& suite, const Subject& subject) {
     if (!suite.wants("codec/size") && !suite.wants("codec/decode")) return;
-    const Library& library = *subject.project.library;
+    const Sources& sources = *subject.project.sources;
     std::vector<Entry> ours;
     std::vector<Entry> theirs;
     glm::dvec3 bytes(0.0);
     glm::vec2 errors(0.0f);
-    for (const LibraryClip& source : library.clips) {
-        const Skeleton& skeleton = source.own_skeleton ? *source.own_skeleton : library.skeleton;
+    for (const ImportedClip& source : sources.clips) {
+        const Skeleton& skeleton = source.own_skeleton ? *source.own_skeleton : sources.skeleton;
         RawClip clip = source.raw;
         clip.channel_count = 0;
         const Model no_mesh;

@@ -7,7 +7,7 @@
 
 #include "app/scene/crowd/crowd.h"
 #include "bench/stage.h"
-#include "data/maths.h"
+#include "sinew/maths.h"
 #include "sinew/sampler.h"
 
 namespace sinew::bench {
@@ -23,13 +23,13 @@ constexpr std::size_t crowd_size = 10'000;
 constexpr std::size_t batch_size = 128;
 
 /// The peers cost too much memory and time beyond this, and show nothing new.
-constexpr std::size_t most_for_peers = 10'000;
+constexpr std::size_t max_for_peers = 10'000;
 
 void time_peers(Suite& suite, const StagePointer& stage, const std::string& row, const Staging& staging,
                 std::size_t count) {
     for (const NamedRuntime& peer : stage->peers) {
         suite.time(row, peer.name, count, [stage, &peer, staging, count] {
-            return [cast = peer.runtime->cast(staging.parts(count), staging.mask), count] { cast->advance(0, count); };
+            return [cast = peer.runtime->spawn(staging.parts(count), staging.mask), count] { cast->advance(0, count); };
         });
     }
 }
@@ -45,7 +45,7 @@ void time_frames(Suite& suite, const StagePointer& stage, const std::string& nam
             advance(instances, frame_seconds, *workspace);
         };
     });
-    if (count <= most_for_peers) time_peers(suite, stage, row, staging, count);
+    if (count <= max_for_peers) time_peers(suite, stage, row, staging, count);
 }
 
 /// Every character is given a new speed on every frame, so no weight is ever steady.
@@ -116,7 +116,7 @@ void note_state(Suite& suite, const Stage& stage) {
     suite.note("state", "whole_graph_bytes", static_cast<double>(Instance(stage.character).size_in_bytes()));
     for (const NamedRuntime& peer : stage.peers) {
         suite.note("state", peer.name + "_bytes",
-                   static_cast<double>(peer.runtime->cast(staging.parts(1), {})->bytes_each()));
+                   static_cast<double>(peer.runtime->spawn(staging.parts(1), {})->bytes_each()));
     }
 }
 
@@ -173,7 +173,7 @@ void time_crowd(Suite& suite, const StagePointer& stage) {
     suite.time("crowd/10000", "sinew", crowd_size, prepare, Suite::Clock::wall);
     for (const NamedRuntime& peer : stage->peers) {
         const auto prepare_peer = [stage, &peer] {
-            return on_threads(2, [cast = peer.runtime->cast(stage->locomotion().parts(crowd_size), {})] {
+            return on_threads(2, [cast = peer.runtime->spawn(stage->locomotion().parts(crowd_size), {})] {
                 tbb::parallel_for(Range(0, crowd_size, batch_size),
                                   [&](const Range& range) { cast->advance(range.begin(), range.end()); });
             });
@@ -193,7 +193,7 @@ void add_frames(Suite& suite, const Subject& subject) {
     time_frames(suite, stage, "feet", 1000, [&] { return stage->locomotion(true); });
     time_frames(suite, stage, "layers", 1000, [&] { return stage->layers(); });
     time_frames(suite, stage, "compressed", 1000, [&] { return stage->compressed_locomotion(); });
-    time_frames(suite, stage, "library", 1000, [&] { return stage->library(); });
+    time_frames(suite, stage, "library", 1000, [&] { return stage->sources(); });
     time_sampling(suite, stage);
     note_errors(suite, *stage);
     note_state(suite, *stage);

@@ -1,10 +1,10 @@
 #include "bench/suite.h"
-#include "build/assemble/bake.h"
-#include "build/check/check.h"
-#include "build/compress/compress.h"
-#include "build/export/export_glb.h"
-#include "build/library/library.h"
-#include "graph/character_parts.h"
+#include "project/bake.h"
+#include "check/check.h"
+#include "compress/compress.h"
+#include "export/export_glb.h"
+#include "sources/sources.h"
+#include "sinew/description.h"
 #include "sinew/build.h"
 #include "tests/support/temp_folder.h"
 
@@ -32,40 +32,40 @@ RawClip repeated(const RawClip& clip, int times) {
     return result;
 }
 
-std::string grown(const Library& library, const Growth& growth) {
-    constexpr std::size_t most_clips = 32;
-    Model model = *library.model;
+std::string grown(const Sources& sources, const Growth& growth) {
+    constexpr std::size_t max_clips = 32;
+    Model model = *sources.model;
     for (int copy = 1; copy < growth.meshes; ++copy) {
-        model.meshes.insert(model.meshes.end(), library.model->meshes.begin(), library.model->meshes.end());
+        model.meshes.insert(model.meshes.end(), sources.model->meshes.begin(), sources.model->meshes.end());
     }
     std::vector<NamedClip> clips;
     for (int copy = 0; copy < growth.clips; ++copy) {
-        for (const LibraryClip& clip : std::span(library.clips).first(std::min(library.clips.size(), most_clips))) {
+        for (const ImportedClip& clip : std::span(sources.clips).first(std::min(sources.clips.size(), max_clips))) {
             if (clip.needs_retargeting()) continue;
             clips.push_back(
                 {clip.name + (copy == 0 ? "" : " " + std::to_string(copy)), repeated(clip.raw, growth.length)});
         }
     }
-    return to_glb(library.skeleton, model, clips);
+    return to_glb(sources.skeleton, model, clips);
 }
 
-double bytes_in(const Library& library) {
+double bytes_in(const Sources& sources) {
     std::size_t bytes = 0;
-    for (const Mesh& mesh : library.model->meshes) {
+    for (const Mesh& mesh : sources.model->meshes) {
         bytes += std::span(mesh.vertices).size_bytes() + std::span(mesh.indices).size_bytes();
     }
-    for (const LibraryClip& clip : library.clips) {
+    for (const ImportedClip& clip : sources.clips) {
         bytes += std::span(clip.raw.transforms).size_bytes() + std::span(clip.raw.channel_values).size_bytes();
     }
     return static_cast<double>(bytes);
 }
 
 /// One clip of the subject's, over and over.
-std::string take_of(const Library& library, double minutes) {
-    const LibraryClip& clip = *std::ranges::max_element(
-        library.clips, {}, [](const LibraryClip& each) { return each.needs_retargeting() ? 0.0f : each.raw.duration; });
+std::string take_of(const Sources& sources, double minutes) {
+    const ImportedClip& clip = *std::ranges::max_element(
+        sources.clips, {}, [](const ImportedClip& each) { return each.needs_retargeting() ? 0.0f : each.raw.duration; });
     const int times = static_cast<int>(std::ceil(60.0 * minutes / clip.raw.duration));
-    return to_glb(library.skeleton, *library.model, std::array{NamedClip{"take", repeated(clip.raw, times)}});
+    return to_glb(sources.skeleton, *sources.model, std::array{NamedClip{"take", repeated(clip.raw, times)}});
 }
 
 void add_long_takes(Suite& suite, const Subject& subject) {
@@ -74,7 +74,7 @@ void add_long_takes(Suite& suite, const Subject& subject) {
         if (!suite.wants("bake" + length) && !suite.wants("info" + length)) continue;
         const auto folder = std::make_shared<test::TempFolder>();
         const Project project =
-            open_project(std::array{folder->write("take.glb", take_of(*subject.project.library, minutes))});
+            open_project(std::array{folder->write("take.glb", take_of(*subject.project.sources, minutes))});
         const auto bake = [folder, project] {
             return bake_project(project, *folder / "take.sinew", default_precision);
         };
@@ -92,8 +92,8 @@ void add_wide_machines(Suite& suite, const Subject& subject) {
     for (const int states : {20, 60}) {
         const std::string row = "check/" + std::to_string(states) + "-states";
         if (!suite.wants(row)) continue;
-        const std::vector<Clip>& clips = parts_of(subject.project.character).clips;
-        Document document = subject.project.document;
+        const std::vector<Clip>& clips = subject.project.character.description().clips;
+        CharacterFile document = subject.project.resolved;
         document.graph = {.layers = {{.root = {.kind = NodeKind::machine}}}};
         NodeSpec& machine = document.graph.layers[0].root;
         for (int state = 0; state < states; ++state) {
@@ -115,7 +115,7 @@ void add_refusal(Suite& suite) {
         std::string text = "HIERARCHY ROOT a { CHANNELS 3 Xrotation Yrotation Zrotation } MOTION Frames: 500000\n";
         text += "Frame Time: 0.01\n";
         for (int frame = 0; frame < 500'000; ++frame) text += "1.5 2.5 3.5\n";
-        return [folder, inputs = std::array{folder->write("long.bvh", text)}] { (void)load_library(inputs); };
+        return [folder, inputs = std::array{folder->write("long.bvh", text)}] { (void)load_sources(inputs); };
     };
     suite.time("refuse/83-minute-take", "sinew", 1, prepare, Suite::Clock::wall);
 }
@@ -129,10 +129,10 @@ void add_growth(Suite& suite, const Subject& subject) {
           Growth{.name = "load/10x-vertices", .meshes = 10}, Growth{.name = "load/10x-length", .length = 10}}) {
         if (!suite.wants(growth.name)) continue;
         const auto folder = std::make_shared<test::TempFolder>();
-        const std::vector inputs{folder->write("grown.glb", grown(*subject.project.library, growth))};
+        const std::vector inputs{folder->write("grown.glb", grown(*subject.project.sources, growth))};
         const auto prepare = [folder, inputs] { return [inputs] { (void)load_character(inputs); }; };
         suite.time(growth.name, "sinew", 1, prepare, Suite::Clock::wall);
-        suite.note(growth.name, "library_bytes", bytes_in(load_library(inputs)));
+        suite.note(growth.name, "library_bytes", bytes_in(load_sources(inputs)));
     }
     add_long_takes(suite, subject);
     add_wide_machines(suite, subject);

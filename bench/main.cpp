@@ -44,7 +44,7 @@ int run(std::span<char*> words) {
     }
 
     const Subject subject{inputs, sinew::open_project(inputs, options)};
-    if (!subject.project.library)
+    if (!subject.project.sources)
         throw sinew::Error(inputs[0].string() + ": the benchmarks need the source files, not a pack");
     Suite suite(filters);
     add_frames(suite, subject);

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "data/raw_clip.h"
+#include "sinew/clip.h"
 #include "sinew/model.h"
 
 namespace sinew::bench {
@@ -50,7 +50,7 @@ public:
 
     virtual ~Runtime() = default;
 
-    [[nodiscard]] virtual std::shared_ptr<Cast> cast(std::span<const Part> parts,
+    [[nodiscard]] virtual std::shared_ptr<Cast> spawn(std::span<const Part> parts,
                                                      std::span<const float> mask) const = 0;
 
     /// Samples a clip at each share of its length, into local space.

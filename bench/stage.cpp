@@ -4,17 +4,17 @@
 #include <numeric>
 #include <random>
 
-#include "build/assemble/project_helpers.h"
-#include "build/compress/compress.h"
-#include "data/maths.h"
-#include "graph/character_parts.h"
-#include "graph/inspect.h"
+#include "sinew/project.h"
+#include "compress/compress.h"
+#include "sinew/maths.h"
+#include "sinew/description.h"
+#include "sinew/inspect.h"
 #include "pose/compressed_samples.h"
 
 namespace sinew::bench {
 namespace {
 
-constexpr float least_moving_speed = 0.05f;
+constexpr float min_moving_speed = 0.05f;
 
 NodeSpec looping(const Clip& clip, float at) {
     return {.at = {at, 0.0f}, .clip = clip.name, .loops = 0};
@@ -32,12 +32,12 @@ GraphSpec stand_or_move(NodeSpec moving) {
     return {.parameters = {{"speed"}}, .layers = {{.root = machine}}};
 }
 
-Staging staged(CharacterParts parts, GraphSpec graph, std::function<float(float chance)> speed,
+Staging staged(Description description, GraphSpec graph, std::function<float(float chance)> speed,
                bool locks_feet = false) {
-    parts.graph = std::move(graph);
-    parts.post = {};
-    parts.post.lock_feet = locks_feet;
-    return {make_character(std::move(parts)), [speed = std::move(speed)](Instance& instance, float chance) {
+    description.graph = std::move(graph);
+    description.post = {};
+    description.post.lock_feet = locks_feet;
+    return {make_character(std::move(description)), [speed = std::move(speed)](Instance& instance, float chance) {
                 instance.set(ParameterId{0}, speed(chance));
             }};
 }
@@ -60,7 +60,7 @@ std::vector<Part> Staging::parts(std::size_t count) const {
     for (const Instance& instance : instances(count)) {
         Part& part = made.emplace_back();
         for (const PlayingClip& playing : playing_clips(instance)) {
-            const std::vector<Clip>& clips = parts_of(character).clips;
+            const std::vector<Clip>& clips = character.description().clips;
             const Clip& clip = clips[playing.clip];
             if (clip.is_additive()) {
                 part.additive_clip =
@@ -78,80 +78,80 @@ std::vector<Part> Staging::parts(std::size_t count) const {
 }
 
 Stage::Stage(const Subject& subject) : project(subject.project), character(project.character) {
-    const CharacterParts& parts = parts_of(project.character);
-    workload = {parts.skeleton, parts.model->skin};
+    const Description& description = project.character.description();
+    workload = {description.skeleton, description.model->skin};
     // A rig with no mesh still gets a palette to fill.
-    for (int joint = 0; joint < parts.skeleton.joint_count() && parts.model->skin.empty(); ++joint)
+    for (int joint = 0; joint < description.skeleton.joint_count() && description.model->skin.empty(); ++joint)
         workload.skin.push_back({joint});
-    for (int clip = 0; clip < static_cast<int>(parts.clips.size()); ++clip) {
+    for (int clip = 0; clip < static_cast<int>(description.clips.size()); ++clip) {
         workload.clips.push_back(raw_clip(project, clip));
-        if (!parts.clips[clip].is_additive()) order.push_back(clip);
+        if (!description.clips[clip].is_additive()) order.push_back(clip);
     }
     if (order.empty()) throw Error("the benchmarks need a character with a clip");
     std::stable_partition(order.begin(), order.end(),
-                          [&](int clip) { return glm::length(parts.clips[clip].velocity()) > least_moving_speed; });
+                          [&](int clip) { return glm::length(description.clips[clip].velocity()) > min_moving_speed; });
     for (std::size_t index = 0; order.size() < 3; ++index) order.push_back(order[index]);
 
-    CharacterParts with_palette = parts;
-    if (parts.model->skin.empty()) with_palette.model = std::make_shared<Model>(Model{.skin = workload.skin});
+    Description with_palette = description;
+    if (description.model->skin.empty()) with_palette.model = std::make_shared<Model>(Model{.skin = workload.skin});
     character = make_character(std::move(with_palette));
     peers = peer_runtimes(workload);
 }
 
 Staging Stage::locomotion(bool locks_feet) const {
-    const CharacterParts& parts = parts_of(character);
-    const Clip& first = parts.clips[order[0]];
-    const Clip& second = parts.clips[order[1]];
+    const Description& description = character.description();
+    const Clip& first = description.clips[order[0]];
+    const Clip& second = description.clips[order[1]];
     glm::vec2 speeds(glm::length(first.velocity()), glm::length(second.velocity()));
-    const bool by_velocity = std::abs(speeds.x - speeds.y) > least_moving_speed;
+    const bool by_velocity = std::abs(speeds.x - speeds.y) > min_moving_speed;
     if (!by_velocity) speeds = {1.0f, 2.0f};
     const NodeSpec blend{.by_velocity = by_velocity, .children = {looping(first, speeds.x), looping(second, speeds.y)}};
     const auto speed = [speeds](float chance) { return glm::mix(speeds.x, speeds.y, 0.1f + 0.8f * chance); };
-    return staged(parts, stand_or_move(blend), speed, locks_feet);
+    return staged(description, stand_or_move(blend), speed, locks_feet);
 }
 
 Staging Stage::compressed_locomotion() const {
     Staging staging = locomotion();
-    CharacterParts parts = parts_of(staging.character);
+    Description description = staging.character.description();
     for (const int clip : {order[0], order[1]}) {
-        const auto bytes = compress_clip(workload.clips[clip], parts.skeleton, *parts.model, default_precision);
-        parts.clips[clip].samples = std::make_shared<ClipSlot>(
-            load_compressed_samples(bytes, {parts.skeleton.joint_count(), parts.skeleton.channel_count()}));
+        const auto bytes = compress_clip(workload.clips[clip], description.skeleton, *description.model, default_precision);
+        description.clips[clip].samples = std::make_shared<ClipSlot>(
+            load_compressed_samples(bytes, {description.skeleton.joint_count(), description.skeleton.channel_count()}));
     }
-    staging.character = make_character(std::move(parts));
+    staging.character = make_character(std::move(description));
     return staging;
 }
 
 Staging Stage::layers() const {
-    CharacterParts parts = parts_of(character);
-    Document edited = project.document;
-    const std::string name = add_difference_clip(edited, parts.clips[order[1]].name);
+    Description description = character.description();
+    CharacterFile edited = project.resolved;
+    const std::string name = add_difference_clip(edited, description.clips[order[1]].name);
     const Project with_difference = rebuild(project, edited);
-    parts.clips.push_back(parts_of(with_difference.character).clips[clip_index(with_difference, name)]);
-    parts.clips.back().additive_reference = parts.clips[order[1]].name;
+    description.clips.push_back(with_difference.character.description().clips[clip_index(with_difference, name)]);
+    description.clips.back().additive_reference = description.clips[order[1]].name;
 
     NodeSpec three{.kind = NodeKind::average};
-    for (int index = 0; index < 3; ++index) three.children.push_back(looping(parts.clips[order[index]], 0.0f));
+    for (int index = 0; index < 3; ++index) three.children.push_back(looping(description.clips[order[index]], 0.0f));
     three.children[0].weight = {"speed"};
-    NodeSpec gesture = looping(parts.clips[order.back()], 0.0f);
+    NodeSpec gesture = looping(description.clips[order.back()], 0.0f);
     gesture.sync = "none";
     const GraphSpec graph{.parameters = {{"speed"}},
                           .masks = {upper_body_mask(project, "upper")},
                           .layers = {{.root = three},
                                      {.mask = "upper", .root = gesture},
-                                     {.mode = LayerMode::additive, .root = looping(parts.clips.back(), 0.0f)}}};
-    Staging staging = staged(std::move(parts), graph, [](float chance) { return 0.5f + chance; });
+                                     {.mode = LayerMode::additive, .root = looping(description.clips.back(), 0.0f)}}};
+    Staging staging = staged(std::move(description), graph, [](float chance) { return 0.5f + chance; });
     staging.mask = mask_weights(graph.masks[0], staging.character);
     return staging;
 }
 
-Staging Stage::library() const {
-    const CharacterParts& parts = parts_of(character);
+Staging Stage::sources() const {
+    const Description& description = character.description();
     NodeSpec all;
     for (const int clip : order)
-        all.children.push_back(looping(parts.clips[clip], static_cast<float>(all.children.size() + 1)));
+        all.children.push_back(looping(description.clips[clip], static_cast<float>(all.children.size() + 1)));
     const auto pairs = static_cast<float>(order.size() - 1);
-    return staged(parts, stand_or_move(all), [pairs](float chance) { return std::floor(chance * pairs) + 1.5f; });
+    return staged(description, stand_or_move(all), [pairs](float chance) { return std::floor(chance * pairs) + 1.5f; });
 }
 
 }  // namespace sinew::bench

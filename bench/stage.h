@@ -34,7 +34,7 @@ public:
     [[nodiscard]] Staging layers() const;
 
     /// Each character blends its own pair out of all the clips.
-    [[nodiscard]] Staging library() const;
+    [[nodiscard]] Staging sources() const;
 
     Project project;
     Character character;  ///< The project's, with a palette even if it has no mesh.

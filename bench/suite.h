@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "build/assemble/project.h"
+#include "sinew/project.h"
 
 namespace sinew::bench {
 

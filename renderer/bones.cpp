@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "data/maths.h"
-#include "data/skeleton.h"
+#include "sinew/maths.h"
+#include "sinew/skeleton.h"
 #include "renderer/skinning.h"
 
 namespace sinew {

@@ -7,7 +7,7 @@
 #include <glm/ext/matrix_transform.hpp>
 #include <glm/matrix.hpp>
 
-#include "data/maths.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "data/maths.h"
+#include "sinew/maths.h"
 #include "renderer/bones.h"
 
 namespace sinew {

@@ -8,7 +8,7 @@
 #include <stb_image.h>
 #include <stb_image_write.h>
 
-#include "data/limits.h"
+#include "sinew/limits.h"
 #include "sinew/error.h"
 
 namespace sinew {

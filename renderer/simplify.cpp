@@ -6,7 +6,7 @@
 
 #include <meshoptimizer.h>
 
-#include "data/maths.h"
+#include "sinew/maths.h"
 #include "renderer/draw_list.h"
 
 namespace sinew {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <initializer_list>
 
-#include "data/maths.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {

@@ -15,7 +15,7 @@
 #define STB_TRUETYPE_IMPLEMENTATION
 #include <stb_truetype.h>
 
-#include "data/maths.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {

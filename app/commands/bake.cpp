@@ -1,10 +1,10 @@
-#include "build/assemble/bake.h"
+#include "project/bake.h"
 
 #include <fmt/core.h>
 
 #include "app/commands/inputs.h"
 #include "app/commands/progress_line.h"
-#include "build/assemble/packed_project.h"
+#include "sinew/project.h"
 #include "import/text.h"
 
 namespace sinew::commands {
@@ -18,7 +18,7 @@ int bake(const InputFlags& inputs, const std::filesystem::path& output, double p
                             [&line](float done, const std::string&) { line.show(done); });
     }();
     fmt::print(stderr, "Wrote {}: {:.0f} kB, with {}\n", output.string(), static_cast<double>(bytes) / 1000.0,
-               counted(parts_of(project.character).clips.size(), "clip"));
+               counted(project.character.description().clips.size(), "clip"));
     return 0;
 }
 

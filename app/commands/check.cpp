@@ -1,4 +1,4 @@
-#include "build/check/check.h"
+#include "check/check.h"
 
 #include <algorithm>
 #include <cmath>
@@ -8,7 +8,7 @@
 
 #include "app/commands/inputs.h"
 #include "app/commands/progress_line.h"
-#include "build/document/json_tree.h"
+#include "project/file/json_tree.h"
 #include "import/text.h"
 
 namespace sinew::commands {

@@ -2,8 +2,8 @@
 
 #include "app/commands/inputs.h"
 #include "app/commands/outputs.h"
-#include "build/export/export_glb.h"
-#include "platform/files.h"
+#include "export/export_glb.h"
+#include "anim/platform/files.h"
 
 namespace sinew::commands {
 

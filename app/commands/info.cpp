@@ -5,10 +5,9 @@
 
 #include "app/commands/inputs.h"
 #include "app/commands/progress_line.h"
-#include "build/assemble/bake.h"
-#include "build/assemble/cast.h"
-#include "build/document/json_tree.h"
-#include "graph/character_parts.h"
+#include "project/bake.h"
+#include "sinew/description.h"
+#include "project/file/json_tree.h"
 #include "import/text.h"
 
 namespace sinew::commands {
@@ -29,20 +28,20 @@ std::string file_name(const Clip& clip) {
 }
 
 /// Each foot's ankle, then its toes.
-std::vector<std::vector<std::string>> foot_names(const CharacterParts& parts) {
+std::vector<std::vector<std::string>> foot_names(const Description& description) {
     std::vector<std::vector<std::string>> feet;
-    for (const Leg& leg : parts.body.legs) {
+    for (const Leg& leg : description.body.legs) {
         if (leg.ankle == no_joint) continue;
-        std::vector<std::string>& foot = feet.emplace_back(1, parts.skeleton.names[leg.ankle]);
+        std::vector<std::string>& foot = feet.emplace_back(1, description.skeleton.names[leg.ankle]);
         for (const int toe : leg.toes) {
-            if (!parts.skeleton.hidden[toe]) foot.push_back(parts.skeleton.names[toe]);
+            if (!description.skeleton.hidden[toe]) foot.push_back(description.skeleton.names[toe]);
         }
     }
     return feet;
 }
 
 /// The main three even if they are unfilled, then the others that are filled.
-std::vector<RoleSpec> listed_roles(const Document& document) {
+std::vector<RoleSpec> listed_roles(const CharacterFile& document) {
     std::vector<RoleSpec> roles;
     for (const char* name : {"idle", "walk", "run"}) roles.push_back({name, document.role(name)});
     for (const RoleSpec& role : document.roles) {
@@ -65,23 +64,23 @@ Json describe_clip(const Cast& cast, const Clip& clip, std::size_t bytes) {
 }
 
 void print_info_as_json(const Project& project, std::span<const std::size_t> sizes) {
-    const CharacterParts& parts = parts_of(project.character);
+    const Description& description = project.character.description();
     Json clips = Json::array();
     for (std::size_t clip = 0; clip < sizes.size(); ++clip)
-        clips.items.push_back(describe_clip(cast_of(project), parts.clips[clip], sizes[clip]));
+        clips.items.push_back(describe_clip(cast_of(project), description.clips[clip], sizes[clip]));
     Json roles = Json::object();
-    for (const RoleSpec& role : listed_roles(project.document)) {
+    for (const RoleSpec& role : listed_roles(project.resolved)) {
         roles.add(role.name, role.clip.empty() ? Json() : Json::string(role.clip));
     }
     Json feet = Json::array();
-    for (const std::vector<std::string>& foot : foot_names(parts)) {
+    for (const std::vector<std::string>& foot : foot_names(description)) {
         Json& joints = feet.items.emplace_back(Json::array());
         for (const std::string& joint : foot) joints.items.push_back(Json::string(joint));
     }
     fmt::print("{}", format_json(Json::object()
-                                     .add("joints", Json::number(static_cast<int>(visible_joints(parts.skeleton))))
-                                     .add("vertices", Json::number(static_cast<int>(vertex_count(*parts.model))))
-                                     .add("height", Json::number(parts.body.height))
+                                     .add("joints", Json::number(static_cast<int>(visible_joints(description.skeleton))))
+                                     .add("vertices", Json::number(static_cast<int>(vertex_count(*description.model))))
+                                     .add("height", Json::number(description.body.height))
                                      .add("clips", std::move(clips))
                                      .add("roles", std::move(roles))
                                      .add("feet", std::move(feet))));
@@ -96,7 +95,7 @@ void print_clips(const Project& project, std::span<const std::size_t> sizes) {
     for (std::size_t index = 0; index < clips.size(); ++index) {
         const Clip& clip = clips[index];
         const char* plays = clip.is_additive() ? "added" : clip.loops ? "loop" : "once";
-        const bool is_estimate = project.library && clip.duration > longest_measured_clip;
+        const bool is_estimate = project.sources && clip.duration > longest_measured_clip;
         const std::string size =
             fmt::format("{}{:.1f}", is_estimate ? "~" : "", static_cast<double>(sizes[index]) / 1000.0);
         fmt::print("{:{}}  {:7.2f}  {:5.2f}  {:5}  {:5}  {:>9}  {}\n", clip.name, width, clip.duration,
@@ -105,18 +104,18 @@ void print_clips(const Project& project, std::span<const std::size_t> sizes) {
 }
 
 void print_info_as_text(const Project& project, std::span<const std::size_t> sizes) {
-    const CharacterParts& parts = parts_of(project.character);
-    fmt::print("{}, {} in {}, {}; {} tall\n", counted(visible_joints(parts.skeleton), "joint"),
-               counted(vertex_count(*parts.model), "vertex", "vertices"),
-               counted(parts.model->meshes.size(), "mesh", "meshes"), counted(parts.clips.size(), "clip"),
-               length_text(parts.body.height));
-    if (!parts.clips.empty()) print_clips(project, sizes);
+    const Description& description = project.character.description();
+    fmt::print("{}, {} in {}, {}; {} tall\n", counted(visible_joints(description.skeleton), "joint"),
+               counted(vertex_count(*description.model), "vertex", "vertices"),
+               counted(description.model->meshes.size(), "mesh", "meshes"), counted(description.clips.size(), "clip"),
+               length_text(description.body.height));
+    if (!description.clips.empty()) print_clips(project, sizes);
     fmt::print("\n{:20}clip\n", "role");
-    for (const RoleSpec& role : listed_roles(project.document)) {
+    for (const RoleSpec& role : listed_roles(project.resolved)) {
         fmt::print("{:20}{}\n", role.name, role.clip.empty() ? "(none)" : role.clip);
     }
     const char* gap = "\n";
-    for (const std::vector<std::string>& foot : foot_names(parts))
+    for (const std::vector<std::string>& foot : foot_names(description))
         fmt::print("{}foot: {}\n", std::exchange(gap, ""), listed(foot));
 }
 

@@ -1,11 +1,11 @@
 #include <fmt/core.h>
 
 #include "app/commands/inputs.h"
-#include "build/assemble/detected_document.h"
-#include "build/assemble/sources.h"
-#include "build/document/character_file.h"
-#include "data/limits.h"
-#include "platform/files.h"
+#include "project/detected_file.h"
+#include "project/source_paths.h"
+#include "project/file/syntax.h"
+#include "sinew/limits.h"
+#include "anim/platform/files.h"
 
 namespace sinew::commands {
 namespace {
@@ -13,11 +13,11 @@ namespace {
 /// A character file is edited by hand, so one that is about to change is first copied, beside any earlier copies.
 void back_up(const Project& project, const std::filesystem::path& output) {
     std::error_code ignored;
-    if (!project.library || !std::filesystem::is_regular_file(output, ignored)) return;
-    Document document = project.document;
+    if (!project.sources || !std::filesystem::is_regular_file(output, ignored)) return;
+    CharacterFile document = project.resolved;
     move_sources(document, project.path, output);
     const std::string old_text = read_file(output, limits::character_file_bytes);
-    if (old_text.empty() || old_text == format_document(document)) return;
+    if (old_text.empty() || old_text == format_character_file(document)) return;
     std::string copy = output.string() + ".bak";
     for (int number = 2; std::filesystem::exists(copy) && read_file(copy, limits::character_file_bytes) != old_text;
          ++number)
@@ -29,10 +29,10 @@ void back_up(const Project& project, const std::filesystem::path& output) {
 }  // namespace
 
 int init(const InputFlags& inputs, const std::filesystem::path& output) {
-    if (!is_document_path(output))
+    if (!is_character_file(output))
         throw UsageError(output.string() + ": a character file's name must end in .sinew.json");
     Project project = open_inputs(inputs);
-    project.document = detected_document(project);
+    project.resolved = detected_file(project);
     back_up(project, output);
     save_project(project, output);
     fmt::print(stderr, "Wrote {}\n", output.string());

@@ -6,9 +6,9 @@
 #include <fmt/core.h>
 
 #include "app/commands/progress_line.h"
-#include "build/library/library.h"
-#include "data/names.h"
-#include "graph/character_parts.h"
+#include "sources/sources.h"
+#include "sinew/names.h"
+#include "sinew/description.h"
 #include "import/text.h"
 
 namespace sinew::commands {
@@ -41,8 +41,8 @@ Project open_inputs(const InputFlags& inputs) {
 
 int named_clip(const Project& project, const std::string& name) {
     int clip = clip_index(project, name);
-    if (clip < 0 && project.library) clip = find_clip(*project.library, name);
-    if (clip < 0) throw Error("--clip: " + unknown_name("clip", name, names_of(parts_of(project.character).clips)));
+    if (clip < 0 && project.sources) clip = find_clip(*project.sources, name);
+    if (clip < 0) throw Error("--clip: " + unknown_name("clip", name, names_of(project.character.description().clips)));
     return clip;
 }
 

@@ -3,7 +3,7 @@
 #include <span>
 
 #include "app/commands/commands.h"
-#include "build/assemble/project.h"
+#include "sinew/project.h"
 
 namespace sinew::commands {
 

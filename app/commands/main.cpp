@@ -11,8 +11,8 @@
 #include <CLI/CLI.hpp>
 
 #include "app/commands/commands.h"
-#include "data/limits.h"
-#include "platform/file_draft.h"
+#include "sinew/limits.h"
+#include "anim/platform/file_draft.h"
 
 namespace {
 

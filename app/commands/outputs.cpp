@@ -8,7 +8,7 @@
 #include <fstream>
 
 #include "app/commands/commands.h"
-#include "build/library/library.h"
+#include "sources/sources.h"
 #include "import/text.h"
 
 namespace sinew::commands {

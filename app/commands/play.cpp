@@ -19,7 +19,7 @@ int play_script(const InputFlags& inputs, const SceneFlags& scene, const PlayFla
     Player player(entry, project, {.crowd = scene.crowd}, false);
     SettingScript settings(scene, player.scene());
     Input input;
-    if (!flags.clip.empty()) input.clip = parts_of(project->character).clips[named_clip(*project, flags.clip)].name;
+    if (!flags.clip.empty()) input.clip = project->character.description().clips[named_clip(*project, flags.clip)].name;
     PlayOutputs outputs(player, scene, flags);
     input.view_heading = view_heading(outputs.look().orbit);
 

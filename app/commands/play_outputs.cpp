@@ -6,9 +6,9 @@
 #include <fmt/core.h>
 
 #include "app/commands/outputs.h"
-#include "build/assemble/project.h"
+#include "sinew/project.h"
 #include "import/text.h"
-#include "platform/files.h"
+#include "anim/platform/files.h"
 #include "renderer/offscreen.h"
 
 namespace sinew::commands {
@@ -89,7 +89,7 @@ int PlayOutputs::judge() const {
     const long steps = player_.timeline().last_frame();
     const Worst slide = meter_->slide();
     const Worst jolt = meter_->jolt();
-    const std::vector<std::string>& joints = scene.actors().front().parts().skeleton.names;
+    const std::vector<std::string>& joints = scene.actors().front().description().skeleton.names;
     const bool names_joint = jolt.joint >= 0 && jolt.joint < static_cast<int>(joints.size());
     const std::string slide_text = fmt::format("slide {:.4f} in the second before {:.2f} s", slide.value, slide.time);
     const std::string jolt_text = fmt::format("jolt {:.2f} at {:.2f} s{}", jolt.value, jolt.time,

@@ -6,8 +6,8 @@
 #include "app/commands/scene_flags.h"
 #include "app/commands/video_file.h"
 #include "app/scene/recording/motion_meter.h"
-#include "app/scene/trace.h"
-#include "platform/file_draft.h"
+#include "app/scene/recording/trace.h"
+#include "anim/platform/file_draft.h"
 
 namespace sinew {
 struct OffscreenRenderer;

@@ -5,12 +5,12 @@
 #include <utility>
 
 #include "app/commands/inputs.h"
-#include "build/assemble/packed_project.h"
-#include "build/document/character_file.h"
-#include "build/document/json_tree.h"
-#include "build/library/library.h"
-#include "build/study/study.h"
-#include "graph/character_parts.h"
+#include "sinew/project.h"
+#include "project/file/syntax.h"
+#include "project/file/json_tree.h"
+#include "sources/sources.h"
+#include "analysis/analysis.h"
+#include "sinew/description.h"
 #include "graph/instance_access.h"
 #include "pose/clip_samples.h"
 #include "renderer/offscreen.h"
@@ -20,60 +20,60 @@ namespace sinew::commands {
 namespace {
 
 /// A rig with the one clip to pose it by, or with none for its rest pose.
-CharacterParts parts_with(const Library& library, const RawClip* raw) {
-    CharacterParts parts{library.skeleton, library.model};
-    if (raw == nullptr) return parts;
-    parts.clips.push_back(
+Description parts_with(const Sources& sources, const RawClip* raw) {
+    Description description{sources.skeleton, sources.model};
+    if (raw == nullptr) return description;
+    description.clips.push_back(
         {.name = "pose", .duration = raw->duration, .samples = std::make_shared<ClipSlot>(make_uniform_samples(*raw))});
-    return parts;
+    return description;
 }
 
 /// A pack's clips, and those that a character file makes from others, exist only as they play.
-CharacterParts as_played(const Project& project, const std::string& name) {
-    CharacterParts parts = parts_of(project.character);
+Description as_played(const Project& project, const std::string& name) {
+    Description description = project.character.description();
     const int clip = name.empty() ? 0 : named_clip(project, name);
-    if (!parts.clips.empty()) parts.clips = {Clip(parts.clips[clip])};
-    return parts;
+    if (!description.clips.empty()) description.clips = {Clip(description.clips[clip])};
+    return description;
 }
 
-CharacterParts from_project(const Project& project, const std::string& name) {
-    if (!project.library) return as_played(project, name);
-    int clip = find_clip(*project.library, name);
-    if (clip < 0 && name.empty()) return parts_with(*project.library, nullptr);
-    if (clip < 0) clip = project.study->find_clip(name);
+Description from_project(const Project& project, const std::string& name) {
+    if (!project.sources) return as_played(project, name);
+    int clip = find_clip(*project.sources, name);
+    if (clip < 0 && name.empty()) return parts_with(*project.sources, nullptr);
+    if (clip < 0) clip = project.analysis->find_clip(name);
     if (clip < 0) return as_played(project, name);
-    const RawClip raw = authored_clip(*project.study, clip);
-    return parts_with(*project.library, &raw);
+    const RawClip raw = authored_clip(*project.analysis, clip);
+    return parts_with(*project.sources, &raw);
 }
 
 /// Automatic set-up runs only if the clip must be retargeted or borrowed.
-CharacterParts choose_parts(const InputFlags& inputs, const std::string& name) {
-    const auto is_project = [](const std::filesystem::path& path) { return is_document_path(path) || is_pack(path); };
+Description choose_parts(const InputFlags& inputs, const std::string& name) {
+    const auto is_project = [](const std::filesystem::path& path) { return is_character_file(path) || is_pack(path); };
     if (!inputs.paths.empty() && std::none_of(inputs.paths.begin(), inputs.paths.end(), is_project)) {
-        const Library library = load_library(inputs.paths, {{inputs.up, inputs.unit, inputs.left_handed}});
-        const int clip = find_clip(library, name);
-        if (clip < 0 ? name.empty() : !library.clips[clip].needs_retargeting()) {
-            print_problems(library.problems);
-            return parts_with(library, clip < 0 ? nullptr : &library.clips[clip].raw);
+        const Sources sources = load_sources(inputs.paths, {{inputs.up, inputs.unit, inputs.left_handed}});
+        const int clip = find_clip(sources, name);
+        if (clip < 0 ? name.empty() : !sources.clips[clip].needs_retargeting()) {
+            print_problems(sources.problems);
+            return parts_with(sources, clip < 0 ? nullptr : &sources.clips[clip].raw);
         }
     }
     return from_project(open_inputs(inputs), name);
 }
 
-Character held_at(CharacterParts parts, double time) {
-    parts.graph = {};
-    parts.post = {};
-    parts.post.lock_feet = false;
-    for (Clip& clip : parts.clips) {
+Character held_at(Description description, double time) {
+    description.graph = {};
+    description.post = {};
+    description.post.lock_feet = false;
+    for (Clip& clip : description.clips) {
         clip.loops = false;
         const float share =
             clip.duration > 0.0f ? static_cast<float>(std::clamp(time / clip.duration, 0.0, 1.0)) : 0.0f;
         NodeSpec node{.clip = clip.name, .time = InputSpec{.value = share}};
         // A difference clip is no pose by itself, so it is added to the rest pose.
         if (clip.is_additive()) node = {.kind = NodeKind::additive, .children = {{.kind = NodeKind::empty}, node}};
-        parts.graph.layers.push_back({.name = "pose", .root = std::move(node)});
+        description.graph.layers.push_back({.name = "pose", .root = std::move(node)});
     }
-    return make_character(std::move(parts));
+    return make_character(std::move(description));
 }
 
 std::string to_json(const glm::vec3& point) {
@@ -85,31 +85,31 @@ std::string to_json(const glm::vec3& point) {
 
 int pose(const InputFlags& inputs, const PoseFlags& flags) {
     const Character character = held_at(choose_parts(inputs, flags.clip), flags.time);
-    const CharacterParts& parts = parts_of(character);
+    const Description& description = character.description();
     Instance instance(character);
     Workspace workspace(character);
     instance.update(0.0);
     instance.evaluate(workspace);
 
-    Figure figure{parts.model,
+    Figure figure{description.model,
                   {instance.palette().begin(), instance.palette().end()},
                   {instance.channels().begin(), instance.channels().end()}};
-    if (!parts.clips.empty())
-        figure.world_from_model = to_affine(parts.clips.front().root_at(static_cast<float>(flags.time)));
+    if (!description.clips.empty())
+        figure.world_from_model = to_affine(description.clips.front().root_at(static_cast<float>(flags.time)));
 
     std::string text = "{\"joints\": {";
     const char* separator = "";
-    for (int joint = 0; joint < parts.skeleton.joint_count(); ++joint) {
-        if (parts.skeleton.hidden[joint]) continue;
+    for (int joint = 0; joint < description.skeleton.joint_count(); ++joint) {
+        if (description.skeleton.hidden[joint]) continue;
         const Affine world = figure.world_from_model * workspace.model_from_joint(JointId{joint});
-        text += fmt::format("{}\n  {}: {}", std::exchange(separator, ","), in_quotes(parts.skeleton.names[joint]),
+        text += fmt::format("{}\n  {}: {}", std::exchange(separator, ","), in_quotes(description.skeleton.names[joint]),
                             to_json(world.translation()));
     }
     text += "\n}";
     if (flags.vertices) {
         text += ", \"vertices\": [";
         separator = "";
-        const bool on_gpu = flags.gpu && !parts.model->meshes.empty();
+        const bool on_gpu = flags.gpu && !description.model->meshes.empty();
         for (const SkinnedVertex& vertex :
              on_gpu ? OffscreenRenderer().renderer.skin_on_gpu(figure) : skin_vertices(figure)) {
             text += fmt::format("{}\n  {}", std::exchange(separator, ","), to_json(vertex.position));

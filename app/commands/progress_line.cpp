@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "platform/files.h"
+#include "anim/platform/files.h"
 
 namespace sinew::commands {
 

@@ -8,8 +8,8 @@
 
 #include <fmt/core.h>
 
-#include "data/maths.h"
-#include "data/names.h"
+#include "sinew/maths.h"
+#include "sinew/names.h"
 #include "import/text.h"
 
 namespace sinew::commands {
@@ -94,7 +94,7 @@ ViewMode view_mode(const std::string& name) {
 }
 
 bool is_trigger(const Scene& scene, const std::string& name) {
-    return std::ranges::any_of(scene.actors().front().parts().graph.parameters, [&](const ParameterSpec& parameter) {
+    return std::ranges::any_of(scene.actors().front().description().graph.parameters, [&](const ParameterSpec& parameter) {
         return parameter.name == name && parameter.kind == ParameterKind::trigger;
     });
 }
@@ -118,12 +118,12 @@ Look chosen_look(const SceneFlags& flags, const Scene& scene) {
     Look look{.orbit = parse_camera(flags.camera, scene.first_orbit()),
               .view = view_mode(flags.view),
               .skinning = flags.dual_quaternions ? Skinning::dual_quaternion : Skinning::as_authored};
-    const CharacterParts& parts = scene.actors().front().parts();
+    const Description& description = scene.actors().front().description();
     if (!flags.joint.empty()) {
-        look.joint = parts.skeleton.find_joint(flags.joint);
-        if (look.joint < 0) throw Error("--joint: " + unknown_name("joint", flags.joint, parts.skeleton.names));
+        look.joint = description.skeleton.find_joint(flags.joint);
+        if (look.joint < 0) throw Error("--joint: " + unknown_name("joint", flags.joint, description.skeleton.names));
     } else if (look.view == ViewMode::weights) {
-        look.joint = std::max(parts.body.hips, 0);
+        look.joint = std::max(description.body.hips, 0);
     }
     for (const std::string& text : flags.settings) {
         const Setting setting = parse_setting(text);

@@ -1,12 +1,12 @@
 #include <fmt/core.h>
 
 #include "app/commands/commands.h"
-#include "build/document/character_file.h"
+#include "project/file/syntax.h"
 
 namespace sinew::commands {
 
 int schema() {
-    fmt::print("{}", document_schema());
+    fmt::print("{}", character_file_schema());
     return 0;
 }
 

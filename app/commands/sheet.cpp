@@ -4,16 +4,16 @@
 #include "app/commands/inputs.h"
 #include "app/commands/outputs.h"
 #include "app/scene/sheets.h"
-#include "build/assemble/project_helpers.h"
-#include "graph/character_parts.h"
-#include "platform/files.h"
+#include "sinew/project.h"
+#include "sinew/description.h"
+#include "anim/platform/files.h"
 #include "renderer/offscreen.h"
 
 namespace sinew::commands {
 namespace {
 
 int clip_for_sheet(const Project& project, const std::string& name) {
-    if (parts_of(project.character).clips.empty()) throw Error("the inputs have no clip to make a sheet of");
+    if (project.character.description().clips.empty()) throw Error("the inputs have no clip to make a sheet of");
     if (!name.empty()) return named_clip(project, name);
     const Clip* walk = role_clip(project, "walk");
     return walk != nullptr ? clip_index(project, walk->name) : 0;

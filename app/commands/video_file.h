@@ -4,8 +4,8 @@
 #include <functional>
 #include <optional>
 
-#include "platform/file_draft.h"
-#include "platform/piped_program.h"
+#include "anim/platform/file_draft.h"
+#include "anim/platform/piped_program.h"
 
 namespace sinew {
 struct Image;

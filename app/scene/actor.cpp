@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "data/maths.h"
-#include "graph/inspect.h"
+#include "sinew/maths.h"
+#include "sinew/inspect.h"
 #include "graph/instance_access.h"
 #include "renderer/draw_list.h"
 
@@ -66,7 +66,7 @@ void Actor::evaluate(const Ground* ground, StageTimes* times) {
 }
 
 Figure Actor::figure() const {
-    const CharacterParts& own = parts_of(character);
+    const Description& own = character.description();
     return {.model = own.model,
             .palette = {instance.palette().begin(), instance.palette().end()},
             .channels = {instance.channels().begin(), instance.channels().end()},

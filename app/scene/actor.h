@@ -3,7 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "graph/character_parts.h"
+#include "sinew/description.h"
 #include "sinew/instance.h"
 
 namespace sinew {
@@ -25,8 +25,8 @@ struct Actor {
     bool is_visible = true;
 
     /// Of what `instance` plays now: the specs to give to `inspect_machine`.
-    [[nodiscard]] const CharacterParts& parts() const noexcept { return parts_of(instance.character()); }
-    [[nodiscard]] float height() const noexcept { return parts().body.height; }
+    [[nodiscard]] const Description& description() const noexcept { return instance.character().description(); }
+    [[nodiscard]] float height() const noexcept { return description().body.height; }
 
     /// A parameter that the graph lacks is ignored, and reads as 0.
     void set(std::string_view parameter, float value) noexcept;

@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "data/maths.h"
-#include "post/easing.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {

@@ -4,7 +4,7 @@
 #include <cctype>
 #include <vector>
 
-#include "data/names.h"
+#include "sinew/names.h"
 #include "sinew/error.h"
 
 namespace sinew {

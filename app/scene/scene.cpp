@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <chrono>
 
-#include "build/assemble/project.h"
-#include "data/maths.h"
+#include "sinew/project.h"
+#include "sinew/maths.h"
 #include "graph/instance_access.h"
 #include "renderer/bones.h"
 #include "sinew/ground.h"
@@ -26,13 +26,13 @@ private:
 /// The posed figure's extent, in model space. Only a body has its travel taken out of its clips, so anything else is
 /// measured through the whole clip that it plays.
 Subject extent_of(Actor actor) {
-    const CharacterParts& parts = actor.parts();
+    const Description& description = actor.description();
     const std::vector<PlayingClip> playing = playing_clips(actor.instance);
-    const int poses = parts.body.legs.empty() && !playing.empty() ? 24 : 1;
+    const int poses = description.body.legs.empty() && !playing.empty() ? 24 : 1;
     Bounds bounds;
     for (int pose = 0; pose < poses; ++pose) {
         if (pose > 0) {
-            actor.instance.update(parts.clips[playing.front().clip].duration / static_cast<float>(poses));
+            actor.instance.update(description.clips[playing.front().clip].duration / static_cast<float>(poses));
             actor.evaluate(nullptr);
         }
         Figure figure = actor.figure();
@@ -45,14 +45,14 @@ Subject extent_of(Actor actor) {
 
     const float width = std::hypot(size.x, size.z);
     Subject subject{bounds.centre(), std::max(size.y, 0.45f * width), width};
-    if (parts.body.legs.size() == 2) subject.centre.x = subject.centre.z = 0.0f;  // Or turning would swing the view.
+    if (description.body.legs.size() == 2) subject.centre.x = subject.centre.z = 0.0f;  // Or turning would swing the view.
     return subject;
 }
 
 void set_morphs(Actor& actor, const Input& input) {
     for (auto entry = input.values.lower_bound(setting::morph_prefix);
          entry != input.values.end() && entry->first.starts_with(setting::morph_prefix); ++entry) {
-        const int channel = actor.parts().skeleton.find_channel(entry->first.substr(setting::morph_prefix.size()));
+        const int channel = actor.description().skeleton.find_channel(entry->first.substr(setting::morph_prefix.size()));
         if (channel >= 0) InstanceAccess::channels(actor.instance)[channel] = entry->second;
     }
 }
@@ -71,7 +71,7 @@ std::unique_ptr<Scene> Scene::rebound(std::shared_ptr<const Project> project) co
 
 void Scene::bind(std::shared_ptr<const Project> project) {
     const bool is_new = !project_;
-    const bool keeps_model = !is_new && parts_of(project_->character).model == parts_of(project->character).model;
+    const bool keeps_model = !is_new && project_->character.description().model == project->character.description().model;
     project_ = std::move(project);
     set_up(*project_);
     play_variants(true);
@@ -103,9 +103,9 @@ void Scene::step(const Input& input, double seconds) {
     times_.total = watch.seconds();
 }
 
-void Scene::play_variants(bool is_recast) {
+void Scene::play_variants(bool is_respawned) {
     const Variant wanted = variant_for(input_);
-    const bool has_changed = is_recast || wanted != variant_;
+    const bool has_changed = is_respawned || wanted != variant_;
     const float locking = input_.value(setting::lock_feet, -1.0f);
     if (!has_changed && locking == last_input_.value(setting::lock_feet, -1.0f)) return;
 
@@ -117,7 +117,7 @@ void Scene::play_variants(bool is_recast) {
             const Character played = make_variant(each.character, &each == &actor() ? wanted : for_others);
             if (&played.data() != &each.instance.character().data()) each.instance.rebind(played);
         }
-        set_foot_locking(each.instance, locking < 0.0f ? each.parts().post.lock_feet : locking > 0.5f);
+        set_foot_locking(each.instance, locking < 0.0f ? each.description().post.lock_feet : locking > 0.5f);
     }
 }
 
@@ -141,13 +141,13 @@ void Scene::evaluate(Actor& actor) {
     actor.evaluate(ground(), &times_.evaluate);
 }
 
-Actor& Scene::cast(std::size_t index, const Character& character, const Placement& start) {
+Actor& Scene::spawn(std::size_t index, const Character& character, const Placement& start) {
     if (index >= actors_.size()) return actors_.emplace_back(character, start);
-    Actor& recast = actors_[index];
-    recast.character = character;
-    recast.instance.rebind(index == 0 ? make_variant(character, variant_) : character);
-    recast.model_pose.resize(character.joint_count());
-    return recast;
+    Actor& respawn = actors_[index];
+    respawn.character = character;
+    respawn.instance.rebind(index == 0 ? make_variant(character, variant_) : character);
+    respawn.model_pose.resize(character.joint_count());
+    return respawn;
 }
 
 void Scene::restart(Actor& actor, const Placement& start) {
@@ -161,7 +161,7 @@ Subject Scene::subject() const {
     return {transform_point(to_affine(actor().placement()), figure_.centre), figure_.height, figure_.width};
 }
 
-Subject Scene::whole_cast() const {
+Subject Scene::all_actors() const {
     Bounds places;
     float tallest = 0.0f;
     for (const Actor& each : actors_) {

@@ -11,7 +11,7 @@
 #include "app/scene/follow_camera.h"
 #include "app/scene/input.h"
 #include "app/scene/variant.h"
-#include "graph/inspect.h"
+#include "sinew/inspect.h"
 
 namespace sinew {
 
@@ -97,7 +97,7 @@ protected:
 
     /// Makes actor `index`, the next one, at `start`; if it exists, moves it to `character` where it is.
     /// References to actors last until the next one is made.
-    Actor& cast(std::size_t index, const Character& character, const Placement& start = {});
+    Actor& spawn(std::size_t index, const Character& character, const Placement& start = {});
     [[nodiscard]] Actor& actor(std::size_t index = 0) noexcept { return actors_[index]; }
     [[nodiscard]] const Actor& actor(std::size_t index = 0) const noexcept { return actors_[index]; }
 
@@ -122,7 +122,7 @@ protected:
     [[nodiscard]] const Input& input() const noexcept { return input_; }
 
     /// Frames all the visible actors.
-    [[nodiscard]] Subject whole_cast() const;
+    [[nodiscard]] Subject all_actors() const;
 
     FrameTimes times_;
 
@@ -132,7 +132,7 @@ private:
     void bind(std::shared_ptr<const Project> project);
     void read_controls();
     void hold_parameters();
-    void play_variants(bool is_recast);
+    void play_variants(bool is_respawned);
 
     std::shared_ptr<const Project> project_;
     std::vector<Actor> actors_;

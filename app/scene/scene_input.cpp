@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "app/scene/scene.h"
-#include "data/names.h"
+#include "sinew/names.h"
 
 namespace sinew {
 namespace {
@@ -96,7 +96,7 @@ void Scene::read_controls() {
 
 void Scene::hold_parameters() {
     Actor& first = actor();
-    const std::vector<ParameterSpec>& parameters = first.parts().graph.parameters;
+    const std::vector<ParameterSpec>& parameters = first.description().graph.parameters;
     for (const ParameterSpec& parameter : parameters) {
         const bool is_down = holds_key(input_, parameter, parameters);
         const bool was_down = holds_key(last_input_, parameter, parameters);
@@ -122,20 +122,20 @@ std::vector<KeyHint> Scene::key_hints() const {
             hints.push_back({key, action});
     };
     for (const Control& control : controls_) add(control.key, control.label);
-    for (const ParameterSpec& parameter : actor().parts().graph.parameters) add(parameter.key, parameter.name);
+    for (const ParameterSpec& parameter : actor().description().graph.parameters) add(parameter.key, parameter.name);
     return hints;
 }
 
 std::vector<std::string> Scene::value_names() const {
-    const CharacterParts& parts = parts_of(actor().character);
-    std::vector<std::string> names = names_of(parts.graph.parameters);
+    const Description& description = actor().character.description();
+    std::vector<std::string> names = names_of(description.graph.parameters);
     names.insert(names.end(), {setting::phase_sync, setting::blend_period, setting::lock_feet, setting::clip_time});
     for (const Control& control : controls_) names.push_back(control.name);
     for (const Handle& each : handles_) {
         for (const char* suffix : axis_suffixes) names.push_back(each.name + suffix);
     }
-    for (const Clip& clip : parts.clips) names.push_back(std::string(setting::weight_prefix) + clip.name);
-    for (const std::string& channel : parts.skeleton.channel_names) {
+    for (const Clip& clip : description.clips) names.push_back(std::string(setting::weight_prefix) + clip.name);
+    for (const std::string& channel : description.skeleton.channel_names) {
         names.push_back(std::string(setting::morph_prefix) + channel);
     }
     return names;

@@ -3,7 +3,7 @@
 #include <array>
 
 #include "app/scene/scene.h"
-#include "data/names.h"
+#include "sinew/names.h"
 
 namespace sinew {
 namespace {

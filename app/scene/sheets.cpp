@@ -8,7 +8,7 @@
 #include "app/scene/actor.h"
 #include "app/scene/input.h"
 #include "app/scene/variant.h"
-#include "data/maths.h"
+#include "sinew/maths.h"
 #include "renderer/bones.h"
 #include "renderer/flipbook.h"
 #include "renderer/renderer.h"
@@ -72,7 +72,7 @@ struct Framing {
 }  // namespace
 
 Image contact_sheet(Renderer& renderer, const Character& character, int clip, int frames) {
-    const Clip& played = parts_of(character).clips.at(clip);
+    const Clip& played = character.description().clips.at(clip);
     const std::vector<Figure> poses = poses_of(character, played, frames);
     const Framing framing(poses);
     const glm::ivec2 step = framing.size + gutter;
@@ -97,7 +97,7 @@ Image contact_sheet(Renderer& renderer, const Character& character, int clip, in
 
 Image sprite_sheet(Renderer& renderer, const Character& character, int clip, int frames) {
     return renderer.render(
-        Flipbook(poses_of(character, parts_of(character).clips.at(clip), frames), sheet_sprite_pixels));
+        Flipbook(poses_of(character, character.description().clips.at(clip), frames), sheet_sprite_pixels));
 }
 
 }  // namespace sinew

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "app/scene/input.h"
-#include "app/scene/wardrobe.h"
-#include "graph/character_parts.h"
+#include "app/scene/scene_helpers.h"
+#include "sinew/description.h"
 
 namespace sinew {
 namespace {
@@ -17,26 +17,26 @@ void replace_layers(GraphSpec& graph, NodeSpec root) {
     graph.layers = {{.name = "base", .root = std::move(root)}};
 }
 
-void play_alone(CharacterParts& parts, const Clip& clip, bool is_held) {
+void play_alone(Description& description, const Clip& clip, bool is_held) {
     NodeSpec node{.clip = clip.name, .loops = 0};
     if (is_held) {
-        add_parameter(parts.graph, {.name = setting::clip_time});
+        add_parameter(description.graph, {.name = setting::clip_time});
         node.time = InputSpec{.parameter = setting::clip_time};
         node.time_range = {0.0f, std::max(clip.duration, 1e-6f)};
     }
     if (clip.is_additive()) node = {.kind = NodeKind::additive, .children = {{.kind = NodeKind::empty}, node}};
-    replace_layers(parts.graph, std::move(node));
-    parts.post.lock_feet = false;
+    replace_layers(description.graph, std::move(node));
+    description.post.lock_feet = false;
 }
 
-void blend_by_hand(CharacterParts& parts) {
+void blend_by_hand(Description& description) {
     NodeSpec average{.kind = NodeKind::average};
-    for (const Clip& clip : parts.clips) {
+    for (const Clip& clip : description.clips) {
         if (clip.is_additive()) continue;
-        add_parameter(parts.graph, {.name = weight_name(clip)});
+        add_parameter(description.graph, {.name = weight_name(clip)});
         average.children.push_back({.weight = {.parameter = weight_name(clip)}, .clip = clip.name, .loops = 0});
     }
-    if (!average.children.empty()) replace_layers(parts.graph, std::move(average));
+    if (!average.children.empty()) replace_layers(description.graph, std::move(average));
 }
 
 void loosen_sync(GraphSpec& graph, const Variant& variant) {
@@ -62,14 +62,14 @@ Variant variant_for(const Input& input) {
 
 Character make_variant(const Character& character, const Variant& variant) {
     if (variant == Variant{}) return character;
-    CharacterParts parts = parts_of(character);
-    if (const auto clip = std::ranges::find(parts.clips, variant.clip, &Clip::name); clip != parts.clips.end()) {
-        play_alone(parts, *clip, variant.holds_clip);
+    Description description = character.description();
+    if (const auto clip = std::ranges::find(description.clips, variant.clip, &Clip::name); clip != description.clips.end()) {
+        play_alone(description, *clip, variant.holds_clip);
     } else if (variant.is_manual) {
-        blend_by_hand(parts);
+        blend_by_hand(description);
     }
-    if (variant.without_phase_sync || variant.without_blended_period) loosen_sync(parts.graph, variant);
-    return make_character(std::move(parts));
+    if (variant.without_phase_sync || variant.without_blended_period) loosen_sync(description.graph, variant);
+    return make_character(std::move(description));
 }
 
 }  // namespace sinew

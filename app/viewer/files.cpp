@@ -6,12 +6,12 @@
 
 #include <fmt/core.h>
 
-#include "build/assemble/packed_project.h"
-#include "build/assemble/sources.h"
-#include "build/document/character_file.h"
-#include "build/library/library.h"
+#include "sinew/project.h"
+#include "project/source_paths.h"
+#include "project/file/syntax.h"
+#include "sources/sources.h"
 #include "import/text.h"
-#include "platform/folders.h"
+#include "anim/platform/folders.h"
 
 namespace sinew::viewer {
 namespace {
@@ -21,14 +21,14 @@ namespace fs = std::filesystem;
 constexpr double seconds_between_looks = 0.25;
 
 bool is_openable(const fs::path& path) {
-    return is_model_file(path) || is_document_path(path) || is_pack(path);
+    return is_model_file(path) || is_character_file(path) || is_pack(path);
 }
 
 /// Opening a folder sets it up afresh, which would look as if the edits saved there had been lost.
 fs::path character_file_in_folder(const Project& project) {
-    if (!project.path.empty() || project.document.sources.size() != 1) return {};
+    if (!project.path.empty() || project.resolved.sources.size() != 1) return {};
     std::error_code error;
-    for (fs::directory_iterator entry(source_paths(project.document, {}).front(), error);
+    for (fs::directory_iterator entry(source_paths(project.resolved, {}).front(), error);
          !error && entry != fs::directory_iterator(); entry.increment(error)) {
         if (entry->path().string().ends_with(".sinew.json")) return entry->path();
     }
@@ -37,14 +37,14 @@ fs::path character_file_in_folder(const Project& project) {
 
 /// A bad file in a folder is skipped. But one that loaded before is likely half written, and the old copy is better.
 void refuse_damaged_sources(const Project& old, const Project& reloaded) {
-    if (!old.library || !reloaded.library) return;
+    if (!old.sources || !reloaded.sources) return;
     const auto has_loaded = [](const Project& project, const fs::path& file) {
-        return std::ranges::any_of(project.library->files, [&](const fs::path& other) {
+        return std::ranges::any_of(project.sources->files, [&](const fs::path& other) {
             std::error_code ignored;
             return fs::equivalent(file, other, ignored);
         });
     };
-    for (const Problem& problem : reloaded.library->problems) {
+    for (const Problem& problem : reloaded.sources->problems) {
         if (problem.severity == Severity::error && has_loaded(old, problem.file) &&
             !has_loaded(reloaded, problem.file)) {
             throw Error(fmt::format("{}: {}", problem.file, problem.message));
@@ -135,7 +135,7 @@ void Files::adopt(const Project& project) {
     bench_ = std::move(opened);
     ++generation_;
     kept_revision_ = 0;
-    shell_.preferences.add_recent(inputs_of(project.path, project.document));
+    shell_.preferences.add_recent(inputs_of(project.path, project.resolved));
     watch();
 
     if (const fs::path saved = character_file_in_folder(project); !saved.empty()) {
@@ -223,7 +223,7 @@ void Files::open(const Paths& inputs) {
                  if (bench_->editor.is_unsaved() && bench_->document() != before)
                      return open(inputs);  // Edited meanwhile.
                  adopt(project);
-                 if (!bench_->parts().model->meshes.empty()) return;
+                 if (!bench_->description().model->meshes.empty()) return;
                  shell_.notify(
                      "These files have no mesh. To play them on a character, open it and choose File > Add clips.");
              });
@@ -251,7 +251,7 @@ void Files::browse_to_open() {
 
 void Files::browse_to_add_clips() {
     const auto add = [this](const Paths& paths) {
-        const Document edited = with_sources_added(bench_->project(), paths);
+        const CharacterFile edited = with_sources_added(bench_->project(), paths);
         load([old = bench_->editor.project(), edited](const OpenOptions&) { return rebuild(*old, edited); },
              [this](Project project) {
                  bench_->editor.take_edited(std::move(project), "add clips");
@@ -264,7 +264,7 @@ void Files::browse_to_add_clips() {
 
 void Files::save(const std::function<void()>& then) {
     const fs::path path = bench_->project().path;
-    if (!is_document_path(path)) return save_as(then);
+    if (!is_character_file(path)) return save_as(then);
     std::error_code ignored;
     if (!fs::exists(path, ignored) || (!file_is_stale_ && !file_watcher_.has_changed())) return write(path, then);
     // The file holds work that is not in the editor, so ask before replacing it.
@@ -274,11 +274,11 @@ void Files::save(const std::function<void()>& then) {
 
 void Files::save_as(const std::function<void()>& then) {
     const Project& project = bench_->project();
-    if (!project.library)
+    if (!project.sources)
         return shell_.notify("A pack cannot be saved. Open the files that it was baked from.", Severity::warning);
-    std::string name = project.document.sources.empty() && project.path.empty() ? "character" : display_name(project);
-    if (!is_document_path(project.path)) name = name.substr(0, name.find('.')) + ".sinew.json";
-    shell_.browser.emplace(FileBrowser::Request{"Save as", home_folder() / name, ".sinew.json", is_document_path,
+    std::string name = project.resolved.sources.empty() && project.path.empty() ? "character" : display_name(project);
+    if (!is_character_file(project.path)) name = name.substr(0, name.find('.')) + ".sinew.json";
+    shell_.browser.emplace(FileBrowser::Request{"Save as", home_folder() / name, ".sinew.json", is_character_file,
                                                 [this, then](const Paths& chosen) { write(chosen.front(), then); }});
 }
 

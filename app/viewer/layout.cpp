@@ -35,8 +35,8 @@ void Layout::close(const std::string& panel) {
 }
 
 Tiles Layout::tile(ui::Rect area, float scale) const {
-    constexpr float most_width_share = 0.7f;
-    constexpr float most_height_share = 0.62f;
+    constexpr float max_width_share = 0.7f;
+    constexpr float max_height_share = 0.62f;
     const auto is_used = [&](Dock dock) { return !of(dock).panels.empty(); };
     const bool has_upper = is_used(Dock::upper_right);
     const bool has_lower = is_used(Dock::lower_right);
@@ -44,12 +44,12 @@ Tiles Layout::tile(ui::Rect area, float scale) const {
     const float left = is_used(Dock::left) ? left_width * scale : 0.0f;
     const float right = has_upper || has_lower ? right_width * scale : 0.0f;
     const float bottom = is_used(Dock::bottom) ? bottom_height * scale : 0.0f;
-    const float squeeze = std::min(1.0f, area.width() * most_width_share / std::max(left + right, 1.0f));
+    const float squeeze = std::min(1.0f, area.width() * max_width_share / std::max(left + right, 1.0f));
 
     ui::Rect side = area.cut_right(std::floor(right * squeeze));
     const float upper = !has_upper ? 0.0f : !has_lower ? side.height() : std::floor(side.height() * upper_share);
     const ui::Rect upper_right = side.cut_top(upper);
-    const ui::Rect under = area.cut_bottom(std::floor(std::min(bottom, area.height() * most_height_share)));
+    const ui::Rect under = area.cut_bottom(std::floor(std::min(bottom, area.height() * max_height_share)));
     const ui::Rect beside = area.cut_left(std::floor(left * squeeze));
     return {{beside, upper_right, side, under}, area};
 }

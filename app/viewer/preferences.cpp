@@ -5,13 +5,13 @@
 #include <iomanip>
 #include <sstream>
 
-#include "platform/files.h"
+#include "anim/platform/files.h"
 
 // A line for each setting: its name, then numbers or quoted strings.
 namespace sinew::viewer {
 namespace {
 
-constexpr std::size_t most_recent = 10;
+constexpr std::size_t max_recent = 10;
 constexpr std::array<const char*, all_docks.size()> dock_names{"left", "upper_right", "lower_right", "bottom"};
 
 std::vector<std::string> read_strings(std::istream& line) {
@@ -45,7 +45,7 @@ void Preferences::add_recent(const Inputs& inputs) {
     if (inputs.empty()) return;
     std::erase(recent, inputs);
     recent.insert(recent.begin(), inputs);
-    if (recent.size() > most_recent) recent.pop_back();
+    if (recent.size() > max_recent) recent.pop_back();
 }
 
 Preferences read_preferences(const std::filesystem::path& file) {
@@ -59,7 +59,7 @@ Preferences read_preferences(const std::filesystem::path& file) {
         for (const Dock dock : all_docks) {
             if (name == dock_names[static_cast<std::size_t>(dock)]) read_tabs(line, preferences.layout, dock);
         }
-        if (name != "recent" || preferences.recent.size() == most_recent) continue;
+        if (name != "recent" || preferences.recent.size() == max_recent) continue;
         const std::vector<std::string> paths = read_strings(line);
         if (!paths.empty()) preferences.recent.emplace_back(paths.begin(), paths.end());
     }

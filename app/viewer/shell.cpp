@@ -5,9 +5,9 @@
 namespace sinew::viewer {
 
 void Shell::notify(std::string text, Severity severity) {
-    constexpr std::size_t most_notices = 3;
+    constexpr std::size_t max_notices = 3;
     std::erase_if(notices, [&](const Notice& old) { return old.text == text; });
-    if (notices.size() == most_notices) notices.erase(notices.begin());
+    if (notices.size() == max_notices) notices.erase(notices.begin());
     notices.push_back({std::move(text), severity});
 }
 

@@ -8,7 +8,7 @@
 #include "app/viewer/file_browser.h"
 #include "app/viewer/frame_costs.h"
 #include "app/viewer/preferences.h"
-#include "import/problem.h"
+#include "sinew/problem.h"
 
 namespace sinew::viewer {
 

@@ -15,7 +15,7 @@ using namespace ui;
 void set_view(Workbench& bench, std::size_t view) {
     bench.look.view = static_cast<ViewMode>(view);
     if (bench.look.view != ViewMode::weights) return;
-    const BodyMap& body = bench.actor().parts().body;
+    const BodyMap& body = bench.actor().description().body;
     if (bench.look.joint < 0) bench.look.joint = std::max(body.legs.empty() ? body.hips : body.legs.front().hip, 0);
     bench.show("Joints");
 }

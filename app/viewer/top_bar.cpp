@@ -33,7 +33,7 @@ void draw_recent(const Shell& shell, Files& files) {
 }
 
 void draw_file_menu(Workbench& bench, Files& files, Screenshot& screenshot) {
-    const bool has_sources = bench.project().library != nullptr;
+    const bool has_sources = bench.project().sources != nullptr;
     if (item(0, "Open…", "Ctrl+O")) files.browse_to_open();
     ImGui::Indent(px(16));
     menu(

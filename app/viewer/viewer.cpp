@@ -12,15 +12,15 @@
 #include <glm/geometric.hpp>
 
 #include "app/scene/sheets.h"
-#include "app/scene/trace.h"
+#include "app/scene/recording/trace.h"
 #include "app/viewer/docks.h"
 #include "app/viewer/files.h"
 #include "app/viewer/shortcuts.h"
 #include "app/viewer/top_bar.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/viewport.h"
-#include "platform/files.h"
-#include "platform/folders.h"
+#include "anim/platform/files.h"
+#include "anim/platform/folders.h"
 #include "renderer/renderer.h"
 
 namespace sinew::viewer {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "app/scene/recording/player.h"
-#include "build/assemble/project.h"
+#include "sinew/project.h"
 
 namespace sinew::viewer {
 

@@ -7,7 +7,7 @@
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/viewport.h"
 #include "app/viewer/workbench.h"
-#include "data/maths.h"
+#include "sinew/maths.h"
 
 namespace sinew::viewer {
 namespace {
@@ -38,8 +38,8 @@ const Handle* handle_under_mouse(const Scene& scene, const Rect& view, const Cam
 
 /// The joint nearest the mouse, or else the one whose bone is; -1 if all are far.
 int joint_under_mouse(const Actor& actor, const Rect& view, const Camera& camera) {
-    const Skeleton& skeleton = actor.parts().skeleton;
-    const int hips = actor.parts().body.hips;
+    const Skeleton& skeleton = actor.description().skeleton;
+    const int hips = actor.description().body.hips;
     int picked = -1;
     float nearest = px(26);
     const auto offer = [&](int joint, float distance) {
@@ -76,7 +76,7 @@ void mark_joint(const Actor& actor, int joint, const Rect& view, const Camera& c
     if (!point) return;
     canvas().AddCircleFilled(*point, px(6), colour::faded(colour::bar, 0.7f));
     canvas().AddCircleFilled(*point, px(4), ink);
-    const std::string& name = actor.parts().skeleton.names[joint];
+    const std::string& name = actor.description().skeleton.names[joint];
     const Rect tag{*point + Point(px(12, -10)), *point + Point(px(24) + text_width(name, small_font()), px(10))};
     canvas().AddRectFilled(tag.min, tag.max, colour::faded(colour::bar, 0.8f), px(4));
     draw_text(tag, name, {ink, Align::centre, small_font()});
@@ -122,10 +122,10 @@ void ViewportMouse::update(Workbench& bench, const Rect& view, const Camera& cam
         if (joint >= 0) bench.show("Explain");
     }
     if (joint != bench.look.joint) mark_joint(actor, joint, view, camera, colour::text);
-    if (bench.look.joint < actor.parts().skeleton.joint_count()) {
+    if (bench.look.joint < actor.description().skeleton.joint_count()) {
         mark_joint(actor, bench.look.joint, view, camera, colour::warning);
     }
-    if (const int hips = actor.parts().body.hips; hips != no_joint) {
+    if (const int hips = actor.description().body.hips; hips != no_joint) {
         const Point point = on_screen(camera, view, actor.joint_position(hips)).value_or(view.centre());
         name_area("Hips", Rect::around(point, px(4, 4)));
     }

@@ -49,7 +49,7 @@ void draw_mode(Workbench& bench, Rect& column) {
     if (bench.is_paused && draw_card(column, true, "Paused", colour::warning, "Play")) bench.is_paused = false;
 
     std::vector<std::string> held;
-    for (const ParameterSpec& parameter : bench.parts().graph.parameters) {
+    for (const ParameterSpec& parameter : bench.description().graph.parameters) {
         if (parameter.kind != ParameterKind::trigger && bench.input.values.contains(parameter.name)) {
             held.push_back(parameter.name);
         }

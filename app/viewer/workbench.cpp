@@ -78,7 +78,7 @@ void Workbench::bind_edits() {
 
 bool Workbench::advance(double seconds) {
     bind_edits();
-    if (look.joint >= actor().parts().skeleton.joint_count()) look.joint = -1;
+    if (look.joint >= actor().description().skeleton.joint_count()) look.joint = -1;
     input.view_heading = view_heading(look.orbit);
     seconds = is_paused ? 0.0 : seconds * time_scale;
 
@@ -154,7 +154,7 @@ void Workbench::end_variants() {
 
 void Workbench::hand_back_control() {
     end_variants();
-    for (const ParameterSpec& parameter : parts().graph.parameters) input.values.erase(parameter.name);
+    for (const ParameterSpec& parameter : description().graph.parameters) input.values.erase(parameter.name);
 }
 
 void Workbench::take_the_wheel() {
@@ -168,7 +168,7 @@ void Workbench::take_the_wheel() {
 int clip_colour(const Workbench& bench, const std::string& clip) {
     constexpr std::array gaits{"idle", "walk", "run"};
     for (int i = 0; i < std::ssize(gaits); ++i) {
-        if (bench.project().document.role(gaits[i]) == clip) return i;
+        if (bench.project().resolved.role(gaits[i]) == clip) return i;
     }
     return 3 + std::max(clip_index(bench.project(), clip), 0) % 5;
 }

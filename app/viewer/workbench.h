@@ -25,8 +25,8 @@ public:
     Workbench(Shell& owner, Project project, const SceneEntry& scene, const SceneOptions& options);
 
     [[nodiscard]] const Project& project() const noexcept { return *editor.project(); }
-    [[nodiscard]] const Document& document() const noexcept { return editor.document(); }
-    [[nodiscard]] const CharacterParts& parts() const noexcept { return parts_of(project().character); }
+    [[nodiscard]] const CharacterFile& document() const noexcept { return editor.document(); }
+    [[nodiscard]] const Description& description() const noexcept { return project().character.description(); }
 
     /// The first actor at the current frame. It lasts until the player is next changed.
     [[nodiscard]] const Actor& actor() const noexcept { return player.scene().actors().front(); }

@@ -5,7 +5,7 @@
 #include <glm/gtc/matrix_transform.hpp>
 
 #include "bench/peers.h"
-#include "data/maths.h"
+#include "sinew/maths.h"
 
 namespace sinew::bench {
 namespace {
@@ -42,7 +42,7 @@ public:
         }
     }
 
-    [[nodiscard]] std::shared_ptr<Cast> cast(std::span<const Part> parts, std::span<const float> mask) const override {
+    [[nodiscard]] std::shared_ptr<Cast> spawn(std::span<const Part> parts, std::span<const float> mask) const override {
         return std::make_shared<Players>(*this, parts, mask);
     }
 

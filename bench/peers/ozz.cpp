@@ -21,7 +21,7 @@
 #include <ozz/base/span.h>
 
 #include "bench/peers.h"
-#include "data/maths.h"
+#include "sinew/maths.h"
 #include "sinew/error.h"
 
 namespace sinew::bench {
@@ -34,7 +34,7 @@ using ozz::animation::SamplingJob;
 using ozz::math::Float4x4;
 using Pose = std::vector<ozz::math::SoaTransform>;
 
-constexpr std::size_t most_clips = 5;
+constexpr std::size_t max_clips = 5;
 
 void require(bool has_worked) {
     if (!has_worked) throw Error("ozz-animation refused the workload");
@@ -88,7 +88,7 @@ public:
         }
     }
 
-    [[nodiscard]] std::shared_ptr<Cast> cast(std::span<const Part> parts, std::span<const float> mask) const override {
+    [[nodiscard]] std::shared_ptr<Cast> spawn(std::span<const Part> parts, std::span<const float> mask) const override {
         return std::make_shared<Players>(*this, parts, mask);
     }
 
@@ -134,7 +134,7 @@ private:
         }
 
         void advance(std::size_t first, std::size_t end) override {
-            thread_local std::array<Pose, most_clips + 1> poses;
+            thread_local std::array<Pose, max_clips + 1> poses;
             thread_local std::vector<Float4x4> model;
             if (model.size() != runtime_.order_.size()) {
                 poses.fill(Pose(runtime_.skeleton_->num_soa_joints()));
@@ -168,7 +168,7 @@ private:
         void blend(Part& part, SamplingJob::Context* contexts, std::span<Pose> poses) const {
             part.phase += frame_seconds / period_of(part, runtime_.durations_);
             part.phase -= std::floor(part.phase);
-            std::array<BlendingJob::Layer, most_clips> layers;
+            std::array<BlendingJob::Layer, max_clips> layers;
             std::size_t count = 0;
             const auto add_layer = [&](const Animation& clip, float weight) -> BlendingJob::Layer& {
                 sample(clip, part.phase, contexts[count], poses[count]);

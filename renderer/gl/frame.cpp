@@ -4,7 +4,7 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
-#include "data/maths.h"
+#include "sinew/maths.h"
 #include "renderer/gl/shaders.h"
 
 namespace sinew::gl {

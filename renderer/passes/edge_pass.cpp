@@ -5,7 +5,7 @@
 namespace sinew::gl {
 namespace {
 
-constexpr int most_pixels = 400'000;
+constexpr int max_pixels = 400'000;
 
 /// Left, bottom, right and top, in the viewport's pixels.
 glm::ivec4 screen_rectangle(const Frame& frame, const Bounds& bounds) {
@@ -30,7 +30,7 @@ void EdgePass::smooth(const Frame& frame, const Bounds& subject) {
     if (subject.empty()) return;
     const glm::ivec4 area = screen_rectangle(frame, subject);
     const glm::ivec2 size(area.z - area.x, area.w - area.y);
-    if (size.x <= 0 || size.y <= 0 || size.x * size.y > most_pixels) return;
+    if (size.x <= 0 || size.y <= 0 || size.x * size.y > max_pixels) return;
 
     bind(picture_unit, copy_);
     if (size.x > size_.x || size.y > size_.y) {

@@ -7,7 +7,7 @@
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
 
-#include "data/maths.h"
+#include "sinew/maths.h"
 
 namespace sinew::gl {
 namespace {

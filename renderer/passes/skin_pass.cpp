@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "data/maths.h"
+#include "sinew/maths.h"
 #include "sinew/error.h"
 
 namespace sinew::gl {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "data/maths.h"
+#include "sinew/maths.h"
 
 namespace sinew::gl {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "build/compress/compress.h"
+#include "compress/compress.h"
 #include "pose/compressed_samples.h"
 #include "pose/kernels.h"
 #include "sinew/error.h"

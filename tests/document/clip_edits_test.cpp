@@ -1,11 +1,11 @@
-#include "build/edit/clip_edits.h"
+#include "clips/clip_edits.h"
 
 #include <random>
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "build/edit/mirror.h"
+#include "clips/mirror.h"
 #include "tests/support/error_of.h"
 #include "tests/support/near.h"
 

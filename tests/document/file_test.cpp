@@ -3,9 +3,9 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "build/document/character_file.h"
-#include "data/spec_traits.h"
-#include "platform/files.h"
+#include "project/file/syntax.h"
+#include "core/spec_traits.h"
+#include "anim/platform/files.h"
 #include "tests/support/error_of.h"
 #include "tests/support/source_tree.h"
 #include "tests/support/temp_folder.h"
@@ -16,8 +16,8 @@ namespace {
 
 using testing::HasSubstr;
 
-Document parse(std::string_view text) {
-    return parse_document(text, "hero.sinew.json");
+CharacterFile parse(std::string_view text) {
+    return parse_character_file(text, "hero.sinew.json");
 }
 
 std::string refusal(std::string_view text) {
@@ -25,7 +25,7 @@ std::string refusal(std::string_view text) {
 }
 
 TEST(CharacterFile, ReadsEachShortForm) {
-    const Document document = parse(R"({
+    const CharacterFile document = parse(R"({
         "version": 1.0, "sources": "hero.fbx", "roles": {"walk": "Walking", "run": null},
         "clips": [{"name": "a", "additive": true}, {"name": "b", "additive": "idle"}],
         "graph": {
@@ -53,11 +53,11 @@ TEST(CharacterFile, ReadsEachShortForm) {
 }
 
 TEST(CharacterFile, WritesShortFormsAndLeavesDefaultsOut) {
-    Document document{.sources = {{"hero.fbx"}}};
+    CharacterFile document{.sources = {{"hero.fbx"}}};
     document.graph.layers = {{.root = {.kind = NodeKind::blend1d,
                                        .x = {"speed"},
                                        .children = {{.clip = "walk"}, {.at = {0.1f, 0.0f}, .clip = "run"}}}}};
-    EXPECT_EQ(format_document(document), R"({
+    EXPECT_EQ(format_character_file(document), R"({
   "version": 1,
   "sources": ["hero.fbx"],
   "graph": {
@@ -67,7 +67,7 @@ TEST(CharacterFile, WritesShortFormsAndLeavesDefaultsOut) {
 }
 
 TEST(CharacterFile, AcceptsWhatEditorsAndPeopleWrite) {
-    const Document document = parse(
+    const CharacterFile document = parse(
         "\xEF\xBB\xBF// A hero.\r\n{\r\n /* several\r\n lines */ \"sources\": [\r\n"
         R"("clips\\walk.fbx", "clips\run.fbx", "my\users\idle.fbx", "a//b/*c.fbx", "英雄.glb",)"
         "\r\n],\r\n}\r\n");
@@ -110,7 +110,7 @@ TEST(CharacterFile, RefusesAZeroByteEvenInAComment) {
 }
 
 TEST(CharacterFile, KeepsAFieldNamedLikeACommentBesideARealOne) {
-    EXPECT_EQ(format_document(parse("// Real.\n{\n\"//\": \"/ by convention\\n\"}")),
+    EXPECT_EQ(format_character_file(parse("// Real.\n{\n\"//\": \"/ by convention\\n\"}")),
               "// Real.\n{\n  \"version\": 1,\n  \"//\": \"/ by convention\\n\"\n}\n");
 }
 
@@ -119,7 +119,7 @@ TEST(CharacterFile, MayBeUtf16AsPowerShellWritesIt) {
 }
 
 TEST(CharacterFile, RefusesWhatIsPastALimit) {
-    EXPECT_EQ(parse("{\"$a\":" + std::string(127, '[') + std::string(127, ']') + "}"), Document());
+    EXPECT_EQ(parse("{\"$a\":" + std::string(127, '[') + std::string(127, ']') + "}"), CharacterFile());
     EXPECT_THAT(refusal("{\"$a\":" + std::string(100'000, '[')), HasSubstr("limit of 128 deep"));
 
     std::string many = R"({"graph": {"layers": [{"root": {"type": "average", "children": [)";
@@ -128,7 +128,7 @@ TEST(CharacterFile, RefusesWhatIsPastALimit) {
 
     const test::TempFolder folder;
     std::filesystem::resize_file(folder.write("big.sinew.json", "{}"), (16 << 20) + 1);
-    EXPECT_THAT(test::error_of([&] { return read_document(folder / "big.sinew.json"); }), HasSubstr("16 MiB"));
+    EXPECT_THAT(test::error_of([&] { return read_character_file(folder / "big.sinew.json"); }), HasSubstr("16 MiB"));
 }
 
 TEST(CharacterFile, WarnsOfUnknownFieldsAndKeepsThemWithTheComments) {
@@ -152,10 +152,10 @@ TEST(CharacterFile, WarnsOfUnknownFieldsAndKeepsThemWithTheComments) {
 }
 )";
     std::vector<Problem> problems;
-    const Document document = parse_document(text, "hero.sinew.json", &problems);
+    const CharacterFile document = parse_character_file(text, "hero.sinew.json", &problems);
     ASSERT_EQ(problems.size(), 2);
     EXPECT_EQ(to_string(problems[0]), R"(warning: hero.sinew.json:14: unknown field "evnets"; did you mean "events"?)");
-    EXPECT_EQ(format_document(document), text);
+    EXPECT_EQ(format_character_file(document), text);
 }
 
 /// Gives every field of every spec a random value.
@@ -196,16 +196,16 @@ struct Scrambler {
 TEST(CharacterFile, AnyDocumentReadsBackEqual) {
     Scrambler scrambler{std::mt19937(1)};
     for (int round = 0; round < 300; ++round) {
-        Document document;
+        CharacterFile document;
         scrambler.fill(document);
-        document.version = document_version;
-        const std::string text = format_document(document);
+        document.version = character_file_version;
+        const std::string text = format_character_file(document);
         ASSERT_TRUE(parse(text) == document) << text;
     }
 }
 
 TEST(CharacterFile, ThePublishedSchemaIsCurrent) {
-    EXPECT_TRUE(read_file(test::source_tree() / "docs/character.schema.json", 1 << 20) == document_schema())
+    EXPECT_TRUE(read_file(test::source_tree() / "docs/character.schema.json", 1 << 20) == character_file_schema())
         << "Run: sinew schema > docs/character.schema.json";
 }
 

@@ -1,14 +1,13 @@
-#include "build/assemble/project.h"
+#include "sinew/project.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "build/assemble/detected_document.h"
-#include "build/assemble/project_helpers.h"
-#include "build/document/character_file.h"
-#include "graph/character_parts.h"
-#include "graph/inspect.h"
-#include "platform/files.h"
+#include "project/detected_file.h"
+#include "project/file/syntax.h"
+#include "sinew/description.h"
+#include "sinew/inspect.h"
+#include "anim/platform/files.h"
 #include "sinew/build.h"
 #include "tests/support/error_of.h"
 #include "tests/support/near.h"
@@ -28,13 +27,13 @@ const Project& default_project() {
 }
 
 const Clip& clip_named(const Project& project, std::string_view name) {
-    return parts_of(project.character).clips.at(clip_index(project, name));
+    return project.character.description().clips.at(clip_index(project, name));
 }
 
 /// Plays with some parameters held.
-class Puppet {
+class Mannequin {
 public:
-    explicit Puppet(const Project& project) : instance(project.character) {}
+    explicit Mannequin(const Project& project) : instance(project.character) {}
 
     /// Gives the state that it ends in.
     std::string play(double seconds, std::initializer_list<std::pair<const char*, float>> settings = {}) {
@@ -47,7 +46,7 @@ public:
 
     [[nodiscard]] float weight(std::string_view clip) const {
         for (const PlayingClip& playing : playing_clips(instance)) {
-            if (parts_of(instance.character()).clips[playing.clip].name == clip) return playing.weight;
+            if (instance.character().description().clips[playing.clip].name == clip) return playing.weight;
         }
         return 0.0f;
     }
@@ -73,78 +72,78 @@ protected:
 
 TEST(DefaultGraph, GivesPureGaitsAtTheirOwnSpeedsAndTravelsAsAskedBetween) {
     const GaitSpeeds speeds = gait_speeds(default_project());
-    Puppet puppet(default_project());
-    EXPECT_EQ(puppet.play(0.5), "idle");
-    EXPECT_EQ(puppet.play(2.0, {{"speed", speeds.walk}}), "walk");
-    EXPECT_GT(puppet.weight("walk"), 0.999f);
-    EXPECT_EQ(puppet.play(2.0, {{"speed", speeds.run}}), "run");
-    EXPECT_GT(puppet.weight("run"), 0.999f);
+    Mannequin mannequin(default_project());
+    EXPECT_EQ(mannequin.play(0.5), "idle");
+    EXPECT_EQ(mannequin.play(2.0, {{"speed", speeds.walk}}), "walk");
+    EXPECT_GT(mannequin.weight("walk"), 0.999f);
+    EXPECT_EQ(mannequin.play(2.0, {{"speed", speeds.run}}), "run");
+    EXPECT_GT(mannequin.weight("run"), 0.999f);
     for (const float speed : {0.6f, 2.5f, 5.0f}) {
-        puppet.play(2.0, {{"speed", speed}});
-        EXPECT_TRUE(test::near(puppet.velocity(), {0.0f, 0.0f, speed}, 0.02f * speed));
+        mannequin.play(2.0, {{"speed", speed}});
+        EXPECT_TRUE(test::near(mannequin.velocity(), {0.0f, 0.0f, speed}, 0.02f * speed));
     }
-    EXPECT_EQ(puppet.play(1.0, {{"speed", 0.0f}}), "idle");
+    EXPECT_EQ(mannequin.play(1.0, {{"speed", 0.0f}}), "idle");
 }
 
 TEST(DefaultGraph, JumpsAndCrouches) {
-    Puppet puppet(default_project());
-    EXPECT_EQ(puppet.play(0.1, {{"jump", 1.0f}}), "jump_start");
-    EXPECT_EQ(puppet.play(2.0, {{"grounded", 0.0f}}), "jump_air");
-    EXPECT_EQ(puppet.play(0.05, {{"grounded", 1.0f}}), "jump_land");
-    EXPECT_EQ(puppet.play(2.0), "idle");
-    EXPECT_EQ(puppet.play(2.0, {{"crouch", 1.0f}, {"speed", 0.5f}}), "crouch");
-    EXPECT_TRUE(test::near(puppet.velocity(), {0.0f, 0.0f, 0.5f}, 0.02f));
-    EXPECT_EQ(puppet.play(1.0, {{"crouch", 0.0f}}), "walk");
-    EXPECT_EQ(puppet.play(0.5, {{"grounded", 0.0f}, {"speed", 4.0f}}), "jump_air");
-    EXPECT_EQ(puppet.play(0.05, {{"grounded", 1.0f}}), "run");
+    Mannequin mannequin(default_project());
+    EXPECT_EQ(mannequin.play(0.1, {{"jump", 1.0f}}), "jump_start");
+    EXPECT_EQ(mannequin.play(2.0, {{"grounded", 0.0f}}), "jump_air");
+    EXPECT_EQ(mannequin.play(0.05, {{"grounded", 1.0f}}), "jump_land");
+    EXPECT_EQ(mannequin.play(2.0), "idle");
+    EXPECT_EQ(mannequin.play(2.0, {{"crouch", 1.0f}, {"speed", 0.5f}}), "crouch");
+    EXPECT_TRUE(test::near(mannequin.velocity(), {0.0f, 0.0f, 0.5f}, 0.02f));
+    EXPECT_EQ(mannequin.play(1.0, {{"crouch", 0.0f}}), "walk");
+    EXPECT_EQ(mannequin.play(0.5, {{"grounded", 0.0f}, {"speed", 4.0f}}), "jump_air");
+    EXPECT_EQ(mannequin.play(0.05, {{"grounded", 1.0f}}), "run");
 }
 
 TEST_F(FileProject, MirrorsAMissingStrafeAndReversesTheWalk) {
     const Project project = open(R"({"roles": {"strafe_right": null, "walk_back": null}})");
     const float sideways = clip_named(project, "strafe_left").velocity().x;
     const float ahead = gait_speeds(project).walk;
-    Puppet puppet(project);
-    EXPECT_EQ(puppet.play(2.0, {{"targeted", 1.0f}, {"velocity_x", -sideways}}), "strafe");
-    EXPECT_GT(puppet.weight("strafe_left (mirrored)"), 0.95f);
-    EXPECT_TRUE(test::near(puppet.velocity(), {-sideways, 0.0f, 0.0f}, 0.02f));
-    puppet.play(2.0, {{"velocity_x", 0.0f}, {"velocity_z", -ahead}});
-    EXPECT_GT(puppet.weight("walk (reversed)"), 0.95f);
-    EXPECT_TRUE(test::near(puppet.velocity(), {0.0f, 0.0f, -ahead}, 0.02f));
+    Mannequin mannequin(project);
+    EXPECT_EQ(mannequin.play(2.0, {{"targeted", 1.0f}, {"velocity_x", -sideways}}), "strafe");
+    EXPECT_GT(mannequin.weight("strafe_left (mirrored)"), 0.95f);
+    EXPECT_TRUE(test::near(mannequin.velocity(), {-sideways, 0.0f, 0.0f}, 0.02f));
+    mannequin.play(2.0, {{"velocity_x", 0.0f}, {"velocity_z", -ahead}});
+    EXPECT_GT(mannequin.weight("walk (reversed)"), 0.95f);
+    EXPECT_TRUE(test::near(mannequin.velocity(), {0.0f, 0.0f, -ahead}, 0.02f));
 }
 
 TEST_F(FileProject, OneGaitServesForBothAndNoGaitLeavesOneState) {
     const Project walker = open(R"({"roles": {"run": "walk"}})");
     const GaitSpeeds speeds = gait_speeds(walker);
-    Puppet puppet(walker);
+    Mannequin mannequin(walker);
     EXPECT_NEAR(speeds.run, 1.5f * speeds.walk, 1e-3f);
-    EXPECT_EQ(puppet.play(2.0, {{"speed", speeds.run}}), "run");
-    EXPECT_NEAR(puppet.velocity().z, speeds.run, 0.02f);
+    EXPECT_EQ(mannequin.play(2.0, {{"speed", speeds.run}}), "run");
+    EXPECT_NEAR(mannequin.velocity().z, speeds.run, 0.02f);
 
     const Project statue = open(R"({"roles": {"walk": null, "run": null}})");
     EXPECT_EQ(gait_speeds(statue).run, 0.0f);
-    EXPECT_EQ(Puppet(statue).play(1.0, {{"speed", 1.0f}}), "idle");
+    EXPECT_EQ(Mannequin(statue).play(1.0, {{"speed", 1.0f}}), "idle");
 }
 
 TEST(Project, ARebuildRedoesOnlyWhatChanged) {
     const Project& project = default_project();
-    Document edited = project.document;
+    CharacterFile edited = project.resolved;
     edited.graph.layers[0].root.transitions[0].duration = 2.0f;
     edited.edit_clip("wave").range = glm::vec2(0.25f, 0.75f);
     const Project trimmed = rebuild(project, edited);
-    EXPECT_TRUE(parts_of(trimmed.character).graph == edited.graph);
-    EXPECT_EQ(trimmed.study, project.study);
+    EXPECT_TRUE(trimmed.character.description().graph == edited.graph);
+    EXPECT_EQ(trimmed.analysis, project.analysis);
     EXPECT_EQ(clip_named(trimmed, "walk").samples, clip_named(project, "walk").samples);
     EXPECT_NEAR(clip_named(trimmed, "wave").duration, 0.5f, 0.04f);
 
     edited.body.scale = 2.0f;
     const Project giant = rebuild(trimmed, edited);
-    EXPECT_EQ(giant.library, project.library);
+    EXPECT_EQ(giant.sources, project.sources);
     EXPECT_NEAR(gait_speeds(giant).walk, 2.0f * gait_speeds(project).walk, 0.05f);
 }
 
 TEST(Project, TheGraphFollowsARoleWhetherItIsDefaultOrEdited) {
     for (const float duration : {0.0f, 0.5f}) {
-        Document edited = default_project().document;
+        CharacterFile edited = default_project().document;
         edited.graph.layers[0].root.transitions[0].duration += duration;
         const Project tuned = rebuild(default_project(), edited);
         edited.set_role("idle", "aim");
@@ -161,7 +160,7 @@ TEST(Project, InitPlaysExactlyAsTheFolderDidEvenAfterBothMove) {
     fs::copy(data_folder() / "character/fbx", folder / "old/my hero");
     Project detected = open_project(std::array{folder / "old/my hero"});
     const Character from_folder = detected.character;
-    detected.document = detected_document(detected);
+    detected.resolved = detected_file(detected);
     save_project(detected, folder / "old/setups/hero.sinew.json");
     fs::rename(folder / "old", folder / "new");
 
@@ -181,7 +180,7 @@ TEST(Project, ASavedGaitWithNoStepsKeepsItsGuessedSpeed) {
                                           "CHANNELS 3 Zrotation Xrotation Yrotation\nEnd Site\n{\nOFFSET 0 1 0\n}\n}\n"
                                           "MOTION\nFrames: 3\nFrame Time: 0.25\n0 0 0\n0 20 0\n0 0 0\n");
     const Project detected = open_project(std::array{spinner}, {.roles = {{"run", "run"}}});
-    ASSERT_EQ(detected.document.role("walk"), "run");
+    ASSERT_EQ(detected.resolved.role("walk"), "run");
     save_project(detected, folder / "top.sinew.json");
     EXPECT_EQ(test::play_difference(detected.character, load_character(folder / "top.sinew.json")), 0.0f);
 }
@@ -248,7 +247,7 @@ TEST_F(FileProject, EveryExampleInTheReferencePlaysWithNoWarning) {
 
 TEST_F(FileProject, AFailedSaveLeavesTheOldFile) {
     const std::string before = folder.read("hero.sinew.json");
-    saved.document.post.feet.release = std::numeric_limits<float>::quiet_NaN();
+    saved.resolved.post.feet.release = std::numeric_limits<float>::quiet_NaN();
     EXPECT_THROW(save_project(saved, saved.path), Error);
     EXPECT_EQ(folder.read("hero.sinew.json"), before);
     EXPECT_THROW(save_project(default_project(), folder / "missing/hero.sinew.json"), MachineError);

@@ -1,13 +1,13 @@
-#include "build/document/character_file.h"
+#include "project/file/syntax.h"
 
 #include "tests/fuzz/harness.h"
 
 int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     using namespace sinew;
     test::unless_refused([text = std::string(data, data + size)] {
-        Document document = parse_document(text, "fuzzed.sinew.json");
+        CharacterFile document = parse_character_file(text, "fuzzed.sinew.json");
         bool comes_back = false;
-        test::unless_refused([&] { comes_back = parse_document(format_document(document), "saved") == document; });
+        test::unless_refused([&] { comes_back = parse_character_file(format_character_file(document), "saved") == document; });
         test::require(comes_back, "a saved character file opens as it was");
 
         // Built on the stick figure, so that no input names a file to open.

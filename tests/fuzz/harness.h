@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <memory>
 
-#include "build/assemble/project.h"
-#include "graph/character_parts.h"
+#include "sinew/project.h"
+#include "sinew/description.h"
 #include "sinew/error.h"
 #include "sinew/instance.h"
 #include "tests/support/source_tree.h"
@@ -42,7 +42,7 @@ inline const std::shared_ptr<const Project>& stick_figure() {
 inline void exercise(const Character& character) {
     Instance instance(character);
     Workspace workspace(character);
-    const auto parameters = static_cast<int>(parts_of(character).graph.parameters.size());
+    const auto parameters = static_cast<int>(character.description().graph.parameters.size());
     for (int frame = 0; frame < 6; ++frame) {
         for (int index = 0; index < parameters; ++index) {
             instance.set(ParameterId{index}, frame > 0 && (frame + index) % 3 != 0 ? 1.0f : 0.0f);

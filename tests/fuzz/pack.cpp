@@ -22,7 +22,7 @@ Bytes resealed(std::span<const std::uint8_t> bytes) {
         samples[clip].assign(tail.begin(), tail.end());
         bytes = bytes.first(bytes.size() - tail.size());
     }
-    return encode_pack(contents.parts, std::move(contents.roles), samples);
+    return encode_pack(contents.description, std::move(contents.roles), samples);
 }
 
 }  // namespace

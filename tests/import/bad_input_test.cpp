@@ -6,9 +6,9 @@
 #include <fmt/core.h>
 
 #include "import/text.h"
-#include "platform/child_process.h"
-#include "platform/files.h"
-#include "platform/piped_program.h"
+#include "anim/platform/helper_process.h"
+#include "anim/platform/files.h"
+#include "anim/platform/piped_program.h"
 #include "tests/import/sample_files.h"
 #include "tests/support/error_of.h"
 #include "tests/support/near.h"
@@ -28,7 +28,7 @@ protected:
         return message;
     }
 
-    Library load_gltf() { return load({folder.write("a.glb", gltf.glb())}); }
+    Sources load_gltf() { return load({folder.write("a.glb", gltf.glb())}); }
 
     TempFolder folder;
     GltfSample gltf;
@@ -65,12 +65,12 @@ TEST_F(BadInput, RefusesAFileCutShortAtAnyLength) {
 
 TEST_F(BadInput, SkipsKeysThatAreNotNumbersAndSortsTheRest) {
     gltf.animate("slide", gltf.node(R"({"name":"Hips"})"), "translation", {1, 0.5f, 0}, {2, 0, 0, NAN, 0, 0, 0, 0, 0});
-    const Library library = load_gltf();
-    EXPECT_TRUE(near(joint_at(library, "Hips", 0.5f), {1, 0, 0}));
-    EXPECT_THAT(told(library.problems), AllOf(HasSubstr("skipped 1 key"), HasSubstr("out of order")));
-    EXPECT_EQ(library.problems.at(0).severity, Severity::error);
-    EXPECT_EQ(library.problems.at(0).clip, "slide");
-    EXPECT_EQ(library.problems.at(0).joint, "Hips");
+    const Sources sources = load_gltf();
+    EXPECT_TRUE(near(joint_at(sources, "Hips", 0.5f), {1, 0, 0}));
+    EXPECT_THAT(told(sources.problems), AllOf(HasSubstr("skipped 1 key"), HasSubstr("out of order")));
+    EXPECT_EQ(sources.problems.at(0).severity, Severity::error);
+    EXPECT_EQ(sources.problems.at(0).clip, "slide");
+    EXPECT_EQ(sources.problems.at(0).joint, "Hips");
 }
 
 TEST_F(BadInput, NamesAGltfTrackOfAnUnknownKind) {
@@ -84,9 +84,9 @@ TEST_F(BadInput, LeavesOutTrianglesThatAreNotNumbers) {
     gltf.add("meshes", fmt::format(R"({{"primitives":[{{"attributes":{{"POSITION":{}}}}}]}})",
                                    gltf.floats({0, 0, 0, 1, 0, 0, 0, NAN, 0, 0, 0, 0, 1, 0, 0, 0, 1, 0}, "VEC3")));
     gltf.node(R"({"name":"Body","mesh":0})");
-    const Library library = load_gltf();
-    EXPECT_EQ(library.model->meshes.at(0).vertices.size(), 3U);
-    EXPECT_THAT(told(library.problems), HasSubstr("left out 1 triangle of \"Body\""));
+    const Sources sources = load_gltf();
+    EXPECT_EQ(sources.model->meshes.at(0).vertices.size(), 3U);
+    EXPECT_THAT(told(sources.problems), HasSubstr("left out 1 triangle of \"Body\""));
 }
 
 TEST_F(BadInput, TheRestPoseStandsInForASingularBindMatrix) {
@@ -95,16 +95,16 @@ TEST_F(BadInput, TheRestPoseStandsInForASingularBindMatrix) {
     gltf.node(R"({"mesh":0,"skin":0})");
     gltf.add("skins",
              fmt::format(R"({{"joints":[0],"inverseBindMatrices":{}}})", gltf.floats(std::vector<float>(16), "MAT4")));
-    const Library library = load_gltf();
-    EXPECT_TRUE(near(vertices_at(library, 0.0f).at(0), {1, 2, 3}));
-    EXPECT_THAT(told(library.problems), HasSubstr("\"Bone\" is singular"));
+    const Sources sources = load_gltf();
+    EXPECT_TRUE(near(vertices_at(sources, 0.0f).at(0), {1, 2, 3}));
+    EXPECT_THAT(told(sources.problems), HasSubstr("\"Bone\" is singular"));
 }
 
 TEST_F(BadInput, AClipOfOneKeyIsAPose) {
     gltf.animate("pose", gltf.node(R"({"name":"Hips"})"), "translation", {3}, {0, 4, 0});
-    const Library library = load_gltf();
-    EXPECT_EQ(library.clips.at(0).raw.duration, 0.0f);
-    EXPECT_TRUE(near(joint_at(library, "Hips", 1.0f), {0, 4, 0}));
+    const Sources sources = load_gltf();
+    EXPECT_EQ(sources.clips.at(0).raw.duration, 0.0f);
+    EXPECT_TRUE(near(joint_at(sources, "Hips", 1.0f), {0, 4, 0}));
 }
 
 TEST_F(BadInput, OneBadFileOrALoopOfLinksDoesNotStopAFolder) {
@@ -114,10 +114,10 @@ TEST_F(BadInput, OneBadFileOrALoopOfLinksDoesNotStopAFolder) {
     folder.write("readme.txt", "hello");
     std::filesystem::create_directory_symlink(folder.path(), folder / "deep/up");
     std::filesystem::create_symlink("self.fbx", folder / "self.fbx");
-    const Library library = load({folder.path()});
-    EXPECT_THAT(library.files, testing::ElementsAre(folder / "deep/b.BVH"));
-    EXPECT_EQ(library.problems.size(), 3U);
-    EXPECT_THAT(told(library.problems), AllOf(HasSubstr("a.fbx: the file is empty"), HasSubstr("up: this link loops"),
+    const Sources sources = load({folder.path()});
+    EXPECT_THAT(sources.files, testing::ElementsAre(folder / "deep/b.BVH"));
+    EXPECT_EQ(sources.problems.size(), 3U);
+    EXPECT_THAT(told(sources.problems), AllOf(HasSubstr("a.fbx: the file is empty"), HasSubstr("up: this link loops"),
                                               HasSubstr("self.fbx: this link leads round")));
 }
 
@@ -125,14 +125,14 @@ TEST_F(BadInput, LoadingOnAnotherThreadTellsItsProgressAndCanBeCancelled) {
     const std::vector paths{folder.write("a.bvh", bvh_sample({"Hips"})), folder.write("b.bvh", bvh_sample({"Hips"}))};
     std::vector<float> shares;
     std::thread([&] {
-        (void)load_library(paths, {.progress = [&](float done, const std::string&) { shares.push_back(done); }});
+        (void)load_sources(paths, {.progress = [&](float done, const std::string&) { shares.push_back(done); }});
     }).join();
     EXPECT_TRUE(std::ranges::is_sorted(shares));
     EXPECT_FLOAT_EQ(shares.back(), 1.0f);
 
     std::atomic<bool> cancel = false;
     const LoadOptions options{.progress = [&](float, const std::string&) { cancel = true; }, .cancel = &cancel};
-    EXPECT_THROW((void)load_library(paths, options), LoadCancelled);
+    EXPECT_THROW((void)load_sources(paths, options), LoadCancelled);
 }
 
 std::string sleep_long() {

@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "build/assemble/project.h"
-#include "build/check/sweep.h"
-#include "build/export/export_glb.h"
-#include "graph/character_parts.h"
+#include "sinew/project.h"
+#include "check/sweep.h"
+#include "export/export_glb.h"
+#include "sinew/description.h"
 #include "pose/clip_samples.h"
 #include "tests/import/sample_files.h"
 #include "tests/support/near.h"
@@ -14,19 +14,19 @@ namespace {
 using testing::HasSubstr;
 
 /// A foot, always planted, on a bone 1 m long that hangs from a hip 1 m up.
-CharacterParts one_leg() {
-    CharacterParts parts;
-    parts.skeleton.add_joint("foot", parts.skeleton.add_joint("hip", no_joint, {{0, 1, 0}}), {{0, -1, 0}});
-    parts.body.legs.push_back({.ankle = 1, .contact_channel = parts.skeleton.add_channel("contact_0", 1.0f)});
-    parts.post.lock_feet = false;
-    parts.graph.parameters.push_back({.name = "lean"});
-    return parts;
+Description one_leg() {
+    Description description;
+    description.skeleton.add_joint("foot", description.skeleton.add_joint("hip", no_joint, {{0, 1, 0}}), {{0, -1, 0}});
+    description.body.legs.push_back({.ankle = 1, .contact_channel = description.skeleton.add_channel("contact_0", 1.0f)});
+    description.post.lock_feet = false;
+    description.graph.parameters.push_back({.name = "lean"});
+    return description;
 }
 
-void add_pose(CharacterParts& parts, const std::string& name, const Transform& hip) {
-    RawClip raw(parts.skeleton, 2, 1.0f);
+void add_pose(Description& description, const std::string& name, const Transform& hip) {
+    RawClip raw(description.skeleton, 2, 1.0f);
     raw.pose(0)[0] = raw.pose(1)[0] = hip;
-    parts.clips.push_back({.name = name,
+    description.clips.push_back({.name = name,
                            .duration = 1.0f,
                            .loops = true,
                            .samples = std::make_shared<ClipSlot>(make_uniform_samples(raw))});
@@ -34,30 +34,30 @@ void add_pose(CharacterParts& parts, const std::string& name, const Transform& h
 
 TEST(Sweep, FindsTheBlendValueAtWhichASoleSinksMost) {
     // Swung 60 degrees either way, the foot touches the floor from half the height. Midway it hangs straight.
-    CharacterParts parts = one_leg();
-    add_pose(parts, "back", {{0, 0.5f, 0}, turn(60, left_axis)});
-    add_pose(parts, "forward", {{0, 0.5f, 0}, turn(-60, left_axis)});
-    parts.graph.layers.push_back({.name = "base",
+    Description description = one_leg();
+    add_pose(description, "back", {{0, 0.5f, 0}, turn(60, left_axis)});
+    add_pose(description, "forward", {{0, 0.5f, 0}, turn(-60, left_axis)});
+    description.graph.layers.push_back({.name = "base",
                                   .root = {.kind = NodeKind::blend1d,
                                            .x = {"lean"},
                                            .children = {{.clip = "back"}, {.at = {1, 0}, .clip = "forward"}}}});
-    const Peak sunk = sweep_motion(make_character(parts)).states.at(0).faults.penetration;
+    const Peak sunk = sweep_motion(make_character(description)).states.at(0).faults.penetration;
     EXPECT_NEAR(sunk.value, 0.5f, 1e-3f);
     EXPECT_EQ(sunk.joint, 1);
     EXPECT_THAT(sunk.circumstance, HasSubstr("lean at 0.5"));
 }
 
 TEST(Sweep, MeasuresTheSlideOfAFadeAndThePopOfACut) {
-    CharacterParts parts = one_leg();
-    add_pose(parts, "here", {{0, 1, 0}});
-    add_pose(parts, "there", {{0.3f, 1, 0}});
-    parts.graph.layers.push_back(
+    Description description = one_leg();
+    add_pose(description, "here", {{0, 1, 0}});
+    add_pose(description, "there", {{0.3f, 1, 0}});
+    description.graph.layers.push_back(
         {.name = "base",
          .root = {.kind = NodeKind::machine,
                   .children = {{.name = "a", .clip = "here"}, {.name = "b", .clip = "there"}},
                   .transitions = {{.from = "a", .to = "b", .when = {{"lean", Comparison::on}}, .duration = 1.0f},
                                   {.to = "a", .when = {{"lean", Comparison::off}}, .kind = TransitionKind::cut}}}});
-    const Sweeps sweeps = sweep_motion(make_character(parts));
+    const Sweeps sweeps = sweep_motion(make_character(description));
     ASSERT_EQ(sweeps.transitions.size(), 2U);
     EXPECT_EQ(sweeps.states.at(0).faults.slide.value, 0.0f);
     EXPECT_NEAR(sweeps.transitions[0].faults.slide.value, 0.3f, 1e-3f);
@@ -99,13 +99,13 @@ TEST(Export, KeepsStepsMorphsTexturesAndTwoBindsOfOneJoint) {
     raw.channels(2)[0] = 1.0f;
 
     const TempFolder folder;
-    const Library library =
+    const Sources sources =
         load({folder.write("out.glb", to_glb(skeleton, model, std::vector<NamedClip>{{"hop", raw}}))});
-    EXPECT_EQ(told(library.problems), "");
-    EXPECT_EQ(library.clips.at(0).name, "hop");
-    EXPECT_THAT(library.skeleton.channel_names, testing::ElementsAre("bulge"));
-    EXPECT_EQ(library.model->textures.size(), 1U);
-    const std::vector<glm::vec3> vertices = vertices_at(library, 1.5f);
+    EXPECT_EQ(told(sources.problems), "");
+    EXPECT_EQ(sources.clips.at(0).name, "hop");
+    EXPECT_THAT(sources.skeleton.channel_names, testing::ElementsAre("bulge"));
+    EXPECT_EQ(sources.model->textures.size(), 1U);
+    const std::vector<glm::vec3> vertices = vertices_at(sources, 1.5f);
     EXPECT_TRUE(near(vertices.at(1), {6, 10, 0}));
     EXPECT_TRUE(near(vertices.at(2), {0, 11, 1}));
 }

@@ -26,9 +26,9 @@ TEST_F(Import, GltfWeightsAndUvsMayBeBytes) {
     gltf.node("{}");
     gltf.node(R"({"mesh":0,"skin":0})");
     gltf.add("skins", R"({"joints":[0,1]})");
-    const Library library = load_one("a.glb", gltf.glb());
-    EXPECT_TRUE(near(vertices_at(library, 1.0f)[0], {1, 2.2f, 3}));
-    EXPECT_NEAR(library.model->meshes[0].vertices[0].uv.x, 0.2f, 1e-5f);
+    const Sources sources = load_one("a.glb", gltf.glb());
+    EXPECT_TRUE(near(vertices_at(sources, 1.0f)[0], {1, 2.2f, 3}));
+    EXPECT_NEAR(sources.model->meshes[0].vertices[0].uv.x, 0.2f, 1e-5f);
 }
 
 TEST_F(Import, AGltfAccessorWithNoViewIsZeros) {
@@ -108,20 +108,20 @@ TEST_F(Import, ColladaKeysStepOrCurveAndMayAddressOneNumber) {
 }
 
 TEST_F(Import, ColladaClipsKeepTheirNamesAndRanges) {
-    const Library library = load_one("a.dae", replaced(collada_sample(), "<library_visual_scenes>", R"(
+    const Sources sources = load_one("a.dae", replaced(collada_sample(), "<library_visual_scenes>", R"(
         <library_animation_clips>
           <animation_clip name="early" start="0.5" end="1"><instance_animation url="#a-move"/></animation_clip>
           <animation_clip name="late" start="1.5" end="2.5"><instance_animation url="#a-move"/></animation_clip>
         </library_animation_clips><library_visual_scenes>)"));
-    ASSERT_EQ(library.clips.size(), 2U);
-    EXPECT_EQ(library.clips[1].name, "late");
-    EXPECT_NEAR(library.clips[0].raw.duration, 0.5f, 1e-5f);
-    EXPECT_TRUE(near(joint_at(library, "Hips", 0.0f), {0, 1.5f, 0}));
+    ASSERT_EQ(sources.clips.size(), 2U);
+    EXPECT_EQ(sources.clips[1].name, "late");
+    EXPECT_NEAR(sources.clips[0].raw.duration, 0.5f, 1e-5f);
+    EXPECT_TRUE(near(joint_at(sources, "Hips", 0.0f), {0, 1.5f, 0}));
 }
 
 TEST_F(Import, ColladaNodesThatShareANameKeepTheirOwnMotion) {
-    const Library library = load_one("a.dae", replaced(collada_sample(), "Hand", "Hips"));
-    EXPECT_TRUE(near(joint_at(library, "Hips.2", 1.0f), {2, 1.5f, 0}));
+    const Sources sources = load_one("a.dae", replaced(collada_sample(), "Hand", "Hips"));
+    EXPECT_TRUE(near(joint_at(sources, "Hips.2", 1.0f), {2, 1.5f, 0}));
 }
 
 TEST_F(Import, AColladaMorphPlays) {
@@ -153,9 +153,9 @@ constexpr std::string_view two_roots =
     "motion\nframes : 2\nframe  time : 1\n";
 
 TEST_F(Import, ABvhMayHaveAnyChannelsSeveralRootsAndAnySpelling) {
-    const Library library = load_one("a.bvh", std::string(two_roots) + "0 1 0\n3 2 90\n");
-    EXPECT_TRUE(near(joint_at(library, "A", 1.0f), {0, 3, 0}));
-    EXPECT_TRUE(near(joint_at(library, "Tip", 1.0f), {0, 2, 0}));
+    const Sources sources = load_one("a.bvh", std::string(two_roots) + "0 1 0\n3 2 90\n");
+    EXPECT_TRUE(near(joint_at(sources, "A", 1.0f), {0, 3, 0}));
+    EXPECT_TRUE(near(joint_at(sources, "Tip", 1.0f), {0, 2, 0}));
 }
 
 TEST_F(Import, BvhRowsAreCheckedAgainstTheHeader) {
@@ -166,14 +166,14 @@ TEST_F(Import, BvhRowsAreCheckedAgainstTheHeader) {
 }
 
 TEST_F(Import, NamesAreComposedAndUndecodableOnesAreReported) {
-    const Library library = load_one("a.bvh", bvh_sample({"Hu\xCC\x88"
+    const Sources sources = load_one("a.bvh", bvh_sample({"Hu\xCC\x88"
                                                           "fte",
                                                           "H\xE4nde"}));
-    EXPECT_EQ(library.skeleton.names.at(0),
+    EXPECT_EQ(sources.skeleton.names.at(0),
               "H\xC3\xBC"
               "fte");
-    EXPECT_EQ(library.skeleton.names.at(1), "H%XE4nde");
-    EXPECT_THAT(told(library.problems), HasSubstr("not UTF-8"));
+    EXPECT_EQ(sources.skeleton.names.at(1), "H%XE4nde");
+    EXPECT_THAT(told(sources.problems), HasSubstr("not UTF-8"));
 }
 
 }  // namespace

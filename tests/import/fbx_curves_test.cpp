@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "build/study/study.h"
+#include "analysis/analysis.h"
 #include "tests/import/sample_files.h"
 #include "tests/support/near.h"
 
@@ -82,35 +82,35 @@ TEST_F(FbxCurves, LayersAddOrMixByTheirWeights) {
 
 TEST_F(FbxCurves, ARangeReachesTheKeysOutsideTheTake) {
     slide({0, 4}, {0, 4});
-    const Study study = study_library(std::make_shared<Library>(load_one("a.fbx", fbx.text(1.0, 2.0))));
-    const PreparedClip whole = prepare_clip(study, 0, {.loop = false, .range = glm::vec2(-1.0f, 3.0f)});
+    const Analysis analysis = analyse_with_roles(std::make_shared<Sources>(load_one("a.fbx", fbx.text(1.0, 2.0))));
+    const PreparedClip whole = prepare_clip(analysis, 0, {.loop = false, .range = glm::vec2(-1.0f, 3.0f)});
     EXPECT_NEAR(whole.clip.duration, 4.0f, 1e-4f);
 }
 
 TEST_F(FbxCurves, ACustomPropertyIsAChannel) {
     const int hand = fbx.node("Hand", hips, "P: \"Grip\", \"Number\", \"\", \"A+U\",0\n");
     fbx.animate(hand, "Grip", {0, 2}, {{0, 0, 0}, {8, 0, 0}}, "X");
-    const Library library = load_one("a.fbx", fbx.text());
-    ASSERT_THAT(library.skeleton.channel_names, ElementsAre("Grip"));
-    const RawClip& raw = library.clips.at(0).raw;
+    const Sources sources = load_one("a.fbx", fbx.text());
+    ASSERT_THAT(sources.skeleton.channel_names, ElementsAre("Grip"));
+    const RawClip& raw = sources.clips.at(0).raw;
     EXPECT_NEAR(raw.channels(raw.frame_count - 1)[0], 8.0f, 1e-5f);
 }
 
 TEST_F(FbxCurves, AMorphPassesThroughItsInBetween) {
     const int channel = fbx.lifting_shape(fbx.triangle(hips), "Smile", {}, "FullWeights: *2 {\na: 100,50\n}\n");
     fbx.object("Geometry", "Shape", "Indexes: *1 {\na: 0\n}\nVertices: *3 {\na: 0,0,100\n}\n", channel);
-    const Library library = load_one("a.fbx", fbx.text());
-    EXPECT_TRUE(near(vertices_at(library, 0.5f)[0], {0, 0, 1}));
-    EXPECT_TRUE(near(vertices_at(library, 0.8f)[0], {0, 0.6f, 0.4f}));
+    const Sources sources = load_one("a.fbx", fbx.text());
+    EXPECT_TRUE(near(vertices_at(sources, 0.5f)[0], {0, 0, 1}));
+    EXPECT_TRUE(near(vertices_at(sources, 0.8f)[0], {0, 0.6f, 0.4f}));
 }
 
 TEST_F(FbxCurves, ASkinKeepsItsGeometricTransformAndItsMethod) {
     const int body = fbx.node("Body", 0, FbxSample::vector("GeometricTranslation", {0, 0, 100}));
     fbx.skin(fbx.triangle(body), hips, "SkinningType: \"DualQuaternion\"\n");
     slide({0, 2}, {0, 2});
-    const Library library = load_one("a.fbx", fbx.text());
-    EXPECT_TRUE(near(vertices_at(library, 1.0f)[0], {1, 0, 1}));
-    EXPECT_THAT(library.model->meshes.at(0).dual_quaternion_shares, ElementsAre(1.0f, 1.0f, 1.0f));
+    const Sources sources = load_one("a.fbx", fbx.text());
+    EXPECT_TRUE(near(vertices_at(sources, 1.0f)[0], {1, 0, 1}));
+    EXPECT_THAT(sources.model->meshes.at(0).dual_quaternion_shares, ElementsAre(1.0f, 1.0f, 1.0f));
 }
 
 TEST_F(FbxCurves, WhatIsNotPlayedIsNamed) {

@@ -5,8 +5,8 @@
 #include <map>
 #include <tuple>
 
-#include "build/library/joint_names.h"
-#include "build/library/textures.h"
+#include "sources/joint_names.h"
+#include "sources/textures.h"
 #include "tests/import/sample_files.h"
 #include "tests/support/near.h"
 #include "tests/support/utf16.h"
@@ -23,28 +23,28 @@ constexpr float half_root_two = 0.70710678f;
 TEST_F(Import, TheSameMoveTakesTwoSecondsAndOneMetreInEveryFormat) {
     gltf.animate("rise", gltf.node(R"({"name":"Hips"})"), "translation", {0.5f, 2.5f}, {0, 1, 0, 0, 2, 0});
     fbx.animate(fbx.node("Hips", 0), "Lcl Translation", {1.0, 3.0}, {{0, 100, 0}, {0, 200, 0}});
-    for (const Library& library :
+    for (const Sources& sources :
          {load_one("a.dae", collada_sample()), load_one("a.glb", gltf.glb()), load_one("a.fbx", fbx.text(1.0, 3.0))}) {
-        SCOPED_TRACE(library.model_file);
-        ASSERT_EQ(library.clips.size(), 1U);
-        EXPECT_NEAR(library.clips[0].raw.duration, 2.0f, 1e-5f);
-        EXPECT_TRUE(near(joint_at(library, "Hips", 0.0f), {0, 1, 0}));
-        EXPECT_TRUE(near(joint_at(library, "Hips", 0.5f), {0, 1.25f, 0}));
-        EXPECT_TRUE(near(joint_at(library, "Hips", 2.0f), {0, 2, 0}));
+        SCOPED_TRACE(sources.model_file);
+        ASSERT_EQ(sources.clips.size(), 1U);
+        EXPECT_NEAR(sources.clips[0].raw.duration, 2.0f, 1e-5f);
+        EXPECT_TRUE(near(joint_at(sources, "Hips", 0.0f), {0, 1, 0}));
+        EXPECT_TRUE(near(joint_at(sources, "Hips", 0.5f), {0, 1.25f, 0}));
+        EXPECT_TRUE(near(joint_at(sources, "Hips", 2.0f), {0, 2, 0}));
     }
 }
 
 TEST_F(Import, ColladaAnimationsOfSeparateNodesAreOneClipNamedAfterTheFile) {
-    const Library library = load_one("my walk.dae", collada_sample());
-    EXPECT_EQ(library.clips.at(0).name, "my walk");
-    EXPECT_TRUE(near(joint_at(library, "Hand", 1.0f), {2, 1.5f, 0}));
+    const Sources sources = load_one("my walk.dae", collada_sample());
+    EXPECT_EQ(sources.clips.at(0).name, "my walk");
+    EXPECT_TRUE(near(joint_at(sources, "Hand", 1.0f), {2, 1.5f, 0}));
 }
 
 TEST_F(Import, AFrameTimeOfZeroIsAWarning) {
-    const Library library = load_one("a.bvh", bvh_sample({"Hips"}, "0 1 0", "0"));
-    EXPECT_THAT(told(library.problems), HasSubstr("no usable frame rate"));
-    EXPECT_NEAR(library.clips.at(0).raw.duration, 2.0f / 30.0f, 1e-6f);
-    EXPECT_FALSE(library.unit_is_known);
+    const Sources sources = load_one("a.bvh", bvh_sample({"Hips"}, "0 1 0", "0"));
+    EXPECT_THAT(told(sources.problems), HasSubstr("no usable frame rate"));
+    EXPECT_NEAR(sources.clips.at(0).raw.duration, 2.0f / 30.0f, 1e-6f);
+    EXPECT_FALSE(sources.unit_is_known);
 }
 
 TEST_F(Import, BvhKeywordsMayBeSpelledAsOtherToolsDo) {
@@ -64,11 +64,11 @@ TEST_F(Import, FlagsCorrectTheUpAxisTheUnitAndTheHandedness) {
     gltf.animate("turn", 1, "scale", {0}, {1, 1, 1});
 
     // In the file, the hand turns from (2, 2, 3) to (1, 2, 2), and the first vertex starts at (2, 4, 6).
-    const Library turned = load_one("a.glb", gltf.glb(), {"z", 0.5});
+    const Sources turned = load_one("a.glb", gltf.glb(), {"z", 0.5});
     EXPECT_TRUE(near(joint_at(turned, "Hand", 1.0f), {0.5f, 1, -1}));
     EXPECT_TRUE(near(vertices_at(turned, 0.0f)[0], {1, 3, -2}));
 
-    const Library mirrored = load_one("a.glb", gltf.glb(), {.left_handed = true});
+    const Sources mirrored = load_one("a.glb", gltf.glb(), {.left_handed = true});
     EXPECT_TRUE(near(joint_at(mirrored, "Hand", 1.0f), {1, 2, -2}));
     EXPECT_TRUE(near(vertices_at(mirrored, 0.0f)[0], {2, 4, -6}));
     EXPECT_TRUE(near(mirrored.model->meshes[0].vertices[0].normal, {0, 0, -1}));
@@ -82,9 +82,9 @@ TEST_F(Import, FlagsCorrectTheUpAxisTheUnitAndTheHandedness) {
 TEST_F(Import, AScaleThatOnlyConvertsUnitsIsMultipliedOut) {
     gltf.node(R"({"name":"Armature","scale":[0.01,0.01,0.01],"children":[1]})");
     gltf.animate("rise", gltf.node(R"({"name":"Hips"})"), "translation", {0, 1}, {0, 100, 0, 0, 200, 0});
-    const Library library = load_one("a.glb", gltf.glb());
-    EXPECT_EQ(library.clips.at(0).raw.pose(0)[0].scale, glm::vec3(1.0f));
-    EXPECT_TRUE(near(joint_at(library, "Hips", 1.0f), {0, 2, 0}));
+    const Sources sources = load_one("a.glb", gltf.glb());
+    EXPECT_EQ(sources.clips.at(0).raw.pose(0)[0].scale, glm::vec3(1.0f));
+    EXPECT_TRUE(near(joint_at(sources, "Hips", 1.0f), {0, 2, 0}));
 }
 
 TEST_F(Import, PreRotationActsOnceWhenTheClipIsInAnotherFile) {
@@ -94,19 +94,19 @@ TEST_F(Import, PreRotationActsOnceWhenTheClipIsInAnotherFile) {
     fbx.animate(arm, "Lcl Rotation", {0.0, 2.0}, {{0, 0, 0}, {0, 0, 90}});
     folder.write("clip.fbx", fbx.text());
 
-    const Library library = load({folder.path()});
-    EXPECT_THAT(library.skeleton.names, ElementsAre("Arm", "Hand"));
-    EXPECT_TRUE(near(joint_at(library, "Hand", 0.0f), {0, 1, 0}));
-    EXPECT_TRUE(near(joint_at(library, "Hand", 2.0f), {-1, 0, 0}));
+    const Sources sources = load({folder.path()});
+    EXPECT_THAT(sources.skeleton.names, ElementsAre("Arm", "Hand"));
+    EXPECT_TRUE(near(joint_at(sources, "Hand", 0.0f), {0, 1, 0}));
+    EXPECT_TRUE(near(joint_at(sources, "Hand", 2.0f), {-1, 0, 0}));
 }
 
 TEST_F(Import, PostRotationIsInverted) {
     const int arm = fbx.node("Arm", 0, FbxSample::vector("PostRotation", {0, 0, 30}));
     fbx.node("Hand", arm, FbxSample::vector("Lcl Translation", {100, 0, 0}));
     fbx.animate(arm, "Lcl Rotation", {0.0, 2.0}, {{0, 0, 30}, {0, 0, 120}});
-    const Library library = load_one("a.fbx", fbx.text());
-    EXPECT_TRUE(near(joint_at(library, "Hand", 0.0f), {1, 0, 0}));
-    EXPECT_TRUE(near(joint_at(library, "Hand", 2.0f), {0, 1, 0}));
+    const Sources sources = load_one("a.fbx", fbx.text());
+    EXPECT_TRUE(near(joint_at(sources, "Hand", 0.0f), {1, 0, 0}));
+    EXPECT_TRUE(near(joint_at(sources, "Hand", 2.0f), {0, 1, 0}));
 }
 
 TEST_F(Import, ANodeTurnsAboutItsPivotAndKeepsTheAxesThatHaveNoCurve) {
@@ -114,10 +114,10 @@ TEST_F(Import, ANodeTurnsAboutItsPivotAndKeepsTheAxesThatHaveNoCurve) {
         "Door", 0, FbxSample::vector("RotationPivot", {100, 0, 0}) + FbxSample::vector("Lcl Translation", {0, 0, 500}));
     fbx.animate(door, "Lcl Rotation", {0.0, 2.0}, {{0, 0, 0}, {0, 0, 90}});
     fbx.animate(door, "Lcl Translation", {0.0, 2.0}, {{0, 0, 0}, {200, 0, 0}}, "X");
-    const Library library = load_one("a.fbx", fbx.text());
-    EXPECT_TRUE(near(joint_at(library, "Door", 2.0f), {3, -1, 5}));
+    const Sources sources = load_one("a.fbx", fbx.text());
+    EXPECT_TRUE(near(joint_at(sources, "Door", 2.0f), {3, -1, 5}));
     // Halfway it has turned 45 degrees about a pivot that has moved 1 m.
-    EXPECT_TRUE(near(joint_at(library, "Door", 1.0f), {2 - half_root_two, -half_root_two, 5}));
+    EXPECT_TRUE(near(joint_at(sources, "Door", 1.0f), {2 - half_root_two, -half_root_two, 5}));
 }
 
 TEST_F(Import, AGeometricTransformMovesTheMeshAndNotTheChildren) {
@@ -141,20 +141,20 @@ TEST_F(Import, EachInheritTypeTakesItsShareOfTheParentsScale) {
         fbx.node(fmt::format("Tip{}", type), child,
                  FbxSample::option("InheritType", 1) + FbxSample::vector("Lcl Translation", {100, 100, 0}));
     }
-    const Library library = load_one("a.fbx", fbx.text());
-    EXPECT_TRUE(near(joint_at(library, "Tip0", 2.0f), {2, 3, 0}));
-    EXPECT_TRUE(near(joint_at(library, "Tip1", 2.0f), {0, 1, 0}));
-    EXPECT_TRUE(near(joint_at(library, "Tip2", 2.0f), {2, 1, 0}));
-    EXPECT_EQ(std::count(library.skeleton.hidden.begin(), library.skeleton.hidden.end(), true), 1);
+    const Sources sources = load_one("a.fbx", fbx.text());
+    EXPECT_TRUE(near(joint_at(sources, "Tip0", 2.0f), {2, 3, 0}));
+    EXPECT_TRUE(near(joint_at(sources, "Tip1", 2.0f), {0, 1, 0}));
+    EXPECT_TRUE(near(joint_at(sources, "Tip2", 2.0f), {2, 1, 0}));
+    EXPECT_EQ(std::count(sources.skeleton.hidden.begin(), sources.skeleton.hidden.end(), true), 1);
 }
 
 TEST_F(Import, KeysOutsideATakeShapeItAndAStaleRangeIsIgnored) {
     fbx.animate(fbx.node("Hips", 0), "Lcl Translation", {0.0, 4.0}, {{0, 0, 0}, {400, 0, 0}});
-    const Library part = load_one("part.fbx", fbx.text(1.0, 2.0));
+    const Sources part = load_one("part.fbx", fbx.text(1.0, 2.0));
     EXPECT_NEAR(part.clips.at(0).raw.duration, 1.0f, 1e-5f);
     EXPECT_TRUE(near(joint_at(part, "Hips", 0.5f), {1.5f, 0, 0}));
 
-    const Library stale = load_one("stale.fbx", fbx.text(5.0, 6.0));
+    const Sources stale = load_one("stale.fbx", fbx.text(5.0, 6.0));
     EXPECT_NEAR(stale.clips.at(0).raw.duration, 4.0f, 1e-5f);
     EXPECT_TRUE(near(joint_at(stale, "Hips", 3.0f), {3, 0, 0}));
     EXPECT_THAT(told(stale.problems), HasSubstr("outside the take's range"));
@@ -162,10 +162,10 @@ TEST_F(Import, KeysOutsideATakeShapeItAndAStaleRangeIsIgnored) {
 
 TEST_F(Import, AnFbxShapeWithoutNormalsStartsOffAndPlays) {
     fbx.lifting_shape(fbx.triangle(fbx.node("Face", 0)), "Smile");
-    const Library library = load_one("a.fbx", fbx.text());
-    EXPECT_THAT(library.skeleton.channel_names, ElementsAre("Smile"));
-    EXPECT_THAT(library.skeleton.rest_channels, ElementsAre(0.0f));
-    EXPECT_TRUE(near(vertices_at(library, 0.5f)[0], {0, 0.5f, 0}));
+    const Sources sources = load_one("a.fbx", fbx.text());
+    EXPECT_THAT(sources.skeleton.channel_names, ElementsAre("Smile"));
+    EXPECT_THAT(sources.skeleton.rest_channels, ElementsAre(0.0f));
+    EXPECT_TRUE(near(vertices_at(sources, 0.5f)[0], {0, 0.5f, 0}));
 }
 
 TEST_F(Import, AnFbxShapeWithNoKeysKeepsItsWeight) {
@@ -197,11 +197,11 @@ TEST_F(Import, ALeftHandedFbxIsMirrored) {
     const int body = fbx.node("Body", 0, FbxSample::vector("Lcl Translation", {100, 200, 300}));
     fbx.triangle(body);
     fbx.animate(body, "Lcl Rotation", {0.0, 2.0}, {{0, 0, 0}, {0, 90, 0}});
-    const Library library = load_one("a.fbx", fbx.text());
+    const Sources sources = load_one("a.fbx", fbx.text());
     // In the file, the second vertex turns from (2, 2, 3) to (1, 2, 2).
-    EXPECT_TRUE(near(vertices_at(library, 0.0f).at(1), {2, 2, -3}));
-    EXPECT_TRUE(near(vertices_at(library, 2.0f).at(1), {1, 2, -2}));
-    EXPECT_THAT(library.model->meshes[0].indices, ElementsAre(0, 2, 1));
+    EXPECT_TRUE(near(vertices_at(sources, 0.0f).at(1), {2, 2, -3}));
+    EXPECT_TRUE(near(vertices_at(sources, 2.0f).at(1), {1, 2, -2}));
+    EXPECT_THAT(sources.model->meshes[0].indices, ElementsAre(0, 2, 1));
 }
 
 TEST_F(Import, AnOpacityMapBecomesTheAlphaThatCutsHair) {
@@ -210,16 +210,16 @@ TEST_F(Import, AnOpacityMapBecomesTheAlphaThatCutsHair) {
     const int hair = fbx.node("Hair", 0);
     fbx.triangle(hair);
     fbx.material(hair, "hair.png", "cut.png");
-    const Library library = load_one("a.fbx", fbx.text());
-    const Material& material = library.model->materials.at(0);
-    const Texture texture = decoded(library.model->textures.at(material.texture));
+    const Sources sources = load_one("a.fbx", fbx.text());
+    const Material& material = sources.model->materials.at(0);
+    const Texture texture = decoded(sources.model->textures.at(material.texture));
     EXPECT_EQ(material.alpha_cutoff, 0.5f);
     ASSERT_EQ(texture.width, 4);
     EXPECT_THAT(std::vector(texture.bytes.end() - 4, texture.bytes.end()), ElementsAre(200, 200, 200, 30));
 }
 
 TEST_F(Import, VertexColoursAreSrgbAndOutsideGltfYieldToATexture) {
-    const auto first_colour = [](const Library& library) { return library.model->meshes.at(0).vertices.at(0).colour; };
+    const auto first_colour = [](const Sources& sources) { return sources.model->meshes.at(0).vertices.at(0).colour; };
     gltf.triangle(fmt::format(R"("COLOR_0":{})", gltf.floats({1, 0.5f, 0, 0, 0, 0, 0, 0, 0}, "VEC3")));
     gltf.node(R"({"mesh":0})");
     EXPECT_THAT(first_colour(load_one("a.glb", gltf.glb())), ElementsAre(255, 188, 0, 255));
@@ -255,28 +255,28 @@ TEST_F(Import, StepsStayStepsAndCubicKeysKeepTheirCurve) {
                  "STEP");
     gltf.animate("a", gltf.node(R"({"name":"Cubic"})"), "translation", {0, 1},
                  {0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0}, "CUBICSPLINE");
-    const Library library = load_one("a.glb", gltf.glb());
-    EXPECT_TRUE(near(joint_at(library, "Step", 0.499f), {0, 0, 0}));
-    EXPECT_TRUE(near(joint_at(library, "Step", 0.5f), {1, 0, 0}));
+    const Sources sources = load_one("a.glb", gltf.glb());
+    EXPECT_TRUE(near(joint_at(sources, "Step", 0.499f), {0, 0, 0}));
+    EXPECT_TRUE(near(joint_at(sources, "Step", 0.5f), {1, 0, 0}));
     // With level ends the curve is 3t^2 - 2t^3.
-    EXPECT_TRUE(near(joint_at(library, "Cubic", 0.3f), {0.216f, 0, 0}, 1e-3f));
+    EXPECT_TRUE(near(joint_at(sources, "Cubic", 0.3f), {0.216f, 0, 0}, 1e-3f));
 }
 
 TEST_F(Import, BakedKeysKeepTheirFramesAndIrregularKeysAreMet) {
     const int hips = gltf.node(R"({"name":"Hips"})");
     gltf.animate("baked", hips, "translation", {0.04f, 0.08f, 0.12f, 0.16f}, {0, 0, 0, 1, 0, 0, 0, 0, 0, 1, 0, 0});
     gltf.animate("irregular", hips, "translation", {0, 0.3137f, 1}, {0, 0, 0, 0.2f, 0, 0, 0, 0, 0});
-    const Library library = load_one("a.glb", gltf.glb());
-    EXPECT_EQ(library.clips.at(0).raw.frame_count, 4);
-    EXPECT_TRUE(near(joint_at(library, "Hips", 0.3137f), {0.2f, 0, 0}, 1e-3f));
+    const Sources sources = load_one("a.glb", gltf.glb());
+    EXPECT_EQ(sources.clips.at(0).raw.frame_count, 4);
+    EXPECT_TRUE(near(joint_at(sources, "Hips", 0.3137f), {0.2f, 0, 0}, 1e-3f));
 }
 
 TEST_F(Import, NoiseInAStillTrackIsSnappedAway) {
     const int hips = gltf.node(R"({"name":"Hips","translation":[0,1,0]})");
     gltf.animate("a", hips, "scale", {0, 0.5f, 1}, {1.00002f, 1, 1, 0.99997f, 1, 1, 1, 1.00001f, 1});
     gltf.animate("a", hips, "translation", {0, 1}, {4e-6f, 1, 0, -3e-6f, 1, 0});
-    const Library library = load_one("a.glb", gltf.glb());
-    for (const Transform& local : library.clips.at(0).raw.transforms) {
+    const Sources sources = load_one("a.glb", gltf.glb());
+    for (const Transform& local : sources.clips.at(0).raw.transforms) {
         EXPECT_EQ(local.scale, glm::vec3(1.0f));
         EXPECT_EQ(local.translation, glm::vec3(0, 1, 0));
     }
@@ -292,15 +292,15 @@ TEST_F(Import, KeepsTheFourLargestWeightsAndCountsVerticesWithNone) {
     gltf.node(R"({"name":"Body","mesh":0,"skin":0})");
     gltf.add("skins", R"({"joints":[0,1,2,3,4,5]})");
     gltf.animate("lift", 0, "translation", {0, 1}, {0, 0, 0, 0, 1, 0});
-    const Library library = load_one("a.glb", gltf.glb());
+    const Sources sources = load_one("a.glb", gltf.glb());
 
-    const std::array<float, 4> weights = library.model->meshes.at(0).vertices.at(1).weights;
+    const std::array<float, 4> weights = sources.model->meshes.at(0).vertices.at(1).weights;
     EXPECT_THAT(weights, testing::Pointwise(testing::FloatNear(1e-3f), {0.333f, 0.278f, 0.222f, 0.167f}));
-    EXPECT_TRUE(near(vertices_at(library, 1.0f)[0], {1, 2, 3}));
-    EXPECT_TRUE(near(vertices_at(library, 1.0f)[2], {1, 4, 3}));
-    EXPECT_THAT(told(library.problems), HasSubstr("\"Body\" has 1 vertex with no weights"));
+    EXPECT_TRUE(near(vertices_at(sources, 1.0f)[0], {1, 2, 3}));
+    EXPECT_TRUE(near(vertices_at(sources, 1.0f)[2], {1, 4, 3}));
+    EXPECT_THAT(told(sources.problems), HasSubstr("\"Body\" has 1 vertex with no weights"));
     // The lifted joint had 0.05 of that vertex.
-    EXPECT_THAT(told(library.problems), testing::ContainsRegex("dropped from 1 vertex.* by 5.0 cm"));
+    EXPECT_THAT(told(sources.problems), testing::ContainsRegex("dropped from 1 vertex.* by 5.0 cm"));
 }
 
 TEST_F(Import, MeshesThatBindOneJointDifferentlyEachKeepTheirMatrix) {
@@ -311,12 +311,12 @@ TEST_F(Import, MeshesThatBindOneJointDifferentlyEachKeepTheirMatrix) {
         gltf.add("skins", fmt::format(R"({{"joints":[0],"inverseBindMatrices":{}}})",
                                       gltf.floats({1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, x, 0, 0, 1}, "MAT4")));
     }
-    const Library library = load_one("a.glb", gltf.glb());
-    EXPECT_THAT(library.skeleton.names, ElementsAre("Bone"));
-    EXPECT_TRUE(near(vertices_at(library, 0.0f).at(0), {1, 2, 3}));
-    EXPECT_TRUE(near(vertices_at(library, 0.0f).at(3), {6, 2, 3}));
-    EXPECT_TRUE(near(vertices_at(library, 1.0f).at(0), {1, 3, 3}));
-    EXPECT_TRUE(near(vertices_at(library, 1.0f).at(3), {6, 3, 3}));
+    const Sources sources = load_one("a.glb", gltf.glb());
+    EXPECT_THAT(sources.skeleton.names, ElementsAre("Bone"));
+    EXPECT_TRUE(near(vertices_at(sources, 0.0f).at(0), {1, 2, 3}));
+    EXPECT_TRUE(near(vertices_at(sources, 0.0f).at(3), {6, 2, 3}));
+    EXPECT_TRUE(near(vertices_at(sources, 1.0f).at(0), {1, 3, 3}));
+    EXPECT_TRUE(near(vertices_at(sources, 1.0f).at(3), {6, 3, 3}));
 }
 
 TEST_F(Import, MorphsPlayTogetherWithSkinAndMayBeNegative) {
@@ -325,19 +325,19 @@ TEST_F(Import, MorphsPlayTogetherWithSkinAndMayBeNegative) {
     gltf.add("skins", R"({"joints":[0]})");
     gltf.animate("a", gltf.node("{}"), "translation", {0, 1}, {0, 0, 0, 1, 0, 0});
     gltf.animate("a", gltf.node(R"({"mesh":0,"skin":0})"), "weights", {0, 1}, {0, -1});
-    const Library library = load_one("a.glb", gltf.glb());
-    EXPECT_EQ(library.model->meshes.at(0).morphs.at(0).offsets.size(), 1U);
-    EXPECT_TRUE(near(vertices_at(library, 0.5f)[0], {1.5f, 2, 2}));
+    const Sources sources = load_one("a.glb", gltf.glb());
+    EXPECT_EQ(sources.model->meshes.at(0).morphs.at(0).offsets.size(), 1U);
+    EXPECT_TRUE(near(vertices_at(sources, 0.5f)[0], {1.5f, 2, 2}));
 }
 
 TEST_F(Import, Md2FramesBecomeMorphTargetsGroupedIntoClips) {
     if (!std::filesystem::exists(test_models)) GTEST_SKIP() << "assimp-testmodels is not installed";
-    const Library library = load({test_models / "MD2/sydney.md2"});
-    EXPECT_EQ(library.skeleton.channel_count(), 198);
-    EXPECT_EQ(library.model->textures.size(), 1U);
+    const Sources sources = load({test_models / "MD2/sydney.md2"});
+    EXPECT_EQ(sources.skeleton.channel_count(), 198);
+    EXPECT_EQ(sources.model->textures.size(), 1U);
 
     // Quake II's run is frames 40 to 45, at 10 a second.
-    const RawClip& run = library.clips.at(find_clip(library, "run")).raw;
+    const RawClip& run = sources.clips.at(find_clip(sources, "run")).raw;
     EXPECT_NEAR(run.duration, 0.5f, 1e-6f);
     std::vector<Transform> pose(1);
     std::vector<float> weights(198);
@@ -352,10 +352,10 @@ TEST_F(Import, RealExportersFilesLoadWithUnitWeightsAndMovingClips) {
                              "Collada/library_animation_clips.dae", "glTF2/simple_skin/simple_skin.gltf",
                              "glTF2/glTF-Sample-Models/AnimatedMorphCube-glTF/AnimatedMorphCube.gltf"}) {
         SCOPED_TRACE(name);
-        const Library library = load({test_models / name});
-        ASSERT_FALSE(library.clips.empty());
-        EXPECT_NE(vertices_at(library, 0.0f), vertices_at(library, 0.3f * library.clips.back().raw.duration));
-        for (const Vertex& vertex : library.model->meshes.at(0).vertices) {
+        const Sources sources = load({test_models / name});
+        ASSERT_FALSE(sources.clips.empty());
+        EXPECT_NE(vertices_at(sources, 0.0f), vertices_at(sources, 0.3f * sources.clips.back().raw.duration));
+        for (const Vertex& vertex : sources.model->meshes.at(0).vertices) {
             ASSERT_NEAR(vertex.weights[0] + vertex.weights[1] + vertex.weights[2] + vertex.weights[3], 1.0f, 1e-5f);
         }
     }
@@ -376,17 +376,17 @@ TEST_F(Import, FindsTexturesDespiteWindowsPathsAndLetterCase) {
         gltf.node(fmt::format(R"({{"name":"头 {0}","mesh":{0}}})", index++));
     }
     folder.write("角色 one/the data.bin", gltf.buffer);
-    const Library library = load_one("角色 one/模型.gltf", gltf.text("the%20data.bin"));
+    const Sources sources = load_one("角色 one/模型.gltf", gltf.text("the%20data.bin"));
 
-    const Model& model = *library.model;
-    EXPECT_EQ(library.skeleton.names.at(0), "头 0");
+    const Model& model = *sources.model;
+    EXPECT_EQ(sources.skeleton.names.at(0), "头 0");
     EXPECT_EQ(decoded(model.textures.at(model.materials.at(0).texture)).bytes.at(0), 200);
     EXPECT_EQ(decoded(model.textures.at(model.materials.at(1).texture)).bytes.at(0), 30);
     EXPECT_EQ(model.materials[0].alpha_cutoff, 0.0f);
     EXPECT_EQ(model.materials[1].alpha_cutoff, 0.5f);
-    EXPECT_THAT(told(library.problems), HasSubstr("\"gone.png\" is missing"));
-    EXPECT_THAT(told(library.problems), HasSubstr("the limit is 16384"));
-    EXPECT_EQ(library.dependencies.size(), 4U);
+    EXPECT_THAT(told(sources.problems), HasSubstr("\"gone.png\" is missing"));
+    EXPECT_THAT(told(sources.problems), HasSubstr("the limit is 16384"));
+    EXPECT_EQ(sources.dependencies.size(), 4U);
 }
 
 TEST(JointNames, MatchAcrossPrefixesSpacesAndUnderscores) {
@@ -406,21 +406,21 @@ TEST_F(Import, OnlyAClipFromAReallyDifferentSkeletonNeedsRetargeting) {
     folder.write("2 names.bvh", bvh_sample({"pelvis", "spine_01", "neck_01", "skull"}));
     folder.write("3 axes.bvh", bvh_sample({"Hips", "Spine", "Neck", "Head"}, "1 0 0"));
     folder.write("4 taller.bvh", bvh_sample({"Hips", "Spine", "Neck", "Head"}, "0 1.3 0"));
-    const Library library = load({folder.path()});
+    const Sources sources = load({folder.path()});
     std::vector<bool> foreign;
-    for (const LibraryClip& clip : library.clips) foreign.push_back(clip.needs_retargeting());
+    for (const ImportedClip& clip : sources.clips) foreign.push_back(clip.needs_retargeting());
     EXPECT_THAT(foreign, ElementsAre(false, false, true, true, true));
-    EXPECT_THAT(library.clips[1].unmatched_joints, ElementsAre("Hat"));
-    EXPECT_EQ(library.clips[2].own_skeleton->names[0], "pelvis");
+    EXPECT_THAT(sources.clips[1].unmatched_joints, ElementsAre("Hat"));
+    EXPECT_EQ(sources.clips[2].own_skeleton->names[0], "pelvis");
 }
 
 TEST_F(Import, ALimbThatGoesByOtherNamesNeedsRetargeting) {
     folder.write("a.bvh", bvh_sample({"Bip01 Pelvis", "Spine", "Spine1", "Chest", "Arm", "Elbow", "Hand"}));
     folder.write("b.bvh", bvh_sample({"Bip01_Pelvis", "Spine", "Spine1", "Chest", "Arm 1", "Elbow 1", "Hand 1"}));
-    const Library library = load({folder.path()});
-    EXPECT_EQ(library.skeleton.names.at(0), "Bip01 Pelvis");
-    EXPECT_EQ(library.clips.at(1).matched_joints.size(), 4U);
-    EXPECT_TRUE(library.clips.at(1).needs_retargeting());
+    const Sources sources = load({folder.path()});
+    EXPECT_EQ(sources.skeleton.names.at(0), "Bip01 Pelvis");
+    EXPECT_EQ(sources.clips.at(1).matched_joints.size(), 4U);
+    EXPECT_TRUE(sources.clips.at(1).needs_retargeting());
 }
 
 TEST_F(Import, AStillControlRigBesideAMeshlessSkeletonIsLeftOut) {
@@ -431,18 +431,18 @@ TEST_F(Import, AStillControlRigBesideAMeshlessSkeletonIsLeftOut) {
         fbx.animate(joint, "Lcl Rotation", {0.0, 2.0}, {{0, 0, 0}, {0, 0, 1}});
     }
     fbx.node("Tip", joint);
-    const Library library = load_one("a.fbx", fbx.text());
-    EXPECT_EQ(library.skeleton.joint_count(), 9);
-    EXPECT_EQ(library.skeleton.find_joint("Effector"), no_joint);
+    const Sources sources = load_one("a.fbx", fbx.text());
+    EXPECT_EQ(sources.skeleton.joint_count(), 9);
+    EXPECT_EQ(sources.skeleton.find_joint("Effector"), no_joint);
 }
 
 TEST_F(Import, AClipFitsAModelThatHasAnArmatureNodeAndAnotherUpAxis) {
     gltf.node(R"({"name":"Armature","rotation":[0,0.70710678,0,0.70710678],"translation":[7,0,0],"children":[1]})");
     gltf.node(R"({"name":"Hips","children":[2]})");
     gltf.node(R"({"name":"Hand","translation":[1,0,0]})");
-    const Library library = load({folder.write("model.glb", gltf.glb()), folder.write("clip.dae", collada_sample())});
-    ASSERT_FALSE(library.clips.at(0).needs_retargeting());
-    EXPECT_TRUE(near(joint_at(library, "Hand", 1.0f), {2, 1.5f, 0}));
+    const Sources sources = load({folder.write("model.glb", gltf.glb()), folder.write("clip.dae", collada_sample())});
+    ASSERT_FALSE(sources.clips.at(0).needs_retargeting());
+    EXPECT_TRUE(near(joint_at(sources, "Hand", 1.0f), {2, 1.5f, 0}));
 }
 
 TEST_F(Import, GenericAndTakenNamesBecomeTheFilesAndTheLastFileWins) {
@@ -450,17 +450,17 @@ TEST_F(Import, GenericAndTakenNamesBecomeTheFilesAndTheLastFileWins) {
     GltfSample second = gltf;
     for (const char* name : {"Armature|Walk", "mixamo.com", "Take 001"}) gltf.animate(name, 0, "scale", {0}, {1, 1, 1});
     for (const char* name : {"Run", "Armature|Walk"}) second.animate(name, 0, "scale", {0}, {1, 1, 1});
-    const Library library = load({folder.write("a.glb", gltf.glb()), folder.write("b.glb", second.glb())});
+    const Sources sources = load({folder.write("a.glb", gltf.glb()), folder.write("b.glb", second.glb())});
 
     std::vector<std::string> names;
-    for (const LibraryClip& clip : library.clips) names.push_back(clip.name);
+    for (const ImportedClip& clip : sources.clips) names.push_back(clip.name);
     EXPECT_THAT(names, ElementsAre("Armature|Walk", "a", "a_2", "Run", "b"));
-    EXPECT_EQ(find_clip(library, ""), 3);
-    EXPECT_EQ(find_clip(library, "Walk"), 4);
-    EXPECT_EQ(find_clip(library, "Armature|Run"), 3);
-    EXPECT_EQ(find_clip(library, "Take 001"), 2);
-    EXPECT_EQ(find_clip(library, "a"), 1);
-    EXPECT_EQ(find_clip(library, "Swim"), -1);
+    EXPECT_EQ(find_clip(sources, ""), 3);
+    EXPECT_EQ(find_clip(sources, "Walk"), 4);
+    EXPECT_EQ(find_clip(sources, "Armature|Run"), 3);
+    EXPECT_EQ(find_clip(sources, "Take 001"), 2);
+    EXPECT_EQ(find_clip(sources, "a"), 1);
+    EXPECT_EQ(find_clip(sources, "Swim"), -1);
 }
 
 }  // namespace

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "build/assemble/project.h"
+#include "sinew/project.h"
 #include "tests/import/sample_files.h"
 #include "tests/support/caps.h"
 

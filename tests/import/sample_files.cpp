@@ -18,11 +18,11 @@ std::int64_t ticks(double seconds) {
     return std::llround(seconds * 46186158000.0);
 }
 
-std::vector<Affine> pose_at(const Library& library, float time, std::vector<float>& channels) {
-    std::vector<Transform> pose = library.skeleton.rest;
-    channels = library.skeleton.rest_channels;
-    if (!library.clips.empty()) library.clips.back().raw.sample(time, pose, channels);
-    return to_model_space(library.skeleton, pose);
+std::vector<Affine> pose_at(const Sources& sources, float time, std::vector<float>& channels) {
+    std::vector<Transform> pose = sources.skeleton.rest;
+    channels = sources.skeleton.rest_channels;
+    if (!sources.clips.empty()) sources.clips.back().raw.sample(time, pose, channels);
+    return to_model_space(sources.skeleton, pose);
 }
 
 std::string collada_animation(const std::string& node, const std::string& times, const std::string& values) {
@@ -290,20 +290,20 @@ std::string png_sample(std::uint8_t grey, int width, int height) {
     return bytes;
 }
 
-Library load(const std::vector<std::filesystem::path>& paths, const SpaceOverrides& space) {
-    return load_library(paths, {space});
+Sources load(const std::vector<std::filesystem::path>& paths, const SpaceOverrides& space) {
+    return load_sources(paths, {space});
 }
 
-glm::vec3 joint_at(const Library& library, const std::string& joint, float time) {
+glm::vec3 joint_at(const Sources& sources, const std::string& joint, float time) {
     std::vector<float> channels;
-    return pose_at(library, time, channels).at(library.skeleton.find_joint(joint)).translation();
+    return pose_at(sources, time, channels).at(sources.skeleton.find_joint(joint)).translation();
 }
 
-std::vector<glm::vec3> vertices_at(const Library& library, float time) {
+std::vector<glm::vec3> vertices_at(const Sources& sources, float time) {
     std::vector<float> channels;
-    const std::vector<Affine> pose = pose_at(library, time, channels);
+    const std::vector<Affine> pose = pose_at(sources, time, channels);
     std::vector<glm::vec3> positions;
-    for (Mesh mesh : library.model->meshes) {
+    for (Mesh mesh : sources.model->meshes) {
         for (const MorphTarget& morph : mesh.morphs) {
             for (const MorphOffset& offset : morph.offsets)
                 mesh.vertices[offset.vertex].position += channels[morph.channel] * offset.position;
@@ -311,7 +311,7 @@ std::vector<glm::vec3> vertices_at(const Library& library, float time) {
         for (const Vertex& vertex : mesh.vertices) {
             glm::vec3& sum = positions.emplace_back(0.0f);
             for (int rank = 0; rank < 4; ++rank) {
-                const SkinSlot& slot = library.model->skin[vertex.slots[rank]];
+                const SkinSlot& slot = sources.model->skin[vertex.slots[rank]];
                 sum += vertex.weights[rank] * transform_point(pose[slot.joint] * slot.joint_from_bind, vertex.position);
             }
         }

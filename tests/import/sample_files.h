@@ -6,7 +6,7 @@
 
 #include <gtest/gtest.h>
 
-#include "build/library/library.h"
+#include "sources/sources.h"
 #include "tests/support/temp_folder.h"
 
 // Small model files, written as text, and plain ways to look at what loads.
@@ -114,16 +114,16 @@ private:
 /// The bytes of a PNG file of one colour.
 [[nodiscard]] std::string png_sample(std::uint8_t grey, int width = 2, int height = 2);
 
-[[nodiscard]] Library load(const std::vector<std::filesystem::path>& paths, const SpaceOverrides& space = {});
+[[nodiscard]] Sources load(const std::vector<std::filesystem::path>& paths, const SpaceOverrides& space = {});
 
 /// In the last clip, or at rest if there is none.
-[[nodiscard]] glm::vec3 joint_at(const Library& library, const std::string& joint, float time);
-[[nodiscard]] std::vector<glm::vec3> vertices_at(const Library& library, float time);
+[[nodiscard]] glm::vec3 joint_at(const Sources& sources, const std::string& joint, float time);
+[[nodiscard]] std::vector<glm::vec3> vertices_at(const Sources& sources, float time);
 
 /// A fixture with a folder to write samples to.
 class Import : public testing::Test {
 protected:
-    Library load_one(const std::string& name, const std::string& bytes, const SpaceOverrides& space = {}) {
+    Sources load_one(const std::string& name, const std::string& bytes, const SpaceOverrides& space = {}) {
         return load({folder.write(name, bytes)}, space);
     }
 

@@ -9,11 +9,11 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "build/assemble/bake.h"
-#include "build/assemble/project_helpers.h"
-#include "pack/checksum.h"
+#include "project/bake.h"
+#include "sinew/project.h"
+#include "core/checksum.h"
 #include "pack/pack_file.h"
-#include "platform/files.h"
+#include "anim/platform/files.h"
 #include "sinew/build.h"
 #include "tests/support/error_of.h"
 #include "tests/support/near.h"
@@ -122,7 +122,7 @@ TEST(Pack, TheDefaultCharacterPlaysAsItDidAndCanBeBuiltOn) {
     EXPECT_EQ(gait_speeds(packed).run, gait_speeds(source).run);
     EXPECT_LT(test::play_difference(source.character, packed.character), 0.02f);
 
-    Document edited = packed.document;
+    CharacterFile edited = packed.document;
     edited.set_role("idle", "aim");
     EXPECT_EQ(rebuild(packed, edited).document.graph.layers[0].root.children[0].clip, "aim");
     edited.edit_clip("strafe_left").mirror = true;
@@ -162,31 +162,31 @@ TEST(Pack, AFieldFromALaterReleaseIsSkipped) {
 }
 
 TEST(Pack, AnIndexOutOfRangeIsRefusedEvenWithARightChecksum) {
-    using Damage = void (*)(CharacterParts&, Model&);
+    using Damage = void (*)(Description&, Model&);
     const std::vector<std::pair<Damage, const char*>> cases{
-        {[](CharacterParts& parts, Model&) { parts.skeleton.parents[1] = 1; }, "before its parent"},
-        {[](CharacterParts& parts, Model&) { parts = {}; }, "no joints"},
-        {[](CharacterParts& parts, Model&) { parts.skeleton.rest.pop_back(); }, "differ in length"},
-        {[](CharacterParts& parts, Model&) { parts.body.legs[0].knee = 99; }, "body map"},
-        {[](CharacterParts& parts, Model&) { parts.body.legs[0].contact_channel = 99; }, "contact channel"},
-        {[](CharacterParts& parts, Model&) { parts.clips[0].foot_downs = {0.5f}; }, "foot-downs"},
-        {[](CharacterParts& parts, Model&) { parts.clips[0].duration = std::nanf(""); }, "not a finite number"},
-        {[](CharacterParts& parts, Model&) { parts.clips[0].locators.emplace_back(); }, "lacks keys"},
-        {[](CharacterParts& parts, Model&) { parts.graph.layers[1].mask = "tip"; }, "unknown mask"},
-        {[](CharacterParts&, Model& model) { model.meshes[0].indices[0] = 27; }, "triangle's vertex"},
-        {[](CharacterParts&, Model& model) { model.meshes[0].vertices[0].slots[3] = 99; }, "skin slot"},
-        {[](CharacterParts&, Model& model) { model.meshes[0].morphs[0].offsets[0].vertex = 27; }, "morph target"},
-        {[](CharacterParts&, Model& model) { model.meshes[0].material = -1; }, "material"},
-        {[](CharacterParts&, Model& model) { model.skin[0].joint = -1; }, "slot's joint"},
-        {[](CharacterParts&, Model& model) { model.textures[0].width = 64; }, "pixels"},
+        {[](Description& description, Model&) { description.skeleton.parents[1] = 1; }, "before its parent"},
+        {[](Description& description, Model&) { description = {}; }, "no joints"},
+        {[](Description& description, Model&) { description.skeleton.rest.pop_back(); }, "differ in length"},
+        {[](Description& description, Model&) { description.body.legs[0].knee = 99; }, "body map"},
+        {[](Description& description, Model&) { description.body.legs[0].contact_channel = 99; }, "contact channel"},
+        {[](Description& description, Model&) { description.clips[0].foot_downs = {0.5f}; }, "foot-downs"},
+        {[](Description& description, Model&) { description.clips[0].duration = std::nanf(""); }, "not a finite number"},
+        {[](Description& description, Model&) { description.clips[0].locators.emplace_back(); }, "lacks keys"},
+        {[](Description& description, Model&) { description.graph.layers[1].mask = "tip"; }, "unknown mask"},
+        {[](Description&, Model& model) { model.meshes[0].indices[0] = 27; }, "triangle's vertex"},
+        {[](Description&, Model& model) { model.meshes[0].vertices[0].slots[3] = 99; }, "skin slot"},
+        {[](Description&, Model& model) { model.meshes[0].morphs[0].offsets[0].vertex = 27; }, "morph target"},
+        {[](Description&, Model& model) { model.meshes[0].material = -1; }, "material"},
+        {[](Description&, Model& model) { model.skin[0].joint = -1; }, "slot's joint"},
+        {[](Description&, Model& model) { model.textures[0].width = 64; }, "pixels"},
     };
     const Character good = load_pack(fixture("version_1.sinew"));
     for (const auto& [damage, cause] : cases) {
-        CharacterParts parts = parts_of(good);
-        const auto model = std::make_shared<Model>(*parts.model);
-        parts.model = model;
-        damage(parts, *model);
-        const Bytes bytes = encode_pack(parts, {}, std::vector<Bytes>(parts.clips.size()));
+        Description description = good.description();
+        const auto model = std::make_shared<Model>(*description.model);
+        description.model = model;
+        damage(description, *model);
+        const Bytes bytes = encode_pack(description, {}, std::vector<Bytes>(description.clips.size()));
         EXPECT_THAT(refusal({bytes.begin(), bytes.end()}), HasSubstr(cause));
     }
 }

@@ -1,22 +1,22 @@
 #include "tests/post/dummy.h"
 
-#include "data/maths.h"
-#include "data/raw_clip.h"
+#include "sinew/maths.h"
+#include "sinew/clip.h"
 #include "pose/clip_samples.h"
 
 namespace sinew::test {
 
-CharacterParts dummy(const Build& build) {
-    CharacterParts parts;
+Description dummy(const Build& build) {
+    Description description;
     std::vector<Affine> rest;
     const auto add = [&](const std::string& name, int parent, const glm::vec3& position) {
         const auto seed = static_cast<float>(rest.size());
         const glm::quat axes = build.has_odd_axes ? glm::quat(glm::vec3(seed, 2.0f * seed, 0.5f)) : no_rotation;
         rest.push_back(to_affine(Transform{position, axes, glm::vec3(build.armature_scale)}));
-        return parts.skeleton.add_joint(name, parent,
+        return description.skeleton.add_joint(name, parent,
                                         decompose(parent < 0 ? rest.back() : inverse(rest[parent]) * rest.back()));
     };
-    BodyMap& body = parts.body;
+    BodyMap& body = description.body;
     const int root = add("root", no_joint, {0, 0, 0});
     body = {.hips = add("hips", root, {0, 0.95f, 0}), .height = 1.7f, .hip_height = 0.95f};
     body.spine.push_back(add("spine", body.hips, {0, 1.1f, 0}));
@@ -33,7 +33,7 @@ CharacterParts dummy(const Build& build) {
         leg.toes = {add("toe" + side, leg.ankle, {0.1f * x, 0.02f, 0.14f})};
         leg.heel = transform_point(inverse(rest[leg.ankle]), {0.1f * x, 0, -0.05f});
         leg.tip = transform_point(inverse(rest[leg.ankle]), {0.1f * x, 0, 0.2f});
-        leg.contact_channel = parts.skeleton.add_channel("contact" + side, 1.0f);
+        leg.contact_channel = description.skeleton.add_channel("contact" + side, 1.0f);
         body.legs.push_back(leg);
 
         Arm arm{.shoulder = add("shoulder" + side, body.spine[1], {0.2f * x, 1.4f, 0}), .is_left = x > 0.0f};
@@ -41,16 +41,16 @@ CharacterParts dummy(const Build& build) {
         arm.wrist = add("wrist" + side, arm.elbow, {0.8f * x, 1.4f, 0});
         body.arms.push_back(arm);
     }
-    return parts;
+    return description;
 }
 
-Clip& play_still_clip(CharacterParts& parts, float duration) {
-    parts.graph.layers = {{.name = "base", .root = {.clip = "still"}}};
-    parts.clips.push_back(
+Clip& play_still_clip(Description& description, float duration) {
+    description.graph.layers = {{.name = "base", .root = {.clip = "still"}}};
+    description.clips.push_back(
         {.name = "still",
          .duration = duration,
-         .samples = std::make_shared<ClipSlot>(make_uniform_samples(RawClip(parts.skeleton, 2, duration)))});
-    return parts.clips.back();
+         .samples = std::make_shared<ClipSlot>(make_uniform_samples(RawClip(description.skeleton, 2, duration)))});
+    return description.clips.back();
 }
 
 void Performer::step(float seconds, const Ground* ground) {

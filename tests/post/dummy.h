@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "graph/character_parts.h"
+#include "sinew/description.h"
 #include "sinew/instance.h"
 
 namespace sinew::test {
@@ -24,15 +24,15 @@ struct Build {
 ///     hips (0, 0.95, 0)   spine 1.1   chest 1.3   neck 1.45   head 1.55
 ///
 /// Both feet are planted, and each sole runs from z = -0.05 to 0.2.
-[[nodiscard]] CharacterParts dummy(const Build& build = {});
+[[nodiscard]] Description dummy(const Build& build = {});
 
 /// Adds a clip that holds the rest pose, and makes it all that the graph plays.
-Clip& play_still_clip(CharacterParts& parts, float duration);
+Clip& play_still_clip(Description& description, float duration);
 
 /// An instance with its workspace.
 struct Performer {
-    explicit Performer(const CharacterParts& parts)
-        : instance(make_character(parts)), workspace(instance.character()) {}
+    explicit Performer(const Description& description)
+        : instance(make_character(description)), workspace(instance.character()) {}
 
     void step(float seconds, const Ground* ground = nullptr);
     void shift(const glm::vec3& step, float turn = 0.0f);

@@ -1,4 +1,4 @@
-#include "post/post_stage.h"
+#include "modifiers/modifier_list.h"
 #include "sinew/ground.h"
 #include "sinew/ik.h"
 #include "tests/post/dummy.h"
@@ -11,9 +11,9 @@ constexpr glm::vec3 left_ankle{0.1f, 0.1f, 0.0f};
 
 /// A figure that never tidies its feet, two frames after it started.
 Performer standing(const Build& build = {}) {
-    CharacterParts parts = dummy(build);
-    parts.post.feet.settle = false;
-    Performer performer(parts);
+    Description description = dummy(build);
+    description.post.feet.settle = false;
+    Performer performer(description);
     performer.step(0.0f);
     performer.step(frame);
     return performer;
@@ -55,21 +55,21 @@ TEST(Feet, StayWhereTheyStandOnAnyBuildOfRigAndAtAnyFrameRate) {
 }
 
 TEST(Feet, KeepARollOverTheToes) {
-    CharacterParts parts = dummy();
-    const PostStage stage(parts.post, parts.skeleton, parts.body, {});
+    Description description = dummy();
+    const PostStage stage(description.post, description.skeleton, description.body, {});
     std::vector<std::byte> state(stage.state_size());
     stage.start(state.data());
-    const Leg& leg = parts.body.legs[0];
+    const Leg& leg = description.body.legs[0];
     for (int degrees = 0; degrees <= 30; ++degrees) {
         // The heel rises about the toe joint, while the body is dragged along.
-        std::vector<Affine> pose = to_model_space(parts.skeleton, parts.skeleton.rest);
+        std::vector<Affine> pose = to_model_space(description.skeleton, description.skeleton.rest);
         const glm::vec3 toe = pose[leg.toes[0]].translation();
         const glm::quat roll = turn(static_cast<float>(degrees), left_axis);
         pose[leg.ankle] = to_affine(Transform{toe + roll * (left_ankle - toe), roll});
         const Placement placement{{0, 0, 0.002f * static_cast<float>(degrees)}};
         stage.apply(
             state.data(),
-            {.model_pose = pose, .channels = parts.skeleton.rest_channels, .placement = placement, .seconds = frame});
+            {.model_pose = pose, .channels = description.skeleton.rest_channels, .placement = placement, .seconds = frame});
 
         EXPECT_TRUE(near(placement.position + pose[leg.toes[0]].translation(), toe, 1e-3f));
         EXPECT_TRUE(near(transform_vector(pose[leg.ankle], up_axis), roll * up_axis));
@@ -159,9 +159,9 @@ TEST(Feet, IgnoreAWallAndAGroundThatMakesNoSense) {
 }
 
 TEST(Feet, LeaveTheGroundWithAHostThatLiftsTheCharacter) {
-    CharacterParts parts = dummy();
-    parts.skeleton.rest_channels = {0.0f, 0.0f};
-    Performer performer(parts);
+    Description description = dummy();
+    description.skeleton.rest_channels = {0.0f, 0.0f};
+    Performer performer(description);
     const Kerb floor(0.0f);
     performer.step(0.0f, &floor);
     for (int step = 0; step < 40; ++step) {

@@ -4,10 +4,10 @@
 
 #include <gmock/gmock.h>
 
-#include "graph/bodies/inspect_bodies.h"
+#include "sinew/inspect.h"
 #include "graph/instance_access.h"
-#include "post/post_stage.h"
-#include "post/two_bone.h"
+#include "modifiers/modifier_list.h"
+#include "modifiers/two_bone.h"
 #include "tests/post/dummy.h"
 #include "tests/support/near.h"
 
@@ -111,9 +111,9 @@ TEST(Goals, AHandTakesTheRotationItIsGiven) {
 }
 
 TEST(Goals, CostNothingUntilTheyHaveWeight) {
-    CharacterParts parts = dummy();
-    parts.post.lock_feet = false;
-    Performer performer(parts);
+    Description description = dummy();
+    description.post.lock_feet = false;
+    Performer performer(description);
     const auto has_work = [&performer] {
         return post_stage_of(performer.instance.character())
             .has_work(InstanceAccess::post_state(performer.instance), nullptr);
@@ -148,13 +148,13 @@ TEST(Goals, TheLookIsSharedAlongTheSpineAndNeverSnaps) {
     }
 }
 
-CharacterParts with_arm_chain(std::vector<JointLimitSpec> limits) {
-    CharacterParts parts = dummy({.has_odd_axes = true});
-    parts.post.goals = {{.name = "arm",
+Description with_arm_chain(std::vector<JointLimitSpec> limits) {
+    Description description = dummy({.has_odd_axes = true});
+    description.post.goals = {{.name = "arm",
                          .kind = GoalKind::chain,
                          .joints = {"shoulder_l", "elbow_l", "wrist_l"},
                          .limits = std::move(limits)}};
-    return parts;
+    return description;
 }
 
 TEST(Chain, ReachesATargetEvenOnItsOwnLine) {
@@ -178,19 +178,19 @@ TEST(Chain, StopsAtItsLimits) {
 }
 
 TEST(Goals, FollowAParameterAndExplainThemselves) {
-    CharacterParts parts = dummy();
-    parts.graph.parameters = {{.name = "grab", .initial = 0.5f}};
-    parts.post.goals = {{.name = "hand_left", .target = {0.6f, 1.4f, 0}, .weight = 1.0f, .weight_parameter = "grab"}};
-    Performer performer(parts);
+    Description description = dummy();
+    description.graph.parameters = {{.name = "grab", .initial = 0.5f}};
+    description.post.goals = {{.name = "hand_left", .target = {0.6f, 1.4f, 0}, .weight = 1.0f, .weight_parameter = "grab"}};
+    Performer performer(description);
     performer.step(0.0f);
     EXPECT_TRUE(near(performer.at("wrist_l"), {0.7f, 1.4f, 0}));
 
-    const std::vector<Correction> corrections = explain_corrections(performer.instance, parts.body.arms[0].elbow);
+    const std::vector<Correction> corrections = explain_corrections(performer.instance, description.body.arms[0].elbow);
     ASSERT_EQ(corrections.size(), 1U);
     EXPECT_EQ(corrections[0].name, "hand_left");
     EXPECT_EQ(corrections[0].weight, 0.5f);
     EXPECT_NEAR(corrections[0].distance, 0.1f, 1e-4f);
-    EXPECT_TRUE(explain_corrections(performer.instance, parts.body.head).empty());
+    EXPECT_TRUE(explain_corrections(performer.instance, description.body.head).empty());
 }
 
 TEST(Goals, OutliveARebuild) {
@@ -203,9 +203,9 @@ TEST(Goals, OutliveARebuild) {
 
 TEST(PostSpec, MistakesAreNamed) {
     const auto refuses = [](const PostSpec& spec, const char* cause) {
-        CharacterParts parts = dummy();
-        parts.post = spec;
-        EXPECT_THAT([&] { return make_character(parts); }, ThrowsMessage<SpecError>(HasSubstr(cause)));
+        Description description = dummy();
+        description.post = spec;
+        EXPECT_THAT([&] { return make_character(description); }, ThrowsMessage<SpecError>(HasSubstr(cause)));
     };
     refuses({.goals = {{.name = "a", .joints = {"hip_l", "knee_l"}}}}, "needs three joints");
     refuses({.goals = {{.name = "a", .joints = {"hip_l", "knee_l", "ankel_l"}}}}, "did you mean \"ankle_l\"");

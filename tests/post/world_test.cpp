@@ -11,9 +11,9 @@ namespace sinew::test {
 namespace {
 
 TEST(AttachPoints, AreInMetresAlongTheStandingBodyOnAnyBuildOfRig) {
-    CharacterParts parts = dummy({.armature_scale = 0.01f, .has_odd_axes = true});
-    parts.post.attach_points = {{.name = "holster", .joint = "hips", .offset = {-0.2f, 0, 0}, .rotation = {90, 0, 0}}};
-    Performer performer(parts);
+    Description description = dummy({.armature_scale = 0.01f, .has_odd_axes = true});
+    description.post.attach_points = {{.name = "holster", .joint = "hips", .offset = {-0.2f, 0, 0}, .rotation = {90, 0, 0}}};
+    Performer performer(description);
     performer.step(0.0f);
     const auto point = [&performer](const char* name) {
         return world_from_point(performer.instance, performer.workspace,
@@ -53,12 +53,12 @@ TEST(Attachments, PlaceAWholeTowerInOneFrameWhateverTheOrderOfAdding) {
 }
 
 /// Stands for 0.25 s, goes 2 m in the next 0.5 s, and stands again, 0.5 m short of its locator.
-CharacterParts approach() {
-    CharacterParts parts = dummy();
-    Clip& clip = play_still_clip(parts, 1.0f);
+Description approach() {
+    Description description = dummy();
+    Clip& clip = play_still_clip(description, 1.0f);
     clip.root_track = {{}, {}, {{0, 0, 1}}, {{0, 0, 2}}, {{0, 0, 2}}};
     clip.locators = {{"mark", {0.0f}, {Transform{{0, 1, 2.5f}}}}};
-    return parts;
+    return description;
 }
 
 TEST(Registration, LandsTheLocatorAndOnlyWarpsWhileTheClipTravels) {
@@ -85,7 +85,7 @@ TEST(Registration, LandsTheLocatorAndOnlyWarpsWhileTheClipTravels) {
 }
 
 struct Faller : Performer {
-    explicit Faller(const CharacterParts& parts) : Performer(parts), ragdoll(instance.character()) { play(1); }
+    explicit Faller(const Description& description) : Performer(description), ragdoll(instance.character()) { play(1); }
 
     void play(int frames) {
         for (int index = 0; index < frames; ++index) {
@@ -105,10 +105,10 @@ struct Faller : Performer {
 };
 
 TEST(Ragdoll, TakesOverWithTheAnimationsVelocityAndFallsFreely) {
-    CharacterParts parts = dummy();
-    parts.post.lock_feet = false;
-    parts.post.ragdoll.mass = 60.0f;
-    Faller faller(parts);
+    Description description = dummy();
+    description.post.lock_feet = false;
+    description.post.ragdoll.mass = 60.0f;
+    Faller faller(description);
     EXPECT_EQ(faller.ragdoll.mass(), 60.0f);
     faller.shift({0, 4.0f * frame, 3.0f * frame});
     faller.play(1);
@@ -175,11 +175,11 @@ TEST(Ragdoll, ACopyMadeMidFallGoesOnExactlyAsTheOriginal) {
 }
 
 TEST(Ragdoll, SaysWhatARigLacks) {
-    CharacterParts parts = dummy();
-    parts.post.ragdoll.limits = {{.joint = "toe_l"}};
-    EXPECT_THROW(Ragdoll{make_character(parts)}, Error);
-    parts.body = {};
-    EXPECT_THROW(Ragdoll{make_character(parts)}, Error);
+    Description description = dummy();
+    description.post.ragdoll.limits = {{.joint = "toe_l"}};
+    EXPECT_THROW(Ragdoll{make_character(description)}, Error);
+    description.body = {};
+    EXPECT_THROW(Ragdoll{make_character(description)}, Error);
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "platform/child_process.h"
+#include "anim/platform/helper_process.h"
 
 #include <chrono>
 #include <thread>

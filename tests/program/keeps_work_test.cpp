@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "build/assemble/project.h"
-#include "graph/character_parts.h"
+#include "sinew/project.h"
+#include "sinew/description.h"
 #include "sinew/build.h"
 #include "tests/support/error_of.h"
 #include "tests/support/program.h"
@@ -152,7 +152,7 @@ TEST_F(KeepsWork, AnExportHasTheCharacterFilesClipsAndEvents) {
                                                    "loop": false, "events": [{"name": "hi", "time": 0.25}]}]})");
     succeeds({"export", "hero.sinew.json", "-o", "hero.glb"});
     const Project exported = open_project(std::array{folder / "hero.glb"});
-    const Clip& hello = parts_of(exported.character).clips.at(clip_index(exported, "hello"));
+    const Clip& hello = exported.character.description().clips.at(clip_index(exported, "hello"));
     ASSERT_EQ(hello.events.size(), 1U);
     EXPECT_NEAR(hello.events[0].time, 0.25f, 1e-5f);
 

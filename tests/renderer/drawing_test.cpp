@@ -1,6 +1,6 @@
 #include <gmock/gmock.h>
 
-#include "data/skeleton.h"
+#include "sinew/skeleton.h"
 #include "renderer/flipbook.h"
 #include "renderer/gl/target.h"
 #include "sinew/error.h"

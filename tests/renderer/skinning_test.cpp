@@ -1,6 +1,6 @@
 #include <random>
 
-#include "data/skeleton.h"
+#include "sinew/skeleton.h"
 #include "renderer/bones.h"
 #include "renderer/simplify.h"
 #include "tests/renderer/models.h"

@@ -92,7 +92,7 @@ TEST_P(Batch, HoldsThePalettesOfThoseWhoseClipsAreNotInMemory) {
     const Character character = random_character(9);
     add_instances(character, 50);
     expect_what_each_would_get_alone();
-    for (const int clip : {0, 2}) parts_of(character).clips[clip].samples->resident = nullptr;
+    for (const int clip : {0, 2}) character.description().clips[clip].samples->resident = nullptr;
     add_instances(character, 20);
     expect_what_each_would_get_alone();
 }

@@ -48,9 +48,9 @@ namespace sinew::test {
 namespace {
 
 /// Random characters. Each test names its seed when it fails.
-class Dice {
+class Rng {
 public:
-    explicit Dice(unsigned seed) : random_(seed) {}
+    explicit Rng(unsigned seed) : random_(seed) {}
 
     int below(int count) { return static_cast<int>(random_() % static_cast<unsigned>(count)); }
     float between(float low, float high) { return std::uniform_real_distribution(low, high)(random_); }
@@ -150,18 +150,18 @@ private:
 TEST(Property, RandomGraphsGiveSoundPosesAndAllocateNothing) {
     for (unsigned seed = 0; seed < 400; ++seed) {
         SCOPED_TRACE(seed);
-        Dice dice(seed);
-        const Toy toy = dice.toy();
-        Playing playing(toy.with(dice.tree(3, false, false)));
+        Rng rng(seed);
+        const Toy toy = rng.toy();
+        Playing playing(toy.with(rng.tree(3, false, false)));
         for (int count = 0; count < 120; ++count) {
             if (count == 80) {
-                const Character edited = toy.with(dice.tree(3, false, false));
+                const Character edited = toy.with(rng.tree(3, false, false));
                 playing.instance.rebind(edited);
                 playing.workspace.fit(edited);
             }
-            const auto parameter = static_cast<ParameterId>(dice.below(12));
-            const float value = dice.below(3) == 0 ? 0.0f : dice.between(-1.5f, 1.5f);
-            const double seconds = dice.time_step();
+            const auto parameter = static_cast<ParameterId>(rng.below(12));
+            const float value = rng.below(3) == 0 ? 0.0f : rng.between(-1.5f, 1.5f);
+            const double seconds = rng.time_step();
 
             const std::size_t before = allocations;
             playing.instance.set(parameter, value);
@@ -183,16 +183,16 @@ TEST(Property, RandomGraphsGiveSoundPosesAndAllocateNothing) {
 TEST(Property, RandomGraphsPlayAlikeInABatchWhichAllocatesNothing) {
     for (unsigned seed = 0; seed < 200; ++seed) {
         SCOPED_TRACE(seed);
-        Dice dice(seed);
-        Toy toy = dice.toy();
+        Rng rng(seed);
+        Toy toy = rng.toy();
         toy.parts.model = std::make_shared<Model>(Model{.skin = {{10}, {3}}});
-        const Character character = toy.with(dice.tree(3, false, false));
+        const Character character = toy.with(rng.tree(3, false, false));
         Workspace workspace(character);
         std::vector<Instance> batch(20, Instance(character));
         for (int frame = 0; frame < 20; ++frame) {
-            for (Instance& instance : batch) instance.set(ParameterId{dice.below(4)}, dice.between(-1.5f, 1.5f));
+            for (Instance& instance : batch) instance.set(ParameterId{rng.below(4)}, rng.between(-1.5f, 1.5f));
             std::vector<Instance> alone = batch;
-            const double seconds = dice.time_step();
+            const double seconds = rng.time_step();
             const std::size_t before = allocations;
             advance(batch, seconds, workspace);
             ASSERT_EQ(allocations, before);
@@ -207,19 +207,19 @@ TEST(Property, RandomGraphsPlayAlikeInABatchWhichAllocatesNothing) {
 TEST(Property, NoSplitOfTimeLosesOrDoublesAnEvent) {
     for (unsigned seed = 0; seed < 300; ++seed) {
         SCOPED_TRACE(seed);
-        Dice dice(seed);
+        Rng rng(seed);
         Toy toy;
-        const float duration = dice.between(0.5f, 2.0f);
+        const float duration = rng.between(0.5f, 2.0f);
         Clip& loop = toy.add_still("loop", 0, duration);
-        loop.events = {{"a", 0.0f}, {"b", dice.between(0.1f, 0.9f) * duration}};
-        if (dice.below(2) == 0) loop.foot_downs = {0.95f * duration, 0.05f * duration};
-        const float rate = dice.between(0.5f, 2.0f) * (dice.below(2) == 0 ? 1.0f : -1.0f);
+        loop.events = {{"a", 0.0f}, {"b", rng.between(0.1f, 0.9f) * duration}};
+        if (rng.below(2) == 0) loop.foot_downs = {0.95f * duration, 0.05f * duration};
+        const float rate = rng.between(0.5f, 2.0f) * (rng.below(2) == 0 ? 1.0f : -1.0f);
         Playing playing(toy.with({.clip = "loop", .rate = {.value = rate}}));
 
         // Just short of five loops, so that each event has come round exactly five times.
         for (double left = 4.99 * duration / std::abs(rate); left > 0.0;) {
             const double seconds =
-                std::min<double>(left, dice.below(5) == 0 ? dice.between(0, 2) : dice.between(0, 0.05f));
+                std::min<double>(left, rng.below(5) == 0 ? rng.between(0, 2) : rng.between(0, 0.05f));
             playing.step(seconds);
             left -= seconds;
         }
@@ -232,14 +232,14 @@ TEST(Property, NoSplitOfTimeLosesOrDoublesAnEvent) {
 TEST(Property, APlaneReproducesAnyPointInsideIt) {
     for (unsigned seed = 0; seed < 500; ++seed) {
         SCOPED_TRACE(seed);
-        Dice dice(seed);
+        Rng rng(seed);
         // A small grid makes collinear, cocircular and equal points common.
-        std::vector<glm::vec2> points(1 + dice.below(14));
-        for (glm::vec2& point : points) point = glm::vec2(dice.below(5), dice.below(5)) * (seed % 2 == 0 ? 1.0f : 0.1f);
+        std::vector<glm::vec2> points(1 + rng.below(14));
+        for (glm::vec2& point : points) point = glm::vec2(rng.below(5), rng.below(5)) * (seed % 2 == 0 ? 1.0f : 0.1f);
         const PlaneSpace plane(points);
-        const auto any = [&] { return points[dice.below(static_cast<int>(points.size()))]; };
+        const auto any = [&] { return points[rng.below(static_cast<int>(points.size()))]; };
         for (int count = 0; count < 20; ++count) {
-            const glm::vec2 query = glm::mix(glm::mix(any(), any(), dice.between(0, 1)), any(), dice.between(0, 1));
+            const glm::vec2 query = glm::mix(glm::mix(any(), any(), rng.between(0, 1)), any(), rng.between(0, 1));
             PointWeights weights = plane.weigh(query);
             glm::vec3 sum(0.0f);
             for (const auto& entry : weights.all()) sum += glm::vec3(points[entry.point], 1.0f) * entry.weight;

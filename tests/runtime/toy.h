@@ -5,9 +5,9 @@
 #include <map>
 #include <string>
 
-#include "data/raw_clip.h"
-#include "graph/character_parts.h"
-#include "graph/inspect.h"
+#include "sinew/clip.h"
+#include "sinew/description.h"
+#include "sinew/inspect.h"
 #include "pose/clip_samples.h"
 #include "tests/support/near.h"
 
@@ -21,21 +21,21 @@ class Toy {
 public:
     explicit Toy(int joints = 1) {
         for (int joint = 0; joint < joints; ++joint) {
-            parts.skeleton.add_joint("j" + std::to_string(joint), joint - 1,
+            description.skeleton.add_joint("j" + std::to_string(joint), joint - 1,
                                      {joint == 0 ? glm::vec3(100, 0, 0) : up_axis});
         }
-        parts.skeleton.add_channel("curve");
-        parts.post.lock_feet = false;
+        description.skeleton.add_channel("curve");
+        description.post.lock_feet = false;
     }
 
     Clip& add(const std::string& name, float duration, bool loops, const Posing& posing, int frames = 2) {
-        RawClip raw(parts.skeleton, frames, duration);
+        RawClip raw(description.skeleton, frames, duration);
         for (int frame = 0; frame < frames; ++frame) {
             raw.pose(frame)[0].translation = {};
             posing(raw.time_of(frame), raw.pose(frame));
             raw.channels(frame)[0] = raw.pose(frame)[0].translation.x;
         }
-        return parts.clips.emplace_back(Clip{.name = name,
+        return description.clips.emplace_back(Clip{.name = name,
                                              .duration = duration,
                                              .loops = loops,
                                              .samples = std::make_shared<ClipSlot>(make_uniform_samples(raw))});
@@ -72,16 +72,16 @@ public:
     }
 
     void add_parameter(const std::string& name, ParameterKind kind = ParameterKind::number, float initial = 0.0f) {
-        parts.graph.parameters.push_back({name, kind, initial});
+        description.graph.parameters.push_back({name, kind, initial});
     }
 
     [[nodiscard]] Character with(NodeSpec root) const {
-        CharacterParts copy = parts;
+        Description copy = description;
         copy.graph.layers.insert(copy.graph.layers.begin(), {.root = std::move(root)});
         return make_character(std::move(copy));
     }
 
-    CharacterParts parts;
+    Description description;
 };
 
 /// An instance that is evaluated after every step.
@@ -114,12 +114,12 @@ public:
 
     [[nodiscard]] PlayingClip clip(const std::string& name) const {
         for (const PlayingClip& each : playing_clips(instance)) {
-            if (parts_of(instance.character()).clips[each.clip].name == name) return each;
+            if (instance.character().description().clips[each.clip].name == name) return each;
         }
         return {};
     }
 
-    [[nodiscard]] const NodeSpec& root_spec() const { return parts_of(instance.character()).graph.layers[0].root; }
+    [[nodiscard]] const NodeSpec& root_spec() const { return instance.character().description().graph.layers[0].root; }
 
     Instance instance;
     Workspace workspace;

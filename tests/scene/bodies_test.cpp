@@ -7,7 +7,7 @@
 #include "app/scene/scene.h"
 #include "app/scene/scene_table.h"
 #include "app/scene/scenes/bodies/rehearsal.h"
-#include "build/assemble/project_helpers.h"
+#include "sinew/project.h"
 #include "sinew/attachment.h"
 #include "sinew/ground.h"
 #include "sinew/ragdoll.h"
@@ -32,7 +32,7 @@ void play(Scene& scene, const Input& input, double seconds) {
 class JoltMeter {
 public:
     void watch(const Actor& actor) {
-        const BodyMap& body = actor.parts().body;
+        const BodyMap& body = actor.description().body;
         const std::array now{actor.joint_position(body.hips), actor.joint_position(body.legs[0].ankle),
                              actor.joint_position(body.legs[1].ankle)};
         for (std::size_t joint = 0; joint < now.size() && frames_ >= 2; ++joint) {
@@ -140,7 +140,7 @@ TEST(RagdollScene, EveryShoveEndsAtRestAboveTheFloorInOnePiece) {
     const Character& character = default_project()->character;
     const Ragdoll fresh(character);
     for (int seed = 0; seed < seeds; ++seed) {
-        Dice dice{static_cast<std::uint64_t>(seed)};
+        Rng rng{static_cast<std::uint64_t>(seed)};
         Actor actor(character);
         Ragdoll ragdoll = fresh;
         const auto step = [&] {
@@ -148,13 +148,13 @@ TEST(RagdollScene, EveryShoveEndsAtRestAboveTheFloorInOnePiece) {
             actor.evaluate(nullptr);
             ragdoll.apply(actor.instance, actor.model_pose, frame);
         };
-        actor.set("speed", std::max(dice.roll(-2.0f, 4.0f), 0.0f));
-        for (int lead = static_cast<int>(dice.roll(20.0f, 60.0f)); lead > 0; --lead) step();
+        actor.set("speed", std::max(rng.uniform(-2.0f, 4.0f), 0.0f));
+        for (int lead = static_cast<int>(rng.uniform(20.0f, 60.0f)); lead > 0; --lead) step();
 
         const glm::vec3 velocity =
-            turn(dice.roll(0.0f, 360.0f), up_axis) * glm::vec3(0.0f, dice.roll(-0.5f, 1.0f), dice.roll(0.0f, 3.0f));
+            turn(rng.uniform(0.0f, 360.0f), up_axis) * glm::vec3(0.0f, rng.uniform(-0.5f, 1.0f), rng.uniform(0.0f, 3.0f));
         ragdoll.go_limp();
-        ragdoll.hit(JointId{static_cast<int>(dice.roll(0.0f, static_cast<float>(character.joint_count())))},
+        ragdoll.hit(JointId{static_cast<int>(rng.uniform(0.0f, static_cast<float>(character.joint_count())))},
                     velocity * ragdoll.mass());
         int frames = 0;
         for (; frames < 480 && ragdoll.mode() != Ragdoll::Mode::resting; ++frames) step();
@@ -162,7 +162,7 @@ TEST(RagdollScene, EveryShoveEndsAtRestAboveTheFloorInOnePiece) {
         EXPECT_EQ(ragdoll.mode(), Ragdoll::Mode::resting) << seed;
         EXPECT_LT(ragdoll.widest_gap(), 0.05f) << seed;
         EXPECT_LT(deepest_vertex(actor.instance, nullptr, false), 0.02f) << seed;
-        EXPECT_LT(actor.joint_position(actor.parts().body.hips).y, 0.5f) << seed;
+        EXPECT_LT(actor.joint_position(actor.description().body.hips).y, 0.5f) << seed;
         for (const Affine& joint : actor.model_pose) ASSERT_GT(joint.translation().y, 0.0f) << seed;
     }
 }
@@ -170,7 +170,7 @@ TEST(RagdollScene, EveryShoveEndsAtRestAboveTheFloorInOnePiece) {
 TEST(RagdollScene, FallsAndGetsUpByItself) {
     const std::unique_ptr<Scene> scene = open("ragdoll");
     const Actor& actor = scene->actors()[0];
-    const auto head_height = [&actor] { return actor.joint_position(actor.parts().body.head).y; };
+    const auto head_height = [&actor] { return actor.joint_position(actor.description().body.head).y; };
     play(*scene, {}, 3.2);
     EXPECT_LT(head_height(), 0.4f);
     const std::unique_ptr<Scene> copy = scene->clone();
@@ -188,8 +188,8 @@ TEST(ReachScene, BothHandsReachTheirHandles) {
     const glm::vec3 beyond_the_arm(-0.3f, 1.3f, 0.7f);
     play(*scene, {.handles = {{"hand_left", near_by}, {"hand_right", beyond_the_arm}}}, 1.0);
     const Actor& actor = scene->actors()[0];
-    EXPECT_TRUE(near(actor.joint_position(actor.parts().body.arms[0].wrist), near_by, 0.005f));
-    EXPECT_TRUE(near(actor.joint_position(actor.parts().body.arms[1].wrist), beyond_the_arm, 0.02f));
+    EXPECT_TRUE(near(actor.joint_position(actor.description().body.arms[0].wrist), near_by, 0.005f));
+    EXPECT_TRUE(near(actor.joint_position(actor.description().body.arms[1].wrist), beyond_the_arm, 0.02f));
 }
 
 TEST(RetargetScene, StridesScaleWithTheLegsAndFeetStayOnTheFloor) {
@@ -197,10 +197,10 @@ TEST(RetargetScene, StridesScaleWithTheLegsAndFeetStayOnTheFloor) {
     play(*scene, {}, 2.0);
     const Actor& source = scene->actors()[0];
     const auto speed_of = [](const Actor& actor) {
-        return glm::length(std::ranges::find(actor.parts().clips, "walk", &Clip::name)->velocity());
+        return glm::length(std::ranges::find(actor.description().clips, "walk", &Clip::name)->velocity());
     };
     for (const Actor& actor : scene->actors()) {
-        EXPECT_NEAR(speed_of(actor) / speed_of(source), actor.parts().body.hip_height / source.parts().body.hip_height,
+        EXPECT_NEAR(speed_of(actor) / speed_of(source), actor.description().body.hip_height / source.description().body.hip_height,
                     0.06f);
         EXPECT_NEAR(deepest_vertex(actor.instance, nullptr, true), 0.0f, 0.01f);
         EXPECT_NEAR(actor.position().z, source.position().z, 0.05f);

@@ -4,7 +4,7 @@
 #include <functional>
 
 #include "app/scene/recording/player.h"
-#include "build/assemble/project_helpers.h"
+#include "sinew/project.h"
 
 namespace sinew::test {
 
@@ -13,14 +13,14 @@ inline const std::shared_ptr<const Project>& default_project() {
     return project;
 }
 
-inline std::shared_ptr<const Project> edited(const Project& project, const std::function<void(Document&)>& edit) {
-    Document document = project.document;
+inline std::shared_ptr<const Project> edited(const Project& project, const std::function<void(CharacterFile&)>& edit) {
+    CharacterFile document = project.resolved;
     edit(document);
     return std::make_shared<const Project>(rebuild(project, document));
 }
 
 inline std::shared_ptr<const Project> with_fades_of(const Project& project, float seconds) {
-    return edited(project, [&](Document& document) {
+    return edited(project, [&](CharacterFile& document) {
         for (TransitionSpec& transition : document.graph.layers[0].root.transitions) transition.duration = seconds;
     });
 }

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 
 #include "app/scene/recording/motion_meter.h"
-#include "app/scene/trace.h"
+#include "app/scene/recording/trace.h"
 #include "tests/scene/driver.h"
 #include "tests/support/temp_folder.h"
 
@@ -117,7 +117,7 @@ TEST(Recording, AFileReplaysExactlyPastAMinuteOfEditsAndRewinds) {
     }
     fidget(driver.player, 65.0, 4);
     EXPECT_GT(driver.player.timeline().recording().edits.front().step, 0);
-    driver.player.rebind(edited(*driver.player.scene().project(), [](Document& document) {
+    driver.player.rebind(edited(*driver.player.scene().project(), [](CharacterFile& document) {
         document.edit_clip("walk").events.push_back({.name = "très tôt", .time = 0.1f});
     }));
     driver.player.seek(driver.player.timeline().last_frame() - 50);

@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 
 #include "app/scene/controllers/steering.h"
-#include "app/scene/trace.h"
-#include "app/scene/wardrobe.h"
+#include "app/scene/recording/trace.h"
+#include "app/scene/scene_helpers.h"
 #include "tests/scene/driver.h"
 #include "tests/support/near.h"
 
@@ -125,7 +125,7 @@ TEST(Locomotion, JumpsToItsHeightKeepingItsMomentum) {
 }
 
 TEST(Locomotion, HoldsNoFootInTheAirThoughTheClipRestsOnItsFloor) {
-    Driver driver({}, edited(*default_project(), [](Document& document) { document.set_role("jump_air", "noise"); }));
+    Driver driver({}, edited(*default_project(), [](CharacterFile& document) { document.set_role("jump_air", "noise"); }));
     driver.hold("Shift+W", 1.0);
     driver.hold("Shift+W+J", 0.3);
     ASSERT_FLOAT_EQ(driver.weight("noise"), 1.0f);
@@ -134,7 +134,7 @@ TEST(Locomotion, HoldsNoFootInTheAirThoughTheClipRestsOnItsFloor) {
 
 TEST(Locomotion, CrouchesWhileTheKeyIsHeld) {
     Driver driver;
-    const int head = driver.actor().parts().body.head;
+    const int head = driver.actor().description().body.head;
     const float standing = driver.actor().joint_position(head).y;
     driver.hold("Shift+W+C", 2.0);
     EXPECT_FLOAT_EQ(driver.weight("crouch_walk"), 1.0f);
@@ -144,7 +144,7 @@ TEST(Locomotion, CrouchesWhileTheKeyIsHeld) {
 }
 
 TEST(Scene, AParametersKeySetsIt) {
-    Driver driver({}, edited(*default_project(), [](Document& document) {
+    Driver driver({}, edited(*default_project(), [](CharacterFile& document) {
                       document.graph.parameters.push_back({.name = "guard", .kind = ParameterKind::flag, .key = "G"});
                       document.graph.parameters.push_back({.name = "lean", .range = {0.0f, 3.0f}, .key = "Shift+G"});
                   }));
@@ -208,7 +208,7 @@ TEST(Scene, EveryCloneGoesOnExactlyAsItsOriginal) {
 
 TEST(Lessons, OnlyPhaseSyncKeepsTheFeetStillWhicheverFootTheRunStartsOn) {
     const auto in_step = edited(
-        *default_project(), [](Document& document) { document.set_role("run", add_mirrored_clip(document, "run")); });
+        *default_project(), [](CharacterFile& document) { document.set_role("run", add_mirrored_clip(document, "run")); });
     for (const auto& project : {default_project(), in_step}) {
         Driver driver("lessons", project);
         driver.hold("", 6.0);
@@ -252,7 +252,7 @@ TEST(Layers, AWaveRaisesAHandAndLeavesTheLegsAlone) {
     Driver waving("layers");
     waving.hold("W", 1.0);
     waving.hold("W+E", 1.0);
-    const BodyMap& body = plain.actor().parts().body;
+    const BodyMap& body = plain.actor().description().body;
     const auto moved = [&](int joint) { return waving.log().joints[joint] - plain.log().joints[joint]; };
     EXPECT_GT(std::max(moved(body.arms[0].wrist).y, moved(body.arms[1].wrist).y), 0.4f);
     for (const Leg& leg : body.legs) EXPECT_TRUE(near(moved(leg.knee), glm::vec3(0.0f), 1e-3f));
@@ -263,7 +263,7 @@ TEST(Layers, TheAimFollowsTheTarget) {
         Driver driver("layers");
         driver.input.handles["target"] = target;
         driver.hold("F", 1.0);
-        const std::vector<Arm>& arms = driver.actor().parts().body.arms;
+        const std::vector<Arm>& arms = driver.actor().description().body.arms;
         return 0.5f * (driver.log().joints[arms[0].wrist] + driver.log().joints[arms[1].wrist]);
     };
     const glm::vec3 ahead = hands_for({0.0f, 1.4f, 2.0f});

@@ -2,9 +2,9 @@
 
 #include <gmock/gmock.h>
 
-#include "build/body/geometry.h"
-#include "build/study/study.h"
-#include "tests/setup/puppet.h"
+#include "analysis/body/geometry.h"
+#include "analysis/analysis.h"
+#include "tests/setup/mannequin.h"
 #include "tests/support/near.h"
 
 namespace sinew::test {
@@ -27,13 +27,13 @@ float degrees_between(const glm::quat& a, const glm::quat& b) {
 }
 
 /// The fastest that a planted ankle moves over the ground.
-float worst_slide(const Study& study, const PreparedClip& prepared) {
+float worst_slide(const Analysis& analysis, const PreparedClip& prepared) {
     const RawClip& raw = prepared.raw;
     float worst = 0.0f;
-    for (const Leg& leg : study.body.legs) {
+    for (const Leg& leg : analysis.body.legs) {
         const auto ankle = [&](int frame) {
             return transform_point(to_affine(prepared.clip.root_at(raw.time_of(frame))),
-                                   position_in(study.skeleton, raw, frame, leg.ankle));
+                                   position_in(analysis.skeleton, raw, frame, leg.ankle));
         };
         for (int frame = 1; frame < raw.frame_count; ++frame) {
             if (raw.channels(frame - 1)[leg.contact_channel] + raw.channels(frame)[leg.contact_channel] < 2.0f)
@@ -45,14 +45,14 @@ float worst_slide(const Study& study, const PreparedClip& prepared) {
 }
 
 /// A wheel that turns 15 degrees a frame at 24 frames a second, keyed at each of `frames`.
-Study wheel(const std::vector<int>& frames) {
-    const auto library = std::make_shared<Library>(Library{.model = std::make_shared<Model>()});
-    library->skeleton.add_joint("wheel", no_joint, {});
+Analysis wheel(const std::vector<int>& frames) {
+    const auto sources = std::make_shared<Sources>(Sources{.model = std::make_shared<Model>()});
+    sources->skeleton.add_joint("wheel", no_joint, {});
     const int count = static_cast<int>(frames.size());
-    RawClip raw(library->skeleton, count, static_cast<float>(count - 1) / 24.0f);
+    RawClip raw(sources->skeleton, count, static_cast<float>(count - 1) / 24.0f);
     for (int i = 0; i < count; ++i) raw.pose(i)[0].rotation = turn(15.0f * static_cast<float>(frames[i]), up_axis);
-    library->clips.push_back({"spin", "spin", "wheel.glb", raw});
-    return study_library(library);
+    sources->clips.push_back({"spin", "spin", "wheel.glb", raw});
+    return analyse_with_roles(sources);
 }
 
 std::vector<int> from_to(int first, int last) {
@@ -80,34 +80,34 @@ TEST(Loops, HaveNoHitchHoweverTheirEndsAreStored) {
 }
 
 TEST(Loops, AreNotSeenInAHalfTurnButCanBeAskedFor) {
-    const Study study = wheel(from_to(0, 6));
-    EXPECT_FALSE(study.clips[0].facts.loops);
-    EXPECT_EQ(study.role("idle"), "spin");
-    const RawClip forced = prepare_clip(study, 0, {.loop = true}).raw;
+    const Analysis analysis = wheel(from_to(0, 6));
+    EXPECT_FALSE(analysis.clips[0].facts.loops);
+    EXPECT_EQ(analysis.role("idle"), "spin");
+    const RawClip forced = prepare_clip(analysis, 0, {.loop = true}).raw;
     EXPECT_EQ(forced.pose(6)[0].rotation, forced.pose(0)[0].rotation);
 }
 
 TEST(Gaits, PlayAlikeInPlaceOrTravellingOnAnyRig) {
     for (const Convention convention : {Convention::mixamo, Convention::blender_ik, Convention::biped}) {
         for (const bool travels : {false, true}) {
-            const Puppet puppet({.convention = convention, .has_odd_axes = true, .facing = 90.0f});
-            const Study study =
-                study_library(puppet.library({{"a", puppet.gait({.left_down = 0.25f, .travels = travels})}}));
-            const PreparedClip walk = prepare_clip(study, 0);
+            const Mannequin mannequin({.convention = convention, .has_odd_axes = true, .facing = 90.0f});
+            const Analysis analysis =
+                analyse_with_roles(mannequin.sources({{"a", mannequin.gait({.left_down = 0.25f, .travels = travels})}}));
+            const PreparedClip walk = prepare_clip(analysis, 0);
             EXPECT_EQ(walk.facts.in_place, !travels);
             ASSERT_EQ(walk.clip.root_track.size(), 2U);
             EXPECT_TRUE(near(walk.clip.root_track[1].position, {0.0f, 0.0f, 1.2f}, 0.005f));
             EXPECT_THAT(walk.clip.foot_downs, ElementsAre(FloatNear(0.25f, a_frame), FloatNear(0.75f, a_frame)));
-            EXPECT_LT(worst_slide(study, walk), 0.01f);
+            EXPECT_LT(worst_slide(analysis, walk), 0.01f);
 
             // The bob stays, the travel goes, and the root joint, which never moved, still does not.
             EXPECT_TRUE(
-                near(position_in(study.skeleton, walk.raw, 15, puppet.joint("hips")), {0.0f, 0.84f, 0.0f}, 1e-3f));
+                near(position_in(analysis.skeleton, walk.raw, 15, mannequin.joint("hips")), {0.0f, 0.84f, 0.0f}, 1e-3f));
             EXPECT_TRUE(
-                near(position_in(study.skeleton, walk.raw, 30, puppet.joint("hips")), {0.0f, 0.82f, 0.0f}, 1e-3f));
+                near(position_in(analysis.skeleton, walk.raw, 30, mannequin.joint("hips")), {0.0f, 0.82f, 0.0f}, 1e-3f));
             EXPECT_TRUE(near(walk.raw.pose(30)[0].translation, glm::vec3(0.0f)));
 
-            const int left = study.body.legs[0].contact_channel;
+            const int left = analysis.body.legs[0].contact_channel;
             EXPECT_EQ(walk.raw.channels(33)[left], 1.0f);  // Mid-stance.
             EXPECT_EQ(walk.raw.channels(3)[left], 0.0f);   // Mid-swing.
         }
@@ -115,198 +115,198 @@ TEST(Gaits, PlayAlikeInPlaceOrTravellingOnAnyRig) {
 }
 
 TEST(Gaits, AreFullyInContactThroughABriefStance) {
-    const Puppet puppet({});
-    const RawClip sprint = puppet.gait({.speed = 7.0f, .period = 0.6f, .duty = 1.0f / 6.0f, .left_down = 0.25f});
-    const Study study = study_library(puppet.library({{"a", sprint}}));
-    const RawClip raw = prepare_clip(study, 0).raw;
-    const int left = study.body.legs[0].contact_channel;
+    const Mannequin mannequin({});
+    const RawClip sprint = mannequin.gait({.speed = 7.0f, .period = 0.6f, .duty = 1.0f / 6.0f, .left_down = 0.25f});
+    const Analysis analysis = analyse_with_roles(mannequin.sources({{"a", sprint}}));
+    const RawClip raw = prepare_clip(analysis, 0).raw;
+    const int left = analysis.body.legs[0].contact_channel;
     for (int frame = 10; frame <= 14; ++frame) EXPECT_EQ(raw.channels(frame)[left], 1.0f);  // Down from 9 to 15.
     EXPECT_EQ(raw.channels(4)[left], 0.0f);
     EXPECT_EQ(raw.channels(20)[left], 0.0f);
 }
 
 TEST(Gaits, CountStridesAndKnowTheFirstFoot) {
-    const Puppet puppet({});
+    const Mannequin mannequin({});
     const ClipFacts facts =
-        study_library(puppet.library({{"a", puppet.gait({.left_down = 0.7f, .strides = 2.0f})}})).clips[0].facts;
+        analyse_with_roles(mannequin.sources({{"a", mannequin.gait({.left_down = 0.7f, .strides = 2.0f})}})).clips[0].facts;
     EXPECT_EQ(facts.strides, 2);
     EXPECT_FALSE(facts.starts_left);
     EXPECT_THAT(facts.foot_downs, testing::Pointwise(FloatNear(a_frame), {0.7f, 1.2f, 1.7f, 0.2f}));
 }
 
 TEST(Gaits, GainTheClosingFrameThatATravellingLoopLacks) {
-    const Puppet puppet({});
-    const RawClip whole = puppet.gait({.travels = true});
-    const Study study = study_library(puppet.library({{"a", whole.resampled(0.0f, whole.time_of(59), 60)}}));
-    const PreparedClip walk = prepare_clip(study, 0);
+    const Mannequin mannequin({});
+    const RawClip whole = mannequin.gait({.travels = true});
+    const Analysis analysis = analyse_with_roles(mannequin.sources({{"a", whole.resampled(0.0f, whole.time_of(59), 60)}}));
+    const PreparedClip walk = prepare_clip(analysis, 0);
     EXPECT_NEAR(walk.clip.duration, 1.0f, 1e-4f);
     EXPECT_NEAR(walk.facts.speed, 1.2f, 0.005f);
-    EXPECT_LT(worst_slide(study, walk), 0.01f);
+    EXPECT_LT(worst_slide(analysis, walk), 0.01f);
 }
 
 TEST(Gaits, AreCutFromATakeThatStartsInATPoseAndHeadsAnywhere) {
-    const Puppet puppet({.has_mesh = false});
-    RawClip take = puppet.gait({.strides = 3.4f, .heading = 130.0f, .travels = true});
-    std::copy(puppet.skeleton().rest.begin(), puppet.skeleton().rest.end(), take.pose(0).begin());
-    const Study study = study_library(puppet.library({{"02_01", take}}));
-    ASSERT_EQ(study.role("walk"), "02_01");
-    const PreparedClip walk = prepare_clip(study, 0);
+    const Mannequin mannequin({.has_mesh = false});
+    RawClip take = mannequin.gait({.strides = 3.4f, .heading = 130.0f, .travels = true});
+    std::copy(mannequin.skeleton().rest.begin(), mannequin.skeleton().rest.end(), take.pose(0).begin());
+    const Analysis analysis = analyse_with_roles(mannequin.sources({{"02_01", take}}));
+    ASSERT_EQ(analysis.role("walk"), "02_01");
+    const PreparedClip walk = prepare_clip(analysis, 0);
     EXPECT_TRUE(walk.facts.is_cut && walk.clip.loops);
     EXPECT_NEAR(walk.clip.duration, 1.0f, a_frame);
     EXPECT_TRUE(near(walk.clip.root_track.back().position, {0.0f, 0.0f, 1.2f}, 0.03f));
-    EXPECT_NEAR(position_in(study.skeleton, walk.raw, 0, puppet.joint("hip_l")).x, 0.1f, 1e-3f);
-    EXPECT_LT(worst_slide(study, walk), 0.03f);
-    EXPECT_THAT(study.problems, notice("one stride is cut"));
+    EXPECT_NEAR(position_in(analysis.skeleton, walk.raw, 0, mannequin.joint("hip_l")).x, 0.1f, 1e-3f);
+    EXPECT_LT(worst_slide(analysis, walk), 0.03f);
+    EXPECT_THAT(analysis.problems, notice("one stride is cut"));
 }
 
 TEST(Gaits, InSlowMotionAreGivenANaturalRate) {
-    const Puppet puppet({});
-    RawClip slow = puppet.gait({});
+    const Mannequin mannequin({});
+    RawClip slow = mannequin.gait({});
     slow.duration = 6.0f;
-    const ClipFacts facts = study_library(puppet.library({{"a", slow}})).clips[0].facts;
+    const ClipFacts facts = analyse_with_roles(mannequin.sources({{"a", slow}})).clips[0].facts;
     EXPECT_NEAR(facts.speed, 0.2f, 1e-3f);
     EXPECT_NEAR(facts.natural_rate, 5.5f, 0.01f);  // 6 s against 3.7 sqrt(0.84 / 9.81) = 1.08 s.
 }
 
 TEST(Gaits, AreNotSeenInAStepThatIsTakenBack) {
-    const Puppet puppet({});
-    const RawClip walk = puppet.gait({});
-    RawClip lunge(puppet.skeleton(), 121, 2.0f);
+    const Mannequin mannequin({});
+    const RawClip walk = mannequin.gait({});
+    RawClip lunge(mannequin.skeleton(), 121, 2.0f);
     for (int frame = 0; frame <= 120; ++frame) {
         const auto pose = walk.pose(std::max(30 - std::abs(frame - 60), 0));
         std::copy(pose.begin(), pose.end(), lunge.pose(frame).begin());
     }
-    const PreparedClip prepared = prepare_clip(study_library(puppet.library({{"a", lunge}})), 0);
+    const PreparedClip prepared = prepare_clip(analyse_with_roles(mannequin.sources({{"a", lunge}})), 0);
     EXPECT_FALSE(prepared.facts.is_gait);
     EXPECT_TRUE(prepared.clip.root_track.empty());
 }
 
 TEST(Gaits, HurryARunThatIsNoFasterThanTheWalk) {
-    const Puppet puppet({});
-    const Study study =
-        study_library(puppet.library({{"walk", puppet.gait({})}, {"run", puppet.gait({.speed = 0.9f})}}));
-    EXPECT_EQ(study.clips[0].facts.natural_rate, 1.0f);
-    EXPECT_FLOAT_EQ(study.clips[1].facts.natural_rate, 2.0f);  // To one and a half times 1.2 m/s.
+    const Mannequin mannequin({});
+    const Analysis analysis =
+        analyse_with_roles(mannequin.sources({{"walk", mannequin.gait({})}, {"run", mannequin.gait({.speed = 0.9f})}}));
+    EXPECT_EQ(analysis.clips[0].facts.natural_rate, 1.0f);
+    EXPECT_FLOAT_EQ(analysis.clips[1].facts.natural_rate, 2.0f);  // To one and a half times 1.2 m/s.
 }
 
 TEST(RootMotion, OfAOneShotKeepsItsTurn) {
-    const Puppet puppet({.has_odd_axes = true});
-    const Study study = study_library(puppet.library({{"a", puppet.glide({1.0f, 0.0f, 2.0f}, 90.0f)}}));
-    const PreparedClip turning = prepare_clip(study, 0);
+    const Mannequin mannequin({.has_odd_axes = true});
+    const Analysis analysis = analyse_with_roles(mannequin.sources({{"a", mannequin.glide({1.0f, 0.0f, 2.0f}, 90.0f)}}));
+    const PreparedClip turning = prepare_clip(analysis, 0);
     EXPECT_FALSE(turning.clip.loops);
     EXPECT_TRUE(near(turning.clip.root_at(1.0f).position, {0.5f, 0.0f, 1.0f}));
     EXPECT_NEAR(turning.clip.root_at(2.0f).heading, pi / 2.0f, 1e-4f);
-    EXPECT_TRUE(near(position_in(study.skeleton, turning.raw, 120, puppet.joint("hip_l")), {0.1f, 0.92f, 0.0f}));
+    EXPECT_TRUE(near(position_in(analysis.skeleton, turning.raw, 120, mannequin.joint("hip_l")), {0.1f, 0.92f, 0.0f}));
 
-    const PreparedClip kept = prepare_clip(study, 0, {.root_motion = RootMotion::keep});
+    const PreparedClip kept = prepare_clip(analysis, 0, {.root_motion = RootMotion::keep});
     EXPECT_TRUE(kept.clip.root_track.empty());
-    EXPECT_TRUE(near(position_in(study.skeleton, kept.raw, 120, puppet.joint("hip_l")), {1.0f, 0.92f, 1.9f}));
+    EXPECT_TRUE(near(position_in(analysis.skeleton, kept.raw, 120, mannequin.joint("hip_l")), {1.0f, 0.92f, 1.9f}));
 }
 
 TEST(ClipSettings, ReplaceWhatWasMeasuredAndAreChecked) {
-    const Puppet puppet({});
-    const Study study = study_library(puppet.library({{"a", puppet.gait({.strides = 2.0f})}}));
+    const Mannequin mannequin({});
+    const Analysis analysis = analyse_with_roles(mannequin.sources({{"a", mannequin.gait({.strides = 2.0f})}}));
     const PreparedClip set =
-        prepare_clip(study, 0, {.range = glm::vec2(0.5f, 1.5f), .foot_downs = {{0.4f, 0.9f}}, .speed = 2.0f});
+        prepare_clip(analysis, 0, {.range = glm::vec2(0.5f, 1.5f), .foot_downs = {{0.4f, 0.9f}}, .speed = 2.0f});
     EXPECT_EQ(set.raw.frame_count, 61);
     EXPECT_THAT(set.clip.foot_downs, ElementsAre(0.4f, 0.9f));
     EXPECT_NEAR(set.clip.velocity().y, 2.0f, 1e-4f);
-    EXPECT_TRUE(prepare_clip(study, 0, {.root_motion = RootMotion::in_place}).clip.root_track.empty());
+    EXPECT_TRUE(prepare_clip(analysis, 0, {.root_motion = RootMotion::in_place}).clip.root_track.empty());
 
-    EXPECT_THROW((void)prepare_clip(study, 0, {.range = glm::vec2(1.0f, 3.0f)}), SpecError);
-    EXPECT_THROW((void)prepare_clip(study, 0, {.foot_downs = {{0.1f}}}), SpecError);
-    EXPECT_THROW((void)prepare_clip(study, 0, {.foot_downs = {{0.1f, 2.5f}}}), SpecError);
-    EXPECT_THROW((void)prepare_clip(study, 0, {.foot_downs = {{0.1f, 1.0f, 0.5f, 1.5f}}}), SpecError);
-    EXPECT_THROW((void)prepare_clip(study, 0, {.speed = -1.0f}), SpecError);
+    EXPECT_THROW((void)prepare_clip(analysis, 0, {.range = glm::vec2(1.0f, 3.0f)}), SpecError);
+    EXPECT_THROW((void)prepare_clip(analysis, 0, {.foot_downs = {{0.1f}}}), SpecError);
+    EXPECT_THROW((void)prepare_clip(analysis, 0, {.foot_downs = {{0.1f, 2.5f}}}), SpecError);
+    EXPECT_THROW((void)prepare_clip(analysis, 0, {.foot_downs = {{0.1f, 1.0f, 0.5f, 1.5f}}}), SpecError);
+    EXPECT_THROW((void)prepare_clip(analysis, 0, {.speed = -1.0f}), SpecError);
 }
 
 TEST(Roles, ComeFromTheMotionWhenNamesSayNothing) {
-    const Puppet puppet({.is_nameless = true});
-    const Study study = study_library(puppet.library({
-        {"a", puppet.t_pose()},
-        {"b", puppet.gait({.direction = 180.0f})},
-        {"c", puppet.gait({.speed = 0.6f, .direction = -90.0f})},
-        {"d", puppet.gait({.speed = 0.8f, .crouch = 0.25f})},
-        {"e", puppet.gait({.speed = 2.4f, .period = 0.75f, .duty = 0.38f})},
-        {"f", puppet.gait(running)},
-        {"g", puppet.gait({})},
-        {"h", puppet.idle()},
-        {"i", puppet.gait({.direction = 45.0f})},
+    const Mannequin mannequin({.is_nameless = true});
+    const Analysis analysis = analyse_with_roles(mannequin.sources({
+        {"a", mannequin.t_pose()},
+        {"b", mannequin.gait({.direction = 180.0f})},
+        {"c", mannequin.gait({.speed = 0.6f, .direction = -90.0f})},
+        {"d", mannequin.gait({.speed = 0.8f, .crouch = 0.25f})},
+        {"e", mannequin.gait({.speed = 2.4f, .period = 0.75f, .duty = 0.38f})},
+        {"f", mannequin.gait(running)},
+        {"g", mannequin.gait({})},
+        {"h", mannequin.idle()},
+        {"i", mannequin.gait({.direction = 45.0f})},
     }));
-    EXPECT_THAT(study.roles, ElementsAre(Role{"idle", "h"}, Role{"walk", "g"}, Role{"jog", "e"}, Role{"run", "f"},
+    EXPECT_THAT(analysis.roles, ElementsAre(Role{"idle", "h"}, Role{"walk", "g"}, Role{"jog", "e"}, Role{"run", "f"},
                                          Role{"walk_back", "b"}, Role{"strafe_right", "c"},
                                          Role{"walk_forward_left", "i"}, Role{"crouch_walk", "d"}));
 }
 
 TEST(Roles, TakeANamelessBriskWalkWhoseFeetLiftEarly) {
-    const Puppet puppet({});
-    const RawClip brisk = puppet.gait({.speed = 2.0f, .period = 0.9f, .duty = 0.38f});
-    const RawClip run = puppet.gait({.speed = 5.0f, .period = 0.6f, .duty = 0.22f});
-    EXPECT_THAT(study_library(puppet.library({{"a", run}, {"b", brisk}})).roles,
+    const Mannequin mannequin({});
+    const RawClip brisk = mannequin.gait({.speed = 2.0f, .period = 0.9f, .duty = 0.38f});
+    const RawClip run = mannequin.gait({.speed = 5.0f, .period = 0.6f, .duty = 0.22f});
+    EXPECT_THAT(analyse_with_roles(mannequin.sources({{"a", run}, {"b", brisk}})).roles,
                 testing::IsSupersetOf({Role{"walk", "b"}, Role{"run", "a"}}));
 }
 
 TEST(Roles, PreferAJogToASprintThatNobodyKeepsUp) {
-    const Puppet puppet({});
-    const auto run_beside_sprint_at = [&puppet](float speed) {
-        const RawClip jog = puppet.gait({.speed = 3.0f, .period = 0.75f, .duty = 0.3f});
-        const RawClip sprint = puppet.gait({.speed = speed, .period = 0.6f, .duty = 1.1f / speed});
-        return study_library(puppet.library({{"Jog", jog}, {"Sprint", sprint}})).roles;
+    const Mannequin mannequin({});
+    const auto run_beside_sprint_at = [&mannequin](float speed) {
+        const RawClip jog = mannequin.gait({.speed = 3.0f, .period = 0.75f, .duty = 0.3f});
+        const RawClip sprint = mannequin.gait({.speed = speed, .period = 0.6f, .duty = 1.1f / speed});
+        return analyse_with_roles(mannequin.sources({{"Jog", jog}, {"Sprint", sprint}})).roles;
     };
     EXPECT_THAT(run_beside_sprint_at(4.5f), testing::Contains(Role{"run", "Sprint"}));
     EXPECT_THAT(run_beside_sprint_at(8.0f), testing::Contains(Role{"run", "Jog"}));
 }
 
 TEST(Roles, PreferPlainNamesButNotOverTheMotion) {
-    const Puppet puppet({});
-    const auto library = puppet.library({{"Walk", puppet.gait({.direction = 180.0f})},
-                                         {"Idle", puppet.t_pose()},
-                                         {"Walk_Injured", puppet.gait({})},
-                                         {"Walk_Fwd", puppet.gait({})},
-                                         {"Torch_Idle", puppet.idle()},
-                                         {"Idle_Loop", puppet.idle()}});
-    const Study study = study_library(library);
-    EXPECT_EQ(study.role("walk"), "Walk_Fwd");
-    EXPECT_EQ(study.role("idle"), "Idle_Loop");
-    EXPECT_EQ(study_library(library, {.roles = {{"walk", "Walk_Injured"}}}).role("walk"), "Walk_Injured");
-    EXPECT_THROW((void)study_library(library, {.roles = {{"walk", "Stroll"}}}), SpecError);
+    const Mannequin mannequin({});
+    const auto sources = mannequin.sources({{"Walk", mannequin.gait({.direction = 180.0f})},
+                                         {"Idle", mannequin.t_pose()},
+                                         {"Walk_Injured", mannequin.gait({})},
+                                         {"Walk_Fwd", mannequin.gait({})},
+                                         {"Torch_Idle", mannequin.idle()},
+                                         {"Idle_Loop", mannequin.idle()}});
+    const Analysis analysis = analyse_with_roles(sources);
+    EXPECT_EQ(analysis.role("walk"), "Walk_Fwd");
+    EXPECT_EQ(analysis.role("idle"), "Idle_Loop");
+    EXPECT_EQ(analyse_with_roles(sources, {.roles = {{"walk", "Walk_Injured"}}}).role("walk"), "Walk_Injured");
+    EXPECT_THROW((void)analyse_with_roles(sources, {.roles = {{"walk", "Stroll"}}}), SpecError);
 }
 
 TEST(Roles, GetStandInsWithANotice) {
-    const Puppet puppet({});
-    const Study study = study_library(puppet.library({{"T", puppet.t_pose()}, {"a", puppet.gait({})}}));
-    EXPECT_EQ(study.role("run"), "a");
-    EXPECT_THAT(study.problems, notice("no run was found"));
-    EXPECT_THAT(study.problems, notice("no idle was found"));
-    const RawClip idle = prepare_clip(study, study.find_clip(study.role("idle"))).raw;
-    EXPECT_LT(position_in(study.skeleton, idle, 0, puppet.joint("wrist_l")).y, 0.9f);
-    EXPECT_NEAR(position_in(study.skeleton, idle, 0, puppet.joint("ankle_l")).z,
-                position_in(study.skeleton, idle, 0, puppet.joint("ankle_r")).z, 0.02f);
+    const Mannequin mannequin({});
+    const Analysis analysis = analyse_with_roles(mannequin.sources({{"T", mannequin.t_pose()}, {"a", mannequin.gait({})}}));
+    EXPECT_EQ(analysis.role("run"), "a");
+    EXPECT_THAT(analysis.problems, notice("no run was found"));
+    EXPECT_THAT(analysis.problems, notice("no idle was found"));
+    const RawClip idle = prepare_clip(analysis, analysis.find_clip(analysis.role("idle"))).raw;
+    EXPECT_LT(position_in(analysis.skeleton, idle, 0, mannequin.joint("wrist_l")).y, 0.9f);
+    EXPECT_NEAR(position_in(analysis.skeleton, idle, 0, mannequin.joint("ankle_l")).z,
+                position_in(analysis.skeleton, idle, 0, mannequin.joint("ankle_r")).z, 0.02f);
 }
 
-glm::vec3 direction(const Puppet& puppet, const RawClip& clip, int frame, const std::string& from,
+glm::vec3 direction(const Mannequin& mannequin, const RawClip& clip, int frame, const std::string& from,
                     const std::string& to) {
-    const std::vector<Affine> pose = to_model_space(puppet.skeleton(), clip.pose(frame));
-    return glm::normalize(pose[puppet.joint(to)].translation() - pose[puppet.joint(from)].translation());
+    const std::vector<Affine> pose = to_model_space(mannequin.skeleton(), clip.pose(frame));
+    return glm::normalize(pose[mannequin.joint(to)].translation() - pose[mannequin.joint(from)].translation());
 }
 
 TEST(Retargeting, GivesWhatTheTargetWouldHaveDoneItself) {
     const Stepping stepping{.travels = true};
-    const Puppet source({.has_odd_axes = true, .has_mesh = false, .arm_drop = 45.0f, .facing = 180.0f, .size = 40.0f});
+    const Mannequin source({.has_odd_axes = true, .has_mesh = false, .arm_drop = 45.0f, .facing = 180.0f, .size = 40.0f});
     for (int convention = 0; convention <= static_cast<int>(Convention::blender_ik); ++convention) {
         SCOPED_TRACE(convention);
-        const Puppet target({.convention = static_cast<Convention>(convention),
+        const Mannequin target({.convention = static_cast<Convention>(convention),
                              .is_nameless = convention == 0,
                              .facing = 90.0f,
                              .size = 0.7f});
-        const auto library = target.library();
-        source.lend(*library, "walk", source.gait(stepping));
-        const Study study = study_library(library);
-        EXPECT_TRUE(study.clips[0].is_retargeted);
-        EXPECT_NEAR(study.clips[0].facts.speed, 0.7f * 1.2f, 0.005f);
+        const auto sources = target.sources();
+        source.lend(*sources, "walk", source.gait(stepping));
+        const Analysis analysis = analyse_with_roles(sources);
+        EXPECT_TRUE(analysis.clips[0].is_retargeted);
+        EXPECT_NEAR(analysis.clips[0].facts.speed, 0.7f * 1.2f, 0.005f);
 
         const RawClip expected = target.gait(stepping);
-        const RawClip actual = authored_clip(study, 0);
+        const RawClip actual = authored_clip(analysis, 0);
         for (const char* part :
              {"hips", "head", "knee_l", "ankle_r", "toe_r", "elbow_l", "wrist_r", "Thumb1_l", "Pinky3_r"}) {
             for (const int frame : {0, 17, 44}) {
@@ -328,21 +328,21 @@ TEST(Retargeting, ToItselfChangesNothing) {
         for (const bool is_renamed : {false, true}) {
             SCOPED_TRACE(testing::Message() << convention << (is_renamed ? ", renamed" : ""));
             Build build{.convention = static_cast<Convention>(convention), .has_odd_axes = true, .arm_drop = 45.0f};
-            const Puppet puppet(build);
+            const Mannequin mannequin(build);
             // Every joint slides, turns and stretches: twist joints and IK targets too.
-            RawClip walk = puppet.gait({.travels = true});
+            RawClip walk = mannequin.gait({.travels = true});
             for (Transform& joint : walk.pose(20)) {
                 joint = {joint.translation + wobble(), joint.rotation * from_rotation_vector(wobble()),
                          joint.scale + wobble()};
             }
-            const auto library = puppet.library();
+            const auto sources = mannequin.sources();
             build.is_nameless = is_renamed;
-            Puppet(build).lend(*library, "walk", walk);
-            const Study study = study_library(library);
-            ASSERT_TRUE(study.clips[0].is_retargeted);
-            const RawClip copy = authored_clip(study, 0);
+            Mannequin(build).lend(*sources, "walk", walk);
+            const Analysis analysis = analyse_with_roles(sources);
+            ASSERT_TRUE(analysis.clips[0].is_retargeted);
+            const RawClip copy = authored_clip(analysis, 0);
             for (int joint = 0; joint < walk.joint_count; ++joint) {
-                SCOPED_TRACE(puppet.skeleton().names[joint]);
+                SCOPED_TRACE(mannequin.skeleton().names[joint]);
                 EXPECT_TRUE(near(copy.pose(20)[joint].translation, walk.pose(20)[joint].translation));
                 EXPECT_TRUE(near(copy.pose(20)[joint].scale, walk.pose(20)[joint].scale));
                 EXPECT_LT(degrees_between(copy.pose(20)[joint].rotation, walk.pose(20)[joint].rotation), 0.05f);
@@ -352,8 +352,8 @@ TEST(Retargeting, ToItselfChangesNothing) {
 }
 
 TEST(Retargeting, KnowsItsOwnSkeletonRenamedPosedAndWrapped) {
-    const Puppet target({.convention = Convention::unreal, .has_odd_axes = true});
-    const Puppet source({.convention = Convention::unreal, .is_nameless = true, .has_odd_axes = true});
+    const Mannequin target({.convention = Convention::unreal, .has_odd_axes = true});
+    const Mannequin source({.convention = Convention::unreal, .is_nameless = true, .has_odd_axes = true});
     RawClip run = source.gait(running);
     run.pose(10)[source.joint("wrist_l")].translation *= 1.3f;
     run.pose(10)[source.joint("forearm_twist_l")].rotation = turn(30.0f, left_axis);
@@ -374,9 +374,9 @@ TEST(Retargeting, KnowsItsOwnSkeletonRenamedPosedAndWrapped) {
         for (int joint = 0; joint < run.joint_count; ++joint) clip.pose(frame)[joint + 1] = unwrap(frame, joint);
     }
 
-    const auto library = target.library();
-    library->clips.push_back({"run", "run", "run.fbx", clip, std::make_shared<const Skeleton>(wrapped)});
-    const RawClip copy = authored_clip(study_library(library), 0);
+    const auto sources = target.sources();
+    sources->clips.push_back({"run", "run", "run.fbx", clip, std::make_shared<const Skeleton>(wrapped)});
+    const RawClip copy = authored_clip(analyse_with_roles(sources), 0);
     for (int joint = 0; joint < run.joint_count; ++joint) {
         SCOPED_TRACE(target.skeleton().names[joint]);
         EXPECT_TRUE(
@@ -386,48 +386,48 @@ TEST(Retargeting, KnowsItsOwnSkeletonRenamedPosedAndWrapped) {
 }
 
 TEST(Retargeting, TakesASkeletonScaledAtItsRootForAnother) {
-    const Puppet puppet({});
-    Skeleton giant = puppet.skeleton();
-    RawClip walk = puppet.gait({.travels = true});
+    const Mannequin mannequin({});
+    Skeleton giant = mannequin.skeleton();
+    RawClip walk = mannequin.gait({.travels = true});
     const RawClip expected = walk;
     const Transform doubled{.scale = glm::vec3(2.0f)};
-    transform_roots(puppet.skeleton(), doubled, giant.rest);
+    transform_roots(mannequin.skeleton(), doubled, giant.rest);
     for (int frame = 0; frame < walk.frame_count; ++frame) transform_roots(giant, doubled, walk.pose(frame));
-    const auto library = puppet.library();
-    library->clips.push_back({"walk", "walk", "walk.fbx", walk, std::make_shared<const Skeleton>(giant)});
-    const int head = puppet.joint("head");
-    EXPECT_TRUE(near(position_in(puppet.skeleton(), authored_clip(study_library(library), 0), 17, head),
-                     position_in(puppet.skeleton(), expected, 17, head), 1e-3f));
+    const auto sources = mannequin.sources();
+    sources->clips.push_back({"walk", "walk", "walk.fbx", walk, std::make_shared<const Skeleton>(giant)});
+    const int head = mannequin.joint("head");
+    EXPECT_TRUE(near(position_in(mannequin.skeleton(), authored_clip(analyse_with_roles(sources), 0), 17, head),
+                     position_in(mannequin.skeleton(), expected, 17, head), 1e-3f));
 }
 
 TEST(Retargeting, ToAnotherSizeKeepsBoneLengthsAndCopiesNamesakes) {
-    const Puppet source({.convention = Convention::unreal});
-    const Puppet target({.convention = Convention::unreal, .size = 0.8f});
+    const Mannequin source({.convention = Convention::unreal});
+    const Mannequin target({.convention = Convention::unreal, .size = 0.8f});
     const int twist = source.joint("forearm_twist_l");
     const int wrist = source.joint("wrist_l");
     RawClip walk = source.gait({});
     walk.pose(20)[twist].rotation = turn(30.0f, left_axis);
     walk.pose(20)[wrist].translation *= 1.2f;
-    const auto library = target.library();
-    source.lend(*library, "walk", walk);
-    const RawClip moved = authored_clip(study_library(library), 0);
+    const auto sources = target.sources();
+    source.lend(*sources, "walk", walk);
+    const RawClip moved = authored_clip(analyse_with_roles(sources), 0);
     EXPECT_LT(degrees_between(moved.pose(20)[twist].rotation, walk.pose(20)[twist].rotation), 0.05f);
     EXPECT_TRUE(near(moved.pose(20)[wrist].translation, target.skeleton().rest[wrist].translation));
 }
 
 TEST(Retargeting, KeepsFeetPlantedAndLimbsAlignedOnOtherProportions) {
-    const Puppet source({.has_mesh = false});
-    const Puppet target(
+    const Mannequin source({.has_mesh = false});
+    const Mannequin target(
         {.convention = Convention::unreal, .has_odd_axes = true, .arm_drop = 45.0f, .thigh = 0.31f, .shin = 0.29f});
     const RawClip walk = source.gait({});
-    const auto library = target.library();
-    source.lend(*library, "walk", walk);
-    const Study study = study_library(library);
-    const PreparedClip prepared = prepare_clip(study, 0);
+    const auto sources = target.sources();
+    source.lend(*sources, "walk", walk);
+    const Analysis analysis = analyse_with_roles(sources);
+    const PreparedClip prepared = prepare_clip(analysis, 0);
     EXPECT_NEAR(prepared.facts.speed, 1.2f * 0.6f / 0.84f, 0.005f);
-    EXPECT_LT(worst_slide(study, prepared), 0.01f);
+    EXPECT_LT(worst_slide(analysis, prepared), 0.01f);
 
-    const RawClip moved = authored_clip(study, 0);
+    const RawClip moved = authored_clip(analysis, 0);
     const auto at = [&](const char* part) { return position_in(target.skeleton(), moved, 18, target.joint(part)); };
     EXPECT_NEAR(at("ankle_l").y, 0.08f, 1e-3f);
     EXPECT_TRUE(near(at("ik_foot_l"), at("ankle_l")));
@@ -442,14 +442,14 @@ TEST(Retargeting, KeepsFeetPlantedAndLimbsAlignedOnOtherProportions) {
 }
 
 TEST(Retargeting, SeesThroughASourceWhoseRestPoseIsItsFirstFrame) {
-    const Puppet source({.convention = Convention::unreal, .has_odd_axes = true, .has_mesh = false});
-    const Puppet target({});
+    const Mannequin source({.convention = Convention::unreal, .has_odd_axes = true, .has_mesh = false});
+    const Mannequin target({});
     const RawClip run = source.gait(running);
     Skeleton posed = source.skeleton();
     posed.rest.assign(run.pose(0).begin(), run.pose(0).end());
-    const auto library = target.library();
-    library->clips.push_back({"run", "run", "run.fbx", run, std::make_shared<const Skeleton>(posed)});
-    const RawClip actual = authored_clip(study_library(library), 0);
+    const auto sources = target.sources();
+    sources->clips.push_back({"run", "run", "run.fbx", run, std::make_shared<const Skeleton>(posed)});
+    const RawClip actual = authored_clip(analyse_with_roles(sources), 0);
     const RawClip expected = target.gait(running);
     for (const char* part : {"head", "knee_l", "toe_l", "toe_r", "wrist_l", "Index3_r"}) {
         EXPECT_TRUE(near(position_in(target.skeleton(), actual, 10, target.joint(part)),
@@ -459,50 +459,50 @@ TEST(Retargeting, SeesThroughASourceWhoseRestPoseIsItsFirstFrame) {
 }
 
 TEST(Retargeting, FollowsAnEditedMap) {
-    const Puppet source({});
-    const Puppet target({.convention = Convention::unreal});
-    const auto library = target.library();
-    source.lend(*library, "walk", source.gait({}));
-    EXPECT_THAT(study_library(library).retarget_maps.at(0).pairs,
+    const Mannequin source({});
+    const Mannequin target({.convention = Convention::unreal});
+    const auto sources = target.sources();
+    source.lend(*sources, "walk", source.gait({}));
+    EXPECT_THAT(analyse_with_roles(sources).retarget_maps.at(0).pairs,
                 Contains(JointPairSpec{"calf_l", "mixamorig:LeftLeg"}));
 
-    const Study study = study_library(library, {.retarget = {{"lowerarm_l", ""}}});
+    const Analysis analysis = analyse_with_roles(sources, {.retarget = {{"lowerarm_l", ""}}});
     const int elbow = target.joint("elbow_l");
-    EXPECT_EQ(authored_clip(study, 0).pose(9)[elbow].rotation, target.skeleton().rest[elbow].rotation);
-    EXPECT_THROW((void)study_library(library, {.retarget = {{"no such joint", ""}}}), SpecError);
+    EXPECT_EQ(authored_clip(analysis, 0).pose(9)[elbow].rotation, target.skeleton().rest[elbow].rotation);
+    EXPECT_THROW((void)analyse_with_roles(sources, {.retarget = {{"no such joint", ""}}}), SpecError);
 }
 
 TEST(Borrowing, FillsOnlyWhatAHumanoidLacks) {
-    const Puppet lender({});
-    auto lent = lender.library(
+    const Mannequin lender({});
+    auto lent = lender.sources(
         {{"idle", lender.idle()}, {"walk", lender.gait({})}, {"run", lender.gait(running)}, {"bow", lender.idle()}});
     int loads = 0;
     const Lender lend = [&] {
         ++loads;
         return lent;
     };
-    const Puppet target({.convention = Convention::biped, .size = 0.5f});
-    Study study = study_library(target.library({{"run", target.gait({})}}), {.roles = {{"walk", "run"}}}, lend);
-    EXPECT_THAT(study.roles, ElementsAre(Role{"idle", "idle"}, Role{"walk", "run"}, Role{"run", "run (borrowed)"}));
-    EXPECT_NEAR(study.clips[2].facts.speed, 1.75f, 0.01f);
-    EXPECT_THAT(study.problems, notice("borrowed"));
-    EXPECT_THAT(borrow_clips(study, lent, {"bow", "run", "fly", "bow"}), ElementsAre(3, 2, -1, 3));
+    const Mannequin target({.convention = Convention::biped, .size = 0.5f});
+    Analysis analysis = analyse_with_roles(target.sources({{"run", target.gait({})}}), {.roles = {{"walk", "run"}}}, lend);
+    EXPECT_THAT(analysis.roles, ElementsAre(Role{"idle", "idle"}, Role{"walk", "run"}, Role{"run", "run (borrowed)"}));
+    EXPECT_NEAR(analysis.clips[2].facts.speed, 1.75f, 0.01f);
+    EXPECT_THAT(analysis.problems, notice("borrowed"));
+    EXPECT_THAT(borrow_clips(analysis, lent, {"bow", "run", "fly", "bow"}), ElementsAre(3, 2, -1, 3));
 
-    (void)study_library(lent, {}, lend);
+    (void)analyse_with_roles(lent, {}, lend);
     EXPECT_EQ(loads, 1);
 }
 
 TEST(RootMotion, TakesTheRiseOfAClimbWhenAsked) {
-    const Puppet puppet({});
-    const Study study = study_library(puppet.library({{"climb", puppet.glide({0.0f, 1.5f, 0.5f}, 0.0f)}}));
+    const Mannequin mannequin({});
+    const Analysis analysis = analyse_with_roles(mannequin.sources({{"climb", mannequin.glide({0.0f, 1.5f, 0.5f}, 0.0f)}}));
     const auto hips_rise = [&](const PreparedClip& clip) {
         const auto height = [&](int frame) {
-            return position_in(study.skeleton, clip.raw, frame, puppet.joint("hips")).y;
+            return position_in(analysis.skeleton, clip.raw, frame, mannequin.joint("hips")).y;
         };
         return height(clip.raw.frame_count - 1) - height(0);
     };
-    EXPECT_NEAR(hips_rise(prepare_clip(study, 0, {.loop = false})), 1.5f, 0.01f);
-    const PreparedClip climb = prepare_clip(study, 0, {.loop = false, .vertical = true});
+    EXPECT_NEAR(hips_rise(prepare_clip(analysis, 0, {.loop = false})), 1.5f, 0.01f);
+    const PreparedClip climb = prepare_clip(analysis, 0, {.loop = false, .vertical = true});
     EXPECT_NEAR(hips_rise(climb), 0.0f, 0.01f);
     EXPECT_TRUE(near(climb.clip.root_at(climb.clip.duration).position, {0.0f, 1.5f, 0.5f}, 0.01f));
 }

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "data/maths.h"
+#include "sinew/maths.h"
 
 namespace sinew::test {
 

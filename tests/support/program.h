@@ -6,7 +6,7 @@
 
 #include <sys/wait.h>
 
-#include "platform/folders.h"
+#include "anim/platform/folders.h"
 #include "tests/support/temp_folder.h"
 
 namespace sinew::test {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "data/maths.h"
+#include "sinew/maths.h"
 #include "sinew/instance.h"
 
 namespace sinew::test {

@@ -2,7 +2,7 @@
 
 #include <filesystem>
 
-#include "platform/folders.h"
+#include "anim/platform/folders.h"
 
 namespace sinew::test {
 

@@ -12,7 +12,7 @@
 #include <unistd.h>
 #include <nlohmann/json.hpp>
 
-#include "platform/folders.h"
+#include "anim/platform/folders.h"
 
 namespace sinew::test {
 namespace {

@@ -6,8 +6,8 @@
 #include "app/viewer/editing/graph_edits.h"
 #include "app/viewer/editing/state_layout.h"
 #include "app/viewer/preferences.h"
-#include "build/document/character_file.h"
-#include "graph/character_parts.h"
+#include "project/file/syntax.h"
+#include "sinew/description.h"
 #include "tests/support/temp_folder.h"
 
 namespace sinew::test {
@@ -23,7 +23,7 @@ NodeSpec& machine_of(Editor& editor) {
 }
 
 float playing_duration(const Editor& editor) {
-    return parts_of(editor.project()->character).graph.layers.at(0).root.transitions.at(0).duration;
+    return editor.project()->character.description().graph.layers.at(0).root.transitions.at(0).duration;
 }
 
 void set_duration(Editor& editor, float seconds, bool goes_on = false) {
@@ -82,7 +82,7 @@ TEST(Editor, KeepsUnknownFieldsAndEditsThroughReloads) {
     editor.undo();
     editor.save(inputs.front());
     EXPECT_THAT(folder.read("hero.sinew.json"), HasSubstr("rigging"));
-    EXPECT_EQ(read_document(inputs.front()).graph.layers.at(0).root.transitions.at(0).duration, 1.5f);
+    EXPECT_EQ(read_character_file(inputs.front()).graph.layers.at(0).root.transitions.at(0).duration, 1.5f);
 }
 
 TEST(GraphEdits, LeaveAGraphThatBuilds) {

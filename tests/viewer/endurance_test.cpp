@@ -4,8 +4,8 @@
 #include <gmock/gmock.h>
 #include <malloc.h>
 
-#include "build/document/character_file.h"
-#include "platform/folders.h"
+#include "project/file/syntax.h"
+#include "anim/platform/folders.h"
 #include "renderer/offscreen.h"
 #include "tests/viewer/windowless_viewer.h"
 
@@ -47,7 +47,7 @@ protected:
             for (int save = 0; save < 6; ++save) {
                 play_ten_seconds();
                 document.graph.layers.at(0).root.transitions.at(0).duration = 0.1f * static_cast<float>(save + 1);
-                ASSERT_EQ(change_file("hero.sinew.json", format_document(document), 0.0).text, "Reloaded.");
+                ASSERT_EQ(change_file("hero.sinew.json", format_character_file(document), 0.0).text, "Reloaded.");
             }
             if (minute % 10 == 5) {
                 ASSERT_EQ(change_file("rig/walk.dae", folder.read("rig/walk.dae"), 0.0).text, "Reloaded.");
@@ -57,7 +57,7 @@ protected:
     }
 
     OffscreenRenderer offscreen;
-    Document document;
+    CharacterFile document;
 };
 
 TEST_F(Endurance, AnHourOfPlayWithReloadsHoldsNoMoreThanItsFirstTenMinutes) {

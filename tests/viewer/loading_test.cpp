@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "build/assemble/sources.h"
-#include "build/document/character_file.h"
-#include "platform/folders.h"
+#include "project/source_paths.h"
+#include "project/file/syntax.h"
+#include "anim/platform/folders.h"
 #include "tests/viewer/windowless_viewer.h"
 
 namespace sinew::test {

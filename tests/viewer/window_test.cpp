@@ -4,7 +4,7 @@
 
 #include "app/viewer/editing/graph_edits.h"
 #include "app/viewer/panels/panel.h"
-#include "build/document/character_file.h"
+#include "project/file/syntax.h"
 #include "tests/viewer/desktop.h"
 
 namespace sinew::test {
@@ -18,7 +18,7 @@ protected:
     void write_character_file() { ASSERT_EQ(run({"init", "-o", "hero.sinew.json"}), 0) << folder.read("command.log"); }
 
     [[nodiscard]] NodeSpec saved_machine() const {
-        return read_document(folder / "hero.sinew.json").graph.layers.at(0).root;
+        return read_character_file(folder / "hero.sinew.json").graph.layers.at(0).root;
     }
 
     [[nodiscard]] float saved_duration(const std::string& from, const std::string& to) const {
@@ -234,7 +234,7 @@ TEST_F(ViewerWindow, ConnectsStatesAndEditsAClipWithTheMouse) {
     EXPECT_GT(saved_duration("crouch", "run"), 0.0f);
     EXPECT_EQ(find_state(saved_machine(), "jump_land"), -1);
     // The idle lasts 8 s. Half of it is kept, and the event is a quarter of the way through that.
-    const Document saved = read_document(folder / "hero.sinew.json");
+    const CharacterFile saved = read_character_file(folder / "hero.sinew.json");
     const ClipSpec* idle = saved.find_clip("idle");
     ASSERT_TRUE(idle && idle->range && idle->events.size() == 1);
     EXPECT_NEAR(idle->range->y, 4.0f, 0.05f);
@@ -265,7 +265,7 @@ TEST_F(ViewerWindow, OffersEditsBackAfterBeingKilledAndAsksBeforeClosing) {
 
 TEST_F(ViewerWindow, FollowsTheFileOnDiskAndOutlivesBadOnes) {
     write_character_file();
-    Document document = read_document(folder / "hero.sinew.json");
+    CharacterFile document = read_character_file(folder / "hero.sinew.json");
     launch({"hero.sinew.json"});
     key_down("w");
     wait_for_weight("walk");
@@ -275,7 +275,7 @@ TEST_F(ViewerWindow, FollowsTheFileOnDiskAndOutlivesBadOnes) {
     const std::string odd_name = "%s%n##走路";
     NodeSpec& machine = document.graph.layers.at(0).root;
     ASSERT_TRUE(rename_state(machine, find_state(machine, "run"), odd_name));
-    folder.write("hero.sinew.json", format_document(document));
+    folder.write("hero.sinew.json", format_character_file(document));
     find("Transitions/" + odd_name);
     EXPECT_FALSE(shows("Status/Dismiss"));
     EXPECT_EQ(last_frame().state, "walk");
@@ -335,7 +335,7 @@ TEST_F(ViewerWindow, PreviewsClipsAssignsARoleAndSavesPictures) {
     click("Clips/Role…");
     click("Popup/idle");
     save();
-    EXPECT_EQ(read_document(folder / "hero.sinew.json").role("idle"), "bow");
+    EXPECT_EQ(read_character_file(folder / "hero.sinew.json").role("idle"), "bow");
 
     press("F12");
     click("Clips/Sheet");

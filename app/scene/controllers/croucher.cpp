@@ -4,7 +4,7 @@
 
 #include "app/scene/actor.h"
 #include "app/scene/input.h"
-#include "build/assemble/cast.h"
+#include "sinew/description.h"
 
 namespace sinew {
 

@@ -5,9 +5,9 @@
 
 #include "app/scene/actor.h"
 #include "app/scene/input.h"
-#include "build/assemble/cast.h"
-#include "data/maths.h"
-#include "post/foot.h"
+#include "sinew/description.h"
+#include "sinew/maths.h"
+#include "modifiers/foot.h"
 
 namespace sinew {
 namespace {
@@ -21,7 +21,7 @@ float cross(glm::vec2 first, glm::vec2 second) noexcept {
 void Directional::fit(const Project& project) {
     speeds_ = gait_speeds(project);
     clip_velocities_.clear();
-    for (const RoleSpec& role : project.document.roles) {
+    for (const RoleSpec& role : project.resolved.roles) {
         const Clip* clip = role_clip(project, role.name);
         if (clip && !clip->foot_downs.empty() && !role.name.starts_with("crouch")) {
             clip_velocities_.push_back(cast_of(project).rate(*clip) * clip->velocity());
@@ -68,7 +68,7 @@ void Directional::pivot(Actor& actor, const Input& input, float view_heading, fl
 
 void Directional::circle(Actor& actor, const Input& input, const glm::vec3& target, float seconds) {
     const glm::vec3 offset = target - actor.position();
-    const float reach = actor.parts().body.hip_height;
+    const float reach = actor.description().body.hip_height;
     const float distance = std::hypot(offset.x, offset.z);
     const float bearing = distance > 0.1f * reach ? std::atan2(offset.x, offset.z) : actor.placement().heading;
     turner_.face(actor, bearing, seconds);

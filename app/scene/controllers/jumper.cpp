@@ -6,9 +6,9 @@
 
 #include "app/scene/actor.h"
 #include "app/scene/input.h"
-#include "build/assemble/project_helpers.h"
-#include "data/maths.h"
-#include "data/raw_clip.h"
+#include "sinew/project.h"
+#include "sinew/maths.h"
+#include "sinew/clip.h"
 
 namespace sinew {
 namespace {
@@ -19,10 +19,10 @@ constexpr float patience = 0.15f;      // How long a key press, or a trigger, wa
 constexpr float landing_drag = 12.0f;  // Per second.
 constexpr float running_drag = 2.0f;
 
-float lowest_foot(const CharacterParts& parts, std::span<const Transform> local_pose) {
-    const std::vector<Affine> pose = to_model_space(parts.skeleton, local_pose);
+float lowest_foot(const Description& description, std::span<const Transform> local_pose) {
+    const std::vector<Affine> pose = to_model_space(description.skeleton, local_pose);
     float lowest = std::numeric_limits<float>::max();
-    for (const Leg& leg : parts.body.legs) {
+    for (const Leg& leg : description.body.legs) {
         if (leg.ankle == no_joint) continue;
         lowest = std::min(
             {lowest, transform_point(pose[leg.ankle], leg.heel).y, transform_point(pose[leg.ankle], leg.tip).y});
@@ -33,17 +33,17 @@ float lowest_foot(const CharacterParts& parts, std::span<const Transform> local_
 }  // namespace
 
 float takeoff_time(const Project& project, int clip) {
-    const CharacterParts& parts = parts_of(project.character);
+    const Description& description = project.character.description();
     const RawClip raw = raw_clip(project, clip);
-    const float clear = lowest_foot(parts, raw.pose(0)) + 0.03f * parts.body.hip_height;
+    const float clear = lowest_foot(description, raw.pose(0)) + 0.03f * description.body.hip_height;
     for (int frame = 1; frame < raw.frame_count; ++frame) {
-        if (lowest_foot(parts, raw.pose(frame)) > clear) return raw.time_of(frame - 1);
+        if (lowest_foot(description, raw.pose(frame)) > clear) return raw.time_of(frame - 1);
     }
     return raw.duration;
 }
 
 void Jumper::fit(const Project& project) {
-    height = 0.28f * parts_of(project.character).body.height;
+    height = 0.28f * project.character.description().body.height;
     const Clip* start = role_clip(project, "jump_start");
     wind_up = 0.0f;
     if (!start) return;

@@ -5,9 +5,8 @@
 
 #include "app/scene/actor.h"
 #include "app/scene/input.h"
-#include "build/body/geometry.h"
-#include "data/maths.h"
-#include "post/easing.h"
+#include "analysis/body/geometry.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {

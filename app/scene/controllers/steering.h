@@ -2,7 +2,7 @@
 
 #include <glm/vec2.hpp>
 
-#include "build/assemble/project_helpers.h"
+#include "sinew/project.h"
 
 // What the controllers share.
 namespace sinew {

@@ -6,17 +6,17 @@
 #include <fmt/core.h>
 
 #include "app/scene/crowd/in_parallel.h"
-#include "data/limits.h"
-#include "data/maths.h"
-#include "graph/character_parts.h"
-#include "graph/inspect.h"
+#include "sinew/limits.h"
+#include "sinew/maths.h"
+#include "sinew/description.h"
+#include "sinew/inspect.h"
 #include "sinew/error.h"
 #include "sinew/ik.h"
 
 namespace sinew {
 namespace {
 
-// Lengths are in multiples of `Wardrobe::room`.
+// Lengths are in multiples of `Assets::room`.
 constexpr float area_each = 2.0f;
 constexpr float clearing = 1.2f;  // Left empty in the middle at the start.
 constexpr float own_radius = 0.2f;
@@ -25,16 +25,16 @@ constexpr float abreast = 0.42f;
 constexpr double thought_seconds = 0.2;
 constexpr std::size_t parties_in_a_task = 128;
 
-int party_size(Dice& dice) {
-    const float luck = dice.roll();
+int party_size(Rng& rng) {
+    const float luck = rng.uniform();
     return luck < 0.8f ? 1 : 2 + static_cast<int>(luck > 0.94f);
 }
 
 /// Whether the two would look the same as sprites.
-bool moves_alike(const CharacterParts& a, const CharacterParts& b) {
+bool moves_alike(const Description& a, const Description& b) {
     const auto samples = [](const Clip& clip) { return clip.samples.get(); };
-    const auto states = [](const CharacterParts& parts) {
-        return parts.graph.layers.empty() ? std::vector<NodeSpec>() : parts.graph.layers[0].root.children;
+    const auto states = [](const Description& description) {
+        return description.graph.layers.empty() ? std::vector<NodeSpec>() : description.graph.layers[0].root.children;
     };
     return a.model == b.model && std::ranges::equal(a.clips, b.clips, {}, samples, samples) && states(a) == states(b);
 }
@@ -51,29 +51,29 @@ Crowd::Crowd(const Character& character, const GaitSpeeds& speeds, int size) {
 
     // A sunflower's spiral spaces the parties evenly, with no rows to catch the eye.
     constexpr float golden_angle = 2.39996323f;
-    for (Dice dice; std::ssize(members_) < size;) {
+    for (Rng rng; std::ssize(members_) < size;) {
         const int placed = static_cast<int>(members_.size());
         const float distance = std::sqrt(clearing * clearing + placed * area_each / pi);
         const auto angle = static_cast<float>(std::fmod(double{golden_angle} * parties_.size(), 2.0 * pi));
-        const int count = std::min(party_size(dice), size - placed);
-        add_party(character, count, distance * glm::vec2(std::sin(angle), std::cos(angle)), {dice.state * dice.state});
+        const int count = std::min(party_size(rng), size - placed);
+        add_party(character, count, distance * glm::vec2(std::sin(angle), std::cos(angle)), {rng.state * rng.state});
     }
 }
 
-void Crowd::add_party(const Character& character, int size, glm::vec2 place, Dice dice) {
+void Crowd::add_party(const Character& character, int size, glm::vec2 place, Rng rng) {
     Party& party = parties_.emplace_back(Party{.first = static_cast<int>(members_.size()), .size = size});
-    party.placement = {wardrobe_->room * glm::vec3(place.x, 0.0f, place.y), dice.roll(-pi, pi)};
-    party.stagger = dice.roll();
+    party.placement = {assets_->room * glm::vec3(place.x, 0.0f, place.y), rng.uniform(-pi, pi)};
+    party.stagger = rng.uniform();
     party.next_thought = thought_seconds * party.stagger;
 
     // It is caught in the middle of whatever it is doing.
     Instance instance(character);
     set_foot_locking(instance, false);
-    const double head_start = dice.roll(1.5f, 5.5f);
-    const double phase = dice.roll();
-    party.mind = {.dice = dice, .course = party.placement.heading};
+    const double head_start = rng.uniform(1.5f, 5.5f);
+    const double phase = rng.uniform();
+    party.mind = {.rng = rng, .course = party.placement.heading};
     party.mind.choose(0.0);
-    party.mind.next_choice *= party.mind.dice.roll();
+    party.mind.next_choice *= party.mind.rng.uniform();
     if (speed_parameter_) instance.set(*speed_parameter_, speed_of(party));
     for (int step = 0; step < 2; ++step) instance.update(0.5 * head_start);
     seek_gait(instance, phase);
@@ -82,8 +82,8 @@ void Crowd::add_party(const Character& character, int size, glm::vec2 place, Dic
 }
 
 void Crowd::rebind(const Character& character, const GaitSpeeds& speeds) {
-    if (members_.empty() || !moves_alike(parts_of(members_[0].character()), parts_of(character))) {
-        wardrobe_ = std::make_shared<Wardrobe>(character, speeds);
+    if (members_.empty() || !moves_alike(members_[0].character().description(), character.description())) {
+        assets_ = std::make_shared<Assets>(character, speeds);
     }
     speeds_ = speeds;
     speed_parameter_ = character.find_parameter("speed");
@@ -100,20 +100,20 @@ float Crowd::speed_of(const Party& party) const noexcept {
 }
 
 float Crowd::half_width_of(const Party& party) const noexcept {
-    return 0.5f * abreast * wardrobe_->room * (party.size - 1);
+    return 0.5f * abreast * assets_->room * (party.size - 1);
 }
 
 Footing Crowd::footing_of(const Party& party) const noexcept {
     const Placement& at = party.placement;
-    return {.place = glm::vec2(at.position.x, at.position.z) / wardrobe_->room,
-            .velocity = glm::vec2(std::sin(at.heading), std::cos(at.heading)) * (speed_of(party) / wardrobe_->room),
-            .radius = own_radius + half_width_of(party) / wardrobe_->room,
+    return {.place = glm::vec2(at.position.x, at.position.z) / assets_->room,
+            .velocity = glm::vec2(std::sin(at.heading), std::cos(at.heading)) * (speed_of(party) / assets_->room),
+            .radius = own_radius + half_width_of(party) / assets_->room,
             .party = party.first};
 }
 
 Placement Crowd::placement_of(const Party& party, int rank) const noexcept {
     if (party.size == 1) return party.placement;
-    return party.placement * Placement{left_axis * (wardrobe_->room * abreast * rank - half_width_of(party))};
+    return party.placement * Placement{left_axis * (assets_->room * abreast * rank - half_width_of(party))};
 }
 
 void Crowd::take_census(const std::optional<glm::vec3>& bystander) {
@@ -121,7 +121,7 @@ void Crowd::take_census(const std::optional<glm::vec3>& bystander) {
     for (const Party& party : parties_) footings_.push_back(footing_of(party));
     if (bystander) {
         footings_.push_back(
-            {.place = glm::vec2(bystander->x, bystander->z) / wardrobe_->room, .radius = 2.5f * own_radius});
+            {.place = glm::vec2(bystander->x, bystander->z) / assets_->room, .radius = 2.5f * own_radius});
     }
     neighbourhood_.rebuild(footings_, square_radius_);
     census_time_ = time_;

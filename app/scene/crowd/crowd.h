@@ -7,7 +7,7 @@
 
 #include "app/scene/crowd/cycles.h"
 #include "app/scene/crowd/wander.h"
-#include "build/assemble/project_helpers.h"
+#include "sinew/project.h"
 
 namespace sinew {
 
@@ -71,10 +71,10 @@ private:
     };
 
     /// What is worked out once for a character, and shared by copies.
-    struct Wardrobe {
-        Wardrobe(const Character& character, const GaitSpeeds& speeds);
+    struct Assets {
+        Assets(const Character& character, const GaitSpeeds& speeds);
 
-        Costume costume;
+        InstancedModel instanced;
         std::array<SampledCycle, 3> cycles;  ///< Idle, walk and run.
         std::shared_ptr<const Flipbook> flipbook;
         Bounds swept;             ///< Around every pose and its shadow, at any heading.
@@ -83,7 +83,7 @@ private:
         bool has_morphs = false;  ///< They move, so members cannot be drawn by palette alone.
     };
 
-    void add_party(const Character& character, int size, glm::vec2 place, Dice dice);
+    void add_party(const Character& character, int size, glm::vec2 place, Rng rng);
     [[nodiscard]] float speed_of(const Party& party) const noexcept;
     [[nodiscard]] float half_width_of(const Party& party) const noexcept;
     [[nodiscard]] Footing footing_of(const Party& party) const noexcept;
@@ -98,12 +98,12 @@ private:
     void pose(const Sighting& sighting, int poses, std::span<Affine> palettes);
     void add_members(const Sighting& sighting, const CrowdView& view, CrowdBatch& batch, DrawList& list) const;
 
-    std::shared_ptr<const Wardrobe> wardrobe_;
+    std::shared_ptr<const Assets> assets_;
     GaitSpeeds speeds_;
     std::optional<ParameterId> speed_parameter_;
     std::vector<Instance> members_;
     std::vector<Party> parties_;
-    float square_radius_ = 0.0f;  ///< In multiples of `Wardrobe::room`.
+    float square_radius_ = 0.0f;  ///< In multiples of `Assets::room`.
     double time_ = 0.0;
 
     Neighbourhood neighbourhood_;

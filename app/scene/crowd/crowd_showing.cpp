@@ -7,7 +7,7 @@
 #include "app/scene/actor.h"
 #include "app/scene/crowd/crowd.h"
 #include "app/scene/crowd/in_parallel.h"
-#include "data/maths.h"
+#include "sinew/maths.h"
 #include "graph/instance_access.h"
 #include "renderer/flipbook.h"
 
@@ -17,7 +17,7 @@ namespace {
 constexpr int as_sprite = detail_levels;
 
 /// By level: the least share of the view's height that a member fills, and how often it is evaluated.
-constexpr std::array<float, detail_levels> least_share{0.8f, 0.36f, 0.19f, 0.115f};
+constexpr std::array<float, detail_levels> min_share{0.8f, 0.36f, 0.19f, 0.115f};
 constexpr std::array<double, detail_levels> evaluations_a_second{1e6, 1e6, 30.0, 20.0};
 
 constexpr int frames_in_a_cycle = 12;
@@ -41,7 +41,7 @@ glm::vec3 tint_of(int member, int level, const CrowdView& view) {
 }
 
 int level_for(float share_of_view) {
-    return static_cast<int>(std::ranges::count_if(least_share, [&](float least) { return share_of_view < least; }));
+    return static_cast<int>(std::ranges::count_if(min_share, [&](float least) { return share_of_view < least; }));
 }
 
 bool moves_a_morph(const Figure& pose) {
@@ -53,11 +53,11 @@ bool moves_a_morph(const Figure& pose) {
 
 }  // namespace
 
-Crowd::Wardrobe::Wardrobe(const Character& character, const GaitSpeeds& speeds) : costume(character) {
+Crowd::Assets::Assets(const Character& character, const GaitSpeeds& speeds) : instanced(character) {
     const std::array paces{0.0f, speeds.walk, speeds.run};
     std::vector<Figure> frames;
     for (std::size_t i = 0; i < cycles.size(); ++i) {
-        cycles[i] = sample_cycle(character, costume, paces[i], frames_in_a_cycle);
+        cycles[i] = sample_cycle(character, instanced, paces[i], frames_in_a_cycle);
         frames.insert(frames.end(), cycles[i].poses.begin(), cycles[i].poses.end());
     }
     for (Figure& frame : frames) frame.detail = 2;
@@ -74,7 +74,7 @@ Crowd::Wardrobe::Wardrobe(const Character& character, const GaitSpeeds& speeds) 
 
 void Crowd::add_sprites(const Party& party, const CrowdView& view, std::vector<Sprite>& sprites) const {
     const auto gait = static_cast<int>(std::lround(party.mind.pace));
-    const SampledCycle& cycle = wardrobe_->cycles[gait];
+    const SampledCycle& cycle = assets_->cycles[gait];
     const float progress = cycle.progress(members_[party.first], time_ + party.stagger * cycle.seconds);
     const int frame =
         gait * frames_in_a_cycle + static_cast<int>(std::lrint(progress * frames_in_a_cycle)) % frames_in_a_cycle;
@@ -87,12 +87,12 @@ void Crowd::add_sprites(const Party& party, const CrowdView& view, std::vector<S
 bool Crowd::is_in_view(const Party& party, const Frustum& frustum) const noexcept {
     const glm::vec3& place = party.placement.position;
     const glm::vec3 spread = half_width_of(party) * glm::vec3(1.0f, 0.0f, 1.0f);
-    return frustum.touches({wardrobe_->swept.low + place - spread, wardrobe_->swept.high + place + spread});
+    return frustum.touches({assets_->swept.low + place - spread, assets_->swept.high + place + spread});
 }
 
 CrowdTally Crowd::look(const CrowdView& view, std::vector<Sprite>& sprites) {
     const Frustum frustum(clip_from_world(view.camera, view.aspect));
-    const float share_at_a_metre = view.detail * wardrobe_->size / (2.0f * std::tan(0.5f * view.camera.field_of_view));
+    const float share_at_a_metre = view.detail * assets_->size / (2.0f * std::tan(0.5f * view.camera.field_of_view));
     const bool sharing_changed = std::exchange(shared_poses_, view.shares_poses) != view.shares_poses;
     CrowdTally tally;
     std::array<int, detail_levels> palettes{};
@@ -111,7 +111,7 @@ CrowdTally Crowd::look(const CrowdView& view, std::vector<Sprite>& sprites) {
         }
         const auto tick = [&](double time) { return std::floor(time * evaluations_a_second[level] + party.stagger); };
         // A model of bones takes its palette from the workspace, where nothing is kept.
-        const bool is_due = tick(time_) != tick(party.posed_at) || wardrobe_->costume.is_bones();
+        const bool is_due = tick(time_) != tick(party.posed_at) || assets_->instanced.is_bones();
         if (is_due) party.posed_at = time_;
         const int poses = view.shares_poses ? 1 : party.size;
         sightings_.push_back({static_cast<int>(&party - parties_.data()), level, palettes[level], is_due});
@@ -125,12 +125,12 @@ CrowdTally Crowd::look(const CrowdView& view, std::vector<Sprite>& sprites) {
 }
 
 void Crowd::pose(const Sighting& sighting, int poses, std::span<Affine> palettes) {
-    const std::size_t slots = wardrobe_->costume.model()->skin.size();
+    const std::size_t slots = assets_->instanced.model()->skin.size();
     for (int rank = 0; rank < poses; ++rank) {
         Instance& member = members_[parties_[sighting.party].first + rank];
         Workspace& workspace = workspace_for(member.character());
         if (sighting.is_due) member.evaluate(workspace);
-        wardrobe_->costume.fill_palette(member, model_pose_of(workspace),
+        assets_->instanced.fill_palette(member, model_pose_of(workspace),
                                         palettes.subspan((sighting.palette + rank) * slots, slots));
     }
 }
@@ -141,11 +141,11 @@ void Crowd::add_members(const Sighting& sighting, const CrowdView& view, CrowdBa
         const int own_pose = view.shares_poses ? 0 : rank;
         const CrowdMember member{to_affine(placement_of(party, rank)),
                                  tint_of(party.first + rank, sighting.detail, view), sighting.palette + own_pose};
-        if (!wardrobe_->has_morphs) {
+        if (!assets_->has_morphs) {
             batch.members.push_back(member);
             continue;
         }
-        Figure& figure = list.figures.emplace_back(wardrobe_->costume.figure(members_[party.first + own_pose], {}));
+        Figure& figure = list.figures.emplace_back(assets_->instanced.figure(members_[party.first + own_pose], {}));
         figure.world_from_model = member.world_from_model;
         figure.tint = member.tint;
         figure.detail = sighting.detail;
@@ -153,14 +153,14 @@ void Crowd::add_members(const Sighting& sighting, const CrowdView& view, CrowdBa
 }
 
 CrowdTally Crowd::show(const CrowdView& view, DrawList& list) {
-    SpriteBatch far{wardrobe_->flipbook};
+    SpriteBatch far{assets_->flipbook};
     const CrowdTally tally = look(view, far.sprites);
     if (!far.sprites.empty()) list.sprites.push_back(std::move(far));
 
     const auto poses_of = [&](const Sighting& sighting) {
         return view.shares_poses ? 1 : parties_[sighting.party].size;
     };
-    const std::shared_ptr<const Model>& model = wardrobe_->costume.model();
+    const std::shared_ptr<const Model>& model = assets_->instanced.model();
     std::array<CrowdBatch, detail_levels> batches;
     std::array<std::size_t, detail_levels> palettes{};
     for (const Sighting& sighting : sightings_) palettes[sighting.detail] += poses_of(sighting);

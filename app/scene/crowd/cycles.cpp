@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "graph/character_parts.h"
-#include "graph/inspect.h"
+#include "sinew/description.h"
+#include "sinew/inspect.h"
 #include "graph/instance_access.h"
 #include "renderer/bones.h"
 #include "sinew/ik.h"
@@ -17,11 +17,11 @@ constexpr double settling_step = 0.5;  // Seconds.
 
 }  // namespace
 
-Costume::Costume(const Character& character) : model_(parts_of(character).model), is_bones_(model_->meshes.empty()) {
-    if (is_bones_) model_ = std::make_shared<Model>(make_bone_model(parts_of(character).skeleton));
+InstancedModel::InstancedModel(const Character& character) : model_(character.description().model), is_bones_(model_->meshes.empty()) {
+    if (is_bones_) model_ = std::make_shared<Model>(make_bone_model(character.description().skeleton));
 }
 
-void Costume::fill_palette(const Instance& instance, std::span<const Affine> model_pose,
+void InstancedModel::fill_palette(const Instance& instance, std::span<const Affine> model_pose,
                            std::span<Affine> palette) const noexcept {
     if (!is_bones_) {
         std::ranges::copy(instance.palette(), palette.begin());
@@ -31,7 +31,7 @@ void Costume::fill_palette(const Instance& instance, std::span<const Affine> mod
         palette[slot] = model_pose[slot] * model_->skin[slot].joint_from_bind;
 }
 
-Figure Costume::figure(const Instance& instance, std::span<const Affine> model_pose) const {
+Figure InstancedModel::figure(const Instance& instance, std::span<const Affine> model_pose) const {
     Figure figure{.model = model_,
                   .palette = std::vector<Affine>(model_->skin.size()),
                   .channels = {instance.channels().begin(), instance.channels().end()}};
@@ -43,7 +43,7 @@ const Clip* leading_clip(const Instance& instance) {
     const std::vector<PlayingClip> playing = playing_clips(instance);
     const auto heaviest = std::ranges::max_element(
         playing, {}, [](const PlayingClip& clip) { return clip.layer == 0 ? clip.weight : 0.0f; });
-    return heaviest == playing.end() ? nullptr : &parts_of(instance.character()).clips[heaviest->clip];
+    return heaviest == playing.end() ? nullptr : &instance.character().description().clips[heaviest->clip];
 }
 
 float SampledCycle::progress(const Instance& instance, double time) const {
@@ -51,7 +51,7 @@ float SampledCycle::progress(const Instance& instance, double time) const {
     return static_cast<float>(time / seconds - std::floor(time / seconds));
 }
 
-SampledCycle sample_cycle(const Character& character, const Costume& costume, float speed, int frames) {
+SampledCycle sample_cycle(const Character& character, const InstancedModel& instanced, float speed, int frames) {
     Instance instance(character);
     Workspace workspace(character);
     set_foot_locking(instance, false);
@@ -68,7 +68,7 @@ SampledCycle sample_cycle(const Character& character, const Costume& costume, fl
         if (cycle.is_gait) seek_gait(instance, static_cast<double>(frame) / frames);
         instance.update(cycle.is_gait ? 0.0 : cycle.seconds / frames);
         instance.evaluate(workspace);
-        cycle.poses.push_back(costume.figure(instance, model_pose_of(workspace)));
+        cycle.poses.push_back(instanced.figure(instance, model_pose_of(workspace)));
     }
     return cycle;
 }

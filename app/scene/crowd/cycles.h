@@ -10,9 +10,9 @@ namespace sinew {
 struct Clip;
 
 /// The model to instance: the character's own, or for a rig with no mesh one made of its bones.
-class Costume {
+class InstancedModel {
 public:
-    explicit Costume(const Character& character);
+    explicit InstancedModel(const Character& character);
 
     [[nodiscard]] const std::shared_ptr<const Model>& model() const noexcept { return model_; }
     [[nodiscard]] bool is_bones() const noexcept { return is_bones_; }
@@ -38,7 +38,7 @@ struct SampledCycle {
     [[nodiscard]] float progress(const Instance& instance, double time) const;
 };
 
-[[nodiscard]] SampledCycle sample_cycle(const Character& character, const Costume& costume, float speed, int frames);
+[[nodiscard]] SampledCycle sample_cycle(const Character& character, const InstancedModel& instanced, float speed, int frames);
 
 /// The clip with the most weight in the base layer, or null if none plays.
 [[nodiscard]] const Clip* leading_clip(const Instance& instance);

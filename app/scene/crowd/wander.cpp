@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "data/maths.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {
@@ -61,14 +61,14 @@ std::size_t Neighbourhood::size_in_bytes() const noexcept {
 
 void Wanderer::choose(double time) noexcept {
     if (time < next_choice) return;
-    const float mood = dice.roll();
+    const float mood = rng.uniform();
     if (mood < 0.24f) {
         pace = 0.0f;
     } else {
-        pace = mood < 0.9f ? dice.roll(0.75f, 1.05f) : dice.roll(1.6f, 2.0f);
+        pace = mood < 0.9f ? rng.uniform(0.75f, 1.05f) : rng.uniform(1.6f, 2.0f);
     }
-    course = wrap_angle(course + dice.roll(-1.0f, 1.0f));
-    next_choice = time + dice.roll(3.0f, 11.0f);
+    course = wrap_angle(course + rng.uniform(-1.0f, 1.0f));
+    next_choice = time + rng.uniform(3.0f, 11.0f);
 }
 
 float Wanderer::turn_rate(const Footing& self, float heading, const Neighbourhood& others, float staleness,
@@ -77,7 +77,7 @@ float Wanderer::turn_rate(const Footing& self, float heading, const Neighbourhoo
     const glm::vec2 left(std::cos(heading), -std::sin(heading));
     const bool is_outside = glm::dot(self.place, self.place) > square_radius * square_radius;
     if (is_outside && glm::dot(self.place, glm::vec2(std::sin(course), std::cos(course))) > 0.0f) {
-        course = std::atan2(-self.place.x, -self.place.y) + dice.roll(-1.1f, 1.1f);
+        course = std::atan2(-self.place.x, -self.place.y) + rng.uniform(-1.1f, 1.1f);
     }
 
     float avoidance = 0.0f;

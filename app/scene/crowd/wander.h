@@ -6,7 +6,7 @@
 
 #include <glm/vec2.hpp>
 
-#include "app/scene/dice.h"
+#include "app/scene/rng.h"
 
 // How a crowd's parties find their way about a round square. Places are (x, z), and all of it is measured in
 // multiples of a person's size, so that it suits a fox or a giant.
@@ -39,7 +39,7 @@ private:
 
 /// One party's mind. It stands, strolls or runs for a while, then chooses again.
 struct Wanderer {
-    Dice dice;
+    Rng rng;
     float pace = 0.0f;  ///< 0 stands, 1 walks and 2 runs, with every pace between.
     float course = 0.0f;
     double next_choice = 0.0;

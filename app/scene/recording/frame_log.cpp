@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "app/scene/actor.h"
-#include "data/maths.h"
-#include "graph/inspect.h"
+#include "sinew/maths.h"
+#include "sinew/inspect.h"
 
 namespace sinew {
 namespace {
@@ -60,14 +60,14 @@ bool same_rig(const FrameLog& frame, const FrameLog* other) {
 std::vector<ClipWeight> base_weights(const Actor& actor) {
     std::vector<ClipWeight> weights;
     for (const PlayingClip& playing : playing_clips(actor.instance)) {
-        if (playing.layer == 0) weights.push_back({actor.parts().clips[playing.clip].name, playing.weight});
+        if (playing.layer == 0) weights.push_back({actor.description().clips[playing.clip].name, playing.weight});
     }
     return weights;
 }
 
 std::vector<FootLog> feet_of(const Actor& actor) {
     std::vector<FootLog> feet;
-    for (const Leg& leg : actor.parts().body.legs) {
+    for (const Leg& leg : actor.description().body.legs) {
         FootLog& foot = feet.emplace_back();
         if (leg.ankle == no_joint) continue;
         const Affine world_from_ankle = actor.world_from_joint(leg.ankle);
@@ -104,7 +104,7 @@ FrameLog log_frame(const Actor& actor, double time, const FrameLog* last, const 
     const auto seconds = static_cast<float>(time - last->time);
     frame.speed = ground_distance(last->placement.position, frame.placement.position) / seconds;
     measure_feet(frame, *last, seconds);
-    if (same_rig(frame, before_last)) measure_jolt(frame, *last, *before_last, actor.parts().skeleton);
+    if (same_rig(frame, before_last)) measure_jolt(frame, *last, *before_last, actor.description().skeleton);
     return frame;
 }
 

@@ -8,15 +8,15 @@
 namespace sinew {
 namespace {
 
-constexpr float least_steady_jolt = 9.81f;  // Gravity.
+constexpr float min_steady_jolt = 9.81f;  // Gravity.
 constexpr double settling_seconds = 0.5;
-constexpr float least_planted_share = 0.15f;  // So that one frame of contact cannot stand for a whole second.
-constexpr double most_calibration_steps = 4000.0;
+constexpr float min_planted_share = 0.15f;  // So that one frame of contact cannot stand for a whole second.
+constexpr double max_calibration_steps = 4000.0;
 
 float jolt_alone(const Character& character, const Clip& clip, double step) {
     Actor actor(make_variant(character, {.clip = clip.name}));
     const double seconds =
-        std::min(clip.loops ? clip.duration + 2.0 * step : clip.duration - step, most_calibration_steps * step);
+        std::min(clip.loops ? clip.duration + 2.0 * step : clip.duration - step, max_calibration_steps * step);
     std::deque<FrameLog> frames;
     float most = 0.0f;
     for (int frame = 0; frame * step <= seconds; ++frame) {
@@ -63,8 +63,8 @@ Worst MotionMeter::slide_in_last_second() const {
     }
     if (planted_frames == 0.0f) return {};
     const auto frames = static_cast<float>(last_second_.size());
-    const float slide = slides / std::max(planted_frames, least_planted_share * frames);
-    return {slide / std::max(speeds / frames, parts_of(character_).body.hip_height), time_};
+    const float slide = slides / std::max(planted_frames, min_planted_share * frames);
+    return {slide / std::max(speeds / frames, character_.description().body.hip_height), time_};
 }
 
 Worst MotionMeter::slide() const {
@@ -73,8 +73,8 @@ Worst MotionMeter::slide() const {
 }
 
 Worst MotionMeter::jolt() const {
-    float steady = std::max(steady_jolt_, least_steady_jolt);
-    for (const Clip& clip : parts_of(character_).clips) {
+    float steady = std::max(steady_jolt_, min_steady_jolt);
+    for (const Clip& clip : character_.description().clips) {
         if (!played_.contains(clip.name)) continue;
         steady = std::max(steady, jolt_alone(character_, clip, time_ / static_cast<double>(frames_)));
     }

@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "app/scene/recording/timeline.h"
-#include "data/maths.h"
+#include "sinew/maths.h"
 #include "renderer/draw_list.h"
 #include "sinew/ground.h"
 
@@ -41,11 +41,11 @@ void draw_trail(DrawList& list, const Timeline& timeline, int joint, const glm::
     });
 }
 
-Decal footprint(const FootLog& foot, float least_size, const Ground* ground) {
+Decal footprint(const FootLog& foot, float min_size, const Ground* ground) {
     const glm::vec3 along = foot.tip - foot.heel;
     Decal print{.position = 0.5f * (foot.heel + foot.tip),
                 .heading = std::atan2(along.x, along.z),
-                .size = std::max(glm::length(along), least_size)};
+                .size = std::max(glm::length(along), min_size)};
     const GroundPoint below = ground ? ground->below(print.position) : GroundPoint{};
     print.position.y = below.height;
     print.normal = below.normal;
@@ -56,7 +56,7 @@ Decal footprint(const FootLog& foot, float least_size, const Ground* ground) {
 
 void draw_footprints(DrawList& list, const Timeline& timeline) {
     const Scene& scene = timeline.scene();
-    const BodyMap& body = scene.actors().front().parts().body;
+    const BodyMap& body = scene.actors().front().description().body;
     for_recent_frames(timeline, footprint_seconds, [&](long frame, float freshness) {
         const std::vector<FootLog>& feet = timeline.log(frame).feet;
         for (std::size_t leg = 0; leg < std::min(feet.size(), body.legs.size()); ++leg) {
@@ -70,7 +70,7 @@ void draw_footprints(DrawList& list, const Timeline& timeline) {
 
 void draw_trails(DrawList& list, const Timeline& timeline, int joint) {
     if (joint >= 0) return draw_trail(list, timeline, joint, middle_colour);
-    const BodyMap& body = timeline.scene().actors().front().parts().body;
+    const BodyMap& body = timeline.scene().actors().front().description().body;
     for (const Arm& arm : body.arms) draw_trail(list, timeline, arm.wrist, side_colour(arm.is_left));
     for (const Leg& leg : body.legs) draw_trail(list, timeline, leg.ankle, side_colour(leg.is_left));
     draw_trail(list, timeline, body.head, middle_colour);

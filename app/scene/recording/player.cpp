@@ -1,7 +1,7 @@
 #include "app/scene/recording/player.h"
 
 #include "app/scene/recording/overlays.h"
-#include "data/limits.h"
+#include "sinew/limits.h"
 
 namespace sinew {
 namespace {
@@ -78,7 +78,7 @@ DrawList Player::draw(const Look& look, float aspect) const {
     const Actor& first = scene().actors().front();
     for (Figure& figure : list.figures) {
         if (look.skinning != Skinning::as_authored) figure.skinning = look.skinning;
-        if (figure.model == first.parts().model && look.joint < first.parts().skeleton.joint_count()) {
+        if (figure.model == first.description().model && look.joint < first.description().skeleton.joint_count()) {
             figure.highlighted_joint = look.joint;
         }
     }

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "build/assemble/project.h"
-#include "build/document/character_file.h"
-#include "build/library/library.h"
+#include "sinew/project.h"
+#include "project/file/syntax.h"
+#include "sources/sources.h"
 
 namespace sinew {
 namespace {
@@ -23,26 +23,26 @@ const Value& value_at(const std::vector<Change<Value>>& changes, long step) noex
 
 /// Files and not folders, so that a file added to a folder does not change the replay.
 std::vector<std::filesystem::path> sources_of(const Project& project) {
-    if (!project.library) return {std::filesystem::absolute(project.path)};
+    if (!project.sources) return {std::filesystem::absolute(project.path)};
     std::vector<std::filesystem::path> sources;
-    if (project.document.sources.empty()) return sources;
-    for (const std::filesystem::path& file : project.library->files) sources.push_back(std::filesystem::absolute(file));
+    if (project.resolved.sources.empty()) return sources;
+    for (const std::filesystem::path& file : project.sources->files) sources.push_back(std::filesystem::absolute(file));
     return sources;
 }
 
 /// Without its sources, which depend on where the files lie.
 std::string text_of(const Project& project) {
-    Document document = project.document;
+    CharacterFile document = project.resolved;
     document.sources.clear();
-    return format_document(document);
+    return format_character_file(document);
 }
 
 bool continues_letter(char byte) {
     return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U;
 }
 
-Document recorded_document(const std::string& text) {
-    return parse_document(text, "the recorded character");
+CharacterFile recorded_document(const std::string& text) {
+    return parse_character_file(text, "the recorded character");
 }
 
 }  // namespace
@@ -92,10 +92,10 @@ double Recording::seconds_at(long step) const noexcept {
 std::shared_ptr<const Project> EditReader::open(const CharacterEdit& first) {
     text_ = patched({}, first);
     sources_ = first.sources;
-    Document document = recorded_document(text_);
+    CharacterFile document = recorded_document(text_);
     const Project detected = open_project(sources_, {.space = document.space});
-    document.sources = detected.document.sources;
-    return std::make_shared<const Project>(document == detected.document ? detected : rebuild(detected, document));
+    document.sources = detected.resolved.sources;
+    return std::make_shared<const Project>(document == detected.resolved ? detected : rebuild(detected, document));
 }
 
 bool EditReader::adopt(const CharacterEdit& first, const Project& project) {
@@ -106,9 +106,9 @@ bool EditReader::adopt(const CharacterEdit& first, const Project& project) {
 
 std::shared_ptr<const Project> EditReader::next(const CharacterEdit& edit, const Project& before) {
     text_ = patched(text_, edit);
-    Document document = recorded_document(text_);
+    CharacterFile document = recorded_document(text_);
     if (edit.sources == sources_) {
-        document.sources = before.document.sources;
+        document.sources = before.resolved.sources;
     } else {
         sources_ = edit.sources;
         for (const std::filesystem::path& source : sources_) document.sources.push_back({source.generic_string()});

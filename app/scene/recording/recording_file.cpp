@@ -8,10 +8,10 @@
 #include <span>
 
 #include "app/scene/recording/recording.h"
-#include "data/limits.h"
+#include "sinew/limits.h"
 #include "import/paths.h"
 #include "import/text.h"
-#include "platform/files.h"
+#include "anim/platform/files.h"
 #include "sinew/error.h"
 
 namespace sinew {
@@ -20,8 +20,8 @@ namespace {
 using Json = nlohmann::json;
 
 constexpr const char* format_name = "sinew recording";
-constexpr std::size_t most_bytes = 1024 * limits::mebibyte;
-constexpr int most_depth = 8;
+constexpr std::size_t max_bytes = 1024 * limits::mebibyte;
+constexpr int max_depth = 8;
 constexpr double longest_step = 1e6;
 
 Json to_json(const Change<Input>& change) {
@@ -195,9 +195,9 @@ void save_recording(const Recording& recording, const std::filesystem::path& pat
 }
 
 Recording load_recording(const std::filesystem::path& path) {
-    const std::string text = read_file(path, most_bytes);
+    const std::string text = read_file(path, max_bytes);
     const auto limit_depth = [](int depth, Json::parse_event_t, const Json&) {
-        if (depth > most_depth) throw Error("not a Sinew recording");
+        if (depth > max_depth) throw Error("not a Sinew recording");
         return true;
     };
     try {

@@ -6,9 +6,9 @@
 namespace sinew {
 namespace {
 
-constexpr double least_clone_interval = 0.5;
+constexpr double min_clone_interval = 0.5;
 constexpr double pose_interval = 0.1;
-constexpr std::size_t most_frames = 30'000;  // A minute at 500 Hz.
+constexpr std::size_t max_frames = 30'000;  // A minute at 500 Hz.
 
 }  // namespace
 
@@ -66,14 +66,14 @@ void Timeline::keep_clone() {
     // A large scene is cloned less often, so seeking in it takes longer. One too large for three clones has none.
     const double affordable = static_cast<double>(memory_for_clones_) / static_cast<double>(live_->size_in_bytes());
     if (affordable < 3.0) return;
-    const double interval = std::max(least_clone_interval, seconds_kept / (affordable - 2.0));
+    const double interval = std::max(min_clone_interval, seconds_kept / (affordable - 2.0));
     if (clones_.empty() || live_->time() >= clones_.back().value->time() + interval) {
         clones_.push_back({last_frame(), live_->clone()});
     }
 }
 
 void Timeline::forget_old() {
-    while (logs_.size() > most_frames || (logs_.size() > 3 && logs_[1].time < live_->time() - seconds_kept)) {
+    while (logs_.size() > max_frames || (logs_.size() > 3 && logs_[1].time < live_->time() - seconds_kept)) {
         logs_.pop_front();
     }
     while (clones_.size() > 1 && clones_[1].step <= first_frame()) clones_.pop_front();

@@ -7,7 +7,7 @@
 #include "app/scene/scene.h"
 #include "app/scene/scene_table.h"
 #include "app/scene/scenes/cinematic_script.h"
-#include "data/maths.h"
+#include "sinew/maths.h"
 #include "renderer/draw_list.h"
 
 namespace sinew {
@@ -28,8 +28,8 @@ constexpr std::array<Subtitle, 3> subtitles{{{"line_hello", "Hello! You are just
 class Cinematic final : public SceneOf<Cinematic> {
     void set_up(const Project& project) override {
         script_ = write_script(project);
-        cast(0, script_->performer, mark(0));
-        cast(1, script_->audience, mark(1)).tint = {0.45f, 0.68f, 1.0f};
+        spawn(0, script_->performer, mark(0));
+        spawn(1, script_->audience, mark(1)).tint = {0.45f, 0.68f, 1.0f};
         add_control({.kind = Control::Kind::button, .name = "applaud", .label = "Applaud", .key = "E"});
         add_control({.kind = Control::Kind::button, .name = "restart", .label = "Start again", .key = "R"});
         add_control({.kind = Control::Kind::toggle,
@@ -128,7 +128,7 @@ class Cinematic final : public SceneOf<Cinematic> {
                 {"Ending", is_decided ? ending : "not decided"}};
     }
 
-    [[nodiscard]] Subject subject() const override { return whole_cast(); }
+    [[nodiscard]] Subject subject() const override { return all_actors(); }
     [[nodiscard]] Orbit first_orbit() const override { return {.yaw = 1.2f, .pitch = 0.3f, .zoom = 0.6f}; }
 
     [[nodiscard]] std::vector<KeyHint> own_keys() const override { return {{"E", "applaud"}, {"R", "start again"}}; }

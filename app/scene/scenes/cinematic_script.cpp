@@ -5,8 +5,8 @@
 
 #include <glm/geometric.hpp>
 
-#include "app/scene/wardrobe.h"
-#include "graph/character_parts.h"
+#include "app/scene/scene_helpers.h"
+#include "sinew/description.h"
 
 namespace sinew {
 namespace {
@@ -31,11 +31,11 @@ struct ShotClip {
 };
 
 /// Adds a copy of `source` that carries a camera and events, and gives its name.
-std::string filmed(const Project& project, Document& edited, const std::string& source, const Move& move,
+std::string filmed(const Project& project, CharacterFile& edited, const std::string& source, const Move& move,
                    std::vector<EventSpec> events = {}) {
     constexpr int key_count = 24;
     const Clip& clip = clip_named(project, source);
-    const float height = parts_of(project.character).body.height;
+    const float height = project.character.description().body.height;
     LocatorSpec camera{.name = "camera"};
     for (int key = 0; key <= key_count; ++key) {
         const float share = static_cast<float>(key) / key_count;
@@ -77,16 +77,16 @@ Character playing(const Project& project, const std::vector<ShotClip>& shots) {
                                    .to = shots[1].state,
                                    .duration = fade_seconds,
                                    .exit_time = arrival_seconds / walk_seconds});
-    CharacterParts parts = parts_of(project.character);
-    parts.graph = {.parameters = {{.name = "shot", .range = {0.0f, static_cast<float>(Shot::curtain)}}},
+    Description description = project.character.description();
+    description.graph = {.parameters = {{.name = "shot", .range = {0.0f, static_cast<float>(Shot::curtain)}}},
                    .layers = {{.name = "base", .root = machine}}};
-    return make_character(std::move(parts));
+    return make_character(std::move(description));
 }
 
 }  // namespace
 
 CinematicScript write_script(const Project& project) {
-    Document edited = project.document;
+    CharacterFile edited = project.resolved;
     const std::string idle = needed_clip(project, edited, "idle");
     const std::string walk = needed_clip(project, edited, "walk");
     const std::string wave = needed_default_clip(project, edited, "wave");
@@ -128,7 +128,7 @@ CinematicScript write_script(const Project& project) {
         pace * glm::length(clip_named(film, walk).velocity()) * (arrival_seconds + 0.5f * fade_seconds);
     return {.performer = playing(film, performer),
             .audience = playing(film, audience),
-            .start_distance = 2.0f * walked + 1.2f * parts_of(film.character).body.height,
+            .start_distance = 2.0f * walked + 1.2f * film.character.description().body.height,
             .greeting = greeting,
             .performance = performance,
             .ending = ending,

@@ -6,8 +6,8 @@
 #include "app/scene/scene_table.h"
 #include "app/scene/scenes/bodies/footprints.h"
 #include "app/scene/scenes/bodies/rehearsal.h"
-#include "app/scene/wardrobe.h"
-#include "data/maths.h"
+#include "app/scene/scene_helpers.h"
+#include "sinew/maths.h"
 #include "sinew/registration.h"
 
 namespace sinew {
@@ -26,15 +26,15 @@ constexpr std::array<const char*, 2> entries{"enter_on_right", "enter_on_left"};
 constexpr std::array<const char*, 2> holds{"cover_on_right", "cover_on_left"};
 constexpr std::array<const char*, 2> footsteps{"foot_down_right", "foot_down_left"};
 
-std::array<std::string, 2> both_ways(const Project& project, Document& document, std::string_view name) {
+std::array<std::string, 2> both_ways(const Project& project, CharacterFile& document, std::string_view name) {
     const std::string clip = needed_default_clip(project, document, name);
-    return {clip, project.library ? add_mirrored_clip(document, clip) : clip};
+    return {clip, project.sources ? add_mirrored_clip(document, clip) : clip};
 }
 
 /// One clip that runs straight at a wall, warped to reach it from any angle and distance.
 class Cover final : public SceneOf<Cover> {
     void set_up(const Project& project) override {
-        Document document = project.document;
+        CharacterFile document = project.resolved;
         const std::array enter = both_ways(project, document, "cover_enter");
         const std::array hold = both_ways(project, document, "cover_idle");
         const Project lent = rebuild(project, document);
@@ -45,7 +45,7 @@ class Cover final : public SceneOf<Cover> {
         const Clip& entry = acts.clip(enter[0]);
         travel_ = entry.root_at(entry.duration).position.z;
         // A cartoon's legs are short for its body, which needs a higher wall and more room.
-        const float height = parts_of(lent.character).body.height;
+        const float height = lent.character.description().body.height;
         scale_ = std::max(stature(lent.character), height / 1.8f);
         stand_off_ = std::max(wall_beyond * travel_, 0.25f * height);
         for (int side = 0; side < 2; ++side) {
@@ -58,7 +58,7 @@ class Cover final : public SceneOf<Cover> {
             acts.add_locator(hold[side], wall_locator, inverse(end) * wall);
         }
         const Character character = acts.build();
-        cast(0, character);
+        spawn(0, character);
         registrations_ = {Registration(character, enter[0], wall_locator),
                           Registration(character, enter[1], wall_locator)};
 
@@ -72,9 +72,9 @@ class Cover final : public SceneOf<Cover> {
     [[nodiscard]] glm::vec3 wall_centre() const { return wall() + 0.5f * scale_ * wall_size.z * forward_axis; }
 
     void begin_run() {
-        Dice dice = rehearsal_.dice();
-        const float bearing = dice.roll(-1.15f, 1.15f);
-        const Placement away{dice.roll(5.0f, 7.5f) * scale_ * -forward_axis, dice.roll(-0.7f, 0.7f)};
+        Rng rng = rehearsal_.rng();
+        const float bearing = rng.uniform(-1.15f, 1.15f);
+        const Placement away{rng.uniform(5.0f, 7.5f) * scale_ * -forward_axis, rng.uniform(-0.7f, 0.7f)};
         restart(actor(), Placement{wall(), bearing} * away);
         for (Registration& registration : registrations_) registration.cancel();
         turner_ = {};

@@ -34,7 +34,7 @@ public:
 
 private:
     void set_up(const Project& project) override {
-        cast(0, project.character);
+        spawn(0, project.character);
         walker_.speeds = gait_speeds(project);
         if (crowd_) {
             crowd_->rebind(project.character, walker_.speeds);

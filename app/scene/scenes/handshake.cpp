@@ -5,8 +5,8 @@
 #include "app/scene/scene.h"
 #include "app/scene/scene_table.h"
 #include "app/scene/scenes/bodies/rehearsal.h"
-#include "app/scene/wardrobe.h"
-#include "post/easing.h"
+#include "app/scene/scene_helpers.h"
+#include "sinew/maths.h"
 #include "renderer/draw_list.h"
 #include "sinew/attachment.h"
 #include "sinew/ik.h"
@@ -25,9 +25,9 @@ constexpr float seconds_after_handshake = 1.2f;
 glm::vec3 palm_in(const Character& character, const Clip& clip) {
     const std::optional<AttachPointId> palm = find_attach_point(character, "hand_right");
     if (!palm) throw Error("it needs a rig with a right hand");
-    CharacterParts parts = parts_of(character);
-    parts.graph.layers = {{.name = "base", .root = {.clip = clip.name}}};
-    Instance instance(make_character(std::move(parts)));
+    Description description = character.description();
+    description.graph.layers = {{.name = "base", .root = {.clip = clip.name}}};
+    Instance instance(make_character(std::move(description)));
     Workspace workspace(instance.character());
     instance.update(clasp_share * clip.duration);
     instance.evaluate(workspace);
@@ -43,7 +43,7 @@ class Handshake final : public SceneOf<Handshake> {
     };
 
     void set_up(const Project& project) override {
-        Document document = project.document;
+        CharacterFile document = project.resolved;
         const std::string clip = needed_default_clip(project, document, handshake_act);
         const Project lent = rebuild(project, document);
         walk_speed_ = gait_speeds(lent).walk;
@@ -54,7 +54,7 @@ class Handshake final : public SceneOf<Handshake> {
         acts.add_locator(clip, clasp_locator, {palm_in(lent.character, acts.clip(clip))});
         const Character character = acts.build();
         for (std::size_t index = 0; index < parties_.size(); ++index) {
-            cast(index, character).tint = index == 0 ? glm::vec3(1.0f) : glm::vec3(1.0f, 0.72f, 0.5f);
+            spawn(index, character).tint = index == 0 ? glm::vec3(1.0f) : glm::vec3(1.0f, 0.72f, 0.5f);
             parties_[index].registration.emplace(character, clip, clasp_locator,
                                                  clasp_share * acts.clip(clip).duration);
         }
@@ -70,10 +70,10 @@ class Handshake final : public SceneOf<Handshake> {
     }
 
     void begin_run() {
-        Dice dice = rehearsal_.dice();
+        Rng rng = rehearsal_.rng();
         for (std::size_t index = 0; index < parties_.size(); ++index) {
-            const float bearing = dice.roll(-0.9f, 0.9f);
-            const Placement away{dice.roll(1.4f, 2.6f) * scale_ * -forward_axis, dice.roll(-1.2f, 1.2f)};
+            const float bearing = rng.uniform(-0.9f, 0.9f);
+            const Placement away{rng.uniform(1.4f, 2.6f) * scale_ * -forward_axis, rng.uniform(-1.2f, 1.2f)};
             restart(actor(index), stand(index) * Placement{.heading = bearing} * away);
             parties_[index].registration->cancel();
             parties_[index].turner = {};
@@ -154,7 +154,7 @@ class Handshake final : public SceneOf<Handshake> {
         return {gap_readout(std::max(locator_gap(actor(0), clasp_locator, meeting()),
                                      locator_gap(actor(1), clasp_locator, meeting())))};
     }
-    [[nodiscard]] Subject subject() const override { return whole_cast(); }
+    [[nodiscard]] Subject subject() const override { return all_actors(); }
     [[nodiscard]] Orbit first_orbit() const override { return {.yaw = 1.3f, .pitch = 0.2f}; }
 
     std::array<Party, 2> parties_;

@@ -9,8 +9,8 @@
 #include "app/scene/controllers/steering.h"
 #include "app/scene/scene.h"
 #include "app/scene/scene_table.h"
-#include "app/scene/wardrobe.h"
-#include "data/maths.h"
+#include "app/scene/scene_helpers.h"
+#include "sinew/maths.h"
 #include "renderer/draw_list.h"
 
 namespace sinew {
@@ -31,16 +31,16 @@ constexpr std::array<Style, 5> styles{{{"Transitional states", TransitionKind::s
 
 /// The project with every role that the scene plays filled, if it can be.
 Project able_to_jump(const Project& project) {
-    Document edited = project.document;
+    CharacterFile edited = project.resolved;
     for (const char* role : {"idle", "walk", "jump_start", "jump_air", "jump_land"}) {
         edited.set_role(role, needed_clip(project, edited, role));
     }
     edited.set_role("crouch_idle", own_or_default_clip(project, edited, "crouch_idle"));
-    return edited == project.document ? project : rebuild(project, edited);
+    return edited == project.resolved ? project : rebuild(project, edited);
 }
 
 NodeSpec gait_state(const Project& project) {
-    const Document& document = project.document;
+    const CharacterFile& document = project.resolved;
     NodeSpec gait{.kind = NodeKind::blend1d,
                   .name = "move",
                   .x = {.parameter = "speed", .smoothing = 0.4f},
@@ -52,7 +52,7 @@ NodeSpec gait_state(const Project& project) {
 }
 
 NodeSpec machine_for(const Style& style, const Project& project, float duration, Curve curve) {
-    const Document& document = project.document;
+    const CharacterFile& document = project.resolved;
     NodeSpec machine{.kind = NodeKind::machine,
                      .children = {{.name = "idle", .clip = document.role("idle")},
                                   gait_state(project),
@@ -116,29 +116,29 @@ class Jump final : public SceneOf<Jump> {
                      .label = "Curve",
                      .value = static_cast<float>(Curve::ease_in_out),
                      .choices = {curves.begin(), curves.end()}});
-        recast();
+        respawn();
     }
 
-    void recast() {
+    void respawn() {
         duration_ = value("duration");
         curve_ = value("curve");
-        CharacterParts parts = parts_of(able_->character);
-        const float spacing = 0.8f * parts.body.height;
-        parts.graph = {.parameters = {{.name = "speed", .range = {0.0f, speeds_.run}},
+        Description description = able_->character.description();
+        const float spacing = 0.8f * description.body.height;
+        description.graph = {.parameters = {{.name = "speed", .range = {0.0f, speeds_.run}},
                                       {.name = "jump", .kind = ParameterKind::trigger},
                                       {.name = "grounded", .kind = ParameterKind::flag, .initial = 1.0f},
                                       {.name = "jumping", .kind = ParameterKind::flag},
                                       {.name = "crouch", .kind = ParameterKind::flag}}};
         for (std::size_t index = 0; index < styles.size(); ++index) {
             const auto curve = static_cast<Curve>(std::lround(curve_));
-            parts.graph.layers = {{.name = "base", .root = machine_for(styles[index], *able_, duration_, curve)}};
-            cast(index, make_character(parts), {spacing * styles[index].place * left_axis});
+            description.graph.layers = {{.name = "base", .root = machine_for(styles[index], *able_, duration_, curve)}};
+            spawn(index, make_character(description), {spacing * styles[index].place * left_axis});
             jumpers_[index].wind_up = jumpers_.front().wind_up;
         }
     }
 
     void steer(const Input& input, float seconds) override {
-        if (value("duration") != duration_ || value("curve") != curve_) recast();
+        if (value("duration") != duration_ || value("curve") != curve_) respawn();
         is_demonstrating_ = is_demonstrating_ && input.keys.empty() && !pressed("leap");
         const bool jumps =
             is_demonstrating_ ? std::fmod(time() + 1e-6, 3.0) >= 1.0 : Jumper::is_asked(input) || pressed("leap");
@@ -182,7 +182,7 @@ class Jump final : public SceneOf<Jump> {
     }
 
     [[nodiscard]] Subject subject() const override {
-        Subject row = whole_cast();
+        Subject row = all_actors();
         row.centre.y = 0.65f * actor().height();
         row.height = 1.3f * actor().height();
         return row;

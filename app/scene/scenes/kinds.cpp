@@ -6,8 +6,8 @@
 #include "app/scene/crowd/stand_ins.h"
 #include "app/scene/scene.h"
 #include "app/scene/scene_table.h"
-#include "build/assemble/project_helpers.h"
-#include "data/maths.h"
+#include "sinew/project.h"
+#include "sinew/maths.h"
 #include "pose/clip_samples.h"
 #include "renderer/flipbook.h"
 #include "sinew/ik.h"
@@ -43,10 +43,10 @@ std::vector<Figure> every_nth(const std::vector<Figure>& poses, std::size_t coun
 /// One cycle, made over into each of the other kinds.
 struct Exhibits {
     Exhibits(const Character& character, float speed)
-        : costume(character),
-          cycle(sample_cycle(character, costume, speed, keyframe_count)),
+        : instanced(character),
+          cycle(sample_cycle(character, instanced, speed, keyframe_count)),
           flipbook(std::make_shared<Flipbook>(every_nth(cycle.poses, sprite_frames), exhibit_sprite_pixels)),
-          rigid(std::make_shared<Model>(as_rigid_parts(*costume.model()))),
+          rigid(std::make_shared<Model>(as_rigid_parts(*instanced.model()))),
           keyed(std::make_shared<Model>(as_vertex_poses(cycle.poses))),
           morphed(std::make_shared<Model>(as_vertex_poses(every_nth(cycle.poses, morph_count)))) {}
 
@@ -69,7 +69,7 @@ struct Exhibits {
 
     [[nodiscard]] std::string detail(Kind kind) const {
         const std::size_t vertices =
-            sum_over_meshes(*costume.model(), [](const Mesh& mesh) { return mesh.vertices.size(); });
+            sum_over_meshes(*instanced.model(), [](const Mesh& mesh) { return mesh.vertices.size(); });
         switch (kind) {
             case sprites: return fmt::format("{} frames, {} directions", sprite_frames, flipbook->directions);
             case rigid_parts: return "no weights";
@@ -80,7 +80,7 @@ struct Exhibits {
         }
     }
 
-    Costume costume;
+    InstancedModel instanced;
     SampledCycle cycle;
     std::shared_ptr<const Flipbook> flipbook;
     std::shared_ptr<const Model> rigid;
@@ -102,7 +102,7 @@ public:
 private:
     void set_up(const Project& project) override {
         // Turned half side on, which shows a stride best.
-        cast(0, project.character, {.heading = 0.9f});
+        spawn(0, project.character, {.heading = 0.9f});
         speed_ = gait_speeds(project).walk;
         exhibits_ = std::make_shared<Exhibits>(project.character, speed_);
     }
@@ -143,7 +143,7 @@ private:
         list.sprites.push_back(
             {shown.flipbook, {{place(sprites).position, place(sprites).heading, glm::vec3(1.0f), frame}}});
         add_figure(rigid_parts, shown.rigid).palette =
-            shown.costume.figure(actor().instance, actor().model_pose).palette;
+            shown.instanced.figure(actor().instance, actor().model_pose).palette;
         add_figure(keyframes, shown.keyed).channels = loop_weights(keyframe_count, progress);
         add_figure(morph_targets, shown.morphed).channels = loop_weights(morph_count, progress);
 

@@ -7,30 +7,30 @@
 #include "app/scene/controllers/walker.h"
 #include "app/scene/scene.h"
 #include "app/scene/scene_table.h"
-#include "app/scene/wardrobe.h"
-#include "data/maths.h"
-#include "data/raw_clip.h"
+#include "app/scene/scene_helpers.h"
+#include "sinew/maths.h"
+#include "sinew/clip.h"
 
 namespace sinew {
 namespace {
 
 // The ends of the default character's aim_yaw and aim_pitch, in degrees.
-constexpr float most_yaw = 60.0f;
-constexpr float most_pitch = 45.0f;
+constexpr float max_yaw = 60.0f;
+constexpr float max_pitch = 45.0f;
 
 /// The arm whose hand goes highest in the clip, with some of the neck; or else the upper body.
 MaskSpec wave_mask(const Project& project, const std::string& clip) {
-    const CharacterParts& parts = parts_of(project.character);
+    const Description& description = project.character.description();
     const RawClip raw = raw_clip(project, clip_index(project, clip));
-    const std::vector<Affine> pose = to_model_space(parts.skeleton, raw.pose(raw.frame_count / 2));
+    const std::vector<Affine> pose = to_model_space(description.skeleton, raw.pose(raw.frame_count / 2));
     const auto height = [&](const Arm& arm) { return arm.wrist == no_joint ? -1.0f : pose[arm.wrist].translation().y; };
-    const auto arm = std::ranges::max_element(parts.body.arms, {}, height);
-    if (arm == parts.body.arms.end() || arm->shoulder == no_joint || arm->wrist == no_joint) {
+    const auto arm = std::ranges::max_element(description.body.arms, {}, height);
+    if (arm == description.body.arms.end() || arm->shoulder == no_joint || arm->wrist == no_joint) {
         return upper_body_mask(project, "waving arm");
     }
-    const std::vector<std::string>& names = parts.skeleton.names;
+    const std::vector<std::string>& names = description.skeleton.names;
     MaskSpec mask{.name = "waving arm"};
-    if (parts.body.head != no_joint) mask.parts.push_back({.joint = names[parts.body.head], .weight = 0.7f});
+    if (description.body.head != no_joint) mask.parts.push_back({.joint = names[description.body.head], .weight = 0.7f});
     mask.parts.push_back({.joint = names[arm->clavicle == no_joint ? arm->shoulder : arm->clavicle]});
     return mask;
 }
@@ -45,10 +45,10 @@ LayerSpec wave_layer(const std::string& clip) {
 }
 
 /// The aiming pose, plus two difference clips whose time axes are the angles.
-LayerSpec aim_layer(const Project& project, Document& edited) {
+LayerSpec aim_layer(const Project& project, CharacterFile& edited) {
     const std::string pose = needed_default_clip(project, edited, "aim");
     NodeSpec node{.clip = pose};
-    for (const auto& [name, most] : {std::pair{"aim_pitch", most_pitch}, {"aim_yaw", most_yaw}}) {
+    for (const auto& [name, most] : {std::pair{"aim_pitch", max_pitch}, {"aim_yaw", max_yaw}}) {
         const NodeSpec turn{.clip = add_difference_clip(edited, needed_default_clip(project, edited, name), 0.0f, pose),
                             .time = InputSpec{.parameter = name, .smoothing = 0.15f},
                             .time_range = {-most, most}};
@@ -62,13 +62,13 @@ LayerSpec aim_layer(const Project& project, Document& edited) {
 }
 
 Project with_layers(const Project& project) {
-    Document edited = project.document;
+    CharacterFile edited = project.resolved;
     const LayerSpec aim = aim_layer(project, edited);
     const std::string noise = add_difference_clip(edited, needed_default_clip(project, edited, "noise"));
     const std::string wave = needed_clip(project, edited, "wave");
     const Project borrowed = rebuild(project, edited);
 
-    edited = borrowed.document;
+    edited = borrowed.resolved;
     GraphSpec& graph = edited.graph;
     add_parameter(graph, {.name = "start_wave", .kind = ParameterKind::trigger});
     add_parameter(graph, {.name = "aim_weight"});
@@ -88,8 +88,8 @@ Project with_layers(const Project& project) {
 /// The character's own graph, under a masked wave, an additive aim and additive noise.
 class Layers final : public SceneOf<Layers> {
     void set_up(const Project& project) override {
-        const float height = cast(0, with_layers(project).character).height();
-        const Skeleton& skeleton = actor().parts().skeleton;
+        const float height = spawn(0, with_layers(project).character).height();
+        const Skeleton& skeleton = actor().description().skeleton;
         rest_hips_ = hips_rotation(to_model_space(skeleton, skeleton.rest));
         walker_.speeds = gait_speeds(project);
         croucher_.fit(project);
@@ -113,9 +113,9 @@ class Layers final : public SceneOf<Layers> {
         const glm::vec3 model_target = transform_point(to_affine(inverse(actor().placement())), target());
         const glm::vec3 line =
             rest_hips_ * glm::inverse(hips_rotation(actor().model_pose)) * (model_target - shoulders());
-        actor().set("aim_yaw", std::clamp(glm::degrees(std::atan2(line.x, line.z)), -most_yaw, most_yaw));
+        actor().set("aim_yaw", std::clamp(glm::degrees(std::atan2(line.x, line.z)), -max_yaw, max_yaw));
         const float pitch = glm::degrees(std::atan2(line.y, std::hypot(line.x, line.z)));
-        actor().set("aim_pitch", std::clamp(pitch, -most_pitch, most_pitch));
+        actor().set("aim_pitch", std::clamp(pitch, -max_pitch, max_pitch));
     }
 
     void animate(double seconds) override {
@@ -130,13 +130,13 @@ class Layers final : public SceneOf<Layers> {
     [[nodiscard]] glm::vec3 target() const { return handles().front().position; }
 
     [[nodiscard]] glm::quat hips_rotation(std::span<const Affine> model_pose) const {
-        const int hips = actor().parts().body.hips;
+        const int hips = actor().description().body.hips;
         return hips == no_joint ? no_rotation : decompose(model_pose[hips]).rotation;
     }
 
     /// In model space.
     [[nodiscard]] glm::vec3 shoulders() const {
-        const std::vector<Arm>& arms = actor().parts().body.arms;
+        const std::vector<Arm>& arms = actor().description().body.arms;
         const bool has_shoulder = !arms.empty() && arms.front().shoulder != no_joint;
         return up_axis *
                (has_shoulder ? actor().model_pose[arms.front().shoulder].translation().y : 0.8f * actor().height());

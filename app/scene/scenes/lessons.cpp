@@ -9,8 +9,8 @@
 #include "app/scene/recording/frame_log.h"
 #include "app/scene/scene.h"
 #include "app/scene/scene_table.h"
-#include "app/scene/wardrobe.h"
-#include "data/maths.h"
+#include "app/scene/scene_helpers.h"
+#include "sinew/maths.h"
 #include "graph/stride_map.h"
 #include "renderer/bones.h"
 #include "renderer/draw_list.h"
@@ -65,10 +65,10 @@ bool start_in_step(const Clip& walk, const Clip& run) {
 }
 
 /// As a share of its speed: what no way of blending can take away.
-float slide_alone(CharacterParts parts, const NodeSpec& clip) {
+float slide_alone(Description description, const NodeSpec& clip) {
     constexpr double step = 1.0 / 60.0;
-    parts.graph.layers = {{.name = "base", .root = clip}};
-    Actor actor(make_character(std::move(parts)));
+    description.graph.layers = {{.name = "base", .root = clip}};
+    Actor actor(make_character(std::move(description)));
     SlideGauge gauge;
     double time = 0.0;
     for (; time < SlideGauge::seconds; time += step) {
@@ -82,15 +82,15 @@ float slide_alone(CharacterParts parts, const NodeSpec& clip) {
 /// One mix of walk and run, blended three ways, with no foot locking to hide the result.
 class Lessons final : public SceneOf<Lessons> {
     void set_up(const Project& project) override {
-        Document edited = project.document;
+        CharacterFile edited = project.resolved;
         const std::string walk = needed_clip(project, edited, "walk");
         std::string run = needed_clip(project, edited, "run");
         if (run == walk) run = needed_default_clip(project, edited, "run");
 
-        Project able = edited == project.document ? project : rebuild(project, edited);
-        mirrors_run_ = able.library && start_in_step(clip_named(able, walk), clip_named(able, run));
+        Project able = edited == project.resolved ? project : rebuild(project, edited);
+        mirrors_run_ = able.sources && start_in_step(clip_named(able, walk), clip_named(able, run));
         if (mirrors_run_) {
-            edited = able.document;
+            edited = able.resolved;
             run = add_mirrored_clip(edited, run);
             able = rebuild(able, edited);
         }
@@ -98,19 +98,19 @@ class Lessons final : public SceneOf<Lessons> {
         standing.evaluate(nullptr);
         spacing_ = 1.05f * std::max(standing.height(), 2.0f * measure(standing.figure()).half_size().z);
 
-        CharacterParts parts = parts_of(able.character);
-        parts.post.lock_feet = false;
+        Description description = able.character.description();
+        description.post.lock_feet = false;
         NodeSpec blend{.kind = NodeKind::blend1d,
                        .x = {.parameter = "mix", .smoothing = 0.2f},
                        .children = {natural_node(able, walk), natural_node(able, run)}};
-        slides_alone_ = {slide_alone(parts, blend.children[0]), slide_alone(parts, blend.children[1])};
+        slides_alone_ = {slide_alone(description, blend.children[0]), slide_alone(description, blend.children[1])};
         blend.children[1].at.x = 1.0f;
-        parts.graph.layers = {{.name = "base", .root = blend}};
-        add_parameter(parts.graph, {.name = "mix", .initial = 0.5f});
+        description.graph.layers = {{.name = "base", .root = blend}};
+        add_parameter(description.graph, {.name = "mix", .initial = 0.5f});
         for (std::size_t index = 0; index < all_lessons.size(); ++index) {
             const Lesson& lesson = all_lessons[index];
-            parts.graph.sync_groups = {{.match_steps = lesson.match_steps, .blend_period = lesson.blend_period}};
-            cast(index, make_character(parts), {place_in_file(index)}).tint = lesson.tint;
+            description.graph.sync_groups = {{.match_steps = lesson.match_steps, .blend_period = lesson.blend_period}};
+            spawn(index, make_character(description), {place_in_file(index)}).tint = lesson.tint;
         }
         add_control({.name = "mix", .label = "Walk to run", .value = 0.5f, .help = "The run's weight in the blend."});
     }
@@ -157,7 +157,7 @@ class Lessons final : public SceneOf<Lessons> {
         return lines;
     }
 
-    [[nodiscard]] Subject subject() const override { return whole_cast(); }
+    [[nodiscard]] Subject subject() const override { return all_actors(); }
     [[nodiscard]] Orbit first_orbit() const override { return {.yaw = 1.4f, .pitch = 0.14f, .zoom = 0.95f}; }
 
     std::array<SlideGauge, all_lessons.size()> gauges_;

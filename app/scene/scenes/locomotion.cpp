@@ -11,7 +11,7 @@ namespace {
 /// The character with its own graph, on an open floor. It backs up, jumps and crouches if its graph can.
 class Locomotion final : public SceneOf<Locomotion> {
     void set_up(const Project& project) override {
-        cast(0, project.character);
+        spawn(0, project.character);
         walker_.speeds = gait_speeds(project);
         directional_.fit(project);
         jumper_.fit(project);

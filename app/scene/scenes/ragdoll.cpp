@@ -5,11 +5,11 @@
 #include <fmt/core.h>
 
 #include "app/scene/controllers/walker.h"
-#include "app/scene/dice.h"
+#include "app/scene/rng.h"
 #include "app/scene/scene.h"
 #include "app/scene/scene_table.h"
 #include "app/scene/scenes/bodies/acts.h"
-#include "data/maths.h"
+#include "sinew/maths.h"
 #include "renderer/draw_list.h"
 
 namespace sinew {
@@ -28,18 +28,18 @@ constexpr float mark_time = 0.5f;
 class RagdollScene final : public SceneOf<RagdollScene> {
     void set_up(const Project& project) override {
         // A rig that cannot borrow the clips for getting up blends straight back to standing.
-        Document document = project.document;
+        CharacterFile document = project.resolved;
         const std::string back = add_default_clip(project, document, from_back);
         const std::string front = add_default_clip(project, document, from_front);
-        ActList acts(document == project.document ? project.character : rebuild(project, document).character);
+        ActList acts(document == project.resolved ? project.character : rebuild(project, document).character);
         if (!back.empty()) acts.add(from_back, back, 0.0f);
         if (!front.empty()) acts.add(from_front, front, 0.0f);
         const Character character = acts.build();
 
-        const CharacterParts& parts = parts_of(character);
-        const CharacterParts* old = ragdoll_ ? &parts_of(actor().character) : nullptr;
-        if (!old || old->model != parts.model || old->post.ragdoll != parts.post.ragdoll) ragdoll_.emplace(character);
-        cast(0, character);
+        const Description& description = character.description();
+        const Description* old = ragdoll_ ? &actor().character.description() : nullptr;
+        if (!old || old->model != description.model || old->post.ragdoll != description.post.ragdoll) ragdoll_.emplace(character);
+        spawn(0, character);
         walker_.speeds = gait_speeds(project);
         add_control({.kind = Control::Kind::button, .name = "nudge", .label = "Nudge", .key = "Q"});
         add_control({.kind = Control::Kind::button, .name = "shove", .label = "Shove", .key = "E"});
@@ -72,10 +72,10 @@ class RagdollScene final : public SceneOf<RagdollScene> {
 
     /// From in front and from behind by turns, a little to one side.
     void strike(float force) {
-        const BodyMap& body = actor().parts().body;
+        const BodyMap& body = actor().description().body;
         const int chest = body.spine.empty() ? body.hips : body.spine.back();
         const float bearing =
-            actor().placement().heading + (blows_++ / 2 % 2 == 0 ? pi : 0.0f) + dice_.roll(-0.7f, 0.7f);
+            actor().placement().heading + (blows_++ / 2 % 2 == 0 ? pi : 0.0f) + rng_.uniform(-0.7f, 0.7f);
         const glm::vec3 direction = glm::angleAxis(bearing, up_axis) * forward_axis;
         const float speed = 1.3f * force * value("strength") * std::sqrt(stature(actor().character));
         ragdoll_->hit(JointId{chest}, direction * (speed * ragdoll_->mass()));
@@ -109,7 +109,7 @@ class RagdollScene final : public SceneOf<RagdollScene> {
 
     std::optional<Ragdoll> ragdoll_;
     Walker walker_;
-    Dice dice_;
+    Rng rng_;
     glm::vec3 blow_from_{0.0f};
     glm::vec3 blow_to_{0.0f};
     float since_blow_ = mark_time;

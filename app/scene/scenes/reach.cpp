@@ -3,8 +3,8 @@
 #include "app/scene/controllers/walker.h"
 #include "app/scene/scene.h"
 #include "app/scene/scene_table.h"
-#include "build/assemble/project.h"
-#include "post/easing.h"
+#include "sinew/project.h"
+#include "sinew/maths.h"
 #include "renderer/draw_list.h"
 #include "sinew/attachment.h"
 #include "sinew/ik.h"
@@ -16,35 +16,35 @@ constexpr float round_seconds = 4.0f;  ///< The hands meet once in each round.
 constexpr const char* lean_goal = "lean_and_reach";
 
 /// The spine and the right arm as one chain, so that the body leans after a far target.
-std::optional<GoalSpec> leaning_chain(const CharacterParts& parts) {
-    const BodyMap& body = parts.body;
+std::optional<GoalSpec> leaning_chain(const Description& description) {
+    const BodyMap& body = description.body;
     const auto arm = std::ranges::find(body.arms, false, &Arm::is_left);
     if (arm == body.arms.end() || arm->shoulder == no_joint || arm->elbow == no_joint || arm->wrist == no_joint ||
-        !parts.skeleton.is_under(arm->wrist, arm->elbow) || !parts.skeleton.is_under(arm->elbow, arm->shoulder)) {
+        !description.skeleton.is_under(arm->wrist, arm->elbow) || !description.skeleton.is_under(arm->elbow, arm->shoulder)) {
         return std::nullopt;
     }
     GoalSpec goal{.name = lean_goal, .kind = GoalKind::chain};
     for (const int joint : body.spine) {
         const auto hangs = [&](const Leg& leg) {
-            return leg.hip != no_joint && parts.skeleton.is_under(leg.hip, joint);
+            return leg.hip != no_joint && description.skeleton.is_under(leg.hip, joint);
         };
-        if (!parts.skeleton.is_under(arm->shoulder, joint) || std::ranges::any_of(body.legs, hangs)) continue;
-        goal.joints.push_back(parts.skeleton.names[joint]);
+        if (!description.skeleton.is_under(arm->shoulder, joint) || std::ranges::any_of(body.legs, hangs)) continue;
+        goal.joints.push_back(description.skeleton.names[joint]);
         goal.limits.push_back({.joint = goal.joints.back(), .range = {-15.0f, 15.0f}, .swing = 18.0f});
     }
-    for (const int joint : {arm->shoulder, arm->wrist}) goal.joints.push_back(parts.skeleton.names[joint]);
+    for (const int joint : {arm->shoulder, arm->wrist}) goal.joints.push_back(description.skeleton.names[joint]);
     return goal;
 }
 
 /// The head and the hands follow three targets, and a baton passes between attach points.
 class Reach final : public SceneOf<Reach> {
     void set_up(const Project& project) override {
-        CharacterParts parts = parts_of(project.character);
-        if (parts.body.head == no_joint && parts.body.arms.empty()) throw Error("it needs a rig with a head or arms");
-        std::erase_if(parts.post.goals, [](const GoalSpec& goal) { return goal.name == lean_goal; });
-        if (const std::optional<GoalSpec> chain = leaning_chain(parts)) parts.post.goals.push_back(*chain);
-        const Character character = make_character(std::move(parts));
-        cast(0, character);
+        Description description = project.character.description();
+        if (description.body.head == no_joint && description.body.arms.empty()) throw Error("it needs a rig with a head or arms");
+        std::erase_if(description.post.goals, [](const GoalSpec& goal) { return goal.name == lean_goal; });
+        if (const std::optional<GoalSpec> chain = leaning_chain(description)) description.post.goals.push_back(*chain);
+        const Character character = make_character(std::move(description));
+        spawn(0, character);
         walker_.speeds = gait_speeds(project);
         measure_arm();
 
@@ -74,11 +74,11 @@ class Reach final : public SceneOf<Reach> {
     }
 
     void measure_arm() {
-        const CharacterParts& parts = actor().parts();
-        const std::vector<Affine> rest = to_model_space(parts.skeleton, parts.skeleton.rest);
-        arm_length_ = 0.3f * parts.body.height;
-        shoulder_ = 0.8f * parts.body.height * up_axis;
-        for (const Arm& arm : parts.body.arms) {
+        const Description& description = actor().description();
+        const std::vector<Affine> rest = to_model_space(description.skeleton, description.skeleton.rest);
+        arm_length_ = 0.3f * description.body.height;
+        shoulder_ = 0.8f * description.body.height * up_axis;
+        for (const Arm& arm : description.body.arms) {
             if (arm.shoulder == no_joint || arm.elbow == no_joint || arm.wrist == no_joint) continue;
             shoulder_ = rest[arm.shoulder].translation();
             shoulder_.x = std::abs(shoulder_.x);

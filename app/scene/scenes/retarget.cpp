@@ -7,14 +7,14 @@
 #include "app/scene/scene_table.h"
 #include "app/scene/scenes/bodies/footprints.h"
 #include "app/scene/scenes/bodies/physique.h"
-#include "build/assemble/project_helpers.h"
-#include "build/study/study.h"
-#include "data/maths.h"
+#include "sinew/project.h"
+#include "analysis/analysis.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {
 
-constexpr std::size_t most_clips = 8;
+constexpr std::size_t max_clips = 8;
 
 constexpr std::array<Physique, 3> physiques{{
     {.name = "Child", .legs = 0.6f, .arms = 0.62f, .trunk = 0.68f, .head = 0.95f, .girth = 0.72f},
@@ -27,20 +27,20 @@ constexpr std::array<glm::vec3, 3> physique_tints{{{1.0f, 0.85f, 0.55f}, {0.7f, 
 /// The main roles first. A clip that travels but is no gait would scatter the row.
 std::vector<std::string> clips_to_show(const Project& project) {
     std::vector<std::string> names;
-    const CharacterParts& parts = parts_of(project.character);
+    const Description& description = project.character.description();
     const auto offer = [&](const Clip* clip) {
-        if (!clip || clip->is_additive() || names.size() == most_clips || std::ranges::count(names, clip->name) > 0)
+        if (!clip || clip->is_additive() || names.size() == max_clips || std::ranges::count(names, clip->name) > 0)
             return;
-        const bool stays = glm::length(clip->root_at(clip->duration).position) < 0.05f * parts.body.height;
+        const bool stays = glm::length(clip->root_at(clip->duration).position) < 0.05f * description.body.height;
         if (stays || !clip->foot_downs.empty()) names.push_back(clip->name);
     };
     for (const char* role : {"walk", "run", "idle", "crouch_walk", "wave"}) offer(role_clip(project, role));
-    for (const Clip& clip : parts.clips) offer(&clip);
+    for (const Clip& clip : description.clips) offer(&clip);
     return names;
 }
 
 /// A state for each clip, chosen by the parameter `shown_clip` and played at `pace`.
-Character playing_each(CharacterParts parts, std::span<const std::string> clips) {
+Character playing_each(Description description, std::span<const std::string> clips) {
     NodeSpec machine{.kind = NodeKind::machine};
     for (const std::string& clip : clips) {
         const auto index = static_cast<float>(machine.children.size());
@@ -48,25 +48,25 @@ Character playing_each(CharacterParts parts, std::span<const std::string> clips)
         machine.transitions.push_back(
             {.to = clip, .when = {{"shown_clip", Comparison::equal, index}}, .duration = 0.35f});
     }
-    parts.graph = {.parameters = {{.name = "shown_clip", .range = {0.0f, most_clips}},
+    description.graph = {.parameters = {{.name = "shown_clip", .range = {0.0f, max_clips}},
                                   {.name = "pace", .initial = 1.0f, .range = {0.0f, 3.0f}}},
                    .layers = {{.name = "base", .root = std::move(machine)}}};
-    parts.post.goals.clear();  // They may be weighted by parameters of the graph that this one replaces.
-    return make_character(std::move(parts));
+    description.post.goals.clear();  // They may be weighted by parameters of the graph that this one replaces.
+    return make_character(std::move(description));
 }
 
 /// The rig beside three bodies made from it, all playing one clip.
 class Retarget final : public SceneOf<Retarget> {
     void set_up(const Project& project) override {
-        if (!project.study) throw Error("it needs model files: a pack holds only the finished clips");
-        if (!is_humanoid(project.study->body)) throw Error("it needs a humanoid, with two legs that have knees");
+        if (!project.analysis) throw Error("it needs model files: a pack holds only the finished clips");
+        if (!is_humanoid(project.analysis->body)) throw Error("it needs a humanoid, with two legs that have knees");
         clips_ = clips_to_show(project);
         if (clips_.empty()) throw Error("it needs a clip");
 
         const float spacing =
-            std::max(cast(0, playing_each(parts_of(project.character), clips_)).height() / 1.75f, 0.01f);
+            std::max(spawn(0, playing_each(project.character.description(), clips_)).height() / 1.75f, 0.01f);
         for (std::size_t body = 0; body < physiques.size(); ++body) {
-            cast(body + 1, playing_each(with_physique(project, physiques[body], clips_), clips_),
+            spawn(body + 1, playing_each(with_physique(project, physiques[body], clips_), clips_),
                  {actor().position() + spacing * lanes_across[body] * left_axis})
                 .tint = physique_tints[body];
         }
@@ -112,7 +112,7 @@ class Retarget final : public SceneOf<Retarget> {
     }
 
     [[nodiscard]] Subject subject() const override {
-        Subject row = whole_cast();
+        Subject row = all_actors();
         row.height *= 1.15f;  // For the labels.
         return row;
     }
@@ -122,7 +122,7 @@ class Retarget final : public SceneOf<Retarget> {
         return std::clamp(static_cast<int>(value("clip")), 0, static_cast<int>(clips_.size()) - 1);
     }
     [[nodiscard]] const Clip& shown_clip(const Actor& body) const {
-        return *std::ranges::find(body.parts().clips, clips_[shown()], &Clip::name);
+        return *std::ranges::find(body.description().clips, clips_[shown()], &Clip::name);
     }
 
     std::vector<std::string> clips_;

@@ -6,8 +6,8 @@
 #include "app/scene/controllers/directional.h"
 #include "app/scene/scene.h"
 #include "app/scene/scene_table.h"
-#include "app/scene/wardrobe.h"
-#include "data/maths.h"
+#include "app/scene/scene_helpers.h"
+#include "sinew/maths.h"
 #include "renderer/draw_list.h"
 
 namespace sinew {
@@ -17,7 +17,7 @@ constexpr glm::vec3 target_colour{0.9f, 0.2f, 0.04f};
 
 /// The project itself if it can step every way; else one that borrows the directions it lacks.
 Project able_to_strafe(const Project& project) {
-    Document edited = project.document;
+    CharacterFile edited = project.resolved;
     const auto lacks = [&](const char* walk, const char* run) {
         return !role_clip(project, walk) && !role_clip(project, run);
     };
@@ -33,14 +33,14 @@ Project able_to_strafe(const Project& project) {
         }
     }
     if (!project.character.find_parameter("targeted")) edited.graph = {};  // The default graph has the blend space.
-    return edited == project.document ? project : rebuild(project, edited);
+    return edited == project.resolved ? project : rebuild(project, edited);
 }
 
 /// Targeted movement on a 2D blend space, beside pivotal movement, under a camera that locks on to the target.
 class Strafe final : public SceneOf<Strafe> {
     void set_up(const Project& project) override {
         const Project able = able_to_strafe(project);
-        const float height = cast(0, able.character).height();
+        const float height = spawn(0, able.character).height();
         directional_.fit(able);
         add_handle({.name = "target",
                     .position = height * glm::vec3(0.0f, 0.6f, 1.6f),

@@ -4,7 +4,7 @@
 #include "app/scene/scenes/bodies/acts.h"
 #include "app/scene/scenes/bodies/course.h"
 #include "app/scene/scenes/bodies/footprints.h"
-#include "data/maths.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 /// The character walks over slopes and stairs and back, until the user takes over.
 class Terrain final : public SceneOf<Terrain> {
     void set_up(const Project& project) override {
-        cast(0, project.character);
+        spawn(0, project.character);
         walker_.speeds = gait_speeds(project);
         scale_ = stature(project.character);
         course_ = Course(scale_);

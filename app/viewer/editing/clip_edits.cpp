@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "data/clip.h"
+#include "sinew/clip.h"
 
 namespace sinew::viewer {
 

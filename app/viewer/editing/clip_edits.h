@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "build/document/document.h"
+#include "sinew/character_file.h"
 
 namespace sinew {
 struct Clip;

@@ -1,5 +1,5 @@
 #include "app/viewer/editing/editor.h"
-#include "build/assemble/sources.h"
+#include "project/source_paths.h"
 
 #include <algorithm>
 #include <utility>
@@ -7,11 +7,11 @@
 namespace sinew::viewer {
 namespace {
 
-constexpr std::size_t most_undo_steps = 500;
+constexpr std::size_t max_undo_steps = 500;
 
 }  // namespace
 
-Editor::Editor(Project project) : saved_(project.document) {
+Editor::Editor(Project project) : saved_(project.resolved) {
     adopt(std::move(project));
 }
 
@@ -54,13 +54,13 @@ void Editor::save(const std::filesystem::path& path) {
     for (std::deque<Step>* steps : {&past_, &future_}) {
         for (Step& step : *steps) {
             if (step.document.sources == document_.sources) {
-                step.document.sources = moved.document.sources;
+                step.document.sources = moved.resolved.sources;
             } else {
                 move_sources(step.document, project_->path, path);
             }
         }
     }
-    saved_ = moved.document;
+    saved_ = moved.resolved;
     adopt(std::move(moved));
 }
 
@@ -73,8 +73,8 @@ void Editor::take_reloaded(Project project, bool file_changed) {
     }
     // Reloads in a row are undone together, so that a day of saves from a text editor does not push out the history.
     const bool follows_reload = !is_unsaved_ && undo_name() == "reload";
-    if (file_changed && project.document != document_ && !follows_reload) remember("reload");
-    saved_ = project.document;
+    if (file_changed && project.resolved != document_ && !follows_reload) remember("reload");
+    saved_ = project.resolved;
     adopt(std::move(project));
 }
 
@@ -86,7 +86,7 @@ void Editor::take_edited(Project project, std::string what) {
 
 void Editor::remember(std::string what) {
     past_.push_back({std::move(what), settled_});
-    if (past_.size() > most_undo_steps) past_.pop_front();
+    if (past_.size() > max_undo_steps) past_.pop_front();
     future_.clear();
 }
 
@@ -110,7 +110,7 @@ void Editor::build() {
 
 void Editor::adopt(Project project) {
     project_ = std::make_shared<const Project>(std::move(project));
-    document_ = project_->document;
+    document_ = project_->resolved;
     fault_.clear();
     settle();
 }
@@ -122,7 +122,7 @@ void Editor::settle() {
 }
 
 std::string display_name(const Project& project) {
-    const std::vector<std::filesystem::path> inputs = inputs_of(project.path, project.document);
+    const std::vector<std::filesystem::path> inputs = inputs_of(project.path, project.resolved);
     if (inputs.empty()) return "Default character";
     const std::filesystem::path& first = inputs.front();
     return (first.has_filename() ? first : first.parent_path()).filename().string();
@@ -132,7 +132,7 @@ std::size_t fault_count(const Project& project) {
     return project.problems.size() - std::ranges::count(project.problems, Severity::notice, &Problem::severity);
 }
 
-std::vector<std::filesystem::path> inputs_of(const std::filesystem::path& file, const Document& document) {
+std::vector<std::filesystem::path> inputs_of(const std::filesystem::path& file, const CharacterFile& document) {
     if (!file.empty()) return {std::filesystem::absolute(file)};
     return document.sources.empty() ? std::vector<std::filesystem::path>() : source_paths(document, {});
 }

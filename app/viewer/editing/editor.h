@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "build/assemble/project.h"
+#include "sinew/project.h"
 
 namespace sinew::viewer {
 
@@ -18,8 +18,8 @@ public:
     [[nodiscard]] const std::shared_ptr<const Project>& project() const noexcept { return project_; }
 
     /// Change it in place, and then call `changed`. References into it last until the next `apply`.
-    [[nodiscard]] Document& document() noexcept { return document_; }
-    [[nodiscard]] const Document& document() const noexcept { return document_; }
+    [[nodiscard]] CharacterFile& document() noexcept { return document_; }
+    [[nodiscard]] const CharacterFile& document() const noexcept { return document_; }
 
     /// `what` follows "Undo" in the menu.
     void changed(std::string what);
@@ -54,7 +54,7 @@ public:
 private:
     struct Step {
         std::string name;
-        Document document;
+        CharacterFile document;
     };
 
     void remember(std::string what);
@@ -64,9 +64,9 @@ private:
     void settle();
 
     std::shared_ptr<const Project> project_;
-    Document document_;
-    Document settled_;  ///< As of the last `apply`.
-    Document saved_;
+    CharacterFile document_;
+    CharacterFile settled_;  ///< As of the last `apply`.
+    CharacterFile saved_;
     std::deque<Step> past_;
     std::deque<Step> future_;
     std::string pending_;
@@ -83,6 +83,6 @@ private:
 [[nodiscard]] std::size_t fault_count(const Project& project);
 
 /// The paths that open it again.
-[[nodiscard]] std::vector<std::filesystem::path> inputs_of(const std::filesystem::path& file, const Document& document);
+[[nodiscard]] std::vector<std::filesystem::path> inputs_of(const std::filesystem::path& file, const CharacterFile& document);
 
 }  // namespace sinew::viewer

@@ -1,6 +1,6 @@
 #include "app/viewer/editing/file_watcher.h"
 
-#include "build/library/library.h"
+#include "sources/sources.h"
 
 namespace sinew::viewer {
 
@@ -27,7 +27,7 @@ bool FileWatcher::poll() {
 }
 
 FileWatcher::Stamps FileWatcher::look() const {
-    constexpr int most_entries = 5000;  // Keeps a look at a huge folder short. The files that loaded are listed anyway.
+    constexpr int max_entries = 5000;  // Keeps a look at a huge folder short. The files that loaded are listed anyway.
     Stamps stamps;
     std::error_code ignored;
     const auto stamp = [&](const fs::path& file) {
@@ -41,7 +41,7 @@ FileWatcher::Stamps FileWatcher::look() const {
         }
         std::error_code error;
         for (fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied, error);
-             !error && entry != fs::recursive_directory_iterator() && ++entries < most_entries;
+             !error && entry != fs::recursive_directory_iterator() && ++entries < max_entries;
              entry.increment(error)) {
             if (is_model_file(entry->path())) stamp(entry->path());
         }

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <functional>
 
-#include "build/document/document.h"
-#include "data/names.h"
+#include "sinew/character_file.h"
+#include "sinew/names.h"
 
 namespace sinew::viewer {
 namespace {
@@ -174,7 +174,7 @@ void add_child(NodeSpec& node, const std::string& clip) {
     node.children.push_back(child);
 }
 
-bool rename_parameter(Document& document, int parameter, const std::string& name) {
+bool rename_parameter(CharacterFile& document, int parameter, const std::string& name) {
     GraphSpec& graph = document.graph;
     if (!is_free(name, graph.parameters)) return false;
     const Renamer rename{graph.parameters[parameter].name, name};

@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "graph/graph_spec.h"
+#include "sinew/graph_spec.h"
 
 // Edits that touch several parts of a graph at once, so that every name in it still refers to something.
 namespace sinew {
-struct Document;
+struct CharacterFile;
 }  // namespace sinew
 
 namespace sinew::viewer {
@@ -60,7 +60,7 @@ void change_kind(NodeSpec& node, NodeKind kind, const std::string& spare_clip);
 void add_child(NodeSpec& node, const std::string& clip);
 
 /// Both return false, and do nothing, if the name is empty or taken.
-bool rename_parameter(Document& document, int parameter, const std::string& name);
+bool rename_parameter(CharacterFile& document, int parameter, const std::string& name);
 bool rename_mask(GraphSpec& graph, int mask, const std::string& name);
 
 /// What used the mask then reaches every joint.

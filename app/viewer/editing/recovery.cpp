@@ -6,9 +6,9 @@
 
 #include <fmt/core.h>
 
-#include "build/document/character_file.h"
-#include "data/limits.h"
-#include "platform/files.h"
+#include "project/file/syntax.h"
+#include "sinew/limits.h"
+#include "anim/platform/files.h"
 
 // A record is the character file's path, a zero byte, and the document's text.
 namespace sinew::viewer {
@@ -31,7 +31,7 @@ std::optional<LostEdits> read_record(const fs::path& record) {
         const std::string bytes = read_file(record, 2 * limits::character_file_bytes);
         const std::size_t split = bytes.find('\0');
         if (split == std::string::npos) return std::nullopt;
-        return LostEdits{record, bytes.substr(0, split), parse_document(bytes.substr(split + 1), record.string())};
+        return LostEdits{record, bytes.substr(0, split), parse_character_file(bytes.substr(split + 1), record.string())};
     } catch (const Error&) {
         return std::nullopt;  // It may be a later release's, so it is left where it is.
     }
@@ -44,14 +44,14 @@ Recovery::Recovery(fs::path folder) : folder_(std::move(folder)) {
     record_ = folder_ / fmt::format("{:020}-{:08x}.edits", now, std::random_device{}());
 }
 
-void Recovery::keep(const fs::path& character_file, const Document& document) {
+void Recovery::keep(const fs::path& character_file, const CharacterFile& document) {
     if (!lock_) {
         std::error_code ignored;
         fs::create_directories(folder_, ignored);
         lock_.emplace(lock_of(record_));
     }
     const std::string home = character_file.empty() ? std::string() : fs::absolute(character_file).string();
-    write_file_atomically(record_, home + '\0' + format_document(document));
+    write_file_atomically(record_, home + '\0' + format_character_file(document));
 }
 
 void Recovery::clear() {

@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "build/document/document.h"
-#include "platform/file_lock.h"
+#include "sinew/character_file.h"
+#include "anim/platform/file_lock.h"
 
 namespace sinew::viewer {
 
@@ -14,7 +14,7 @@ namespace sinew::viewer {
 struct LostEdits {
     std::filesystem::path record;          ///< Where they are kept.
     std::filesystem::path character_file;  ///< Empty if they were never saved.
-    Document document;
+    CharacterFile document;
 };
 
 /// Keeps this viewer's unsaved edits on disk. It holds a lock that ends with the process, which tells other viewers
@@ -24,7 +24,7 @@ public:
     explicit Recovery(std::filesystem::path folder);
 
     /// Throws MachineError.
-    void keep(const std::filesystem::path& character_file, const Document& document);
+    void keep(const std::filesystem::path& character_file, const CharacterFile& document);
     void clear();
 
     /// The newest first.

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "graph/graph_spec.h"
+#include "sinew/graph_spec.h"
 
 namespace sinew::viewer {
 

@@ -7,15 +7,15 @@
 #include "app/viewer/panels/panel.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
-#include "build/library/library.h"
-#include "build/study/study.h"
+#include "sources/sources.h"
+#include "analysis/analysis.h"
 
 namespace sinew::viewer {
 namespace {
 
 using namespace ui;
 
-std::string roles_of(const Document& document, const std::string& clip) {
+std::string roles_of(const CharacterFile& document, const std::string& clip) {
     std::string roles;
     for (const RoleSpec& role : document.roles) {
         if (role.clip == clip) roles += (roles.empty() ? "" : ", ") + role.name;
@@ -26,19 +26,19 @@ std::string roles_of(const Document& document, const std::string& clip) {
 void draw_matched(const Project& project, int clip) {
     const int source = source_clip(project, clip);
     if (source < 0) return;
-    const StudiedClip& studied = project.study->clips[source];
-    if (studied.is_retargeted || studied.library_index < 0) {
+    const AnalysedClip& analysed = project.analysis->clips[source];
+    if (analysed.is_retargeted || analysed.source_index < 0) {
         text("map", colour::accent);
         return tooltip("Made for another skeleton, and retargeted: see the Retarget panel");
     }
-    const LibraryClip& authored = project.library->clips[studied.library_index];
+    const ImportedClip& authored = project.sources->clips[analysed.source_index];
     const std::size_t matched = authored.matched_joints.size();
     text(fmt::format("{}/{}", matched, matched + authored.unmatched_joints.size()),
          authored.unmatched_joints.empty() ? colour::dim : colour::warning);
 }
 
 void draw_role_menu(Workbench& bench, const std::string& clip) {
-    Document& document = bench.editor.document();
+    CharacterFile& document = bench.editor.document();
     for (const std::string& role : role_names()) {
         const Id id(role.c_str());
         const std::string holder = document.role(role);
@@ -50,7 +50,7 @@ void draw_role_menu(Workbench& bench, const std::string& clip) {
 
 class ClipsPanel : public Panel {
     void draw(Workbench& bench) override {
-        const std::vector<Clip>& clips = bench.parts().clips;
+        const std::vector<Clip>& clips = bench.description().clips;
         if (clips.empty()) return paragraph("There are no clips. File, then Add clips, brings some in.");
         ImGui::SetNextItemWidth(room().width() - px(126));
         text_box("Search", search_, fmt::format("Search {} clips", clips.size()).c_str());
@@ -76,7 +76,7 @@ class ClipsPanel : public Panel {
         const Disabled nothing_selected(selected < 0);
         if (button("Sheet", "Saves the selected clip's contact sheet as a PNG")) bench.shell.wanted_sheet = selected;
         ImGui::SameLine();
-        const Disabled is_pack(!bench.project().study);
+        const Disabled is_pack(!bench.project().analysis);
         wants_menu_ = button("Role…", "Gives the selected clip a part in the graph. So does right-clicking it.");
     }
 
@@ -88,7 +88,7 @@ class ClipsPanel : public Panel {
         const int last = static_cast<int>(shown.size()) - 1;
         const int row =
             selected == shown.end() ? 0 : std::clamp(static_cast<int>(selected - shown.begin()) + step, 0, last);
-        bench.preview(bench.parts().clips[shown[row]].name);
+        bench.preview(bench.description().clips[shown[row]].name);
         return row;
     }
 
@@ -113,12 +113,12 @@ class ClipsPanel : public Panel {
     }
 
     void draw_row(Workbench& bench, int index) {
-        const Clip& clip = bench.parts().clips[index];
+        const Clip& clip = bench.description().clips[index];
         ImGui::TableNextRow();
         next_cell();
         Rect tag = room().cut_top(ImGui::GetTextLineHeight());
         if (list_row(clip.name, clip.name == bench.selection.clip)) bench.preview(clip.name);
-        if (ImGui::IsItemClicked(ImGuiMouseButton_Right) && bench.project().study) {
+        if (ImGui::IsItemClicked(ImGuiMouseButton_Right) && bench.project().analysis) {
             bench.selection.clip = clip.name;
             wants_menu_ = true;
         }

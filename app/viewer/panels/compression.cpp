@@ -8,8 +8,8 @@
 #include "app/viewer/ui/plots.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
-#include "build/compress/compress.h"
-#include "data/names.h"
+#include "compress/compress.h"
+#include "sinew/names.h"
 #include "pose/compressed_samples.h"
 
 namespace sinew::viewer {
@@ -32,18 +32,18 @@ struct Sweep {
 };
 
 Sweep sweep_precisions(const Project& project, int index, Progress& progress) {
-    CharacterParts parts = parts_of(project.character);
-    Clip& clip = parts.clips[index];
+    Description description = project.character.description();
+    Clip& clip = description.clips[index];
     const RawClip raw = raw_clip(project, index);
     Sweep sweep{raw.transforms.size() * sizeof(Transform) + raw.channel_values.size() * sizeof(float)};
     for (std::size_t i = 0; i < precisions.size() && !progress.cancelled; ++i) {
         progress.set(static_cast<float>(i) / precisions.size(), clip.name);
-        const auto bytes = compress_clip(raw, parts.skeleton, *parts.model, precisions[i], clip.is_additive());
+        const auto bytes = compress_clip(raw, description.skeleton, *description.model, precisions[i], clip.is_additive());
         const auto samples = load_compressed_samples(bytes, PoseShape{raw.joint_count, raw.channel_count});
-        const float error = skin_error(*samples, raw, parts.skeleton, *parts.model, clip.is_additive());
+        const float error = skin_error(*samples, raw, description.skeleton, *description.model, clip.is_additive());
         clip.samples = std::make_shared<ClipSlot>(samples);
         sweep.trials.push_back({precisions[i], error, bytes.size(),
-                                make_variant(make_character(parts), {.clip = clip.name, .holds_clip = true})});
+                                make_variant(make_character(description), {.clip = clip.name, .holds_clip = true})});
     }
     return sweep;
 }
@@ -54,7 +54,7 @@ std::string millimetres(float metres) {
 
 class CompressionPanel : public Panel {
     void draw(Workbench& bench) override {
-        const std::vector<Clip>& clips = bench.parts().clips;
+        const std::vector<Clip>& clips = bench.description().clips;
         if (clips.empty()) return paragraph("There are no clips to compress.");
         int index = clip_index(bench.project(), bench.selection.clip);
         if (index < 0) index = std::max(clip_index(bench.project(), bench.document().role("walk")), 0);
@@ -71,7 +71,7 @@ class CompressionPanel : public Panel {
     }
 
     void update_sweep(Workbench& bench, int index) {
-        const std::shared_ptr<ClipSlot>& samples = bench.parts().clips[index].samples;
+        const std::shared_ptr<ClipSlot>& samples = bench.description().clips[index].samples;
         if (samples != swept_samples_) {
             sweep_.reset();
             if (job_) job_->cancel();
@@ -91,7 +91,7 @@ class CompressionPanel : public Panel {
     void draw_figures(Workbench& bench) {
         std::string clip = clip_;
         caption("Clip");
-        if (name_choice("Clip", clip, names_of(bench.parts().clips))) bench.preview(clip);
+        if (name_choice("Clip", clip, names_of(bench.description().clips))) bench.preview(clip);
         if (!sweep_) return;
         const Trial& trial = sweep_->trials[chosen_];
         figure("Precision asked", millimetres(trial.precision), "What sinew bake --precision takes, there in metres");

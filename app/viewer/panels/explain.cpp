@@ -3,8 +3,8 @@
 #include "app/viewer/panels/panel.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
-#include "data/maths.h"
-#include "graph/bodies/inspect_bodies.h"
+#include "sinew/maths.h"
+#include "sinew/inspect.h"
 #include "import/text.h"
 
 namespace sinew::viewer {
@@ -28,7 +28,7 @@ std::string step_text(const JointStep& step) {
 class ExplainPanel : public Panel {
     void draw(Workbench& bench) override {
         const Actor& actor = bench.actor();
-        const Skeleton& skeleton = actor.parts().skeleton;
+        const Skeleton& skeleton = actor.description().skeleton;
         const int joint = bench.look.joint;
         if (joint < 0 || joint >= skeleton.joint_count()) {
             return paragraph("Click the character, or a joint in the Joints panel, to see what placed it.");

@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "graph/graph_spec.h"
+#include "sinew/graph_spec.h"
 
 // Editors for parts of the document that more than one panel shows. Those that return a bool say whether they changed
 // their spec, and leave it to the caller to tell the editor.

@@ -4,7 +4,7 @@
 #include "app/viewer/panels/panel.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
-#include "data/names.h"
+#include "sinew/names.h"
 
 namespace sinew::viewer {
 namespace {
@@ -20,7 +20,7 @@ class GraphPanel : public Panel {
 
     void draw_toolbar(Workbench& bench) {
         {
-            const Disabled disabled(!bench.selected_machine() || bench.parts().clips.empty());
+            const Disabled disabled(!bench.selected_machine() || bench.description().clips.empty());
             if (primary_button("Add state")) {
                 draft_ = {.clip = bench.selection.clip};
                 ImGui::OpenPopup("new state");
@@ -73,7 +73,7 @@ class GraphPanel : public Panel {
     void draw_new_state(Workbench& bench) {
         title("New state");
         caption("Clip");
-        name_choice("Clip", draft_.clip, names_of(bench.parts().clips), "Choose a clip…");
+        name_choice("Clip", draft_.clip, names_of(bench.description().clips), "Choose a clip…");
         caption("Name");
         text_box("Name", draft_.name, "as the clip");
         caption("On key", "Adds a trigger on this key, and a transition to the state from any other");

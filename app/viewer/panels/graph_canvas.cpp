@@ -12,8 +12,8 @@
 #include "app/viewer/panels/live_graph.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
-#include "build/document/character_file.h"
-#include "data/names.h"
+#include "project/file/syntax.h"
+#include "sinew/names.h"
 
 namespace sinew::viewer {
 namespace {
@@ -109,8 +109,8 @@ void GraphCanvas::place_boxes(const NodeSpec& machine, const NodePath& path, con
             view_.high = glm::max(view_.high, flipped(place));
         }
         // A few states stay close together, however large the canvas.
-        const glm::vec2 least_span = glm::vec2(view_.area.size()) / px(1.6f);
-        const glm::vec2 margin = 0.5f * glm::max(least_span - (view_.high - view_.low), 0.0f);
+        const glm::vec2 min_span = glm::vec2(view_.area.size()) / px(1.6f);
+        const glm::vec2 margin = 0.5f * glm::max(min_span - (view_.high - view_.low), 0.0f);
         view_.low -= margin;
         view_.high += margin;
     }

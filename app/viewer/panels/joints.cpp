@@ -8,7 +8,7 @@
 #include "app/viewer/panels/panel.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
-#include "data/names.h"
+#include "sinew/names.h"
 
 namespace sinew::viewer {
 namespace {
@@ -56,14 +56,14 @@ void set_part(MaskSpec& mask, const Skeleton& skeleton, const MaskPartSpec& part
 
 class JointsPanel : public Panel {
     void draw(Workbench& bench) override {
-        const Skeleton& skeleton = bench.parts().skeleton;
+        const Skeleton& skeleton = bench.description().skeleton;
         ImGui::SetNextItemWidth(-FLT_MIN);
         text_box("Search", search_, "Search joints");
         MaskSpec* mask = draw_mask_bar(bench);
         weights_.clear();
         if (mask) {
-            if (const int built = index_of(names_of(bench.parts().graph.masks), mask->name); built >= 0) {
-                weights_ = mask_weights(bench.parts().graph.masks[built], bench.project().character);
+            if (const int built = index_of(names_of(bench.description().graph.masks), mask->name); built >= 0) {
+                weights_ = mask_weights(bench.description().graph.masks[built], bench.project().character);
             }
             draw_part(bench, *mask);
         }
@@ -82,7 +82,7 @@ class JointsPanel : public Panel {
 
     void decorate(const Workbench& bench, DrawList& list) override {
         const Actor& actor = bench.actor();
-        if (!actor.is_visible || list.figures.empty() || std::ssize(weights_) != actor.parts().skeleton.joint_count())
+        if (!actor.is_visible || list.figures.empty() || std::ssize(weights_) != actor.description().skeleton.joint_count())
             return;
         list.figures.front().heat = weights_;
     }
@@ -117,7 +117,7 @@ class JointsPanel : public Panel {
     [[nodiscard]] float weight_at(int joint) const { return joint < std::ssize(weights_) ? weights_[joint] : 0.0f; }
 
     void draw_part(Workbench& bench, MaskSpec& mask) const {
-        const Skeleton& skeleton = bench.parts().skeleton;
+        const Skeleton& skeleton = bench.description().skeleton;
         const int joint = bench.look.joint;
         if (joint < 0 || joint >= skeleton.joint_count()) {
             ImGui::AlignTextToFramePadding();
@@ -138,7 +138,7 @@ class JointsPanel : public Panel {
     }
 
     void draw_row(Workbench& bench, const TreeRow& row, MaskSpec* mask) {
-        const Skeleton& skeleton = bench.parts().skeleton;
+        const Skeleton& skeleton = bench.description().skeleton;
         const std::string& name = skeleton.names[row.joint];
         Rect line = room().cut_top(ImGui::GetTextLineHeight());
         const Rect box = mask ? line.cut_left(px(20)) : Rect{};

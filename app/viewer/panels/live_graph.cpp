@@ -12,7 +12,7 @@ namespace {
 const NodeSpec* running_node(const Workbench& bench, const NodePath& path) {
     const GraphSpec& edited = bench.document().graph;
     if (!find_node(edited, path) || bench.sets_graph_aside()) return nullptr;
-    const std::vector<LayerSpec>& layers = bench.actor().parts().graph.layers;
+    const std::vector<LayerSpec>& layers = bench.actor().description().graph.layers;
     if (path.layer >= std::ssize(layers) || layers[path.layer].name != edited.layers[path.layer].name) return nullptr;
 
     const NodeSpec* own = &edited.layers[path.layer].root;

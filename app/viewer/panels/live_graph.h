@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "app/viewer/editing/graph_edits.h"
-#include "graph/inspect.h"
+#include "sinew/inspect.h"
 
 // Panels show the document's graph, lit by the one that is playing. The two differ while an edit does not build, while
 // a clip is previewed, and in scenes that add to the graph. What is not playing is left unlit.

@@ -13,7 +13,7 @@ using namespace ui;
 class MorphsPanel : public Panel {
     void draw(Workbench& bench) override {
         const Character character = bench.actor().instance.character();
-        const std::vector<std::string>& names = parts_of(character).skeleton.channel_names;
+        const std::vector<std::string>& names = character.description().skeleton.channel_names;
         std::set<int> channels;
         for (const Mesh& mesh : character.model().meshes) {
             for (const MorphTarget& morph : mesh.morphs) channels.insert(morph.channel);

@@ -5,7 +5,7 @@
 #include "app/viewer/panels/live_graph.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
-#include "data/names.h"
+#include "sinew/names.h"
 
 namespace sinew::viewer {
 namespace {
@@ -41,7 +41,7 @@ bool loops_form(std::optional<int>& loops) {
 
 bool clip_form(const Workbench& bench, NodeSpec& node) {
     caption("Clip");
-    bool changed = name_choice("Clip", node.clip, names_of(bench.parts().clips));
+    bool changed = name_choice("Clip", node.clip, names_of(bench.description().clips));
     changed |= loops_form(node.loops);
     changed |= input_form(bench, "Rate", node.rate, "1 is as authored, and a negative rate plays backwards");
     caption("Starts at", "The share of the clip at which it starts");
@@ -67,7 +67,7 @@ bool blend_form(const Workbench& bench, NodeSpec& node) {
     if (node.kind == NodeKind::average || node.kind == NodeKind::blend1d || node.kind == NodeKind::blend2d) {
         std::string clip;
         caption("Inputs");
-        if (name_choice("Add input", clip, names_of(bench.parts().clips), "Add a clip…")) {
+        if (name_choice("Add input", clip, names_of(bench.description().clips), "Add a clip…")) {
             add_child(node, clip);
             changed = true;
         }
@@ -112,7 +112,7 @@ void node_form(Workbench& bench) {
     NodeKind kind = node.kind;
     caption("Type");
     bool changed = enum_choice("Type", kind);
-    if (changed) change_kind(node, kind, bench.parts().clips.empty() ? "" : bench.parts().clips.front().name);
+    if (changed) change_kind(node, kind, bench.description().clips.empty() ? "" : bench.description().clips.front().name);
     changed |= node.kind == NodeKind::clip ? clip_form(bench, node) : blend_form(bench, node);
     if (!is_root) changed |= place_form(bench, parent, node);
     if (changed) bench.editor.changed(is_state ? "edit state" : "edit node");

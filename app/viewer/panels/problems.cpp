@@ -6,7 +6,7 @@
 #include "app/viewer/panels/panel.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
-#include "build/check/check.h"
+#include "check/check.h"
 #include "import/text.h"
 
 namespace sinew::viewer {
@@ -25,7 +25,7 @@ std::string place_of(const Problem& problem) {
 
 void go_to(Workbench& bench, const Problem& problem) {
     if (clip_index(bench.project(), problem.clip) >= 0) bench.preview(problem.clip, problem.time);
-    if (const int joint = bench.parts().skeleton.find_joint(problem.joint); joint >= 0) bench.look.joint = joint;
+    if (const int joint = bench.description().skeleton.find_joint(problem.joint); joint >= 0) bench.look.joint = joint;
 }
 
 void draw_problem(Workbench& bench, const Problem& problem) {

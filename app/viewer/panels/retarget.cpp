@@ -7,7 +7,7 @@
 #include "app/viewer/panels/panel.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
-#include "build/study/study.h"
+#include "analysis/analysis.h"
 #include "import/text.h"
 
 namespace sinew::viewer {
@@ -32,15 +32,15 @@ std::string source_of(const RetargetMap& map, const std::string& target) {
 
 class RetargetPanel : public Panel {
     void draw(Workbench& bench) override {
-        const Study* study = bench.project().study.get();
-        if (!study || study->retarget_maps.empty()) {
+        const Analysis* analysis = bench.project().analysis.get();
+        if (!analysis || analysis->retarget_maps.empty()) {
             return paragraph(
                 "Every clip was made for this skeleton, so nothing is retargeted. "
                 "To bring in another skeleton's, choose File, then Add clips.");
         }
-        const RetargetMap& map = choose_map(study->retarget_maps);
-        const Skeleton& skeleton = study->skeleton;
-        const std::set<int> needed = main_joints(study->body);
+        const RetargetMap& map = choose_map(analysis->retarget_maps);
+        const Skeleton& skeleton = analysis->skeleton;
+        const std::set<int> needed = main_joints(analysis->body);
         const auto is_unmapped = [&](int joint) { return source_of(map, skeleton.names[joint]).empty(); };
         const auto gaps = static_cast<std::size_t>(std::ranges::count_if(needed, is_unmapped));
         toggle("Unmapped only", unmapped_only_);
@@ -71,7 +71,7 @@ class RetargetPanel : public Panel {
     }
 
     static void draw_row(Workbench& bench, const RetargetMap& map, int joint, bool is_needed) {
-        const std::string& target = bench.project().study->skeleton.names[joint];
+        const std::string& target = bench.project().analysis->skeleton.names[joint];
         std::string source = source_of(map, target);
         const ImU32 ink = !source.empty() ? colour::text : is_needed ? colour::warning : colour::dim;
         ImGui::TableNextRow();

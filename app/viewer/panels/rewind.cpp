@@ -125,7 +125,7 @@ class RewindPanel : public Panel {
     }
 
     static void draw_states(const Workbench& bench, const Plot& plot) {
-        const NodeSpec* machine = find_node(bench.parts().graph, {});
+        const NodeSpec* machine = find_node(bench.description().graph, {});
         const auto state_of = [](const FrameLog& frame) -> const std::string& { return frame.state; };
         for_each_run(bench.player.timeline(), plot, state_of, [&](const FrameLog& frame, const Rect& run) {
             const int state = machine ? find_state(*machine, frame.state) : -1;
@@ -167,11 +167,11 @@ class RewindPanel : public Panel {
     }
 
     /// Scaled to its largest value, or to `least_top`. The ghost's is drawn behind it.
-    static void draw_figure(const Workbench& bench, Plot plot, FigureOf figure_of, float least_top, ImU32 ink) {
+    static void draw_figure(const Workbench& bench, Plot plot, FigureOf figure_of, float min_top, ImU32 ink) {
         const std::vector<glm::vec2> points = history(bench.player.timeline(), plot, figure_of);
         const Timeline* ghost = bench.player.ghost();
         const std::vector<glm::vec2> old_points = ghost ? history(*ghost, plot, figure_of) : std::vector<glm::vec2>{};
-        plot.high.y = least_top;
+        plot.high.y = min_top;
         for (const auto* curve : {&points, &old_points}) {
             for (const glm::vec2& point : *curve) plot.high.y = std::max(plot.high.y, point.y);
         }

@@ -5,7 +5,7 @@
 #include "app/viewer/panels/panel.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
-#include "data/names.h"
+#include "sinew/names.h"
 
 namespace sinew::viewer {
 namespace {

@@ -9,8 +9,8 @@
 #include "app/viewer/ui/plots.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
-#include "build/library/library.h"
-#include "build/study/study.h"
+#include "sources/sources.h"
+#include "analysis/analysis.h"
 
 namespace sinew::viewer {
 namespace {
@@ -19,16 +19,16 @@ using namespace ui;
 
 /// The seconds that can be trimmed from; 0 for a clip of a pack, or one that is mirrored or reversed.
 float source_length(const Project& project, int clip) {
-    const ClipSpec* spec = project.document.find_clip(parts_of(project.character).clips[clip].name);
+    const ClipSpec* spec = project.resolved.find_clip(project.character.description().clips[clip].name);
     const int source = source_clip(project, clip);
     if (source < 0 || (spec && (spec->mirror || spec->reverse))) return 0.0f;
-    const int authored = project.study->clips[source].library_index;
-    return authored < 0 ? project.study->clips[source].facts.range.y : project.library->clips[authored].raw.duration;
+    const int authored = project.analysis->clips[source].source_index;
+    return authored < 0 ? project.analysis->clips[source].facts.range.y : project.sources->clips[authored].raw.duration;
 }
 
 std::optional<float> playing_time(const Actor& actor, const std::string& clip) {
     for (const PlayingClip& playing : playing_clips(actor.instance)) {
-        if (actor.parts().clips[playing.clip].name == clip) return playing.time;
+        if (actor.description().clips[playing.clip].name == clip) return playing.time;
     }
     return std::nullopt;
 }
@@ -45,7 +45,7 @@ class TimelinePanel : public Panel {
     void draw(Workbench& bench) override {
         const int index = shown_clip(bench);
         if (index < 0) return paragraph("Pick a clip in the Clips panel.");
-        const Clip& clip = bench.parts().clips[index];
+        const Clip& clip = bench.description().clips[index];
         const float time = playing_time(bench.actor(), clip.name).value_or(0.0f);
         const float source = source_length(bench.project(), index);
         draw_toolbar(bench, clip, time);
@@ -96,8 +96,8 @@ class TimelinePanel : public Panel {
         draw_text(words.cut_right(px(102)), fmt::format("{:.2f} of {:.2f} s", time, clip.duration), {colour::dim});
         draw_text(words, clip.name, {.font = bold_font()});
 
-        const Disabled disabled(!bench.project().study);
-        Document& document = bench.editor.document();
+        const Disabled disabled(!bench.project().analysis);
+        CharacterFile& document = bench.editor.document();
         const ClipSpec* settings = document.find_clip(clip.name);
         const auto edit = [&](const char* what) -> ClipSpec& {
             bench.selection.clip = clip.name;

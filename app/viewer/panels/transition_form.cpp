@@ -7,8 +7,8 @@
 #include "app/viewer/panels/live_graph.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
-#include "build/document/character_file.h"
-#include "data/names.h"
+#include "project/file/syntax.h"
+#include "sinew/names.h"
 
 namespace sinew::viewer {
 namespace {

@@ -7,8 +7,8 @@
 #include "app/viewer/panels/panel.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
-#include "build/assemble/project_helpers.h"
-#include "data/names.h"
+#include "sinew/project.h"
+#include "sinew/names.h"
 
 namespace sinew::viewer {
 namespace {
@@ -50,7 +50,7 @@ class WeightsPanel : public Panel {
         const auto add = [&](const std::string& clip) {
             if (!clip.empty() && index_of(clips, clip) < 0) clips.push_back(clip);
         };
-        for (const char* role : {"idle", "walk", "jog", "run"}) add(bench.project().document.role(role));
+        for (const char* role : {"idle", "walk", "jog", "run"}) add(bench.project().resolved.role(role));
         for (const auto& held : bench.input.values) {
             if (held.first.starts_with(setting::weight_prefix)) add(held.first.substr(setting::weight_prefix.size()));
         }
@@ -91,7 +91,7 @@ class WeightsPanel : public Panel {
         }
         std::string added;
         ImGui::SetNextItemWidth(-FLT_MIN);
-        if (is_manual && name_choice("Add clip", added, names_of(bench.parts().clips), "Blend in another clip…")) {
+        if (is_manual && name_choice("Add clip", added, names_of(bench.description().clips), "Blend in another clip…")) {
             bench.hold(weight_name(added), 0.5f);
         }
     }
@@ -125,7 +125,7 @@ class WeightsPanel : public Panel {
             is_manual ? start_manual(bench) : bench.hand_back_control();
         }
         ImGui::SameLine(second_column);
-        setting_toggle(bench, "Lock feet", setting::lock_feet, bench.parts().post.lock_feet,
+        setting_toggle(bench, "Lock feet", setting::lock_feet, bench.description().post.lock_feet,
                        "Holds a planted foot where it landed");
         setting_toggle(
             bench, "Phase sync", setting::phase_sync, true,

@@ -32,8 +32,8 @@ bool begin_list(const char* id, std::string_view shown, ImU32 shown_colour, cons
     for (const auto& entry : entries) width = std::max(width, std::min(text_width(entry) + px(40), px(440)));
     ImGui::SetNextWindowPos({std::min(box.min.x, screen.x - width), opens_upwards ? box.min.y : box.max.y},
                             ImGuiCond_Always, {0.0f, opens_upwards ? 1.0f : 0.0f});
-    const float most_height = std::min(px(320), opens_upwards ? box.min.y : screen.y - box.max.y);
-    ImGui::SetNextWindowSizeConstraints({width, 0.0f}, {width, most_height});
+    const float max_height = std::min(px(320), opens_upwards ? box.min.y : screen.y - box.max.y);
+    ImGui::SetNextWindowSizeConstraints({width, 0.0f}, {width, max_height});
     if (!ImGui::BeginPopup(id, ImGuiWindowFlags_NoMove)) return false;
     if (was_pressed("Escape")) ImGui::CloseCurrentPopup();
     return true;

@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "app/scene/controllers/steering.h"
-#include "app/scene/wardrobe.h"
-#include "data/maths.h"
-#include "data/names.h"
+#include "app/scene/scene_helpers.h"
+#include "sinew/maths.h"
+#include "sinew/names.h"
 
 namespace sinew {
 namespace {
@@ -15,7 +15,7 @@ constexpr float fade_out = 0.35f;
 
 }  // namespace
 
-ActList::ActList(const Character& character) : parts_(parts_of(character)) {
+ActList::ActList(const Character& character) : parts_(character.description()) {
     if (parts_.graph.layers.empty()) parts_.graph.layers.push_back({.name = "base", .root = {.kind = NodeKind::empty}});
     NodeSpec own = std::move(machine());
     own.name = own_state;
@@ -52,7 +52,7 @@ const Clip& ActList::clip(std::string_view name) const {
 
 float stature(const Character& character) noexcept {
     constexpr float human_hip_height = 0.95f;
-    return std::max(parts_of(character).body.hip_height, 0.01f) / human_hip_height;
+    return std::max(character.description().body.hip_height, 0.01f) / human_hip_height;
 }
 
 bool is_steering(const Input& input) {

@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
-#include "build/body/geometry.h"
-#include "graph/character_parts.h"
+#include "analysis/body/geometry.h"
+#include "sinew/description.h"
 
 // What the scenes about bodies in the world share.
 namespace sinew {
@@ -35,7 +35,7 @@ private:
     void add_trigger(const std::string& state, float fade_in);
     [[nodiscard]] NodeSpec& machine() { return parts_.graph.layers.front().root; }
 
-    CharacterParts parts_;
+    Description parts_;
 };
 
 /// The rig's size beside a person's, for laying out scenery.

@@ -2,7 +2,7 @@
 
 #include "app/scene/actor.h"
 #include "app/scene/scenes/bodies/acts.h"
-#include "data/maths.h"
+#include "sinew/maths.h"
 #include "sinew/ground.h"
 
 namespace sinew {
@@ -13,7 +13,7 @@ constexpr int kept_prints = 40;
 }  // namespace
 
 void Footprints::watch(const Actor& actor, const Ground* ground) {
-    const BodyMap& body = actor.parts().body;
+    const BodyMap& body = actor.description().body;
     stamps_.resize(body.legs.size());
     for (std::size_t index = 0; index < body.legs.size(); ++index) {
         const Leg& leg = body.legs[index];

@@ -2,11 +2,11 @@
 
 #include <optional>
 
-#include "build/assemble/project.h"
-#include "build/library/library.h"
-#include "build/study/study.h"
+#include "sinew/project.h"
+#include "sources/sources.h"
+#include "analysis/analysis.h"
 #include "pose/clip_samples.h"
-#include "post/easing.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {
@@ -20,7 +20,7 @@ Affine stretch_along(const glm::vec3& bone, float length, float girth) {
     return stretch;
 }
 
-/// By joint: how the flesh round it is stretched, in model space.
+/// By joint: how the skin round it is stretched, in model space.
 std::vector<Affine> stretches_for(const Skeleton& skeleton, const BodyMap& body, std::span<const Affine> rest,
                                   const Physique& physique) {
     std::vector<std::optional<Affine>> own(skeleton.joint_count());
@@ -52,8 +52,8 @@ std::vector<Affine> stretches_for(const Skeleton& skeleton, const BodyMap& body,
 }
 
 /// Moves the joints and stretches the skin's bind matrices to match. Axes and rest rotations are kept.
-void reshape(Library& library, const BodyMap& body, const Physique& physique) {
-    Skeleton& skeleton = library.skeleton;
+void reshape(Sources& sources, const BodyMap& body, const Physique& physique) {
+    Skeleton& skeleton = sources.skeleton;
     const std::vector<Affine> rest = to_model_space(skeleton, skeleton.rest);
     const std::vector<Affine> stretches = stretches_for(skeleton, body, rest, physique);
     const auto in_joint_space = [&](int joint) {
@@ -75,36 +75,36 @@ void reshape(Library& library, const BodyMap& body, const Physique& physique) {
         skeleton.rest[leg.ankle].translation = transform_point(parent == no_joint ? Affine{} : inverse(moved[parent]),
                                                                moved[leg.knee].translation() + physique.legs * shin);
     }
-    auto model = std::make_shared<Model>(*library.model);
+    auto model = std::make_shared<Model>(*sources.model);
     for (SkinSlot& slot : model->skin) slot.joint_from_bind = in_joint_space(slot.joint) * slot.joint_from_bind;
-    library.model = std::move(model);
+    sources.model = std::move(model);
 }
 
 }  // namespace
 
-CharacterParts with_physique(const Project& project, const Physique& physique, std::span<const std::string> clips) {
-    const Study& study = *project.study;
-    auto library = std::make_shared<Library>(Library{.model_file = project.library->model_file,
-                                                     .skeleton = project.library->skeleton,
-                                                     .model = project.library->model,
-                                                     .unit_is_known = project.library->unit_is_known});
-    const auto old_skeleton = std::make_shared<const Skeleton>(library->skeleton);
-    reshape(*library, study.body, physique);
+Description with_physique(const Project& project, const Physique& physique, std::span<const std::string> clips) {
+    const Analysis& analysis = *project.analysis;
+    auto sources = std::make_shared<Sources>(Sources{.model_file = project.sources->model_file,
+                                                     .skeleton = project.sources->skeleton,
+                                                     .model = project.sources->model,
+                                                     .unit_is_known = project.sources->unit_is_known});
+    const auto old_skeleton = std::make_shared<const Skeleton>(sources->skeleton);
+    reshape(*sources, analysis.body, physique);
     for (const std::string& name : clips) {
-        const RawClip raw = authored_clip(study, source_clip(project, clip_index(project, name)));
-        library->clips.push_back({.name = name, .name_in_file = name, .raw = raw, .own_skeleton = old_skeleton});
+        const RawClip raw = authored_clip(analysis, source_clip(project, clip_index(project, name)));
+        sources->clips.push_back({.name = name, .name_in_file = name, .raw = raw, .own_skeleton = old_skeleton});
     }
 
-    StudyOverrides overrides{.body = describe_body(study)};
-    overrides.body.scale = study.staging.scale.y;
-    const Study reshaped = study_library(library, overrides);
-    CharacterParts parts{.skeleton = reshaped.skeleton, .model = library->model, .body = reshaped.body};
+    AnalysisOverrides overrides{.body = describe_body(analysis)};
+    overrides.body.scale = analysis.staging.scale.y;
+    const Analysis reshaped = analyse_with_roles(sources, overrides);
+    Description description{.skeleton = reshaped.skeleton, .model = sources->model, .body = reshaped.body};
     for (int clip = 0; clip < std::ssize(clips); ++clip) {
         PreparedClip prepared = prepare_clip(reshaped, clip);
         prepared.clip.samples = std::make_shared<ClipSlot>(make_uniform_samples(prepared.raw));
-        parts.clips.push_back(std::move(prepared.clip));
+        description.clips.push_back(std::move(prepared.clip));
     }
-    return parts;
+    return description;
 }
 
 }  // namespace sinew

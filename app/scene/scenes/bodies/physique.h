@@ -3,7 +3,7 @@
 #include <span>
 #include <string>
 
-#include "graph/character_parts.h"
+#include "sinew/description.h"
 
 namespace sinew {
 
@@ -21,7 +21,7 @@ struct Physique {
 
 /// The project's humanoid rebuilt as a rig with other proportions, with the project's `clips` retargeted onto it as
 /// they would be from another file. It has no graph. The project must not be a pack.
-[[nodiscard]] CharacterParts with_physique(const Project& project, const Physique& physique,
+[[nodiscard]] Description with_physique(const Project& project, const Physique& physique,
                                            std::span<const std::string> clips);
 
 }  // namespace sinew

@@ -3,7 +3,7 @@
 #include <string_view>
 
 #include "app/scene/controls.h"
-#include "app/scene/dice.h"
+#include "app/scene/rng.h"
 #include "app/scene/scenes/bodies/acts.h"
 
 namespace sinew {
@@ -20,7 +20,7 @@ public:
     bool begins(float start, bool moves_on) noexcept;
 
     /// For the run that has begun.
-    [[nodiscard]] Dice dice() const noexcept { return {static_cast<std::uint64_t>(start_ + run_)}; }
+    [[nodiscard]] Rng rng() const noexcept { return {static_cast<std::uint64_t>(start_ + run_)}; }
 
 private:
     int start_ = -1;

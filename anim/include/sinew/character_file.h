@@ -1,0 +1,194 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+
+#include "sinew/setup_spec.h"
+#include "sinew/graph_spec.h"
+#include "sinew/post_spec.h"
+
+namespace sinew {
+
+/// The newest version of the character file that this release reads, and the one it writes.
+constexpr int character_file_version = 1;
+
+enum class UpAxis { stated, x, y, z, minus_x, minus_y, minus_z };
+constexpr auto enum_names(UpAxis) {
+    return std::array{"auto", "x", "y", "z", "-x", "-y", "-z"};
+}
+
+struct SpaceSpec {
+    UpAxis up = UpAxis::stated;
+    std::optional<double> unit;
+    bool left_handed = false;
+    Origin origin;
+
+    bool operator==(const SpaceSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("up", &SpaceSpec::up, "The sources' up axis, if they misstate it.");
+        visit("unit", &SpaceSpec::unit, "The sources' unit in metres, if they misstate it.");
+        visit("left_handed", &SpaceSpec::left_handed, "Mirrors sources that were saved left-handed.");
+    }
+};
+
+struct SourceSpec {
+    std::string path;  ///< With forward slashes. Relative to the character file, or absolute.
+    Origin origin;
+
+    bool operator==(const SourceSpec&) const = default;
+};
+
+struct RoleSpec {
+    std::string name;  ///< One of `role_names`.
+    std::string clip;  ///< Empty leaves the role unfilled.
+    Origin origin;
+
+    bool operator==(const RoleSpec&) const = default;
+};
+
+struct EventSpec {
+    std::string name;
+    float time = 0.0f;
+    Origin origin;
+
+    bool operator==(const EventSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("name", &EventSpec::name, "What the host receives.");
+        visit("time", &EventSpec::time, "Seconds into the clip as it plays.");
+    }
+};
+
+struct CurveSpec {
+    std::string name;
+    std::vector<glm::vec2> keys;
+    Origin origin;
+
+    bool operator==(const CurveSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("name", &CurveSpec::name, "A new channel, which is 0 in other clips, or a morph target's.");
+        visit("keys", &CurveSpec::keys, "Pairs of seconds and value, in time order, joined by straight lines.");
+    }
+};
+
+struct LocatorKeySpec {
+    float time = 0.0f;
+    glm::vec3 position{0.0f};
+    glm::vec3 rotation{0.0f};
+    std::optional<glm::vec3> look_at;
+    Origin origin;
+
+    bool operator==(const LocatorKeySpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("time", &LocatorKeySpec::time, "Seconds into the clip as it plays.");
+        visit("position", &LocatorKeySpec::position, "Metres from where the clip's root starts.");
+        visit("rotation", &LocatorKeySpec::rotation, "Degrees about X, then Y, then Z.");
+        visit("look_at", &LocatorKeySpec::look_at, "Aims its +Z at this point, in place of a rotation.");
+    }
+};
+
+struct LocatorSpec {
+    std::string name;
+    std::string joint;
+    std::vector<LocatorKeySpec> keys;
+    Origin origin;
+
+    bool operator==(const LocatorSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("name", &LocatorSpec::name, "How the host asks for it.");
+        visit("joint", &LocatorSpec::joint, "A joint to follow, in place of keys.");
+        visit("keys", &LocatorSpec::keys, "In time order.");
+    }
+};
+
+struct AdditiveSpec {
+    std::string reference;
+    float time = 0.0f;
+    Origin origin;
+
+    bool operator==(const AdditiveSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("reference", &AdditiveSpec::reference, "The clip whose pose is subtracted; by default this one.");
+        visit("time", &AdditiveSpec::time, "Seconds into the reference at which that pose is taken.");
+    }
+};
+
+/// Settings for a clip of the sources, or, with `from` or `borrowed`, a new clip. They apply in this order:
+/// the `MotionSpec`, mirror, reverse, locators, additive, curves, events.
+struct ClipSpec : MotionSpec {
+    std::string name;
+    std::string from;
+    bool borrowed = false;
+    bool mirror = false;
+    bool reverse = false;
+    std::optional<AdditiveSpec> additive;
+    std::vector<EventSpec> events;
+    std::vector<CurveSpec> curves;
+    std::vector<LocatorSpec> locators;
+
+    bool operator==(const ClipSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("name", &ClipSpec::name, "A clip of the sources, or the name of a new one.");
+        visit("from", &ClipSpec::from, "The clip that a new one starts as, with that clip's settings.");
+        visit("borrowed", &ClipSpec::borrowed, "Takes the clip from the default character, retargeted.");
+        MotionSpec::fields(visit);
+        visit("mirror", &ClipSpec::mirror, "Swaps left and right.");
+        visit("reverse", &ClipSpec::reverse, "Runs from the end to the start.");
+        visit("additive", &ClipSpec::additive, "Makes it a difference clip, for additive nodes and layers.");
+        visit("events", &ClipSpec::events, "Named instants.");
+        visit("curves", &ClipSpec::curves, "Float channels, blended with the pose.");
+        visit("locators", &ClipSpec::locators, "Named transforms that move with the clip.");
+    }
+};
+
+/// A character file in memory. Whatever is left empty is detected.
+struct CharacterFile {
+    int version = character_file_version;
+    std::vector<SourceSpec> sources;
+    SpaceSpec space;
+    BodySpec body;
+    std::vector<JointPairSpec> retarget;
+    std::vector<RoleSpec> roles;
+    std::vector<ClipSpec> clips;
+    GraphSpec graph;
+    PostSpec post;
+    Origin origin;
+
+    bool operator==(const CharacterFile&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("version", &CharacterFile::version, "The version of this format.");
+        visit("sources", &CharacterFile::sources,
+              "Model files, clip files and folders, relative to this file. With none, the default character.");
+        visit("space", &CharacterFile::space, "Corrections for sources that misstate their space.");
+        visit("body", &CharacterFile::body, "Which joint is which part of the body.");
+        visit("retarget", &CharacterFile::retarget, "Corrections to how other skeletons' joints drive the model's.");
+        visit("roles", &CharacterFile::roles, "The clip that plays each part; null leaves a part unfilled.");
+        visit("clips", &CharacterFile::clips, "Settings of clips, and clips made from others.");
+        visit("graph", &CharacterFile::graph, "What plays. With no layers, it is built from the roles.");
+        visit("post", &CharacterFile::post, "What is done to the blended pose.");
+    }
+
+    /// The role's clip; empty if it is unfilled.
+    [[nodiscard]] std::string role(std::string_view name) const;
+    void set_role(std::string_view name, std::string_view clip);
+
+    /// Null if the clip has no settings.
+    [[nodiscard]] const ClipSpec* find_clip(std::string_view name) const noexcept;
+
+    /// The clip's settings, added if it has none. The reference lasts until the next is added.
+    ClipSpec& edit_clip(std::string_view name);
+};
+
+}  // namespace sinew

@@ -1,0 +1,287 @@
+#include "analysis/analysis.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "analysis/body/find_body.h"
+#include "analysis/body/geometry.h"
+#include "sources/sources.h"
+#include "analysis/clip_source.h"
+#include "analysis/roles.h"
+#include "sinew/names.h"
+#include "import/text.h"
+
+namespace sinew {
+namespace {
+
+void notice(Analysis& analysis, std::string message, int clip = -1) {
+    Problem problem{Severity::notice, analysis.sources->model_file.string(), std::move(message)};
+    if (clip >= 0) {
+        problem.file = analysis.clips[clip].file;
+        problem.clip = analysis.clips[clip].name;
+    }
+    analysis.problems.push_back(std::move(problem));
+}
+
+void stage_rig(Analysis& analysis) {
+    const Sources& sources = *analysis.sources;
+    const std::vector<const RawClip*> clips = clips_on(sources, nullptr);
+    BodySpec spec = analysis.overrides.body;
+    // An MD2 model has no joints to show its facing, but the format fixes it as +X.
+    if (!spec.facing && lower_case(sources.model_file.extension().string()) == ".md2") spec.facing = 90.0f;
+    auto rig =
+        std::make_shared<AnalysedRig>(analyse_rig({sources.skeleton, *sources.model, clips, sources.unit_is_known}, spec));
+    analysis.skeleton = rig->skeleton;
+    analysis.staging = rig->staging;
+    transform_roots(analysis.skeleton, rig->staging, analysis.skeleton.rest);
+    for (std::size_t leg = 0; leg < rig->body.legs.size(); ++leg) {
+        rig->body.legs[leg].contact_channel = analysis.skeleton.add_channel(fmt::format("contact_{}", leg));
+    }
+    analysis.body = rig->body;
+    analysis.rig = std::move(rig);
+
+    const float scale = analysis.staging.scale.x;
+    if (scale == 1.0f || analysis.overrides.body.scale) return;
+    notice(analysis,
+           fmt::format("the character is {:.3g} {} tall, so it is scaled by {:.3g} to {:.2f} m; --unit sets its size",
+                       analysis.body.height / scale, sources.unit_is_known ? "m" : "units", scale, analysis.body.height));
+}
+
+bool is_open(const Analysis& analysis, std::string_view role) {
+    return std::none_of(analysis.roles.begin(), analysis.roles.end(),
+                        [role](const Role& known) { return known.name == role; });
+}
+
+void borrow_roles(Analysis& analysis, const Lender& lender, std::vector<std::string> roles) {
+    std::erase_if(roles, [&analysis](const std::string& role) { return !is_open(analysis, role); });
+    if (roles.empty() || !lender || !is_humanoid(analysis.body)) return;
+    const std::vector<int> clips = borrow_clips(analysis, lender(), roles);
+    std::vector<std::string> borrowed;
+    for (std::size_t i = 0; i < roles.size(); ++i) {
+        if (clips[i] < 0) continue;
+        analysis.roles.push_back({roles[i], analysis.clips[clips[i]].name});
+        borrowed.push_back(roles[i]);
+    }
+    if (borrowed.empty()) return;
+    notice(analysis, fmt::format("no clip was found for {}, so the default character's {} borrowed", listed(borrowed),
+                              borrowed.size() == 1 ? "is" : "are"));
+}
+
+/// The mean of a walk has the feet together and the arms down.
+RawClip mean_pose(const Analysis& analysis, int clip) {
+    const RawClip walk = prepare_clip(analysis, clip).raw;
+    RawClip result(analysis.rig->skeleton, 2, 1.0f);
+    const int frames = std::max(walk.frame_count - 1, 1);
+    for (int joint = 0; joint < result.joint_count; ++joint) {
+        Transform mean = walk.pose(0)[joint];
+        for (int frame = 1; frame < frames; ++frame) mean = blend(mean, walk.pose(frame)[joint], 1.0f / (frame + 1.0f));
+        result.pose(0)[joint] = result.pose(1)[joint] = mean;
+    }
+    for (const int frame : {0, 1}) transform_roots(analysis.skeleton, inverse_uniform(analysis.staging), result.pose(frame));
+    return result;
+}
+
+void stand_in_for_idle(Analysis& analysis) {
+    if (!is_open(analysis, "idle") || analysis.clips.empty()) return;
+    const int walk = analysis.find_clip(analysis.role("walk"));
+    if (walk < 0 && !analysis.rig->has_body()) {  // It is not a character, so it simply plays.
+        const auto moves = [](const AnalysedClip& clip) { return !clip.facts.is_pose; };
+        const auto first = std::find_if(analysis.clips.begin(), analysis.clips.end(), moves);
+        analysis.roles.push_back({"idle", (first == analysis.clips.end() ? analysis.clips[0] : *first).name});
+        return;
+    }
+    RawClip pose = walk < 0 ? RawClip(analysis.rig->skeleton, 2, 1.0f) : mean_pose(analysis, walk);
+    const int idle = append_clip(analysis, {"idle", analysis.sources->model_file.string()},
+                                 {std::make_shared<const RawClip>(std::move(pose))}, " (stand-in)");
+    analysis.roles.push_back({"idle", analysis.clips[idle].name});
+    notice(analysis,
+           fmt::format("no idle was found, so it holds {}", walk < 0 ? "its rest pose" : "the walk's mean pose"));
+}
+
+void stand_in_for_gait(Analysis& analysis, const std::string& missing, const std::string& other, std::string_view how) {
+    if (!is_open(analysis, missing) || analysis.role(other).empty()) return;
+    analysis.roles.push_back({missing, analysis.role(other)});
+    notice(analysis, fmt::format("no {} was found, so the {} plays {}", missing, other, how));
+}
+
+/// Analyses each clip again if its role, or its having none, asks for something else than was assumed.
+void apply_role_hints(Analysis& analysis) {
+    for (int index = 0; index < static_cast<int>(analysis.clips.size()); ++index) {
+        AnalysedClip& clip = analysis.clips[index];
+        const auto role =
+            std::find_if(analysis.roles.begin(), analysis.roles.end(), [&](const Role& r) { return r.clip == clip.name; });
+        ClipSource source = *clip.source;
+        source.hints = role == analysis.roles.end() ? RoleHints{} : hints_for(role->name, analysis.rig->leg_length);
+
+        const bool is_settled = source.hints.wants_cycle
+                                    ? clip.facts.is_gait
+                                    : !clip.facts.is_cut &&
+                                          clip.facts.loops == source.hints.loop.value_or(clip.facts.loops) &&
+                                          !clip.facts.is_gait;
+        if (is_settled) {
+            clip.source = std::make_shared<const ClipSource>(std::move(source));
+        } else {
+            measure_source(analysis, clip, std::move(source));
+        }
+    }
+}
+
+/// The blend from walk to run needs the run to be the faster, which clips from different makers do not promise.
+void hurry_slow_run(Analysis& analysis) {
+    const int walk = analysis.find_clip(analysis.role("walk"));
+    const int run = analysis.find_clip(analysis.role("run"));
+    if (walk < 0 || run < 0 || walk == run) return;
+    const float walk_speed = analysis.clips[walk].facts.speed * analysis.clips[walk].facts.natural_rate;
+    ClipFacts& facts = analysis.clips[run].facts;
+    if (!(facts.speed > 0.0f) || facts.speed * facts.natural_rate > 1.15f * walk_speed) return;
+    facts.natural_rate = std::round(15.0f * walk_speed / facts.speed) / 10.0f;
+    notice(analysis,
+           fmt::format("the run is hardly faster than the walk, so it plays {:g} times as fast", facts.natural_rate),
+           run);
+}
+
+void report_clips(Analysis& analysis) {
+    for (int index = 0; index < static_cast<int>(analysis.clips.size()); ++index) {
+        const AnalysedClip& clip = analysis.clips[index];
+        const ClipFacts& facts = clip.facts;
+        if (facts.is_cut) {
+            notice(analysis,
+                   fmt::format("\"{}\" does not loop, so one stride is cut from it, from {:.2f} to {:.2f} s", clip.name,
+                               facts.range.x, facts.range.y),
+                   index);
+        }
+        if (!clip.source->hints.wants_cycle) continue;
+        if (!facts.is_gait && facts.in_place) {
+            notice(analysis,
+                   fmt::format("no steps were found in \"{}\", so its speed is taken to be {:.2f} m/s", clip.name,
+                               facts.speed),
+                   index);
+        }
+        if (facts.natural_rate != 1.0f) {
+            notice(analysis,
+                   fmt::format("a stride of \"{}\" takes {:.1f} s, so it plays {:g} times as fast", clip.name,
+                               facts.duration / static_cast<float>(facts.strides), facts.natural_rate),
+                   index);
+        }
+    }
+}
+
+/// A character file that was written with borrowed clips names them as roles, before they have been borrowed.
+std::vector<Role> chosen_roles(const Analysis& analysis, std::vector<Role>& deferred) {
+    std::vector<Role> chosen;
+    for (const Role& role : analysis.overrides.roles) {
+        if (index_of(role_names(), role.name) < 0) throw SpecError({}, unknown_name("role", role.name, role_names()));
+        (role.clip.empty() || analysis.find_clip(role.clip) >= 0 ? chosen : deferred).push_back(role);
+    }
+    return chosen;
+}
+
+void assign_roles(Analysis& analysis, const Lender& lender) {
+    std::vector<RoleCandidate> candidates;
+    candidates.reserve(analysis.clips.size());
+    for (const AnalysedClip& clip : analysis.clips) candidates.push_back({clip.name, clip.facts, clip.source->posture});
+    std::vector<Role> deferred;
+    analysis.roles = pick_roles(candidates, analysis.rig->has_body(), chosen_roles(analysis, deferred));
+
+    const bool has_motion =
+        std::any_of(candidates.begin(), candidates.end(), [](const auto& clip) { return !is_frozen(clip); });
+    borrow_roles(analysis, lender, has_motion ? std::vector<std::string>{"idle", "walk", "run"} : role_names());
+    apply_role_hints(analysis);
+    stand_in_for_gait(analysis, "run", "walk", "faster");
+    stand_in_for_gait(analysis, "walk", "run", "slower");
+    stand_in_for_idle(analysis);
+
+    for (const Role& role : deferred) {
+        if (analysis.find_clip(role.clip) < 0) throw SpecError({}, unknown_name("clip", role.clip, names_of(analysis.clips)));
+        std::erase_if(analysis.roles, [&role](const Role& known) { return known.name == role.name; });
+        analysis.roles.push_back(role);
+    }
+    std::erase_if(analysis.roles, [](const Role& role) { return role.clip.empty(); });
+    std::stable_sort(analysis.roles.begin(), analysis.roles.end(), [](const Role& a, const Role& b) {
+        return index_of(role_names(), a.name) < index_of(role_names(), b.name);
+    });
+}
+
+/// A range that leaves the take reaches the keys outside it.
+ShapedClip shape_source(const Analysis& analysis, const AnalysedClip& clip, MotionSpec motion) {
+    const ClipSource& source = *clip.source;
+    if (!source.all_keys || !motion.range || (motion.range->x >= 0.0f && motion.range->y <= source.raw->duration))
+        return shape_clip(*analysis.rig, analysis.skeleton, *source.raw, source.hints, motion);
+
+    constexpr float rounding = 0.005f;  // Seconds; the notice that gives the keys' span has two decimals.
+    const float start = analysis.sources->clips[clip.source_index].start_in_all_keys;
+    const glm::vec2 range = *motion.range + start;
+    if (!(range.x >= -rounding && range.x <= range.y && range.y <= source.all_keys->duration + rounding)) {
+        throw SpecError(
+            motion.origin,
+            fmt::format("the range {:g} to {:g} s is not within the clip's keys, which run from {:g} to {:g} s",
+                        motion.range->x, motion.range->y, 0.0f - start, source.all_keys->duration - start));
+    }
+    motion.range = glm::clamp(range, 0.0f, source.all_keys->duration);
+    ShapedClip shaped = shape_clip(*analysis.rig, analysis.skeleton, *source.all_keys, source.hints, motion);
+    shaped.facts.range -= start;
+    return shaped;
+}
+
+/// The events that a clip's file gave it, on the clock of the part that plays.
+std::vector<ClipEvent> events_within(const Analysis& analysis, const AnalysedClip& clip, const glm::vec2& range) {
+    std::vector<ClipEvent> events;
+    if (clip.source_index < 0) return events;
+    for (const ClipEvent& event : analysis.sources->clips[clip.source_index].events) {
+        if (event.time >= range.x && event.time <= range.y) events.push_back({event.name, event.time - range.x});
+    }
+    return events;
+}
+
+}  // namespace
+
+int Analysis::find_clip(std::string_view name) const noexcept {
+    const auto found =
+        std::find_if(clips.begin(), clips.end(), [name](const AnalysedClip& clip) { return clip.name == name; });
+    return found == clips.end() ? -1 : static_cast<int>(found - clips.begin());
+}
+
+std::string Analysis::role(std::string_view name) const {
+    const auto found =
+        std::find_if(roles.begin(), roles.end(), [name](const Role& known) { return known.name == name; });
+    return found == roles.end() ? std::string() : found->clip;
+}
+
+Analysis analyse_with_roles(std::shared_ptr<const Sources> sources, const AnalysisOverrides& overrides, const Lender& lender) {
+    Analysis analysis{.sources = std::move(sources), .overrides = overrides};
+    stage_rig(analysis);
+    gather_clips(analysis);
+    assign_roles(analysis, lender);
+    report_clips(analysis);
+    hurry_slow_run(analysis);
+    return analysis;
+}
+
+PreparedClip prepare_clip(const Analysis& analysis, int clip, const MotionSpec& motion) {
+    const AnalysedClip& analysed = analysis.clips.at(clip);
+    ShapedClip shaped = shape_source(analysis, analysed, motion);
+    Clip description{.name = analysed.name,
+                     .file = analysed.file,
+                     .duration = shaped.facts.duration,
+                     .loops = shaped.facts.loops,
+                     .foot_downs = shaped.facts.foot_downs,
+                     .root_track = std::move(shaped.root_track),
+                     .events = events_within(analysis, analysed, shaped.facts.range)};
+    shaped.facts.natural_rate = analysed.facts.natural_rate;
+    return {std::move(description), std::move(shaped.raw), std::move(shaped.facts)};
+}
+
+RawClip authored_clip(const Analysis& analysis, int clip) {
+    return *analysis.clips.at(clip).source->raw;
+}
+
+BodySpec describe_body(const Analysis& analysis) {
+    BodySpec spec = name_body(analysis.body, analysis.skeleton);
+    spec.scale = analysis.overrides.body.scale;
+    spec.facing = analysis.overrides.body.facing;
+    return spec;
+}
+
+}  // namespace sinew

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "analysis/body/rig.h"
+#include "analysis/gait/clip_facts.h"
+#include "sinew/setup_spec.h"
+#include "sinew/skeleton.h"
+#include "sinew/clip.h"
+#include "sinew/problem.h"
+
+namespace sinew {
+
+struct Sources;
+struct ClipSource;
+
+struct AnalysedClip {
+    std::string name;
+    std::string file;
+    int source_index = -1;  ///< Into the library's clips; -1 if borrowed or made as a stand-in.
+    bool is_retargeted = false;
+    bool is_borrowed = false;
+    ClipFacts facts;
+    std::shared_ptr<const ClipSource> source;
+};
+
+/// How the clips of one other skeleton drive the model.
+struct RetargetMap {
+    std::string file;                        ///< The first file with that skeleton.
+    std::vector<std::string> source_joints;  ///< All of them, to choose from.
+    std::vector<JointPairSpec> pairs;        ///< In the model's joint order.
+    float scale = 1.0f;                      ///< Of strides and hip height.
+};
+
+/// Loads the character whose clips others borrow. It is called only when a clip is needed; it may return null.
+using Lender = std::function<std::shared_ptr<const Sources>()>;
+
+/// All that automatic set-up finds in a library. Copies share the samples.
+struct Analysis {
+    std::shared_ptr<const Sources> sources;
+
+    /// The library's joints, staged: facing +Z and standing on the origin at a sensible size, with a
+    /// contact channel for each leg after the library's channels. What has no body is left as it is.
+    Skeleton skeleton;
+    BodyMap body;
+    Transform staging;  ///< From the file's space to the staged one; already applied to the root joints.
+
+    std::vector<AnalysedClip> clips;  ///< The library's, in its order, then any borrowed or made.
+
+    /// The filled ones of `role_names`, in that order. A stand-in repeats another role's clip: with no run,
+    /// `run` names the walk, for the graph to play faster.
+    std::vector<Role> roles;
+    std::vector<RetargetMap> retarget_maps;
+    std::vector<Problem> problems;
+
+    AnalysisOverrides overrides;
+    std::shared_ptr<const AnalysedRig> rig;
+
+    [[nodiscard]] int find_clip(std::string_view name) const noexcept;  ///< -1 if there is none.
+
+    /// The clip's name; empty if the role is unfilled.
+    [[nodiscard]] std::string role(std::string_view name) const;
+};
+
+/// idle, walk, jog, run, walk_back, strafe_left, strafe_right, walk_forward_left, walk_forward_right,
+/// walk_back_left, walk_back_right, run_back, run_left, run_right, crouch_idle, crouch_walk, jump_start,
+/// jump_air, jump_land, jump, wave, aim, aim_up, aim_down.
+[[nodiscard]] const std::vector<std::string>& role_names();
+
+/// A humanoid that lacks an idle, a walk or a run borrows from `lender`. Throws SpecError for an override
+/// that names no joint or clip.
+[[nodiscard]] Analysis analyse_with_roles(std::shared_ptr<const Sources> sources, const AnalysisOverrides& overrides = {},
+                                  const Lender& lender = {});
+
+/// Appends the lender's clips with these names, retargeted, and gives each one's index in `analysis.clips`: -1 if
+/// the lender lacks it or either body is not humanoid. A name that is taken gains " (borrowed)". Asking again
+/// gives the same index.
+std::vector<int> borrow_clips(Analysis& analysis, const std::shared_ptr<const Sources>& lender,
+                              const std::vector<std::string>& names);
+
+struct PreparedClip {
+    Clip clip;    ///< Without samples.
+    RawClip raw;  ///< On the staged skeleton: travel taken out, seam closed and contact channels filled.
+    ClipFacts facts;
+};
+
+/// Threads may call this together. Throws SpecError for a range or foot-downs outside the clip.
+[[nodiscard]] PreparedClip prepare_clip(const Analysis& analysis, int clip, const MotionSpec& motion = {});
+
+/// The clip as authored, on the library's own skeleton and in its space; retargeted if it is another skeleton's.
+[[nodiscard]] RawClip authored_clip(const Analysis& analysis, int clip);
+
+/// The body map by name, for writing into a character file.
+[[nodiscard]] BodySpec describe_body(const Analysis& analysis);
+
+}  // namespace sinew

@@ -1,0 +1,157 @@
+#include "analysis/body/bone_tree.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "sinew/maths.h"
+
+namespace sinew {
+namespace {
+
+/// Gives each joint its skin. A hidden helper's goes to its parent, as does a mesh holder's.
+void add_collision_shapes(BoneTree& tree, const SkinInfluence& influence, std::span<const Affine> model_pose) {
+    const Skeleton& skeleton = *tree.skeleton;
+    std::vector<glm::vec3> moments(model_pose.size(), glm::vec3(0.0f));
+
+    for (int joint = skeleton.joint_count() - 1; joint >= 0; --joint) {
+        TreeJoint& here = tree.joints[joint];
+        here.weight += influence.weights[joint];
+        moments[joint] += influence.weights[joint] * transform_point(model_pose[joint], influence.centres[joint]);
+        if (here.weight > 0.0f) here.end = 2.0f * moments[joint] / here.weight - here.position;
+
+        const int parent = skeleton.parents[joint];
+        if (parent == no_joint) continue;
+        if (!skeleton.hidden[joint] && !influence.is_holder[joint]) continue;
+        tree.joints[parent].weight += here.weight;
+        moments[parent] += moments[joint];
+        here.weight = 0.0f;
+        here.is_bone = false;
+    }
+}
+
+/// Keeps what leads to skin, and the bare joints beyond the last skin of a limb, such as unweighted toes.
+void keep_skinned_bones(BoneTree& tree) {
+    const Skeleton& skeleton = *tree.skeleton;
+    std::vector<bool> skin_beyond(tree.joints.size());
+    for (int joint = skeleton.joint_count() - 1; joint >= 0; --joint) {
+        const int parent = skeleton.parents[joint];
+        if (parent != no_joint && (skin_beyond[joint] || tree[joint].weight > 0.0f)) skin_beyond[parent] = true;
+    }
+    std::vector<bool> past_skin(tree.joints.size());
+    for (int joint = 0; joint < skeleton.joint_count(); ++joint) {
+        TreeJoint& here = tree.joints[joint];
+        const int parent = skeleton.parents[joint];
+        const bool is_bare_end = parent != no_joint && past_skin[parent] && !here.hint.is_control;
+        past_skin[joint] = is_bare_end || (here.weight > 0.0f && !skin_beyond[joint]);
+        here.is_bone = here.is_bone && (past_skin[joint] || skin_beyond[joint]);
+    }
+}
+
+void drop_controls(BoneTree& tree) {
+    const Skeleton& skeleton = *tree.skeleton;
+    std::vector<bool> leads_to_bone(tree.joints.size());
+    for (int joint = skeleton.joint_count() - 1; joint >= 0; --joint) {
+        TreeJoint& here = tree.joints[joint];
+        here.is_bone = here.is_bone && (leads_to_bone[joint] || !here.hint.is_control);
+        const int parent = skeleton.parents[joint];
+        if (parent != no_joint && (here.is_bone || leads_to_bone[joint])) leads_to_bone[parent] = true;
+    }
+}
+
+/// A sword makes a hand's skin as long as the arm, so a last bone counts for no more than the limb before it.
+float leaf_reach(const BoneTree& tree, const TreeJoint& leaf) {
+    const float reach = glm::distance(leaf.position, leaf.end);
+    float limb = 0.0f;
+    int bones = 0;
+    for (const TreeJoint* joint = &leaf; joint->parent != no_joint && tree[joint->parent].children.size() == 1;
+         ++bones) {
+        limb += glm::distance(joint->position, tree.at(joint->parent));
+        joint = &tree[joint->parent];
+    }
+    return bones < 2 ? reach : std::min(reach, 0.4f * limb);
+}
+
+void link_bones(BoneTree& tree) {
+    const Skeleton& skeleton = *tree.skeleton;
+    for (int joint = 0; joint < skeleton.joint_count(); ++joint) {
+        const int parent = skeleton.parents[joint];
+        TreeJoint& here = tree.joints[joint];
+        here.parent = parent == no_joint || tree[parent].is_bone ? parent : tree[parent].parent;
+        if (here.is_bone && here.parent != no_joint) tree.joints[here.parent].children.push_back(joint);
+    }
+    for (int joint = skeleton.joint_count() - 1; joint >= 0; --joint) {
+        TreeJoint& here = tree.joints[joint];
+        if (here.children.empty()) here.reach = leaf_reach(tree, here);
+        float best = -1.0f;
+        for (const int child : here.children) {
+            const float reach = glm::distance(here.position, tree.at(child)) + tree[child].reach;
+            const BodyPart part = tree[child].hint.part;
+            const float claim = part == BodyPart::accessory ? 0.1f * reach : reach;
+            if (claim <= best) continue;
+            best = claim;
+            here.reach = reach;
+            here.next = child;
+        }
+    }
+}
+
+/// A "shoulder" that leads to an arm is a clavicle, and that arm is the upper one.
+void settle_shoulders(BoneTree& tree) {
+    for (TreeJoint& joint : tree.joints) {
+        if (joint.hint.part != BodyPart::shoulder || joint.next == no_joint) continue;
+        TreeJoint& next = tree.joints[joint.next];
+        const bool leads_to_forearm = next.next != no_joint && tree[next.next].hint.part == BodyPart::forearm;
+        if (next.hint.part == BodyPart::arm && leads_to_forearm) next.hint.part = BodyPart::upper_arm;
+        if (next.hint.part == BodyPart::upper_arm) joint.hint.part = BodyPart::clavicle;
+    }
+}
+
+/// Lights, props and scenery sit near the top of a scene, and must not count towards a deep skeleton's size.
+void measure(BoneTree& tree) {
+    std::vector<int> depths(tree.joints.size());
+    for (std::size_t i = 0; i < depths.size(); ++i) {
+        const TreeJoint& joint = tree.joints[i];
+        if (joint.is_bone && joint.parent != no_joint) depths[i] = depths[joint.parent] + 1;
+    }
+    const bool is_deep = std::any_of(depths.begin(), depths.end(), [](int depth) { return depth >= 6; });
+    float low = std::numeric_limits<float>::max();
+    float high = std::numeric_limits<float>::lowest();
+    for (std::size_t i = 0; i < depths.size(); ++i) {
+        const TreeJoint& joint = tree.joints[i];
+        if (!joint.is_bone || (is_deep && depths[i] < 3)) continue;
+        if (joint.children.empty()) low = std::min({low, joint.position.y, joint.end.y});
+        high = std::max({high, joint.position.y, joint.end.y});
+    }
+    if (high < low) return;
+    tree.floor = low;
+    tree.height = high - low;
+}
+
+}  // namespace
+
+std::vector<int> BoneTree::chain_from(int start) const {
+    std::vector<int> chain;
+    for (int joint = start; joint != no_joint; joint = joints[joint].next) chain.push_back(joint);
+    return chain;
+}
+
+BoneTree make_bone_tree(const Skeleton& skeleton, const SkinInfluence& influence, std::span<const Transform> local_pose) {
+    const std::vector<Affine> model_pose = to_model_space(skeleton, local_pose);
+    BoneTree tree{.skeleton = &skeleton, .has_skin = !influence.empty()};
+    for (int joint = 0; joint < skeleton.joint_count(); ++joint) {
+        const glm::vec3 position = model_pose[joint].translation();
+        tree.joints.push_back({joint_hint(skeleton.names[joint]), position, position, 0.0f, !skeleton.hidden[joint]});
+    }
+    if (tree.has_skin) {
+        add_collision_shapes(tree, influence, model_pose);
+        keep_skinned_bones(tree);
+    } else {
+        drop_controls(tree);
+    }
+    link_bones(tree);
+    settle_shoulders(tree);
+    measure(tree);
+    return tree;
+}
+
+}  // namespace sinew

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "analysis/gait/clip_facts.h"
+#include "analysis/gait/posture.h"
+
+namespace sinew {
+
+/// What a clip's role asks of it. The user's settings come first.
+struct RoleHints {
+    std::optional<bool> loop;
+    bool wants_cycle = false;  ///< If it is a gait that does not loop, keep one stride.
+
+    /// The ground velocity to give it if none can be measured, as for a body with no legs.
+    glm::vec3 assumed_velocity{0.0f};
+
+    bool is_airborne = false;  ///< The host supplies the height, so a foot that rests on the clip's floor is not down.
+
+    bool operator==(const RoleHints&) const = default;
+};
+
+struct ClipAnalysis {
+    ClipFacts facts;
+    Posture posture;
+};
+
+struct ShapedClip {
+    ClipFacts facts;
+    RawClip raw;
+    std::vector<Placement> root_track;
+};
+
+// In both, `clip` is on the rig's skeleton, in the file's space. They throw SpecError for a mistake in `spec`.
+
+[[nodiscard]] ClipAnalysis analyse_clip(const AnalysedRig& rig, const RawClip& clip, const RoleHints& hints);
+
+/// The clip as it plays on `staged`, which is the rig's skeleton, staged and with the contact channels.
+[[nodiscard]] ShapedClip shape_clip(const AnalysedRig& rig, const Skeleton& staged, const RawClip& clip,
+                                    const RoleHints& hints, const MotionSpec& spec);
+
+}  // namespace sinew

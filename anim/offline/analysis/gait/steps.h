@@ -1,0 +1,34 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "analysis/gait/trajectory.h"
+
+namespace sinew {
+
+/// By leg, then by sample: whether the foot is planted.
+using Contacts = std::vector<std::vector<bool>>;
+
+struct Gait {
+    glm::vec3 velocity{0.0f};  ///< Of the body over the ground, as the planted feet have it.
+    bool is_in_place = true;
+    float floor = 0.0f;             ///< The height at which the feet are planted.
+    std::vector<float> foot_downs;  ///< As in `Clip`.
+    Contacts contacts;
+};
+
+/// The gait in a trajectory of one or more whole strides, if that is what it holds.
+[[nodiscard]] std::optional<Gait> find_gait(const AnalysedRig& rig, const Trajectory& trajectory);
+
+/// For any other clip: feet that are on the floor, at height `floor`, and at rest.
+[[nodiscard]] Contacts resting_contacts(const AnalysedRig& rig, const Trajectory& trajectory, float floor);
+
+/// Fills the clip's contact channels, ramping over a twentieth of a second at each end of a contact.
+void write_contacts(const AnalysedRig& rig, const Trajectory& trajectory, const Contacts& contacts, bool loops, RawClip& clip);
+
+/// The shares of the time that one foot is down, and that none is.
+[[nodiscard]] float duty_factor(const Contacts& contacts) noexcept;
+[[nodiscard]] float flight_share(const Contacts& contacts) noexcept;
+
+}  // namespace sinew

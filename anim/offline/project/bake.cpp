@@ -1,0 +1,115 @@
+#include "project/bake.h"
+
+#include <cmath>
+#include <mutex>
+#include <utility>
+
+#include "sinew/project.h"
+#include "compress/compress.h"
+#include "anim/platform/parallel.h"
+#include "pack/pack_file.h"
+#include "anim/platform/files.h"
+#include "sinew/build.h"
+
+namespace sinew {
+namespace {
+
+using ClipOf = std::function<RawClip(int clip)>;
+
+std::vector<Bytes> compress_clips(const Project& project, const ClipOf& raw, float precision,
+                                  const BakeProgress& progress) {
+    const Description& description = project.character.description();
+    std::vector<Bytes> samples(description.clips.size());
+    std::vector<float> shares(samples.size());
+    float seconds = 0.0f;
+    for (const Clip& clip : description.clips) seconds += 1.0f + clip.duration;
+    std::mutex reporting;
+    float done = 0.0f;
+    for_each_in_parallel(samples.size(), [&](std::size_t index) {
+        const Clip& clip = description.clips[index];
+        const auto report = [&](float share) {
+            const std::scoped_lock lock(reporting);
+            share = std::max(share, shares[index]);
+            done += (share - std::exchange(shares[index], share)) * (1.0f + clip.duration) / seconds;
+            if (progress) progress(std::min(done, 1.0f), clip.name);
+        };
+        samples[index] = compress_clip(raw(static_cast<int>(index)), description.skeleton, *description.model, precision,
+                                       clip.is_additive(), report);
+        report(1.0f);
+    });
+    return samples;
+}
+
+/// Stretches from all through a long clip, end to end.
+RawClip excerpt_of(RawClip clip) {
+    constexpr int stretches = 8;
+    if (clip.duration <= longest_measured_clip) return clip;
+    const int length = std::max(static_cast<int>(longest_measured_clip / clip.time_of(stretches)), 1);
+    if (stretches * length >= clip.frame_count) return clip;
+    for (int frame = 0; frame < stretches * length; ++frame) {
+        const int source = frame / length * (clip.frame_count / stretches) + frame % length;
+        if (source == frame) continue;
+        std::ranges::copy(clip.pose(source), clip.pose(frame).begin());
+        std::ranges::copy(clip.channels(source), clip.channels(frame).begin());
+    }
+    clip.duration = clip.time_of(stretches * length - 1);
+    clip.frame_count = stretches * length;
+    clip.transforms.resize(std::size_t(clip.frame_count) * clip.joint_count);
+    clip.channel_values.resize(std::size_t(clip.frame_count) * clip.channel_count);
+    return clip;
+}
+
+/// A pack is shipped, so it keeps files' names but not the folders they were in.
+Description without_folders(Description description) {
+    for (Clip& clip : description.clips) clip.file = std::filesystem::path(clip.file).filename().string();
+    return description;
+}
+
+}  // namespace
+
+std::vector<std::size_t> packed_clip_sizes(const Project& project, const BakeProgress& progress) {
+    std::vector<std::size_t> sizes;
+    if (project.sources) {
+        std::vector<double> scales(project.character.description().clips.size(), 1.0);
+        const auto excerpt = [&](int clip) {
+            RawClip raw = excerpt_of(raw_clip(project, clip));
+            if (raw.duration > 0.0f) scales[clip] = project.character.description().clips[clip].duration / raw.duration;
+            return raw;
+        };
+        for (const Bytes& clip : compress_clips(project, excerpt, default_precision, progress))
+            sizes.push_back(std::lround(static_cast<double>(clip.size()) * scales[sizes.size()]));
+        return sizes;
+    }
+    const PackFile pack(project.path);
+    sizes.resize(pack.character().description().clips.size());
+    for (std::size_t clip = 0; clip < sizes.size(); ++clip) sizes[clip] = pack.stored_size(clip);
+    return sizes;
+}
+
+std::size_t bake_project(const Project& project, const std::filesystem::path& path, float precision,
+                         const BakeProgress& progress) {
+    if (!project.sources) throw Error(project.path.string() + ": it is a pack already; bake from its sources");
+    if (!is_pack(path)) throw Error(path.string() + ": a pack's name must end in .sinew");
+    if (!(precision > 0.0f && std::isfinite(precision))) throw Error("the precision must be a length above 0");
+    require_whole(project);
+
+    const Description description = without_folders(project.character.description());
+    try {
+        validate(description);
+    } catch (const Error& error) {
+        throw Error(path.string() + ": this character cannot be packed: " + error.what());
+    }
+    std::vector<PackedRole> roles;
+    roles.reserve(project.resolved.roles.size());
+    for (const RoleSpec& role : project.resolved.roles) roles.push_back({role.name, role.clip});
+    const auto whole = [&project](int clip) { return raw_clip(project, clip); };
+    const Bytes bytes = encode_pack(description, std::move(roles), compress_clips(project, whole, precision, progress));
+    write_file_atomically(path, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
+    return bytes.size();
+}
+
+void bake_pack(std::span<const std::filesystem::path> inputs, const std::filesystem::path& output, float precision) {
+    bake_project(open_project(inputs), output, precision);
+}
+
+}  // namespace sinew

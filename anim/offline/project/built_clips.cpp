@@ -1,0 +1,39 @@
+#include "project/built_clips.h"
+
+#include <unordered_map>
+
+#include "sources/sources.h"
+#include "anim/platform/parallel.h"
+#include "pose/clip_samples.h"
+
+namespace sinew {
+
+std::shared_ptr<const BuiltClips> build_clips(const ClipStock& stock, const CharacterFile& document,
+                                              const BuiltClips* earlier, const std::atomic<bool>* cancel) {
+    std::vector<ClipRecipe> recipes = clip_recipes(stock, document);
+    auto built = std::make_shared<BuiltClips>();
+    built->skeleton = with_curves(stock.skeleton, document);
+    built->packed = earlier != nullptr ? earlier->packed : nullptr;
+    built->clips.resize(recipes.size());
+
+    std::unordered_map<std::string_view, std::shared_ptr<const BuiltClip>> reusable;
+    if (earlier != nullptr && earlier->skeleton.channel_names == built->skeleton.channel_names) {
+        for (const auto& clip : earlier->clips) reusable[clip->clip.name] = clip;
+    }
+    std::vector<std::size_t> missing;
+    for (std::size_t index = 0; index < recipes.size(); ++index) {
+        built->clips[index] = reusable[recipes[index].steps.back().name];
+        if (!built->clips[index] || built->clips[index]->recipe != recipes[index]) missing.push_back(index);
+    }
+
+    for_each_in_parallel(missing.size(), [&](std::size_t job) {
+        if (cancel != nullptr && *cancel) throw LoadCancelled();
+        const ClipRecipe& recipe = recipes[missing[job]];
+        PreparedClip made = make_clip(stock, built->skeleton, recipe);
+        made.clip.samples = std::make_shared<ClipSlot>(make_uniform_samples(made.raw));
+        built->clips[missing[job]] = std::make_shared<BuiltClip>(BuiltClip{recipe, std::move(made.clip), made.facts});
+    });
+    return built;
+}
+
+}  // namespace sinew

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "sinew/description.h"
+
+namespace sinew {
+
+/// The document with the clips that the default graph needs and the rig lacks: mirrors of one-sided strafes, and
+/// the walk reversed if nothing goes backwards.
+[[nodiscard]] CharacterFile with_stand_ins(const Cast& cast);
+
+/// One layer and its parameters. With no clips it has no layer.
+[[nodiscard]] GraphSpec default_graph(const Cast& cast);
+
+/// Replaces the base layer. The graph keeps its other layers, and the parameters it has.
+void install_base_layer(GraphSpec made, GraphSpec& graph);
+
+/// A first layer that names no root, as in `{"name": "base"}`, leaves room for the default one under other layers.
+[[nodiscard]] bool lacks_base_layer(const GraphSpec& graph);
+
+}  // namespace sinew

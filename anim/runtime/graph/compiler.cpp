@@ -1,0 +1,200 @@
+#include "graph/compiler.h"
+
+#include <algorithm>
+#include <cstdio>
+
+#include "sinew/limits.h"
+#include "sinew/names.h"
+#include "graph/mask.h"
+#include "graph/nodes/machine.h"
+#include "graph/nodes/nodes.h"
+
+namespace sinew {
+namespace {
+
+int find_or_throw(std::span<const std::string> names, const std::string& name, const char* kind, const Origin& origin) {
+    const int index = index_of(names, name);
+    if (index < 0) throw SpecError(origin, unknown_name(kind, name, names));
+    return index;
+}
+
+std::unique_ptr<Node> make_node(const NodeSpec& spec, Compiler& compiler, const Place& place) {
+    switch (spec.kind) {
+        case NodeKind::clip: return make_clip_node(spec, compiler, place);
+        case NodeKind::empty: return make_empty_node(compiler, place);
+        case NodeKind::average: return make_average_node(spec, compiler, place);
+        case NodeKind::blend1d:
+        case NodeKind::bilinear:
+        case NodeKind::triangle:
+        case NodeKind::blend2d: return make_space_node(spec, compiler, place);
+        case NodeKind::overlay:
+        case NodeKind::additive: return make_overlay_node(spec, compiler, place);
+        case NodeKind::machine: return std::make_unique<MachineNode>(spec, compiler, place);
+    }
+    throw SpecError(spec.origin, "unknown kind of node");
+}
+
+void require_child_count(const NodeSpec& spec) {
+    const std::size_t count = spec.children.size();
+    const auto require = [&](bool holds, const char* wanted) {
+        if (holds) return;
+        throw SpecError(spec.origin,
+                        "\"" + label_of(spec) + "\" has " + std::to_string(count) + " children, but a node of type " +
+                            enum_names(spec.kind)[static_cast<std::size_t>(spec.kind)] + " takes " + wanted);
+    };
+    switch (spec.kind) {
+        case NodeKind::clip:
+        case NodeKind::empty: return require(count == 0, "none");
+        case NodeKind::overlay:
+        case NodeKind::additive: return require(count == 2, "two");
+        case NodeKind::triangle: return require(count == 3, "three");
+        case NodeKind::bilinear: return require(count == 4, "four");
+        default: return require(count > 0, "at least one");
+    }
+}
+
+}  // namespace
+
+std::string label_of(const NodeSpec& spec) {
+    if (!spec.name.empty()) return spec.name;
+    return spec.kind == NodeKind::clip ? spec.clip : enum_names(spec.kind).at(static_cast<std::size_t>(spec.kind));
+}
+
+void require_within(float value, float least, float most, const char* field, const Origin& origin) {
+    if (value >= least && value <= most) return;
+    std::array<char, 160> cause{};
+    std::snprintf(cause.data(), cause.size(), "%s is %g, but must be from %g to %g", field, value, least, most);
+    throw SpecError(origin, cause.data());
+}
+
+void require_unique(std::vector<std::string> names, const char* kind, const Origin& origin) {
+    std::sort(names.begin(), names.end());
+    if (!names.empty() && names.front().empty()) throw SpecError(origin, std::string("a ") + kind + " has no name");
+    const auto twice = std::adjacent_find(names.begin(), names.end());
+    if (twice != names.end())
+        throw SpecError(origin, std::string("more than one ") + kind + " is named \"" + *twice + "\"");
+}
+
+Compiler::Compiler(const Description& character, Graph& out_graph, StateLayout& out_layout)
+    : description(character), graph(out_graph), layout(out_layout), clip_names_(names_of(character.clips)) {}
+
+void Compiler::compile(const Description& description, Graph& graph, StateLayout& layout) {
+    Compiler compiler(description, graph, layout);
+    graph.event_names = {"foot_down_left", "foot_down_right"};
+    (void)compiler.sync_group(gait_group);
+    compiler.add_parameters();
+    compiler.add_masks();
+    compiler.add_layers();
+
+    // Room for several loops of everything in one update.
+    std::size_t events = 24;
+    for (const ClipPlayer& player : graph.players) events += 4 * player.events.size();
+    graph.max_events = static_cast<int>(std::min<std::size_t>(events, 4096));
+    graph.plan = layout.add<PlanStep>(graph.max_steps);
+    graph.events = layout.add<Event>(graph.max_events);
+}
+
+void Compiler::add_parameters() {
+    graph.parameter_names = names_of(description.graph.parameters);
+    require_unique(graph.parameter_names, "parameter", description.graph.origin);
+    // The values lie side by side, so that later stages can take them as one span.
+    const Slot<float> values = layout.add<float>(description.graph.parameters.size());
+    for (const ParameterSpec& spec : description.graph.parameters) {
+        require_within(spec.initial, -largest_number, largest_number, "default", spec.origin);
+        Parameter parameter{{static_cast<std::uint32_t>(values.offset + graph.parameters.size() * sizeof(float))}};
+        if (spec.kind == ParameterKind::trigger) {
+            parameter.use = layout.add<TriggerUse>();
+            parameter.is_trigger = true;
+            graph.triggers.push_back(parameter);
+        }
+        graph.parameters.push_back(parameter);
+    }
+}
+
+void Compiler::add_masks() {
+    require_unique(names_of(description.graph.masks), "mask", description.graph.origin);
+    graph.masks.push_back(make_mask("", std::vector<float>(description.skeleton.joint_count(), 1.0f), description));
+    for (const MaskSpec& spec : description.graph.masks) {
+        graph.masks.push_back(make_mask(spec.name, joint_weights(spec, description.skeleton), description));
+    }
+}
+
+void Compiler::add_layers() {
+    const std::vector<LayerSpec>& layers = description.graph.layers;
+    if (layers.size() > limits::layers) {
+        throw SpecError(layers[limits::layers].origin, "the limit is " + std::to_string(limits::layers) + " layers");
+    }
+    if (layers.empty()) {
+        graph.root = make_empty_node(*this, {});
+        return;
+    }
+    if (layers[0].mode == LayerMode::additive) {
+        throw SpecError(layers[0].origin, "the first layer cannot be additive: there is no pose to add to");
+    }
+    graph.root = node(layers[0].root, {.id = "base", .origin = &layers[0].origin});
+    graph.base_machine = dynamic_cast<const MachineNode*>(graph.root.get());
+    for (std::size_t index = 1; index < layers.size(); ++index) {
+        const LayerSpec& layer = layers[index];
+        const Place place{.id = "layer " + (layer.name.empty() ? std::to_string(index) : layer.name),
+                          .origin = &layer.origin,
+                          .layer = static_cast<int>(index)};
+        graph.root = make_layer_node(std::move(graph.root), layer, *this, place);
+    }
+}
+
+std::unique_ptr<Node> Compiler::node(const NodeSpec& spec, Place place) {
+    if (spec.origin.line != 0) place.origin = &spec.origin;
+    if (place.depth >= limits::graph_depth) {
+        throw SpecError(*place.origin, "the limit is " + std::to_string(limits::graph_depth) + " levels of nodes");
+    }
+    if (graph.nodes.size() >= limits::graph_nodes) {
+        throw SpecError(*place.origin, "the limit is " + std::to_string(limits::graph_nodes) + " nodes");
+    }
+    const Node*& entry = graph.nodes[&spec];
+    require_child_count(spec);
+    std::unique_ptr<Node> compiled = make_node(spec, *this, place);
+    entry = compiled.get();
+    return compiled;
+}
+
+NodeInput Compiler::input(const InputSpec& spec, const std::string& id, const Origin& origin) {
+    require_within(spec.value, -largest_number, largest_number, "a value", origin);
+    require_within(spec.smoothing, 0.0f, largest_number, "smoothing", origin);
+    if (spec.parameter.empty()) return {.constant = spec.value};
+    // After four time constants a critically damped spring has covered 91% of the way.
+    return {.parameter = parameter(spec.parameter, origin).value,
+            .follower = layout.add_kept<NodeInput::Follower>(id + "=" + spec.parameter),
+            .stiffness = spec.smoothing > 1e-4f ? 4.0f / spec.smoothing : 0.0f,
+            .is_constant = false};
+}
+
+const Parameter& Compiler::parameter(const std::string& name, const Origin& origin) const {
+    return graph.parameters[find_or_throw(graph.parameter_names, name, "parameter", origin)];
+}
+
+int Compiler::clip(const std::string& name, const Origin& origin) const {
+    return find_or_throw(clip_names_, name, "clip", origin);
+}
+
+int Compiler::mask(const std::string& name, const Origin& origin) const {
+    return name.empty() ? 0 : 1 + find_or_throw(names_of(description.graph.masks), name, "mask", origin);
+}
+
+int Compiler::sync_group(const std::string& name) {
+    const int known = index_of(names_of(graph.groups), name);
+    if (known >= 0) return known;
+    graph.groups.push_back({name, layout.add_kept<SyncState>("sync " + name)});
+    return static_cast<int>(graph.groups.size()) - 1;
+}
+
+SyncGroupSpec Compiler::sync_settings(const std::string& name) const {
+    const int index = index_of(names_of(description.graph.sync_groups), name);
+    return index < 0 ? SyncGroupSpec{} : description.graph.sync_groups[index];
+}
+
+EventId Compiler::event(const std::string& name) {
+    if (index_of(graph.event_names, name) < 0) graph.event_names.push_back(name);
+    return EventId{index_of(graph.event_names, name)};
+}
+
+}  // namespace sinew

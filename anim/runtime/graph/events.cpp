@@ -1,0 +1,110 @@
+#include "graph/events.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace sinew {
+namespace {
+
+bool is_full(const Graph& graph, State state) {
+    return state[header_slot].event_count == graph.max_events;
+}
+
+void fire(const Graph& graph, State state, EventId id, double offset, float weight) {
+    if (is_full(graph, state)) return;
+    Event* first = state.at(graph.events);
+    Event* place = first + state[header_slot].event_count++;
+    const Event event{id, static_cast<float>(std::abs(offset)), weight};
+    for (; place != first && place[-1].offset > event.offset; --place) place[0] = place[-1];
+    *place = event;
+}
+
+void fire_list(const Graph& graph, State state, const ClipPlayer& player, std::span<const TimedEvent> events,
+               double from, double to, const Interval& interval, float weight) {
+    if (events.empty() || from == to || player.clip->duration <= 0.0f) return;
+    const double duration = player.clip->duration;
+    const bool is_forward = to > from;
+    const bool has_stopped = player.loops > 0 && to == (is_forward ? player.end() : 0.0);
+    // One loop more on the low side, for an event on a loop's last instant.
+    std::int64_t first = floor_to_int(std::min(from, to) / duration) - 1;
+    std::int64_t last = floor_to_int(std::max(from, to) / duration);
+    if (player.loops > 0) {
+        first = std::max<std::int64_t>(first, 0);
+        last = std::min<std::int64_t>(last, player.loops - 1);
+    }
+    for (std::int64_t count = 0; count <= last - first && !is_full(graph, state); ++count) {
+        const double start = duration * static_cast<double>(is_forward ? first + count : last - count);
+        for (const TimedEvent& event : events) {
+            const double time = start + event.time;
+            const bool is_inside = is_forward ? time >= from && time < to : time <= from && time > to;
+            if (is_inside || (has_stopped && time == to)) {
+                fire(graph, state, event.id, interval.offset + interval.seconds * (time - from) / (to - from), weight);
+            }
+        }
+    }
+}
+
+struct Members {
+    int heaviest = -1;
+    float weight = 0.0f;
+    bool have_feet = false;
+};
+
+Members members_of(const Graph& graph, State state, int group) {
+    Members members;
+    float most = 0.0f;
+    for (const PlanStep& step : graph.steps(state)) {
+        if (step.op != Op::clip) continue;
+        const ClipPlayer& player = graph.players[step.index];
+        if (player.drive != ClipPlayer::Drive::synced || player.group != group) continue;
+        members.weight += step.share.presence;
+        members.have_feet |= player.has_feet;
+        if (step.share.presence > most) {
+            most = step.share.presence;
+            members.heaviest = step.index;
+        }
+    }
+    members.weight = std::min(members.weight, 1.0f);
+    return members;
+}
+
+}  // namespace
+
+void fire_player_events(const Graph& graph, State state, const ClipPlayer& player, double from, double to,
+                        const Interval& interval, const Share& share) noexcept {
+    fire_list(graph, state, player, player.events, from, to, interval, share.presence);
+    // Of gaits on separate clocks, only one can have more than half of the motion.
+    if (share.motion > 0.5f) fire_list(graph, state, player, player.footsteps, from, to, interval, share.motion);
+}
+
+void fire_group_events(const Graph& graph, State state, int group, double from, double to,
+                       const Interval& interval) noexcept {
+    SyncState& sync = state[graph.groups[group].state];
+    const std::int64_t step = floor_to_int(2.0 * from);
+    const bool stays_in_step = step == floor_to_int(2.0 * to) && 2.0 * from != static_cast<double>(step);
+    if (from == to || (stays_in_step && sync.leader > 0 && graph.players[sync.leader - 1].events.empty())) return;
+
+    const Members members = members_of(graph, state, group);
+    const double seconds_per_stride = interval.seconds / (to - from);
+    for (double phase = from; phase != to && !is_full(graph, state);) {
+        const double offset = interval.offset + (phase - from) * seconds_per_stride;
+        const bool is_on_step = 2.0 * phase == std::floor(2.0 * phase);
+        if (is_on_step || sync.leader == 0) sync.leader = members.heaviest + 1;
+        if (is_on_step && members.have_feet) {
+            fire(graph, state, phase == std::floor(phase) ? left_foot_down : right_foot_down, offset, members.weight);
+        }
+        const double next = to > from ? std::min(0.5 * (std::floor(2.0 * phase) + 1.0), to)
+                                      : std::max(0.5 * (std::ceil(2.0 * phase) - 1.0), to);
+        if (sync.leader == 0 || next == phase) return;
+        const ClipPlayer& leader = graph.players[sync.leader - 1];
+        const Interval part{offset, (next - phase) * seconds_per_stride};
+        const double start = leader.time_at_phase(phase).running;
+        const double end = leader.time_at_phase(next).running;
+        fire_list(graph, state, leader, leader.events, start, end, part, members.weight);
+        if (!members.have_feet) fire_list(graph, state, leader, leader.footsteps, start, end, part, members.weight);
+        // With no events to fire, a long update need not walk through every step.
+        phase = leader.events.empty() && leader.footsteps.empty() && !members.have_feet ? to : next;
+    }
+}
+
+}  // namespace sinew

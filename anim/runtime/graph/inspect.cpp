@@ -1,0 +1,141 @@
+#include "sinew/inspect.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "graph/character_data.h"
+#include "graph/clocks.h"
+#include "graph/mask.h"
+#include "graph/nodes/machine.h"
+
+namespace sinew {
+namespace {
+
+/// The player that a step's weight is put down to, or -1.
+int player_of(const PlanStep& step) {
+    if (step.op == Op::clip || step.op == Op::ghost) return step.index;
+    return step.op == Op::frozen ? static_cast<int>(step.amount) : -1;
+}
+
+const Node* find_node(const Instance& instance, const NodeSpec& spec) {
+    const auto& nodes = instance.character().data().graph.nodes;
+    const auto found = nodes.find(&spec);
+    return found == nodes.end() ? nullptr : found->second;
+}
+
+}  // namespace
+
+std::vector<PlayingClip> playing_clips(const Instance& instance) {
+    const Graph& graph = instance.character().data().graph;
+    const std::span<const PlanStep> steps = graph.steps(state_of(instance));
+
+    // The base layer goes by its say in the root motion, unless a higher layer has taken all of that.
+    float motion = 0.0f;
+    float presence = 0.0f;
+    for (const PlanStep& step : steps) {
+        const int player = player_of(step);
+        if (player < 0 || graph.players[player].layer != 0) continue;
+        motion += step.share.motion;
+        presence += step.share.presence;
+    }
+    const auto base_weight = [&](const Share& share) {
+        return motion > 1e-4f ? share.motion / motion : share.presence / std::max(presence, 1e-20f);
+    };
+
+    std::vector<PlayingClip> clips;
+    for (const PlanStep& step : steps) {
+        if (player_of(step) < 0) continue;
+        const ClipPlayer& player = graph.players[player_of(step)];
+        const PlayingClip use{
+            player.clip_index, player.layer, player.layer == 0 ? base_weight(step.share) : step.share.weight,
+            step.op == Op::frozen ? player.time_in_clip(state_of(instance)[player.state].clock) : step.time};
+        const auto known = std::find_if(clips.begin(), clips.end(), [&use](const PlayingClip& each) {
+            return each.clip == use.clip && each.layer == use.layer;
+        });
+        if (known == clips.end()) {
+            clips.push_back(use);
+            continue;
+        }
+        if (use.weight > known->weight) known->time = use.time;
+        known->weight += use.weight;
+    }
+    return clips;
+}
+
+GaitView inspect_gait(const Instance& instance) {
+    const Graph& graph = instance.character().data().graph;
+    const State state = state_of(instance);
+    const SyncState& sync = state[graph.groups[0].state];
+    GaitView view{static_cast<float>(sync.phase - std::floor(sync.phase)), sync.period};
+
+    // With the period not blended there is no shared phase, so the heaviest gait speaks for the group.
+    float most = 0.0f;
+    for (const PlanStep& step : graph.steps(state)) {
+        if (step.op != Op::clip || step.share.presence <= most) continue;
+        const ClipPlayer& player = graph.players[step.index];
+        if (player.group != 0 || player.drive == ClipPlayer::Drive::synced) continue;
+        most = step.share.presence;
+        view = {player.strides.phase_at(step.time), player.strides.period()};
+    }
+    if (view.phase >= 1.0f) view.phase = 0.0f;
+    return view;
+}
+
+void seek_gait(Instance& instance, double phase) noexcept {
+    if (!(std::abs(phase) < 1e12)) return;
+    const Graph& graph = instance.character().data().graph;
+    state_of(instance)[graph.groups[0].state].phase = phase;
+    stamp_times(graph, state_of(instance));
+}
+
+MachineView inspect_machine(const Instance& instance, const NodeSpec& machine) {
+    const auto* node = dynamic_cast<const MachineNode*>(find_node(instance, machine));
+    if (node) return node->view(state_of(instance));
+    return {.weights = std::vector<float>(machine.children.size()),
+            .transitions = std::vector<TransitionView>(machine.transitions.size())};
+}
+
+BlendView inspect_blend(const Instance& instance, const NodeSpec& node) {
+    BlendView view;
+    if (const Node* found = find_node(instance, node)) found->describe(state_of(instance), view);
+    view.weights.resize(node.children.size());
+    return view;
+}
+
+std::vector<JointStep> explain_joint(const Instance& instance, int joint) {
+    using Kind = JointStep::Kind;
+    const CharacterData& data = instance.character().data();
+    const State state = state_of(instance);
+    std::vector<JointStep> steps;
+    if (joint < 0 || joint >= data.shape.joints) return steps;
+    for (const PlanStep& step : data.graph.steps(state)) {
+        const std::string clip = player_of(step) < 0 ? "" : data.graph.players[player_of(step)].clip->name;
+        switch (step.op) {
+            case Op::clip:
+            case Op::ghost: steps.push_back({Kind::clip, clip, step.share.weight, step.time}); break;
+            case Op::frozen: steps.push_back({Kind::frozen_pose, clip, step.share.weight}); break;
+            case Op::rest:
+            case Op::neutral: steps.push_back({Kind::rest_pose, "", step.share.weight}); break;
+            case Op::overlay:
+            case Op::add: {
+                const Mask& mask = data.graph.masks[step.index];
+                steps.push_back({step.op == Op::add ? Kind::additive : Kind::overlay, mask.name,
+                                 step.amount * mask.rows[joint / lanes].lane[joint % lanes]});
+                break;
+            }
+            case Op::record:
+                if (data.graph.histories[step.index].is_inertializing(state, state[header_slot].age)) {
+                    steps.push_back({Kind::inertialization, "", 1.0f});
+                }
+                break;
+            case Op::blend: break;
+        }
+    }
+    return steps;
+}
+
+std::vector<float> mask_weights(const MaskSpec& mask, const Character& character) {
+    return joint_weights(mask, character.description().skeleton);
+}
+
+}  // namespace sinew

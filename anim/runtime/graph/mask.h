@@ -1,0 +1,18 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "sinew/description.h"
+#include "graph/graph.h"
+
+namespace sinew {
+
+/// Throws SpecError for an unknown joint.
+[[nodiscard]] std::vector<float> joint_weights(const MaskSpec& spec, const Skeleton& skeleton);
+
+/// A foot's contact channel weighs what its ankle does. Other channels weigh 1.
+[[nodiscard]] Mask make_mask(std::string name, std::span<const float> by_joint, const Description& description);
+
+}  // namespace sinew

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "sinew/graph_spec.h"
+#include "graph/state_block.h"
+
+namespace sinew {
+
+/// The weights of a machine's states. A new fade is laid over those still running, which run on beneath it,
+/// so an interruption changes neither a weight nor, with an easing curve, how fast it moves.
+class Fades {
+public:
+    Fades(StateLayout& layout, const std::string& id, int states);
+
+    /// Gives `target` all the weight.
+    void jump_to(State state, int target) const noexcept;
+    void fade_to(State state, int target, float duration, Curve curve) const noexcept;
+
+    /// Returns whether a fade is still running.
+    bool advance(State state, float seconds) const noexcept;
+
+    [[nodiscard]] bool is_running(State state) const noexcept { return state[stack_].count > 0; }
+    [[nodiscard]] float weight(State state, int target) const noexcept;
+
+    /// Whether `target` has weight, or is about to.
+    [[nodiscard]] bool involves(State state, int target) const noexcept;
+
+private:
+    struct Fade {
+        float elapsed;
+        float duration;
+        std::uint16_t target;
+        std::uint8_t curve;
+
+        [[nodiscard]] float amount() const noexcept;
+    };
+
+    struct Stack {
+        int count;
+        std::array<Fade, 6> fades;  ///< Oldest first.
+    };
+
+    /// Folds the oldest fades into the weights beneath, as they now stand.
+    void fold(State state, int count) const noexcept;
+
+    int states_;
+    Slot<Stack> stack_;
+    Slot<float> beneath_;
+};
+
+}  // namespace sinew

@@ -1,0 +1,293 @@
+#include "modifiers/feet.h"
+
+#include <utility>
+
+#include "sinew/maths.h"
+#include "modifiers/modifier_list.h"
+
+namespace sinew {
+namespace {
+
+// Past any of these, the last evaluation says nothing about this one.
+constexpr float longest_gap = 0.25f;   ///< Seconds.
+constexpr float fastest_run = 25.0f;   ///< Leg lengths a second.
+constexpr float hardest_start = 8.0f;  ///< Leg lengths a second gained in one step; a sprint from standing.
+constexpr float longest_nudge = 0.1f;  ///< Leg lengths; covers a host's collision pushing the character aside.
+constexpr float fastest_turn = 30.0f;  ///< Radians a second.
+
+constexpr float pelvis_seconds = 0.14f;
+constexpr float pitch_seconds = 0.3f;
+constexpr float settle_delay = 0.2f;  ///< Seconds. A walk has both feet down for less.
+
+// In leg lengths.
+constexpr float leg_softness = 0.035f;
+constexpr float straightest = 0.992f;
+constexpr float floor_give = 0.004f;
+constexpr float max_crouch = 0.07f;  ///< To reach a held foot.
+constexpr float max_float = 0.12f;   ///< That a foot out of reach rises, rather than slide.
+
+/// Where a foot is to go, in model space.
+struct FootGoal {
+    glm::vec3 ankle{0.0f};
+    glm::quat turn = no_rotation;
+    float floor = 0.0f;
+};
+
+/// How far under its hip an ankle `aside` from it can be, on a leg that spans `span`.
+float depth_at(float span, float aside) {
+    return std::sqrt(std::max(span * span - aside * aside, 0.25f * span * span));
+}
+
+/// Blending a bent leg with a straight one pushes the foot into the floor. One that is far under is meant to be.
+float lift_from_floor(float height, float leg_length) {
+    const float depth = -height / leg_length;
+    if (depth <= 0.0f) return 0.0f;
+    const float eased = depth < 2.0f * floor_give ? depth * depth / (4.0f * floor_give) : depth - floor_give;
+    return leg_length * eased * (1.0f - smooth_step(0.2f, 0.6f, depth));
+}
+
+float length_of(const TwoBoneProblem& leg) {
+    return glm::distance(leg.root, leg.middle) + glm::distance(leg.middle, leg.end);
+}
+
+/// The span beyond which a leg would be straighter than it is animated, and so near to snapping straight.
+float easy_span(const TwoBoneProblem& leg) {
+    return std::max(glm::distance(leg.root, leg.end), (1.0f - leg_softness) * length_of(leg));
+}
+
+}  // namespace
+
+/// One evaluation of one instance.
+class Feet::Pass {
+public:
+    Pass(const Feet& rig, StanceState& stance, std::span<FootState> states, const ModifierFrame& frame,
+         const PoseEditor& pose)
+        : rig_(rig),
+          stance_(stance),
+          states_(states),
+          frame_(frame),
+          pose_(pose),
+          count_(static_cast<int>(states.size())) {}
+
+    void run() {
+        measure_step();
+        for (int foot = 0; foot < count_; ++foot) hold(foot);
+        if (rig_.settings_.settle && stance_.locks) settle();
+        const bool has_ground = frame_.ground != nullptr && rig_.settings_.follow_ground;
+        if (has_ground) fit_to_ground(ModelGround(*frame_.ground, frame_.placement));
+        move_pelvis();
+        for (int foot = 0; foot < count_; ++foot) bend_leg(foot);
+
+        // Once all has eased back, frames may skip this stage, and what is remembered would go stale.
+        const auto is_moved = [](const FootState& state) { return state.distance + state.angle > 1e-5f; };
+        stance_.has_history =
+            stance_.locks || has_ground || std::abs(stance_.pelvis) > 1e-5f || std::ranges::any_of(states_, is_moved);
+    }
+
+private:
+    void measure_step() {
+        const glm::vec3 moved = frame_.placement.position - stance_.last_placement.position;
+        const float turn = wrap_angle(frame_.placement.heading - stance_.last_placement.heading);
+        const float seconds = std::abs(frame_.seconds);
+        const float covered = glm::length(on_floor(moved)) / rig_.leg_length_;
+        is_first_ = !stance_.has_history || !(seconds <= longest_gap) ||
+                    !(covered <= longest_nudge + (stance_.last_speed + hardest_start) * seconds) ||
+                    !(glm::length(moved) <= rig_.leg_length_ * (0.5f + fastest_run * seconds)) ||
+                    !(std::abs(turn) <= 1.0f + fastest_turn * seconds) || !std::isfinite(stance_.pelvis);
+        step_.locks = stance_.locks;
+        if (is_first_) {
+            stance_ = {.locks = stance_.locks};
+            std::ranges::fill(states_, FootState{});
+        } else {
+            step_ = {seconds, FloorTurn(frame_.placement.heading).undo(on_floor(moved)), turn, FloorTurn(turn),
+                     stance_.locks};
+            climb_ = moved.y;
+        }
+        stance_.last_placement = frame_.placement;
+        if (seconds > 0.0f) stance_.last_speed = std::min(fastest_run, covered / seconds);
+    }
+
+    void hold(int index) {
+        const Foot& foot = rig_.feet_[index];
+        FootLock& lock = states_[index].lock;
+        const FootPose& animated = animated_[index] = foot.measure(pose_, frame_.channels);
+        lock.update(animated, foot.length, rig_.settings_, step_);
+        if (foot.contact_channel >= 0) frame_.channels[foot.contact_channel] *= 1.0f - lock.airborne();
+        const float lift = lock.lift() + (stance_.locks ? lift_from_floor(animated.height, foot.length) : 0.0f);
+        goals_[index] = {animated.ankle + at_height(lock.offset, lift), glm::angleAxis(lock.twist, up_axis)};
+    }
+
+    /// While the character stands, steps the foot that is most out of place, one foot at a time.
+    void settle() {
+        int worst = 0;
+        bool stands = true;
+        bool is_stepping = false;
+        const auto untidiness = [this](int foot) { return states_[foot].lock.untidiness(rig_.feet_[foot].length); };
+        for (int foot = 0; foot < count_; ++foot) {
+            stands = stands && animated_[foot].contact > 0.7f;
+            is_stepping = is_stepping || states_[foot].lock.is_stepping();
+            if (untidiness(foot) > untidiness(worst)) worst = foot;
+        }
+        stance_.standing_time = stands ? stance_.standing_time + step_.seconds : 0.0f;
+        // A body that is still slowing down steps only to keep a foot from being dragged.
+        const bool has_stopped = glm::length(step_.travel) <= 0.25f * rig_.leg_length_ * step_.seconds;
+        if (stance_.standing_time > settle_delay && !is_stepping && untidiness(worst) > (has_stopped ? 1.0f : 3.5f)) {
+            states_[worst].lock.begin_step(rig_.feet_[worst].length);
+        }
+    }
+
+    void fit_to_ground(const ModelGround& ground) {
+        const ModelGround::Sample under_body = ground.below(glm::vec3(0.0f));
+        float support = 0.0f;
+        for (int foot = 0; foot < count_; ++foot) support = std::max(support, animated_[foot].contact);
+
+        // A host that lifts the placement is making a jump, and the feet go with it.
+        const float gap = std::max(-under_body.height, 0.0f);
+        const float air = gap - support * std::min(gap, 0.5f * highest_step * rig_.leg_length_);
+        for (int foot = 0; foot < count_; ++foot) fit_foot(foot, ground, air);
+
+        // The body keeps its height in the world when the placement jumps up a stair, and then eases after it.
+        const bool was_airborne = std::exchange(stance_.is_airborne, air > 1e-3f * rig_.leg_length_);
+        if (!was_airborne && !stance_.is_airborne) stance_.pelvis -= climb_ - glm::dot(under_body.slope, step_.travel);
+        if (count_ > 2) pitch_body();
+    }
+
+    void fit_foot(int index, const ModelGround& ground, float air) {
+        FootGoal& goal = goals_[index];
+        FootGround& floor = states_[index].ground;
+        const float leg_length = rig_.feet_[index].length;
+        FootPose held = animated_[index];
+        for (glm::vec3& point : held.sole) point = goal.ankle + goal.turn * (point - held.ankle);
+        held.height += goal.ankle.y - held.ankle.y;
+        held.ankle = goal.ankle;
+
+        const glm::vec2 ankle = on_floor(goal.ankle);
+        const glm::vec2 travel =
+            is_first_ ? glm::vec2(0.0f) : ankle + step_.travel - step_.old_from_new.undo(floor.last_ankle);
+        floor.last_ankle = ankle;
+        floor.slope = step_.old_from_new.undo(floor.slope);
+        floor.height -= climb_;
+        floor.update(held, ground, travel, leg_length, step_.seconds, is_first_);
+
+        // Tilting about the ankle keeps a planted foot where it is. The sole then stands `tilted` off the slope.
+        const float steepness = glm::length(floor.slope);
+        const float max_slope = std::tan(glm::radians(rig_.settings_.most_tilt));
+        const glm::vec2 slope = steepness > max_slope ? floor.slope * (max_slope / steepness) : floor.slope;
+        const glm::quat tilt = rotation_between(up_axis, at_height(-slope, 1.0f));
+        const float tilted = goal.ankle.y * (std::sqrt(1.0f + glm::dot(slope, slope)) - 1.0f);
+        goal.floor = std::min(floor.height + air, std::max(floor.height, 0.0f));
+        if (air > 0.0f) goal.floor = glm::mix(goal.floor, 0.0f, smooth_step(0.0f, highest_step * leg_length, air));
+        goal.ankle.y += goal.floor + tilted;
+        goal.turn = tilt * goal.turn;
+        for (glm::vec3& point : held.sole) point = goal.ankle + tilt * (point - held.ankle);
+        goal.ankle.y += std::max(sole_depth(held.sole, ground, leg_length), 0.0f);
+    }
+
+    /// Tips a quadruped so that its shoulders stand as high over their ground as its hips over theirs.
+    void pitch_body() {
+        glm::vec3 hind(0.0f);
+        glm::vec3 front(0.0f);
+        for (int foot = 0; foot < count_; ++foot) {
+            (rig_.feet_[foot].is_front ? front : hind) += glm::vec3(goals_[foot].ankle.z, goals_[foot].floor, 1.0f);
+        }
+        if (front.z == 0.0f || hind.z == 0.0f) return;
+        const glm::vec3 span = front / front.z - hind / hind.z;
+        const float wanted = std::atan2(span.y, std::max(span.x, rig_.leg_length_));
+        if (is_first_) stance_.pitch = wanted;
+        SpringStep(pitch_seconds, step_.seconds).pull(stance_.pitch, stance_.pitch_speed, wanted);
+        pitch_ = glm::angleAxis(-stance_.pitch, left_axis);
+        pose_.move_all(to_affine(Transform{.rotation = pitch_}));
+    }
+
+    void move_pelvis() {
+        float mean_floor = 0.0f;
+        for (int foot = 0; foot < count_; ++foot) mean_floor += goals_[foot].floor / static_cast<float>(count_);
+        float wanted = mean_floor;
+        for (int foot = 0; foot < count_; ++foot) {
+            const TwoBoneProblem leg = rig_.feet_[foot].limb.problem(pose_);
+            const FootGoal& goal = goals_[foot];
+            const float length = rig_.feet_[foot].length;
+            const float span = easy_span(leg);
+            const float reachable =
+                goal.ankle.y + depth_at(span, glm::length(on_floor(goal.ankle - leg.root))) - leg.root.y;
+            const float max_drop = std::max(mean_floor - goal.floor, 0.0f) + max_crouch * length;
+            const float drop = soft_limit(std::max(mean_floor - reachable, 0.0f), 0.5f * max_drop, max_drop);
+            const float bears = std::max(states_[foot].lock.hold,
+                                         1.0f - smooth_step(0.02f * length, 0.15f * length, animated_[foot].height));
+            wanted = std::min(wanted, mean_floor - drop * bears);
+        }
+        if (is_first_) stance_.pelvis = wanted;
+        SpringStep(pelvis_seconds, step_.seconds).pull(stance_.pelvis, stance_.pelvis_speed, wanted);
+        pose_.raise_all(stance_.pelvis);
+    }
+
+    void bend_leg(int index) {
+        const Foot& foot = rig_.feet_[index];
+        FootState& state = states_[index];
+        TwoBoneProblem leg = foot.limb.problem(pose_);
+        leg.target = goals_[index].ankle;
+        leg.roll = -0.5f * state.lock.twist;
+
+        // Until the body has come down, a foot out of reach stays over its spot.
+        const float span =
+            soft_limit(glm::distance(leg.root, leg.target), easy_span(leg), straightest * length_of(leg));
+        const float short_by = leg.root.y - leg.target.y - depth_at(span, glm::length(on_floor(leg.target - leg.root)));
+        const float most = max_float * foot.length;
+        leg.target.y += soft_limit(std::max(short_by, 0.0f), 0.5f * most, most);
+        if (const float distance = glm::distance(leg.root, leg.target); distance > span) {
+            leg.target = glm::mix(leg.root, leg.target, span / distance);
+        }
+
+        const glm::quat turn = goals_[index].turn * glm::conjugate(pitch_);
+        state.distance = glm::distance(leg.target, leg.end);
+        state.angle = 2.0f * glm::length(glm::vec3(turn.x, turn.y, turn.z));
+        if (!(state.distance + state.angle > 1e-6f)) return;
+        const TwoBoneAnswer answer = solve_two_bone(leg);
+        foot.limb.apply(pose_, leg, answer, turn);
+        for (const int toe : foot.loose_toes) pose_.move(toe, rigid_move(leg.end, turn, answer.end));
+    }
+
+    const Feet& rig_;
+    StanceState& stance_;
+    std::span<FootState> states_;
+    const ModifierFrame& frame_;
+    const PoseEditor& pose_;
+    int count_;
+    bool is_first_ = false;
+    BodyStep step_;
+    float climb_ = 0.0f;
+    glm::quat pitch_ = no_rotation;
+    std::array<FootPose, max_feet> animated_;
+    std::array<FootGoal, max_feet> goals_;
+};
+
+Feet::Feet(const FeetSpec& settings, const BodyMap& body, const Subtrees& subtrees, std::span<const Affine> rest)
+    : settings_(settings) {
+    const auto require = [&settings](float value, float least, float most, const char* rule) {
+        if (!(value >= least && value <= most)) throw SpecError(settings.origin, std::string("feet: ") + rule);
+    };
+    require(settings.release, 0.01f, 10.0f, "release must be from 0.01 to 10 seconds");
+    require(settings.most_drift, 0.0f, 1.0f, "most_drift must be from 0 to 1");
+    require(settings.most_twist, 0.0f, 180.0f, "most_twist must be from 0 to 180 degrees");
+    require(settings.most_tilt, 0.0f, 80.0f, "most_tilt must be from 0 to 80 degrees");
+
+    for (const Leg& leg : body.legs) {
+        std::optional<Foot> foot = make_foot(leg, body, subtrees, rest);
+        if (!foot || feet_.size() == max_feet) continue;
+        leg_length_ = std::max(leg_length_, foot->length);
+        has_contacts_ = has_contacts_ || foot->contact_channel >= 0;
+        feet_.push_back(std::move(*foot));
+    }
+}
+
+bool Feet::has_work(const StanceState& stance, const Ground* ground) const noexcept {
+    if (feet_.empty()) return false;
+    return (has_contacts_ && (stance.locks || stance.has_history)) || (ground != nullptr && settings_.follow_ground);
+}
+
+void Feet::apply(StanceState& stance, std::span<FootState> states, const ModifierFrame& frame,
+                 const PoseEditor& pose) const noexcept {
+    if (has_work(stance, frame.ground)) Pass(*this, stance, states, frame, pose).run();
+}
+
+}  // namespace sinew

@@ -1,0 +1,52 @@
+#include "modifiers/foot.h"
+
+#include "sinew/maths.h"
+
+namespace sinew {
+
+FootPose Foot::measure(const PoseEditor& pose, std::span<const float> channels) const noexcept {
+    FootPose foot;
+    foot.ankle = pose.position(limb.end);
+    foot.sole = {transform_point(pose[limb.end], heel), transform_point(pose[ball_joint], ball),
+                 transform_point(pose[ball_joint], tip)};
+    foot.pivots = {on_floor(foot.sole[0]), on_floor(transform_point(pose[ball_joint], ball_pivot)),
+                   on_floor(foot.sole[2])};
+    foot.height = std::min({foot.sole[0].y, foot.sole[1].y, foot.sole[2].y});
+    foot.contact = contact_channel >= 0 ? std::clamp(channels[contact_channel], 0.0f, 1.0f) : 0.0f;
+    return foot;
+}
+
+std::optional<Foot> make_foot(const Leg& leg, const BodyMap& body, const Subtrees& subtrees,
+                              std::span<const Affine> rest) {
+    if (leg.hip == no_joint || leg.knee == no_joint || leg.ankle == no_joint) return std::nullopt;
+    if (leg.knee == leg.hip || !subtrees.is_under(leg.knee, leg.hip) || subtrees.is_under(leg.knee, leg.ankle)) {
+        return std::nullopt;
+    }
+    Foot foot{.limb = TwoBoneLimb(leg.hip, leg.knee, leg.ankle, rest, leg.is_front ? -forward_axis : forward_axis),
+              .contact_channel = leg.contact_channel,
+              .is_front = leg.is_front,
+              .ball_joint = leg.toes.empty() ? leg.ankle : leg.toes.front(),
+              .heel = leg.heel};
+    foot.name = std::string(leg.is_left ? "left" : "right") +
+                (body.legs.size() > 2 ? (leg.is_front ? " front foot" : " hind foot") : " foot");
+    for (const int toe : leg.toes) {
+        const auto carries = [&](int joint) { return subtrees.is_under(toe, joint); };
+        if (!carries(leg.hip) && !carries(leg.ankle) && std::ranges::none_of(foot.loose_toes, carries)) {
+            foot.loose_toes.push_back(toe);
+        }
+    }
+
+    const glm::vec3 heel = transform_point(rest[leg.ankle], leg.heel);
+    const glm::vec3 tip = transform_point(rest[leg.ankle], leg.tip);
+    const glm::vec3 toe = rest[foot.ball_joint].translation();
+    const glm::vec3 ball = leg.toes.empty() ? glm::mix(heel, tip, 0.7f) : glm::vec3(toe.x, tip.y, toe.z);
+    const Affine joint_from_model = inverse(rest[foot.ball_joint]);
+    foot.length = foot.limb.length + std::max(rest[leg.ankle].translation().y - heel.y, 0.0f);
+    foot.ball = transform_point(joint_from_model, ball);
+    foot.tip = transform_point(joint_from_model, tip);
+    foot.ball_pivot = leg.toes.empty() ? foot.ball : glm::vec3(0.0f);
+    if (!(foot.limb.length > 1e-5f) || !std::isfinite(glm::length(foot.tip + foot.limb.bend_hint))) return std::nullopt;
+    return foot;
+}
+
+}  // namespace sinew

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "sinew/skeleton.h"
+#include "modifiers/two_bone.h"
+
+namespace sinew {
+
+constexpr int sole_points = 3;  ///< Heel, ball and tip.
+constexpr int ball_point = 1;
+
+/// A foot as animated, in model space.
+struct FootPose {
+    glm::vec3 ankle{0.0f};
+    std::array<glm::vec3, sole_points> sole{};
+    std::array<glm::vec2, sole_points> pivots{};  ///< As (x, z): what the foot rolls about over each sole point.
+    float height = 0.0f;                          ///< Of the lowest sole point.
+    float contact = 0.0f;
+};
+
+/// A leg that can bend, with its sole.
+struct Foot {
+    std::string name;
+    TwoBoneLimb limb;
+    int contact_channel = -1;
+    bool is_front = false;
+    int ball_joint = no_joint;    ///< The first toe joint, or else the ankle. It carries the ball and the tip.
+    std::vector<int> loose_toes;  ///< Toe joints that hang from something other than the foot.
+    glm::vec3 heel{0.0f};
+    glm::vec3 ball{0.0f};
+    glm::vec3 tip{0.0f};
+    glm::vec3 ball_pivot{0.0f};
+    float length = 0.0f;  ///< Of the leg, from the hip down to the sole.
+
+    [[nodiscard]] FootPose measure(const PoseEditor& pose, std::span<const float> channels) const noexcept;
+};
+
+/// Empty for a leg with no knee to bend. `rest` is in model space.
+[[nodiscard]] std::optional<Foot> make_foot(const Leg& leg, const BodyMap& body, const Subtrees& subtrees,
+                                            std::span<const Affine> rest);
+
+[[nodiscard]] inline glm::vec2 on_floor(const glm::vec3& point) noexcept {
+    return {point.x, point.z};
+}
+[[nodiscard]] inline glm::vec3 at_height(const glm::vec2& point, float height) noexcept {
+    return {point.x, height, point.y};
+}
+
+/// A turn about +Y, for (x, z) vectors.
+struct FloorTurn {
+    explicit FloorTurn(float angle) noexcept : sine(std::sin(angle)), cosine(std::cos(angle)) {}
+
+    [[nodiscard]] glm::vec2 operator()(const glm::vec2& vector) const noexcept {
+        return {cosine * vector.x + sine * vector.y, cosine * vector.y - sine * vector.x};
+    }
+    [[nodiscard]] glm::vec2 undo(const glm::vec2& vector) const noexcept {
+        return {cosine * vector.x - sine * vector.y, cosine * vector.y + sine * vector.x};
+    }
+
+    float sine;
+    float cosine;
+};
+
+}  // namespace sinew

@@ -1,0 +1,93 @@
+#include "modifiers/foot_lock.h"
+
+#include <utility>
+
+#include "sinew/maths.h"
+
+namespace sinew {
+namespace {
+
+constexpr float step_seconds = 0.3f;
+
+// In leg lengths.
+constexpr float sole_give = 0.006f;  ///< Points this near the lowest share the load.
+constexpr float ball_bias = 0.035f;  ///< The ball bears the load though the rest of the sole is this much lower.
+constexpr float touching = 0.008f;
+constexpr float hovering = 0.1f;
+constexpr float tidy_offset = 0.05f;
+
+constexpr float tidy_twist = 0.25f;
+
+/// The share of a change that is let through as a held value nears its limit.
+float room_left(float size, float limit) {
+    return limit > 0.0f ? 1.0f - smooth_step(0.75f * limit, limit, size) : 0.0f;
+}
+
+}  // namespace
+
+void FootLock::update(const FootPose& foot, float leg_length, const FeetSpec& settings, const BodyStep& step) noexcept {
+    offset = step.old_from_new.undo(offset);
+    return_velocity = step.old_from_new.undo(return_velocity);
+    step_progress = std::min(step_progress + step.seconds / step_seconds, 1.0f);
+
+    // A full contact is believed even if the clip hovers. One that is ramping, or blended, must touch the floor.
+    const float allowed = leg_length * glm::mix(touching, hovering, smooth_step(0.7f, 1.0f, foot.contact));
+    const float planted =
+        smooth_step(0.5f, 0.9f, foot.contact) * (1.0f - smooth_step(allowed, 3.0f * allowed, foot.height));
+
+    const float last_hold = std::exchange(hold, step.locks ? planted * (1.0f - airborne()) : 0.0f);
+    const float held = step.seconds > 0.0f ? std::min(hold, last_hold) : 0.0f;
+
+    const SpringStep spring(settings.release, step.seconds * (1.0f - held));
+    const float kept_speed = std::exp(-40.0f * held * step.seconds);
+    spring.pull(offset, return_velocity, glm::vec2(0.0f));
+    spring.pull(twist, return_spin, 0.0f);
+    return_velocity *= kept_speed;
+    return_spin *= kept_speed;
+
+    // Only the body's turning is taken away: a pivot that the animator made is kept.
+    const float most_twist = glm::radians(settings.most_twist);
+    twist -= held * step.turn * (twist * step.turn < 0.0f ? room_left(std::abs(twist), most_twist) : 1.0f);
+    twist = std::clamp(twist, -most_twist, most_twist);
+
+    const FloorTurn twisted(twist);
+    const glm::vec2 ankle = on_floor(foot.ankle);
+    glm::vec2 slide(0.0f);
+    float total_load = 0.0f;
+    for (int point = 0; point < sole_points; ++point) {
+        const glm::vec2 pivot = ankle + twisted(foot.pivots[point] - ankle);
+        const float depth = (foot.height - foot.sole[point].y) / leg_length + (point == ball_point ? ball_bias : 0.0f);
+        const float load = std::exp(depth / sole_give);
+        slide += load * (pivot + step.travel - step.old_from_new.undo(last_pivots[point]));
+        total_load += load;
+        last_pivots[point] = pivot;
+    }
+    if (held == 0.0f) return;
+
+    const float most_drift = settings.most_drift * leg_length;
+    const float drift = glm::length(offset);
+    offset -= slide * (held / total_load);
+    if (const float wanted = glm::length(offset); wanted > drift) {
+        offset *= std::min(glm::mix(drift, wanted, room_left(drift, most_drift)), most_drift) / wanted;
+    }
+}
+
+float FootLock::untidiness(float leg_length) const noexcept {
+    return std::max(glm::length(offset) / (tidy_offset * leg_length), std::abs(twist) / tidy_twist);
+}
+
+void FootLock::begin_step(float leg_length) noexcept {
+    step_progress = 0.0f;
+    step_height = leg_length * std::min(0.015f * untidiness(leg_length), 0.06f);
+}
+
+float FootLock::airborne() const noexcept {
+    return smooth_step(0.0f, 0.2f, step_progress) - smooth_step(0.85f, 1.0f, step_progress);
+}
+
+float FootLock::lift() const noexcept {
+    const float arc = 4.0f * step_progress * (1.0f - step_progress);
+    return step_height * arc * arc;
+}
+
+}  // namespace sinew

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "modifiers/foot.h"
+#include "sinew/post_spec.h"
+
+namespace sinew {
+
+/// What happened to the whole character since it was last evaluated.
+struct BodyStep {
+    float seconds = 0.0f;
+    glm::vec2 travel{0.0f};  ///< In the present model space.
+    float turn = 0.0f;
+    FloorTurn old_from_new{0.0f};
+    bool locks = false;
+};
+
+/// Holds a planted foot still by taking away the slide of whichever part of the sole is lowest, so that the foot
+/// still rolls from heel to toe. All in model space, on the floor's plane.
+struct FootLock {
+    std::array<glm::vec2, sole_points> last_pivots{};  ///< Twisted, but without `offset`.
+    glm::vec2 offset{0.0f};
+    glm::vec2 return_velocity{0.0f};
+    float twist = 0.0f;  ///< About the ankle.
+    float return_spin = 0.0f;
+    float hold = 0.0f;           ///< 1 while it does not slide at all.
+    float step_progress = 1.0f;  ///< Of a small step back to its animation; 1 when there is none.
+    float step_height = 0.0f;
+
+    void update(const FootPose& foot, float leg_length, const FeetSpec& settings, const BodyStep& step) noexcept;
+
+    /// Above 1, the foot is far enough from its animation to be worth a step.
+    [[nodiscard]] float untidiness(float leg_length) const noexcept;
+    void begin_step(float leg_length) noexcept;
+    [[nodiscard]] bool is_stepping() const noexcept { return step_progress < 1.0f; }
+
+    /// 1 through the middle of a step, and 0 at its ends.
+    [[nodiscard]] float airborne() const noexcept;
+
+    /// How high a step has lifted the foot.
+    [[nodiscard]] float lift() const noexcept;
+};
+
+}  // namespace sinew

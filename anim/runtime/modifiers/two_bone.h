@@ -1,0 +1,58 @@
+#pragma once
+
+#include "sinew/maths.h"
+#include "sinew/pose_editor.h"
+
+namespace sinew {
+
+/// A limb as animated, and where its end should go, all in one space.
+struct TwoBoneProblem {
+    glm::vec3 root{0.0f};
+    glm::vec3 middle{0.0f};
+    glm::vec3 end{0.0f};
+    glm::vec3 target{0.0f};
+
+    /// The way the middle joint goes when the limb bends from straight. A bent limb keeps its own way.
+    glm::vec3 bend_hint = forward_axis;
+
+    /// The way the middle joint is turned to point, by `pole_weight`. It fades as it lines up with the limb.
+    glm::vec3 pole = forward_axis;
+    float pole_weight = 0.0f;
+
+    float roll = 0.0f;      ///< Radians about the line from root to target, added last.
+    float softness = 0.0f;  ///< The share of the limb's length over which it eases straight.
+};
+
+struct TwoBoneAnswer {
+    glm::vec3 middle{0.0f};
+    glm::vec3 end{0.0f};
+    glm::quat upper_turn = no_rotation;  ///< Of each bone, from how it was animated.
+    glm::quat lower_turn = no_rotation;
+};
+
+/// Keeps both lengths and is finite for any finite problem. A target on the animated end changes nothing.
+[[nodiscard]] TwoBoneAnswer solve_two_bone(const TwoBoneProblem& problem) noexcept;
+
+/// Three joints of a skeleton. Others may lie between them, and `end` need not hang from `middle`.
+struct TwoBoneLimb {
+    int root = no_joint;
+    int middle = no_joint;
+    int end = no_joint;
+    glm::vec3 bend_hint{0.0f};  ///< In the root joint's space.
+    float length = 0.0f;        ///< At rest.
+
+    TwoBoneLimb() = default;
+
+    /// `usual_bend` is in model space, and serves when the rest pose is straight.
+    TwoBoneLimb(int root_joint, int middle_joint, int end_joint, std::span<const Affine> rest,
+                const glm::vec3& usual_bend);
+
+    /// With the target on the end.
+    [[nodiscard]] TwoBoneProblem problem(const PoseEditor& pose) const noexcept;
+
+    /// Turns the end joint by `end_turn`, from how it was animated.
+    void apply(const PoseEditor& pose, const TwoBoneProblem& problem, const TwoBoneAnswer& answer,
+               const glm::quat& end_turn) const noexcept;
+};
+
+}  // namespace sinew

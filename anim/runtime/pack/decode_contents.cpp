@@ -1,0 +1,125 @@
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <string_view>
+#include <utility>
+
+#include "sinew/limits.h"
+#include "core/spec_traits.h"
+#include "pack/pack_fields.h"
+
+namespace sinew {
+namespace {
+
+class Decoder {
+public:
+    explicit Decoder(std::span<const std::uint8_t> bytes)
+        : rest_(bytes), memory_left_(4 * bytes.size() + 16 * limits::mebibyte) {}
+
+    template <class T>
+    void get(T& out) {
+        if constexpr (std::is_same_v<T, bool>) {
+            out = take(1)[0] != 0;
+        } else if constexpr (is_glm_vector<T>) {
+            for (int axis = 0; axis < T::length(); ++axis) get(out[axis]);
+        } else if constexpr (std::is_arithmetic_v<T>) {
+            std::memcpy(&out, take(sizeof out).data(), sizeof out);
+            if (!std::isfinite(static_cast<double>(out))) refuse("is not a finite number");
+        } else if constexpr (std::is_same_v<T, std::string>) {
+            out = take_text();
+        } else if constexpr (std::is_enum_v<T>) {
+            out = static_cast<T>(take_choice(enum_names(T{})));
+        } else if constexpr (std::is_same_v<T, Transform>) {
+            for (float* part : floats_of(out)) get(*part);
+        } else if constexpr (std::is_same_v<T, std::shared_ptr<const Model>>) {
+            out = std::make_shared<Model>(take_value<Model>());
+        } else if constexpr (is_optional<T>) {
+            out.reset();
+            if (take_value<bool>()) get(out.emplace());
+        } else if constexpr (is_list<T>) {
+            get_list(out);
+        } else {
+            get_record(out);
+        }
+    }
+
+private:
+    [[noreturn]] void refuse(const std::string& cause) const {
+        throw Error("its field \"" + std::string(field_) + "\" " + cause);
+    }
+
+    std::span<const std::uint8_t> take(std::size_t size) {
+        if (size > rest_.size()) refuse("is cut short");
+        return std::exchange(rest_, rest_.subspan(size)).first(size);
+    }
+
+    template <class T>
+    T take_value() {
+        T value{};
+        get(value);
+        return value;
+    }
+
+    std::string_view take_text() {
+        const std::span<const std::uint8_t> text = take(take_value<std::uint32_t>());
+        return {reinterpret_cast<const char*>(text.data()), text.size()};
+    }
+
+    std::ptrdiff_t take_choice(std::span<const char* const> names) {
+        const auto found = std::find(names.begin(), names.end(), take_text());
+        if (found == names.end()) refuse("has a value that this release does not know");
+        return found - names.begin();
+    }
+
+    template <class Item>
+    void get_list(std::vector<Item>& out) {
+        const std::size_t count = take_value<std::uint32_t>();
+        if (count > rest_.size() || count * sizeof(Item) > memory_left_) refuse("claims more items than it holds");
+        memory_left_ -= count * sizeof(Item);
+        out.clear();
+        if constexpr (is_plain_bytes<Item>) {
+            const std::span<const std::uint8_t> items = take(count * sizeof(Item));
+            out.resize(count);
+            if (count > 0) std::memcpy(static_cast<void*>(out.data()), items.data(), items.size());
+        } else {
+            out.reserve(count);
+            for (std::size_t item = 0; item < count; ++item) out.push_back(take_value<Item>());
+        }
+    }
+
+    /// A field that this release does not know is skipped, and one that is not stored keeps its default.
+    template <class Record>
+    void get_record(Record& out) {
+        if (++depth_ > 2 * limits::graph_depth) refuse("is nested too deeply");
+        for (auto fields = take_value<std::uint32_t>(); fields > 0; --fields) {
+            const std::string_view stored = take_text();
+            const std::span<const std::uint8_t> value = take(take_value<std::uint32_t>());
+            const std::span<const std::uint8_t> after = std::exchange(rest_, value);
+            stored_fields<Record>([&](std::string_view name, auto member) {
+                if (name != stored) return;
+                const std::string_view outer = std::exchange(field_, name);
+                get(out.*member);
+                if (!rest_.empty()) refuse("is longer than its value");
+                field_ = outer;
+            });
+            rest_ = after;
+        }
+        --depth_;
+    }
+
+    std::span<const std::uint8_t> rest_;
+    std::size_t memory_left_;  ///< So that a small file cannot ask for a great deal.
+    std::string_view field_ = "contents";
+    int depth_ = 0;
+};
+
+}  // namespace
+
+PackContents decode_contents(std::span<const std::uint8_t> bytes) {
+    PackContents contents;
+    Decoder(bytes).get(contents);
+    if (contents.samples.size() != contents.description.clips.size()) throw Error("it does not have samples for each clip");
+    return contents;
+}
+
+}  // namespace sinew

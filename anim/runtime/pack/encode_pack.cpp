@@ -1,0 +1,95 @@
+#include <cstring>
+#include <limits>
+#include <string_view>
+
+#include "core/spec_traits.h"
+#include "core/checksum.h"
+#include "pack/pack_fields.h"
+
+namespace sinew {
+namespace {
+
+class Encoder {
+public:
+    Bytes bytes;
+
+    template <class T>
+    void put(const T& value) {
+        if constexpr (std::is_same_v<T, bool>) {
+            bytes.push_back(value ? 1 : 0);
+        } else if constexpr (is_plain_bytes<T>) {
+            put_bytes(&value, sizeof value);
+        } else if constexpr (is_any_of<T, std::string, std::string_view>) {
+            put(count_of(value.size()));
+            put_bytes(value.data(), value.size());
+        } else if constexpr (std::is_enum_v<T>) {
+            put(std::string_view(enum_names(T{})[static_cast<std::size_t>(value)]));
+        } else if constexpr (std::is_same_v<T, Transform>) {
+            for (const float* part : floats_of(value)) put(*part);
+        } else if constexpr (std::is_same_v<T, std::shared_ptr<const Model>>) {
+            put(*value);
+        } else if constexpr (is_optional<T>) {
+            put(value.has_value());
+            if (value) put(*value);
+        } else if constexpr (is_list<T>) {
+            put_list(value);
+        } else {
+            put_record(value);
+        }
+    }
+
+    void put_bytes(const void* data, std::size_t size) {
+        if (size == 0) return;
+        bytes.resize(bytes.size() + size);
+        std::memcpy(bytes.data() + bytes.size() - size, data, size);
+    }
+
+private:
+    static std::uint32_t count_of(std::size_t count) {
+        if (count > std::numeric_limits<std::uint32_t>::max()) throw Error("the model is past a pack's limit of 4 GiB");
+        return static_cast<std::uint32_t>(count);
+    }
+
+    template <class Item>
+    void put_list(const std::vector<Item>& items) {
+        put(count_of(items.size()));
+        if constexpr (is_plain_bytes<Item>) {
+            put_bytes(items.data(), items.size() * sizeof(Item));
+        } else {
+            for (const Item& item : items) put(item);
+        }
+    }
+
+    /// Defaults are stored too, so that a pack plays the same if a later release changes one.
+    template <class Record>
+    void put_record(const Record& record) {
+        std::uint32_t fields = 0;
+        stored_fields<Record>([&fields](const char*, auto) { ++fields; });
+        put(fields);
+        stored_fields<Record>([&](std::string_view name, auto member) {
+            put(name);
+            put(std::uint32_t{0});
+            const std::size_t start = bytes.size();
+            put(record.*member);
+            const std::uint32_t size = count_of(bytes.size() - start);
+            std::memcpy(bytes.data() + start - sizeof size, &size, sizeof size);
+        });
+    }
+};
+
+}  // namespace
+
+Bytes encode_pack(const Description& description, std::vector<PackedRole> roles, std::span<const Bytes> samples) {
+    PackContents contents{description, std::move(roles)};
+    for (const Bytes& clip : samples) contents.samples.push_back({clip.size(), checksum(clip)});
+
+    Encoder encoder{Bytes(sizeof(PackHeader))};
+    encoder.put(contents);
+    const auto stored = std::span(encoder.bytes).subspan(sizeof(PackHeader));
+    const PackHeader header{.contents_checksum = checksum(stored), .contents_size = stored.size()};
+    std::memcpy(encoder.bytes.data(), &header, sizeof header);
+    for (const Bytes& clip : samples) encoder.put_bytes(clip.data(), clip.size());
+    return std::move(encoder.bytes);
+}
+
+}  // namespace sinew

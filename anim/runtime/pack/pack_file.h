@@ -1,0 +1,44 @@
+#pragma once
+
+#include <filesystem>
+#include <istream>
+#include <memory>
+
+#include "pack/pack_format.h"
+
+namespace sinew {
+
+/// An open pack. Its character's clips start with no samples. All failures throw Error, naming the file.
+class PackFile {
+public:
+    explicit PackFile(const std::filesystem::path& path);
+    PackFile(std::unique_ptr<std::istream> stream, std::string name);
+
+    [[nodiscard]] const Character& character() const noexcept { return character_; }
+    [[nodiscard]] const std::vector<PackedRole>& roles() const noexcept { return roles_; }
+
+    /// The bytes that a clip's samples take in the file.
+    [[nodiscard]] std::size_t stored_size(std::size_t clip) const noexcept { return samples_[clip].size; }
+
+    /// Reads a clip's samples into its slot, which must be empty, and shows them to frames.
+    void load_clip(std::size_t clip);
+    void load_all_clips();
+
+    [[nodiscard]] ClipSlot& slot(std::size_t clip) const noexcept { return *character_.description().clips[clip].samples; }
+
+private:
+    [[noreturn]] void refuse(const std::string& cause) const;
+    [[nodiscard]] Bytes read(std::uint64_t offset, std::uint64_t size);
+    [[nodiscard]] PackHeader read_header();
+    [[nodiscard]] Character read_contents();
+
+    std::unique_ptr<std::istream> stream_;
+    std::string name_;
+    std::uint64_t file_size_ = 0;
+    std::vector<PackedRole> roles_;
+    std::vector<PackedSamples> samples_;
+    std::vector<std::uint64_t> offsets_;
+    Character character_;  ///< Last, since reading it fills in the rest.
+};
+
+}  // namespace sinew

@@ -1,0 +1,166 @@
+// The hierarchy and the palette for a batch: several instances of one character, one in each lane. A matrix product
+// is then nothing but multiply-adds. Highway includes this once for each instruction set, so the guard toggles.
+#if defined(SINEW_POSE_BATCH_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef SINEW_POSE_BATCH_INL_H
+#undef SINEW_POSE_BATCH_INL_H
+#else
+#define SINEW_POSE_BATCH_INL_H
+#endif
+
+#include "pose/matrices-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace sinew::HWY_NAMESPACE {
+
+#if HWY_TARGET == HWY_SCALAR
+constexpr std::nullptr_t batch_palettes = nullptr;
+#else
+/// Joints come in fours, and so do palette slots, since four of those fill three cache lines.
+constexpr int four = 4;
+
+/// A joint's local transform.
+struct Local {
+    V rows[rows_per_group];  ///< By `GroupRow`.
+    V factor;
+
+    [[nodiscard]] HWY_INLINE V4 rotation() const { return {rows[0], rows[1], rows[2], rows[3]}; }
+};
+
+/// Stores each of the four at `place(index)`.
+template <class Place>
+HWY_INLINE void spread(const V4& vectors, const Place& place) {
+    *place(0) = vectors.x;
+    *place(1) = vectors.y;
+    *place(2) = vectors.z;
+    *place(3) = vectors.w;
+}
+
+/// Four floats from each member's pose, as four vectors with a member in each lane.
+HWY_INLINE V4 load_across(const float* first, std::size_t stride) {
+    const auto members = [=](int member) HWY_ATTR {
+        const hn::FixedTag<float, four> block;
+        const auto low = hn::Load(block, first + member * stride);
+#if HWY_MAX_BYTES >= 32
+        return hn::Combine(Floats(), hn::Load(block, first + (member + four) * stride), low);
+#else
+        return low;
+#endif
+    };
+    return transposed({members(0), members(1), members(2), members(3)});
+}
+
+HWY_INLINE void gather_locals(const Row* poses, std::size_t pose_rows, int first_joint, bool is_scaled, Local* out) {
+    const float* first = poses[first_joint / lanes * rows_per_group].lane + first_joint % lanes;
+    const auto gather = [&](int row) HWY_ATTR {
+        spread(load_across(first + row * lanes, pose_rows * lanes),
+               [=](int joint) HWY_ATTR { return &out[joint].rows[row]; });
+    };
+#pragma GCC unroll 7
+    for (int row = 0; row < scale_row; ++row) gather(row);
+    for (int row = scale_row; is_scaled && row < rows_per_group; ++row) gather(row);
+#pragma GCC unroll 4
+    for (int at = 0; at < four; ++at) out[at].factor = matrix_factor(out[at].rotation());
+}
+
+/// One row of a product, summed in the order of `product_rows` so that both round alike.
+template <class Inner>
+HWY_INLINE V4 product_row(const V4& outer, const Inner& inner) {
+    const auto column = [&](int at, V first) HWY_ATTR {
+        return hn::MulAdd(outer.z, inner(2, at), hn::MulAdd(outer.y, inner(1, at), first));
+    };
+    return {column(0, outer.x * inner(0, 0)), column(1, outer.x * inner(0, 1)), column(2, outer.x * inner(0, 2)),
+            column(3, hn::MulAdd(outer.x, inner(0, 3), outer.w))};
+}
+
+template <bool is_scaled>
+HWY_INLINE void place_joint(const Local& joint, const Row* parent, Row* out) {
+    const auto part = [&](int row) HWY_ATTR { return joint.rows[row]; };
+    V axes[3][3];
+    for_each_rotation_row(joint.rotation(), joint.factor, [&](int row, V3 turn) HWY_ATTR {
+        axes[row][0] = is_scaled ? turn.x * part(scale_row) : turn.x;
+        axes[row][1] = is_scaled ? turn.y * part(scale_row + 1) : turn.y;
+        axes[row][2] = is_scaled ? turn.z * part(scale_row + 2) : turn.z;
+    });
+    const auto local = [&](int row, int column)
+                           HWY_ATTR { return column < 3 ? axes[row][column] : part(translation_row + row); };
+#pragma GCC unroll 3
+    for (int row = 0; row < batch_matrix_rows; row += 4)
+        store(product_row(load4(parent + row, 0), local), out + row, 0);
+}
+
+HWY_INLINE void place_joints(const Batch& batch, int first_member, const SkinnedJoints& rig) {
+    const Row* poses = batch.poses + first_member * batch.pose_rows;
+    Local locals[four];
+    int gathered = -1;
+    for (const auto [joint, parent] : rig.carriers) {
+        const bool is_scaled = joint < batch.scaled_groups * lanes;
+        const int at = joint & (four - 1);
+        if (joint - at != gathered) {
+            gathered = joint - at;
+            gather_locals(poses, batch.pose_rows, gathered, is_scaled, locals);
+        }
+        const Row* from = batch.model_rows + parent * batch_matrix_rows;
+        Row* out = batch.model_rows + joint * batch_matrix_rows;
+        is_scaled ? place_joint<true>(locals[at], from, out) : place_joint<false>(locals[at], from, out);
+    }
+}
+
+template <bool streams>
+HWY_INLINE void put(V value, float* out) {
+    streams ? hn::Stream(value, Floats(), out) : hn::Store(value, Floats(), out);
+}
+
+/// `blocks[row][member]` has a palette row of that member, and then of the one four further on.
+template <bool streams>
+HWY_INLINE void deal_rows(const V (*blocks)[four], int rows, Affine* const* palettes, std::size_t first_slot) {
+    for (int member = 0; member < four; ++member) {
+        auto* out = reinterpret_cast<float*>(palettes[member] + first_slot);
+#if HWY_MAX_BYTES >= 32
+#pragma GCC unroll 6
+        for (int row = 0; row < rows; row += 2)
+            put<streams>(hn::ConcatLowerLower(Floats(), blocks[row + 1][member], blocks[row][member]), out + row * 4);
+        out = reinterpret_cast<float*>(palettes[member + four] + first_slot);
+#pragma GCC unroll 6
+        for (int row = 0; row < rows; row += 2)
+            put<streams>(hn::ConcatUpperUpper(Floats(), blocks[row + 1][member], blocks[row][member]), out + row * 4);
+#else
+        for (int row = 0; row < rows; ++row) put<streams>(blocks[row][member], out + row * 4);
+#endif
+    }
+}
+
+template <bool streams>
+HWY_INLINE void deal_palettes(const Batch& batch, int first_member, std::span<const SkinSlot> skin) {
+    V blocks[3 * four][four];
+    for (std::size_t first = 0; first < skin.size(); first += four) {
+        for (std::size_t index = 0; index < four; ++index) {
+            const SkinSlot& slot = skin[std::min(first + index, skin.size() - 1)];
+            const Row* model = batch.model_rows + slot.joint * batch_matrix_rows;
+            const auto bind = [&](int row, int column) HWY_ATTR { return all(slot.joint_from_bind.rows[row][column]); };
+#pragma GCC unroll 3
+            for (int row = 0; row < 3; ++row) {
+                spread(transposed(product_row(load4(model + 4 * row, 0), bind)),
+                       [&](int member) HWY_ATTR { return &blocks[3 * index + row][member]; });
+            }
+        }
+        Affine* const* palettes = batch.palettes.data() + first_member;
+        // A palette ends at a whole cache line, which for up to three slots is one line for each.
+        const std::size_t left = skin.size() - first;
+        left < 3 ? deal_rows<streams>(blocks, 4 * static_cast<int>(left), palettes, first)
+                 : deal_rows<streams>(blocks, 3 * four, palettes, first);
+    }
+}
+
+HWY_FLATTEN inline void batch_palettes(const Batch& batch, const SkinnedJoints& rig,
+                                       std::span<const SkinSlot> skin) noexcept {
+    for (int first = 0; first < lanes; first += width) {
+        place_joints(batch, first, rig);
+        batch.streams ? deal_palettes<true>(batch, first, skin) : deal_palettes<false>(batch, first, skin);
+    }
+}
+#endif
+
+}  // namespace sinew::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

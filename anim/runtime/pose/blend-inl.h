@@ -1,0 +1,255 @@
+// Sampling and blending. Highway includes this once for each instruction set, so the guard toggles.
+#if defined(SINEW_POSE_BLEND_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef SINEW_POSE_BLEND_INL_H
+#undef SINEW_POSE_BLEND_INL_H
+#else
+#define SINEW_POSE_BLEND_INL_H
+#endif
+
+#include <algorithm>
+
+#include <hwy/contrib/math/math-inl.h>
+
+#include "pose/kernels.h"
+#include "pose/vectors-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace sinew::HWY_NAMESPACE {
+
+/// Reads a pose.
+class PoseReader {
+public:
+    explicit PoseReader(const BlendSource& source) : pose_(source.pose), weight_(source.weight) {}
+
+    [[nodiscard]] HWY_INLINE V weight() const { return all(weight_); }
+    [[nodiscard]] HWY_INLINE V rotation_weight(const V4&) const { return weight(); }
+    [[nodiscard]] HWY_INLINE V4 rotation(int group, int lane) const {
+        return load4(pose_ + group * rows_per_group + rotation_row, lane);
+    }
+    [[nodiscard]] HWY_INLINE V3 translation(int group, int lane) const {
+        return load3(pose_ + group * rows_per_group + translation_row, lane);
+    }
+    [[nodiscard]] HWY_INLINE V3 scale(int group, int lane) const {
+        return load3(pose_ + group * rows_per_group + scale_row, lane);
+    }
+    [[nodiscard]] HWY_INLINE V channel(PoseShape shape, int row, int lane) const {
+        return load(pose_ + shape.first_channel_row() + row, lane);
+    }
+
+private:
+    const Row* pose_;
+    float weight_;
+};
+
+/// Reads a clip's keys between two frames.
+class KeyReader {
+public:
+    explicit KeyReader(const BlendSource& source)
+        : tracks_(source.tracks),
+          rows_(reinterpret_cast<const std::byte*>(tracks_->rows.data())),
+          groups_(tracks_->groups.data()),
+          frame_(source.frame),
+          fraction_(source.fraction),
+          weight_(source.weight) {
+        const auto later = static_cast<std::int32_t>(fraction_ * rotation_key_scale);
+        key_weights_ = later << 16 | (static_cast<std::int32_t>(rotation_key_scale) - later);
+    }
+
+    [[nodiscard]] HWY_INLINE V weight() const { return all(weight_); }
+
+    /// The weight over the rotation's length. That length is near `unit`, so one Newton step gives it.
+    [[nodiscard]] HWY_INLINE V rotation_weight(const V4& rotation) const {
+        constexpr float unit = rotation_key_scale * rotation_key_scale;
+        const V near_one = hn::NegMulAdd(dot(rotation, rotation), all(0.5f / unit / unit), all(1.5f));
+        return near_one * all(weight_ * (1.0f / unit));
+    }
+
+    /// Not of unit length.
+    [[nodiscard]] HWY_INLINE V4 rotation(int group, int lane) const {
+        const Stream stream = groups_[group].rotation;
+        const auto* before = reinterpret_cast<const std::int16_t*>(at(stream));
+        const auto* after = reinterpret_cast<const std::int16_t*>(at(stream) + stream.stride);
+        V4 result;
+        mix_two_parts(before, after, RotationKeys::index(0, lane), result.x, result.y);
+        mix_two_parts(before, after, RotationKeys::index(2, lane), result.z, result.w);
+        return result;
+    }
+
+    [[nodiscard]] HWY_INLINE V3 translation(int group, int lane) const {
+        return vectors(groups_[group].translation, lane);
+    }
+    [[nodiscard]] HWY_INLINE V3 scale(int group, int lane) const { return vectors(groups_[group].scale, lane); }
+    [[nodiscard]] HWY_INLINE V channel(PoseShape, int row, int lane) const {
+        const std::byte* before = at(tracks_->channels);
+        return mix(load(as_rows(before) + row, lane), load(as_rows(before + tracks_->channels.stride) + row, lane),
+                   all(fraction_));
+    }
+
+private:
+    [[nodiscard]] HWY_INLINE const std::byte* at(Stream stream) const {
+        return rows_ + (stream.offset + frame_ * stream.stride);
+    }
+    [[nodiscard]] static HWY_INLINE const Row* as_rows(const std::byte* bytes) {
+        return reinterpret_cast<const Row*>(bytes);
+    }
+
+    [[nodiscard]] HWY_INLINE V3 vectors(Stream stream, int lane) const {
+        if (stream.stride == 0) return load3(as_rows(rows_ + stream.offset), lane);
+        return mix(load3(as_rows(at(stream)), lane), load3(as_rows(at(stream) + stream.stride), lane), all(fraction_));
+    }
+
+    HWY_INLINE void mix_two_parts(const std::int16_t* before, const std::int16_t* after, int index, V& first,
+                                  V& second) const {
+#if HWY_TARGET == HWY_SCALAR
+        const auto part = [&](int at) {
+            return all(static_cast<float>(before[at] * (key_weights_ & 0xffff) + after[at] * (key_weights_ >> 16)));
+        };
+        first = part(index);
+        second = part(index + 4);
+#else
+        const Shorts shorts;
+        const auto a = hn::Load(shorts, before + index);
+        const auto b = hn::Load(shorts, after + index);
+        first = hn::ConvertTo(Floats(), weigh_pairs(hn::InterleaveLower(shorts, a, b), key_weights_));
+        second = hn::ConvertTo(Floats(), weigh_pairs(hn::InterleaveUpper(shorts, a, b), key_weights_));
+#endif
+    }
+
+    const UniformTracks* tracks_;
+    const std::byte* rows_;
+    const GroupStreams* groups_;
+    std::uint32_t frame_;
+    float fraction_;
+    float weight_;
+    std::int32_t key_weights_;  ///< The two frames' shares, as a pair of 16-bit numbers.
+};
+
+/// Geometric where the signs agree, and linear where they differ or one is zero.
+inline HWY_NOINLINE V mix_unequal_scales(V from, V to, V amount) {
+    const auto geometric = hn::Gt(from * to, all(1e-30f));
+    const V ratio = hn::IfThenElse(geometric, to / from, all(1.0f));
+    const V power = hn::Exp(Floats(), amount * hn::Log(Floats(), ratio));
+    return hn::IfThenElse(geometric, from * power, mix(from, to, amount));
+}
+
+HWY_INLINE V mix_scale(V from, V to, V amount) {
+    return hn::AllTrue(Floats(), hn::Eq(from, to)) ? from : mix_unequal_scales(from, to, amount);
+}
+
+HWY_INLINE V3 mix_scale(const V3& from, const V3& to, V amount) {
+    return {mix_scale(from.x, to.x, amount), mix_scale(from.y, to.y, amount), mix_scale(from.z, to.z, amount)};
+}
+
+/// Adds one source's rotations, translations and channels to `sum`, or starts it. A pass for each source keeps
+/// the chains of dependent instructions short, which is worth more than keeping the sums in registers.
+template <bool is_first, bool is_alone, class Reader>
+HWY_INLINE void accumulate(const Reader reader, PoseShape shape, Row* sum) {
+    const int groups = shape.groups();
+    for (int group = 0; group < groups; ++group, sum += rows_per_group) {
+        for (int lane = 0; lane < lanes; lane += width) {
+            const V4 rotation = reader.rotation(group, lane);
+            const V3 translation = reader.translation(group, lane);
+            if (is_alone) {
+                store(rotation, sum + rotation_row, lane);
+                store(translation, sum + translation_row, lane);
+            } else if (is_first) {
+                store(scaled(rotation, reader.rotation_weight(rotation)), sum + rotation_row, lane);
+                store(scaled(translation, reader.weight()), sum + translation_row, lane);
+            } else {
+                store(add_rotation(load4(sum + rotation_row, lane), rotation, reader.rotation_weight(rotation)),
+                      sum + rotation_row, lane);
+                store(add_scaled(load3(sum + translation_row, lane), translation, reader.weight()),
+                      sum + translation_row, lane);
+            }
+        }
+    }
+    for (int row = 0; row < shape.rows() - shape.first_channel_row(); ++row) {
+        for (int lane = 0; lane < lanes; lane += width) {
+            const V before = is_first ? all(0.0f) : load(sum + row, lane);
+            store(hn::MulAdd(reader.channel(shape, row, lane), reader.weight(), before), sum + row, lane);
+        }
+    }
+}
+
+template <bool is_first, bool is_alone = false>
+HWY_INLINE void accumulate(const BlendSource& source, PoseShape shape, Row* sum) {
+    if (source.pose) return accumulate<is_first, is_alone>(PoseReader(source), shape, sum);
+    accumulate<is_first, is_alone>(KeyReader(source), shape, sum);
+}
+
+/// A running mean, which gives the weighted geometric mean.
+inline HWY_NOINLINE void average_scales(std::span<const BlendSource> sources, int groups, Row* out_pose) {
+    for (int group = 0; group < groups; ++group) {
+        for (int lane = 0; lane < lanes; lane += width) {
+            V3 mean{all(1.0f), all(1.0f), all(1.0f)};
+            float total = 0.0f;
+            for (const BlendSource& source : sources) {
+                const V3 scale =
+                    source.pose ? PoseReader(source).scale(group, lane) : KeyReader(source).scale(group, lane);
+                total += source.weight;
+                mean = &source == sources.data() ? scale : mix_scale(mean, scale, all(source.weight / total));
+            }
+            store(mean, out_pose + group * rows_per_group + scale_row, lane);
+        }
+    }
+}
+
+/// One past the last group that has a scale.
+HWY_INLINE int scaled_groups(const BlendSource& source, PoseShape shape) {
+    if (!source.pose) return source.tracks->scaled_groups;
+    const V one = all(1.0f);
+    for (int group = shape.groups(); group-- > 0;) {
+        for (int lane = 0; lane < lanes; lane += width) {
+            const V3 scale = PoseReader(source).scale(group, lane);
+            const auto is_unit = hn::And(hn::Eq(scale.x, one), hn::And(hn::Eq(scale.y, one), hn::Eq(scale.z, one)));
+            if (!hn::AllTrue(Floats(), is_unit)) return group + 1;
+        }
+    }
+    return 0;
+}
+
+/// Leaves the average in `sum`, with rotations of any length. Returns how many groups' scales it wrote: the others
+/// are 1.
+HWY_INLINE int average(std::span<const BlendSource> sources, PoseShape shape, Row* sum) {
+    // A source that is about to be overwritten goes first.
+    const BlendSource* first = sources.data();
+    int scaled = 0;
+    for (const BlendSource& source : sources) {
+        if (source.pose == sum) first = &source;
+        scaled = std::max(scaled, scaled_groups(source, shape));
+    }
+    if (scaled > 0) average_scales(sources, scaled, sum);
+    sources.size() == 1 ? accumulate<true, true>(*first, shape, sum) : accumulate<true>(*first, shape, sum);
+    for (const BlendSource& source : sources) {
+        if (&source != first) accumulate<false>(source, shape, sum);
+    }
+    return scaled;
+}
+
+HWY_INLINE void copy_channels(const Row* pose, PoseShape shape, Row* out_channels) {
+    for (int row = shape.first_channel_row(); row < shape.rows(); ++row, ++out_channels) {
+        for (int lane = 0; lane < lanes; lane += width) store(load(pose + row, lane), out_channels, lane);
+    }
+}
+
+HWY_FLATTEN inline int blend_for_batch(std::span<const BlendSource> sources, PoseShape shape, Row* out_pose,
+                                       Row* out_channels) noexcept {
+    const int scaled = average(sources, shape, out_pose);
+    copy_channels(out_pose, shape, out_channels);
+    return scaled;
+}
+
+inline void blend(std::span<const BlendSource> sources, PoseShape shape, Row* out_pose) noexcept {
+    const int scaled = average(sources, shape, out_pose);
+    for (int group = 0; group < shape.groups(); ++group, out_pose += rows_per_group) {
+        for (int lane = 0; lane < lanes; lane += width) {
+            store(normalised(load4(out_pose + rotation_row, lane)), out_pose + rotation_row, lane);
+            if (group >= scaled) store(V3{all(1.0f), all(1.0f), all(1.0f)}, out_pose + scale_row, lane);
+        }
+    }
+}
+
+}  // namespace sinew::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#endif

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "pose/pose.h"
+#include "pose/uniform_tracks.h"
+#include "sinew/model.h"
+
+namespace sinew {
+
+constexpr std::size_t cache_line = 64;
+
+/// One input of a blend: a pose, or else a clip's keys between two frames.
+struct BlendSource {
+    const Row* pose = nullptr;
+    const UniformTracks* tracks = nullptr;
+    std::uint32_t frame = 0;
+    float fraction = 0.0f;
+    float weight = 1.0f;
+};
+
+[[nodiscard]] inline BlendSource keys_at(const UniformTracks& tracks, float time, float weight) noexcept {
+    const FramePosition at = frame_position(time, tracks.duration, tracks.frame_count);
+    return {nullptr, &tracks, static_cast<std::uint32_t>(at.frame), at.fraction, weight};
+}
+
+/// Local matrices on their way to `Kernels::hierarchy`. For each group and matrix row there are four
+/// rows here, holding that matrix row of joints 0 and 4, 1 and 5, 2 and 6, then 3 and 7.
+constexpr int matrix_rows_per_group = 12;
+
+/// A skeleton and its skin, joint by joint.
+struct SkinnedJoints {
+    struct alignas(64) Joint {
+        Affine joint_from_bind;
+        std::ptrdiff_t parent_offset = 0;  ///< In bytes, which saves a multiplication for each joint.
+        std::ptrdiff_t slot_offset = -1;   ///< Of its first slot; negative if it has none.
+    };
+
+    struct Carrier {
+        int joint;
+        int parent;
+    };
+
+    SkinnedJoints(std::span<const int> parents, std::span<const SkinSlot> skin);
+
+    std::vector<Joint> joints;
+    std::vector<std::pair<std::size_t, SkinSlot>> other_slots;
+    std::vector<Carrier> carriers;  ///< The joints that have a slot, and their ancestors.
+};
+
+/// In a batch a matrix has a row for each of its numbers, with a member in each lane.
+constexpr int batch_matrix_rows = 12;
+
+/// Eight instances of one character, between their blends and their palettes.
+struct Batch {
+    Row* poses = nullptr;  ///< One after another.
+    std::size_t pose_rows = 0;
+    int scaled_groups = 0;      ///< Later groups' scales are taken to be 1.
+    Row* model_rows = nullptr;  ///< Scratch: a matrix for each joint, with the identity before the first.
+    std::array<Affine*, lanes> palettes{};
+    bool streams = false;  ///< Whether the palettes are written past the caches.
+};
+
+/// The SIMD kernels of one instruction set.
+struct Kernels {
+    /// The weighted average of `sources`, whose weights sum to 1. `out_pose` may be one of them.
+    void (*blend)(std::span<const BlendSource> sources, PoseShape shape, Row* out_pose) noexcept;
+
+    /// The same average, as local matrices and channel rows. `scratch_pose` too may be one of the sources.
+    void (*blend_to_matrices)(std::span<const BlendSource> sources, PoseShape shape, Row* scratch_pose,
+                              Row* out_matrices, Row* out_channels) noexcept;
+
+    /// Moves `pose` towards `top` by `amount * mask`. A mask has a row for each group, then for each channel row.
+    void (*overlay)(Row* pose, const Row* top, const Row* mask, float amount, PoseShape shape) noexcept;
+
+    /// Applies that share of a difference pose: its rotation acts first, in the joint's own frame.
+    void (*add)(Row* pose, const Row* difference, const Row* mask, float amount, PoseShape shape) noexcept;
+
+    /// `model_pose[-1]` must be the identity, which is what roots hang from.
+    void (*hierarchy)(const Row* matrices, std::span<const int> parents, Affine* model_pose) noexcept;
+
+    void (*palette)(const Affine* model_pose, std::span<const SkinSlot> skin, Affine* out_palette) noexcept;
+
+    /// Both of those in one pass. A child must wait for its parent, and the palette's work fills that time.
+    void (*hierarchy_and_palette)(const Row* matrices, const SkinnedJoints& joints, Affine* model_pose,
+                                  Affine* out_palette) noexcept;
+
+    /// The average again, with rotations of any length. Returns how many groups' scales it wrote: the others are 1.
+    int (*blend_for_batch)(std::span<const BlendSource> sources, PoseShape shape, Row* out_pose,
+                           Row* out_channels) noexcept;
+
+    /// Gives each member the palette that it would get alone, to the last bit. Null where vectors have one lane.
+    void (*batch_palettes)(const Batch& batch, const SkinnedJoints& joints, std::span<const SkinSlot> skin) noexcept;
+
+    /// Copies past the caches. Call `finish_streaming` before another thread may read the copy.
+    void (*stream)(std::span<const Row> rows, Row* out) noexcept;
+};
+
+void finish_streaming() noexcept;
+
+/// The best that this CPU runs.
+[[nodiscard]] const Kernels& kernels() noexcept;
+
+/// The names of the instruction sets that this CPU runs, best first.
+[[nodiscard]] std::vector<std::string> simd_targets();
+
+/// For tests: makes `kernels()` and the clip decoder use one of `simd_targets()`. No frame may be running.
+void use_simd_target(std::size_t index);
+
+}  // namespace sinew
