@@ -1,29 +1,46 @@
+# Include paths keep the layers apart: only the public headers reach other programs, the renderer and the scenes.
+set(runtime_headers ${CMAKE_CURRENT_SOURCE_DIR}/runtime)
+set(offline_headers ${CMAKE_CURRENT_SOURCE_DIR}/offline)
+
 add_library(sinew_anim STATIC)
 add_library(sinew::anim ALIAS sinew_anim)
-sinew_sources(sinew_anim src/data src/pose src/post src/graph src/pack)
+sinew_sources(sinew_anim runtime)
 # Highway has these include themselves, once for each instruction set.
-set(simd_sources src/pose/kernels.cpp src/pose/compressed_samples.cpp)
+set(simd_sources runtime/pose/kernels.cpp runtime/pose/compressed_samples.cpp)
 set_source_files_properties(${simd_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=address,undefined")
     # These checks take minutes to compile in unrolled kernels, and AddressSanitizer watches the same accesses.
     set_source_files_properties(${simd_sources} PROPERTIES COMPILE_OPTIONS -fno-sanitize=null,pointer-overflow,object-size,alignment)
 endif()
-target_include_directories(sinew_anim PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+target_include_directories(sinew_anim PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE ${runtime_headers})
 target_link_libraries(sinew_anim PUBLIC glm::glm PRIVATE hwy::hwy)
 
 if(SINEW_BUILD_LIBRARY)
+    # What sinew::build shares with its helper program.
+    add_library(sinew_io STATIC)
+    sinew_sources(sinew_io platform FLAT offline/import)
+    target_include_directories(sinew_io PRIVATE ${offline_headers})
+    target_link_libraries(sinew_io PRIVATE sinew_anim fmt::fmt ICU::uc uriparser::uriparser Threads::Threads)
+
+    add_executable(sinew-import)
+    sinew_sources(sinew-import offline/import/assimp offline/import/collada offline/import/fbx offline/import/formats offline/import/gltf)
+    set_target_properties(sinew-import PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/libexec>)
+    target_include_directories(sinew-import PRIVATE ${offline_headers})
+    target_link_libraries(sinew-import PRIVATE sinew_io sinew_anim assimp::assimp fmt::fmt meshoptimizer::meshoptimizer
+                          nlohmann_json::nlohmann_json pugixml::pugixml TinyGLTF::TinyGLTF ZLIB::ZLIB)
+
     add_library(sinew_build STATIC)
     add_library(sinew::build ALIAS sinew_build)
-    sinew_sources(sinew_build src/platform src/import src/build)
+    sinew_sources(sinew_build offline/sources offline/analysis offline/clips offline/compress offline/project offline/check offline/export)
+    add_dependencies(sinew_build sinew-import)
+    target_include_directories(sinew_build PRIVATE ${runtime_headers} ${offline_headers})
     target_link_libraries(sinew_build PUBLIC sinew_anim
-                          PRIVATE assimp::assimp $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> fmt::fmt sinew_stb
-                                  ICU::uc meshoptimizer::meshoptimizer pugixml::pugixml TinyGLTF::TinyGLTF uriparser::uriparser
-                                  ZLIB::ZLIB Threads::Threads)
+                          PRIVATE sinew_io $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> fmt::fmt sinew_stb Threads::Threads)
 
-    # A program that links the library finds the default character wherever the program itself lives.
+    # A program that links the library finds the helper and the default character wherever the program itself lives.
     file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
     file(CREATE_LINK ${PROJECT_SOURCE_DIR}/assets ${PROJECT_BINARY_DIR}/share/sinew SYMBOLIC)
-    set_source_files_properties(src/platform/folders.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
+    set_source_files_properties(platform/folders.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
         "SINEW_BUILT_IN=\"${PROJECT_BINARY_DIR}\";SINEW_INSTALLS_IN=\"${CMAKE_INSTALL_PREFIX}\"")
     target_compile_definitions(sinew_build INTERFACE $<INSTALL_INTERFACE:SINEW_INSTALL_PREFIX="$<INSTALL_PREFIX>">)
 endif()
@@ -31,7 +48,8 @@ endif()
 if(SINEW_RAGDOLL)
     add_library(sinew_ragdoll STATIC)
     add_library(sinew::ragdoll ALIAS sinew_ragdoll)
-    sinew_sources(sinew_ragdoll src/ragdoll)
+    sinew_sources(sinew_ragdoll physics)
+    target_include_directories(sinew_ragdoll PRIVATE ${runtime_headers})
     target_include_directories(sinew_ragdoll SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
     target_link_libraries(sinew_ragdoll PUBLIC sinew_anim
                           PRIVATE ${BULLET_DYNAMICS_LIBRARY} ${BULLET_COLLISION_LIBRARY} ${BULLET_MATH_LIBRARY})

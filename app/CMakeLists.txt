@@ -6,6 +6,7 @@ target_link_libraries(sinew_scene PUBLIC sinew_build sinew_ragdoll sinew_rendere
 add_library(sinew_viewer STATIC)
 sinew_sources(sinew_viewer viewer)
 sinew_optimise_less(sinew_viewer 1)
+target_include_directories(sinew_viewer PUBLIC ${PROJECT_SOURCE_DIR}/anim/offline)
 target_link_libraries(sinew_viewer PUBLIC sinew_scene sinew_imgui PRIVATE Fontconfig::Fontconfig)
 
 add_executable(sinew)

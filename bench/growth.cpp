@@ -94,14 +94,14 @@ void add_wide_machines(Suite& suite, const Subject& subject) {
         if (!suite.wants(row)) continue;
         const std::vector<Clip>& clips = subject.project.character.description().clips;
         CharacterFile document = subject.project.resolved;
-        document.graph = {.layers = {{.root = {.kind = NodeKind::machine}}}};
+        document.graph = {.layers = {{.root = {.settings = MachineNodeSpec{}}}}};
         NodeSpec& machine = document.graph.layers[0].root;
         for (int state = 0; state < states; ++state) {
             const std::string name = "s" + std::to_string(state);
             document.graph.parameters.push_back({name, ParameterKind::trigger});
             machine.children.push_back(
-                {.name = name, .clip = clips[state % std::min<std::size_t>(clips.size(), 4)].name});
-            machine.transitions.push_back({.to = name, .when = {{name}}});
+                {.name = name, .settings = ClipNodeSpec{.clip = clips[state % std::min<std::size_t>(clips.size(), 4)].name}});
+            machine.transitions().push_back({.to = name, .when = {{name}}});
         }
         const auto check = [project = rebuild(subject.project, document)] { (void)check_project(project); };
         suite.time(

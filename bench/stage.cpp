@@ -10,6 +10,7 @@
 #include "sinew/description.h"
 #include "sinew/inspect.h"
 #include "pose/compressed_samples.h"
+#include "project/queries.h"
 
 namespace sinew::bench {
 namespace {
@@ -17,7 +18,7 @@ namespace {
 constexpr float min_moving_speed = 0.05f;
 
 NodeSpec looping(const Clip& clip, float at) {
-    return {.at = {at, 0.0f}, .clip = clip.name, .loops = 0};
+    return {.settings = ClipNodeSpec{.clip = clip.name, .loops = 0}, .at = {at, 0.0f}};
 }
 
 /// Stands at 0, and otherwise plays `moving` on the parameter `speed`.
@@ -25,10 +26,8 @@ GraphSpec stand_or_move(NodeSpec moving) {
     moving.name = "move";
     moving.kind = NodeKind::blend1d;
     moving.x = {"speed", 0.0f, 0.1f};
-    const NodeSpec machine{.kind = NodeKind::machine,
-                           .children = {{.kind = NodeKind::empty, .name = "stand"}, std::move(moving)},
-                           .transitions = {{"stand", "move", {{"speed", Comparison::greater}}},
-                                           {"move", "stand", {{"speed", Comparison::at_most}}}}};
+    const NodeSpec machine{.settings = MachineNodeSpec{.transitions = {{"stand", "move", {{"speed", Comparison::greater}}},
+                                           {"move", "stand", {{"speed", Comparison::at_most}}}}}, .children = {{.name = "stand", .settings = EmptyNodeSpec{}}, std::move(moving)}};
     return {.parameters = {{"speed"}}, .layers = {{.root = machine}}};
 }
 
@@ -130,7 +129,7 @@ Staging Stage::layers() const {
     description.clips.push_back(with_difference.character.description().clips[clip_index(with_difference, name)]);
     description.clips.back().additive_reference = description.clips[order[1]].name;
 
-    NodeSpec three{.kind = NodeKind::average};
+    NodeSpec three{.settings = AverageNodeSpec{}};
     for (int index = 0; index < 3; ++index) three.children.push_back(looping(description.clips[order[index]], 0.0f));
     three.children[0].weight = {"speed"};
     NodeSpec gesture = looping(description.clips[order.back()], 0.0f);

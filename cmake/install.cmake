@@ -12,7 +12,7 @@ function(sinew_install_library name)
 endfunction()
 
 sinew_install_library(anim)
-sinew_install_library(build sinew_stb)
+sinew_install_library(build sinew_io sinew_stb)
 sinew_install_library(ragdoll)
 install(DIRECTORY anim/include/sinew TYPE INCLUDE)
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/sinew-config-version.cmake COMPATIBILITY AnyNewerVersion)
@@ -21,6 +21,7 @@ install(FILES LICENSE README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 if(SINEW_BUILD_LIBRARY)
+    install(TARGETS sinew-import DESTINATION libexec)
     install(DIRECTORY assets/character DESTINATION share/sinew)
 endif()
 
@@ -38,7 +39,7 @@ if(SINEW_VIEWER)
     set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
     # Loaded at run time, so dpkg-shlibdeps cannot see them.
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libegl-mesa0, libgl1-mesa-dri, fonts-inter")
-    set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, libglm-dev, libhwy-dev, libassimp-dev, libfmt-dev, libbullet-dev, \
-libicu-dev, libmeshoptimizer-dev, libpugixml-dev, libtinygltf-dev, liburiparser-dev, zlib1g-dev")
+    set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, libglm-dev, libhwy-dev, libfmt-dev, libbullet-dev, \
+libicu-dev, liburiparser-dev")
     include(CPack)
 endif()

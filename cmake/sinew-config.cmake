@@ -7,7 +7,7 @@ include(${CMAKE_CURRENT_LIST_DIR}/sinew-anim.cmake)
 
 if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/sinew-build.cmake)
     set(sinew_missing "")
-    foreach(package assimp fmt meshoptimizer pugixml TinyGLTF uriparser ZLIB Threads)
+    foreach(package fmt uriparser Threads)
         find_package(${package} QUIET)
         if(NOT ${package}_FOUND)
             list(APPEND sinew_missing ${package})

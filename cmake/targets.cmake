@@ -1,7 +1,7 @@
 # The project's compiler settings.
 function(sinew_settings target)
     target_compile_features(${target} PUBLIC cxx_std_20)
-    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/anim/src)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
     set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
     if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
         # Designated initialisers leave fields at their defaults on purpose.
@@ -32,14 +32,15 @@ function(sinew_group_by_folder)
     endforeach()
 endfunction()
 
-# Gives a target those settings, and every source under the named folders.
+# Gives a target those settings, and every source under the named folders, or directly in those after FLAT.
 function(sinew_sources target)
-    cmake_parse_arguments(PARSE_ARGV 1 given "" HEADERS "")
-    foreach(folder IN LISTS given_UNPARSED_ARGUMENTS)
-        file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-        target_sources(${target} PRIVATE ${sources})
-        sinew_group_by_folder(${sources})
-    endforeach()
+    cmake_parse_arguments(PARSE_ARGV 1 given "" HEADERS FLAT)
+    list(TRANSFORM given_UNPARSED_ARGUMENTS APPEND /*.cpp)
+    list(TRANSFORM given_FLAT APPEND /*.cpp)
+    file(GLOB_RECURSE nested CONFIGURE_DEPENDS ${given_UNPARSED_ARGUMENTS})
+    file(GLOB flat CONFIGURE_DEPENDS ${given_FLAT})
+    target_sources(${target} PRIVATE ${nested} ${flat})
+    sinew_group_by_folder(${nested} ${flat})
     set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
     sinew_settings(${target})
     if(NOT given_HEADERS)
@@ -53,4 +54,9 @@ function(sinew_optimise_less target level)
     if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
         target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O${level}>)
     endif()
+endfunction()
+
+# For the library's own tests and benchmarks.
+function(sinew_sees_internals target)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR}/anim/runtime ${PROJECT_SOURCE_DIR}/anim/offline)
 endfunction()

@@ -10,6 +10,7 @@
 #include "anim/physics/ragdoll_pose.h"
 #include "sinew/ground.h"
 #include "sinew/ik.h"
+#include "sinew/skinning.h"
 
 namespace sinew {
 namespace {
@@ -205,15 +206,14 @@ void Ragdoll::recover() noexcept {
     state_->wanted = Mode::recovering;
 }
 
-void Ragdoll::apply(Instance& instance, Workspace& workspace, float seconds, const Ground* ground) noexcept {
-    apply(instance, model_pose_of(workspace), seconds, ground);
+bool Ragdoll::apply(Instance& instance, Workspace& workspace, float seconds, const Ground* ground) noexcept {
+    return apply(instance, writable(workspace.model_pose(instance)), seconds, ground);
 }
 
-void Ragdoll::apply(Instance& instance, std::span<Affine> model_pose, float seconds, const Ground* ground) noexcept {
+bool Ragdoll::apply(Instance& instance, std::span<Affine> model_pose, float seconds, const Ground* ground) noexcept {
     State& state = *state_;
     const Anatomy& anatomy = *state.anatomy;
-    if (instance.character().joint_count() != std::ssize(anatomy.owners) || model_pose.size() < anatomy.owners.size())
-        return;
+    if (instance.character().joint_count() != std::ssize(anatomy.owners) || model_pose.size() < anatomy.owners.size()) return false;
     seconds = seconds > 0.0f ? seconds : 0.0f;
     state.last_animated = state.animated.parts;
     state.animated.read(anatomy, model_pose, instance.placement(), state.has_pose ? seconds : 0.0f);
@@ -237,7 +237,7 @@ void Ragdoll::apply(Instance& instance, std::span<Affine> model_pose, float seco
         case Mode::animated:
             state.shown = state.animated;
             std::ranges::fill(state.impulses, glm::vec3(0.0f));
-            return;
+            return true;
         case Mode::reacting: state.react(seconds); break;
         case Mode::limp: state.fall(seconds, ground, instance.placement().position.y); [[fallthrough]];
         case Mode::resting:
@@ -248,9 +248,7 @@ void Ragdoll::apply(Instance& instance, std::span<Affine> model_pose, float seco
     }
 
     state.shown.write(anatomy, model_pose, instance.placement());
-    Affine* matrix = InstanceAccess::palette(instance).data();
-    for (const SkinSlot& slot : instance.character().model().skin)
-        *matrix++ = model_pose[slot.joint] * slot.joint_from_bind;
+    return fill_palette(instance.character().model(), model_pose, writable(instance.palette()));
 }
 
 Ragdoll::Mode Ragdoll::mode() const noexcept {

@@ -1,4 +1,4 @@
-#include "anim/platform/files.h"
+#include "sinew/files.h"
 
 #include <cerrno>
 #include <cstdio>
@@ -10,6 +10,7 @@
 #include "anim/platform/file_draft.h"
 #include "anim/platform/posix.h"
 #include "sinew/error.h"
+#include "anim/platform/terminal.h"
 
 namespace sinew {
 namespace {

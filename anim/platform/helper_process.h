@@ -1,29 +1,54 @@
 #pragma once
 
 #include <atomic>
-#include <cstddef>
+#include <chrono>
 #include <functional>
+#include <optional>
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace sinew {
 
-struct ChildLimits {
-    double seconds = 30.0;  ///< Of processor time. A child that is waiting gets a few times as long by the clock.
-    std::size_t bytes = std::size_t{8} << 30;  ///< Of memory, beyond what it started with.
+/// For one request.
+struct HelperLimits {
+    double seconds = 30.0;  ///< Of processor time. A helper that is waiting gets a few times as long by the clock.
+    std::size_t bytes = std::size_t{8} << 30;
     const std::atomic<bool>* cancel = nullptr;
 };
 
-struct ChildResult {
+struct HelperReply {
     enum class End { returned, threw, crashed, timed_out, out_of_memory, cancelled };
-
     End end = End::returned;
-    std::string output;  ///< What the function returned, the exception's message, or the signal's name.
+    std::string output;  ///< The answer, the exception's message, or the signal's name.
 };
 
-/// Runs `function` in a copy of this process, so that no abort, crash or hang in it reaches the caller, and nor
-/// does any side effect. The copy has only the calling thread: `function` must take no lock that others use.
-/// A copy that stalls for a second is started again, a few times at most.
-/// Where there is no `fork` it is simply called. Throws MachineError if no process can be started.
-[[nodiscard]] ChildResult run_in_child(const std::function<std::string()>& function, const ChildLimits& limits = {});
+/// Another program that answers requests, so that no abort, crash or hang in it reaches this one. It is started afresh
+/// and not forked, and no signal or handler of this process is touched.
+class HelperProcess {
+public:
+    /// The first argument is the program's path. Throws MachineError if it cannot be started.
+    explicit HelperProcess(const std::vector<std::string>& arguments);
+    HelperProcess(const HelperProcess&) = delete;
+    HelperProcess& operator=(const HelperProcess&) = delete;
+    ~HelperProcess();
+
+    /// Unless the helper returned or threw, it is of no further use.
+    [[nodiscard]] HelperReply ask(std::string_view request, const HelperLimits& limits = {});
+
+private:
+    [[nodiscard]] std::optional<HelperReply> receive(char* bytes, std::size_t size, const HelperLimits& limits);
+    [[nodiscard]] std::optional<HelperReply::End> limit_passed(const HelperLimits& limits) const;
+    /// Ends the helper if it has not ended, and says how it did.
+    std::string stop() noexcept;
+
+    int process_ = 0;
+    int socket_ = -1;
+    std::chrono::steady_clock::time_point asked_at_;
+    double seconds_before_ = 0.0;
+};
+
+/// A helper's main loop. It ends the process when the asker goes, even in the middle of a request.
+[[noreturn]] void serve_requests(const std::function<std::string(std::string_view request)>& answer);
 
 }  // namespace sinew

@@ -13,8 +13,6 @@
 #include <sys/wait.h>
 
 #include <csignal>
-
-extern "C" char** environ;
 #endif
 
 namespace sinew {

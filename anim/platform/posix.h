@@ -9,6 +9,8 @@
 #include <cerrno>
 #include <string_view>
 
+extern "C" char** environ;  // NOLINT(readability-redundant-declaration): not every system declares it.
+
 namespace sinew {
 
 /// False, with `errno` set, if not all of it went.

@@ -6,6 +6,7 @@
 #include "app/commands/progress_line.h"
 #include "sinew/project.h"
 #include "import/text.h"
+#include "project/queries.h"
 
 namespace sinew::commands {
 

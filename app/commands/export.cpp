@@ -3,7 +3,8 @@
 #include "app/commands/inputs.h"
 #include "app/commands/outputs.h"
 #include "export/export_glb.h"
-#include "anim/platform/files.h"
+#include "sinew/files.h"
+#include "project/queries.h"
 
 namespace sinew::commands {
 

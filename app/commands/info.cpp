@@ -50,14 +50,14 @@ std::vector<RoleSpec> listed_roles(const CharacterFile& document) {
     return roles;
 }
 
-Json describe_clip(const Cast& cast, const Clip& clip, std::size_t bytes) {
+Json describe_clip(const Clip& clip, std::size_t bytes) {
     Json steps = Json::array();
     for (const float time : clip.foot_downs) steps.items.push_back(Json::number(time));
     return Json::object()
         .add("name", Json::string(clip.name))
         .add("file", Json::string(file_name(clip)))
         .add("duration", Json::number(clip.duration))
-        .add("speed", Json::number(cast.speed(&clip)))
+        .add("speed", Json::number(clip.speed()))
         .add("bytes", Json::number(static_cast<int>(bytes)))
         .add("loop", Json::boolean(clip.loops))
         .add("foot_downs", std::move(steps));
@@ -67,7 +67,7 @@ void print_info_as_json(const Project& project, std::span<const std::size_t> siz
     const Description& description = project.character.description();
     Json clips = Json::array();
     for (std::size_t clip = 0; clip < sizes.size(); ++clip)
-        clips.items.push_back(describe_clip(cast_of(project), description.clips[clip], sizes[clip]));
+        clips.items.push_back(describe_clip(description.clips[clip], sizes[clip]));
     Json roles = Json::object();
     for (const RoleSpec& role : listed_roles(project.resolved)) {
         roles.add(role.name, role.clip.empty() ? Json() : Json::string(role.clip));
@@ -87,8 +87,8 @@ void print_info_as_json(const Project& project, std::span<const std::size_t> siz
 }
 
 void print_clips(const Project& project, std::span<const std::size_t> sizes) {
-    const Cast cast = cast_of(project);
-    const std::span<const Clip> clips = cast.clips;
+    
+    const std::span<const Clip> clips = project.character.description().clips;
     std::size_t width = 4;
     for (const Clip& clip : clips) width = std::max(width, clip.name.size());
     fmt::print("\n{:{}}  seconds    m/s  plays  steps  packed kB  file\n", "clip", width);
@@ -99,7 +99,7 @@ void print_clips(const Project& project, std::span<const std::size_t> sizes) {
         const std::string size =
             fmt::format("{}{:.1f}", is_estimate ? "~" : "", static_cast<double>(sizes[index]) / 1000.0);
         fmt::print("{:{}}  {:7.2f}  {:5.2f}  {:5}  {:5}  {:>9}  {}\n", clip.name, width, clip.duration,
-                   cast.speed(&clip), plays, clip.foot_downs.size(), size, file_name(clip));
+                   clip.speed(), plays, clip.foot_downs.size(), size, file_name(clip));
     }
 }
 

@@ -5,7 +5,7 @@
 #include "project/source_paths.h"
 #include "project/file/syntax.h"
 #include "sinew/limits.h"
-#include "anim/platform/files.h"
+#include "sinew/files.h"
 
 namespace sinew::commands {
 namespace {
@@ -14,7 +14,7 @@ namespace {
 void back_up(const Project& project, const std::filesystem::path& output) {
     std::error_code ignored;
     if (!project.sources || !std::filesystem::is_regular_file(output, ignored)) return;
-    CharacterFile document = project.resolved;
+    CharacterFile document = project.authored;
     move_sources(document, project.path, output);
     const std::string old_text = read_file(output, limits::character_file_bytes);
     if (old_text.empty() || old_text == format_character_file(document)) return;
@@ -32,7 +32,7 @@ int init(const InputFlags& inputs, const std::filesystem::path& output) {
     if (!is_character_file(output))
         throw UsageError(output.string() + ": a character file's name must end in .sinew.json");
     Project project = open_inputs(inputs);
-    project.resolved = detected_file(project);
+    project.authored = detected_file(project);
     back_up(project, output);
     save_project(project, output);
     fmt::print(stderr, "Wrote {}\n", output.string());

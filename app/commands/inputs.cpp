@@ -10,6 +10,7 @@
 #include "sinew/names.h"
 #include "sinew/description.h"
 #include "import/text.h"
+#include "project/queries.h"
 
 namespace sinew::commands {
 

@@ -8,8 +8,9 @@
 #include "app/commands/outputs.h"
 #include "sinew/project.h"
 #include "import/text.h"
-#include "anim/platform/files.h"
+#include "sinew/files.h"
 #include "renderer/offscreen.h"
+#include "project/queries.h"
 
 namespace sinew::commands {
 namespace {

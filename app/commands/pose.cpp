@@ -11,20 +11,18 @@
 #include "sources/sources.h"
 #include "analysis/analysis.h"
 #include "sinew/description.h"
-#include "graph/instance_access.h"
-#include "pose/clip_samples.h"
 #include "renderer/offscreen.h"
 #include "renderer/skinning.h"
+#include "project/queries.h"
 
 namespace sinew::commands {
 namespace {
 
 /// A rig with the one clip to pose it by, or with none for its rest pose.
-Description parts_with(const Sources& sources, const RawClip* raw) {
+Description description_with(const Sources& sources, const RawClip* raw) {
     Description description{sources.skeleton, sources.model};
     if (raw == nullptr) return description;
-    description.clips.push_back(
-        {.name = "pose", .duration = raw->duration, .samples = std::make_shared<ClipSlot>(make_uniform_samples(*raw))});
+    description.clips.push_back(make_clip("pose", *raw));
     return description;
 }
 
@@ -39,22 +37,22 @@ Description as_played(const Project& project, const std::string& name) {
 Description from_project(const Project& project, const std::string& name) {
     if (!project.sources) return as_played(project, name);
     int clip = find_clip(*project.sources, name);
-    if (clip < 0 && name.empty()) return parts_with(*project.sources, nullptr);
+    if (clip < 0 && name.empty()) return description_with(*project.sources, nullptr);
     if (clip < 0) clip = project.analysis->find_clip(name);
     if (clip < 0) return as_played(project, name);
     const RawClip raw = authored_clip(*project.analysis, clip);
-    return parts_with(*project.sources, &raw);
+    return description_with(*project.sources, &raw);
 }
 
 /// Automatic set-up runs only if the clip must be retargeted or borrowed.
-Description choose_parts(const InputFlags& inputs, const std::string& name) {
+Description choose_description(const InputFlags& inputs, const std::string& name) {
     const auto is_project = [](const std::filesystem::path& path) { return is_character_file(path) || is_pack(path); };
     if (!inputs.paths.empty() && std::none_of(inputs.paths.begin(), inputs.paths.end(), is_project)) {
         const Sources sources = load_sources(inputs.paths, {{inputs.up, inputs.unit, inputs.left_handed}});
         const int clip = find_clip(sources, name);
         if (clip < 0 ? name.empty() : !sources.clips[clip].needs_retargeting()) {
             print_problems(sources.problems);
-            return parts_with(sources, clip < 0 ? nullptr : &sources.clips[clip].raw);
+            return description_with(sources, clip < 0 ? nullptr : &sources.clips[clip].raw);
         }
     }
     return from_project(open_inputs(inputs), name);
@@ -68,9 +66,9 @@ Character held_at(Description description, double time) {
         clip.loops = false;
         const float share =
             clip.duration > 0.0f ? static_cast<float>(std::clamp(time / clip.duration, 0.0, 1.0)) : 0.0f;
-        NodeSpec node{.clip = clip.name, .time = InputSpec{.value = share}};
+        NodeSpec node{.settings = ClipNodeSpec{.clip = clip.name, .time = InputSpec{.value = share}}};
         // A difference clip is no pose by itself, so it is added to the rest pose.
-        if (clip.is_additive()) node = {.kind = NodeKind::additive, .children = {{.kind = NodeKind::empty}, node}};
+        if (clip.is_additive()) node = {.settings = OverlayNodeSpec{.is_additive = true}, .children = {{.settings = EmptyNodeSpec{}}, node}};
         description.graph.layers.push_back({.name = "pose", .root = std::move(node)});
     }
     return make_character(std::move(description));
@@ -84,7 +82,7 @@ std::string to_json(const glm::vec3& point) {
 }  // namespace
 
 int pose(const InputFlags& inputs, const PoseFlags& flags) {
-    const Character character = held_at(choose_parts(inputs, flags.clip), flags.time);
+    const Character character = held_at(choose_description(inputs, flags.clip), flags.time);
     const Description& description = character.description();
     Instance instance(character);
     Workspace workspace(character);

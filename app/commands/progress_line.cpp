@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "anim/platform/files.h"
+#include "anim/platform/terminal.h"
 
 namespace sinew::commands {
 

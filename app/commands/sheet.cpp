@@ -6,8 +6,9 @@
 #include "app/scene/sheets.h"
 #include "sinew/project.h"
 #include "sinew/description.h"
-#include "anim/platform/files.h"
+#include "sinew/files.h"
 #include "renderer/offscreen.h"
+#include "project/queries.h"
 
 namespace sinew::commands {
 namespace {
@@ -15,7 +16,7 @@ namespace {
 int clip_for_sheet(const Project& project, const std::string& name) {
     if (project.character.description().clips.empty()) throw Error("the inputs have no clip to make a sheet of");
     if (!name.empty()) return named_clip(project, name);
-    const Clip* walk = role_clip(project, "walk");
+    const Clip* walk = project.character.description().role("walk");
     return walk != nullptr ? clip_index(project, walk->name) : 0;
 }
 

@@ -4,6 +4,7 @@
 #include "app/commands/outputs.h"
 #include "app/commands/scene_flags.h"
 #include "app/viewer/viewer.h"
+#include "project/queries.h"
 
 namespace sinew::commands {
 

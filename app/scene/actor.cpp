@@ -4,7 +4,6 @@
 
 #include "sinew/maths.h"
 #include "sinew/inspect.h"
-#include "graph/instance_access.h"
 #include "renderer/draw_list.h"
 
 namespace sinew {
@@ -61,7 +60,7 @@ void Actor::evaluate(const Ground* ground, StageTimes* times) {
     } else {
         instance.evaluate(workspace, ground);
     }
-    const auto pose = model_pose_of(workspace).first(instance.character().joint_count());
+    const auto pose = workspace.model_pose(instance);
     model_pose.assign(pose.begin(), pose.end());
 }
 

@@ -18,7 +18,7 @@ struct StageTimes;
 struct Actor {
     explicit Actor(const Character& own_character, const Placement& start = {});
 
-    Character character;  ///< As the scene cast it. `instance` plays a variant of it while a clip is previewed.
+    Character character;  ///< As the scene spawned it. `instance` plays a variant of it while a clip is previewed.
     Instance instance;
     std::vector<Affine> model_pose;  ///< By joint, as drawn.
     glm::vec3 tint{1.0f};

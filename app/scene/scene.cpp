@@ -5,7 +5,6 @@
 
 #include "sinew/project.h"
 #include "sinew/maths.h"
-#include "graph/instance_access.h"
 #include "renderer/bones.h"
 #include "sinew/ground.h"
 #include "sinew/ik.h"
@@ -32,7 +31,7 @@ Subject extent_of(Actor actor) {
     Bounds bounds;
     for (int pose = 0; pose < poses; ++pose) {
         if (pose > 0) {
-            actor.instance.update(description.clips[playing.front().clip].duration / static_cast<float>(poses));
+            actor.instance.update(actor.instance.character().duration(playing.front().clip) / static_cast<float>(poses));
             actor.evaluate(nullptr);
         }
         Figure figure = actor.figure();
@@ -49,11 +48,13 @@ Subject extent_of(Actor actor) {
     return subject;
 }
 
-void set_morphs(Actor& actor, const Input& input) {
-    for (auto entry = input.values.lower_bound(setting::morph_prefix);
-         entry != input.values.end() && entry->first.starts_with(setting::morph_prefix); ++entry) {
-        const int channel = actor.description().skeleton.find_channel(entry->first.substr(setting::morph_prefix.size()));
-        if (channel >= 0) InstanceAccess::channels(actor.instance)[channel] = entry->second;
+/// Holds the morphs that `input` sets, and lets go of those that only `last` did.
+void set_morphs(Actor& actor, const Input& input, const Input& last) {
+    for (const Input* each : {&last, &input}) {
+        for (auto entry = each->values.lower_bound(setting::morph_prefix); entry != each->values.end() && entry->first.starts_with(setting::morph_prefix); ++entry) {
+            if (const auto channel = actor.instance.character().find_channel(entry->first.substr(setting::morph_prefix.size())))
+                actor.instance.set_channel(*channel, each == &input ? std::optional(entry->second) : std::nullopt);
+        }
     }
 }
 
@@ -96,7 +97,7 @@ void Scene::step(const Input& input, double seconds) {
     steer(input_, static_cast<float>(seconds));
     hold_parameters();
     animate(seconds);
-    set_morphs(actor(), input_);
+    set_morphs(actor(), input_, last_input_);
 
     time_ += seconds;
     follow_.follow(subject(), static_cast<float>(seconds));

@@ -78,7 +78,7 @@ protected:
     Scene();
     Scene(const Scene& other);
 
-    /// Casts the actors and adds the controls. It runs at the start and again for each rebuilt project, when it should
+    /// Spawns the actors and adds the controls. It runs at the start and again for each rebuilt project, when it should
     /// keep what has been played. Throws Error, saying what the rig lacks, if it cannot do this scene.
     virtual void set_up(const Project& project) = 0;
 

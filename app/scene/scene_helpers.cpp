@@ -13,12 +13,16 @@ namespace {
 std::string or_refusal(std::string clip, const Project& project, std::string_view name) {
     if (!clip.empty()) return clip;
     throw Error(fmt::format("it needs a clip for \"{}\", and {}", name,
-                            project.sources
-                                ? "only a humanoid, with two legs that have knees, can borrow the default character's"
+                            !project.is_pack() ? "only a humanoid, with two legs that have knees, can borrow the default character's"
                                 : "a pack cannot borrow one: open the files that it was baked from"));
 }
 
 }  // namespace
+
+std::string own_or_default_clip(const Project& project, CharacterFile& edited, std::string_view role) {
+    const Clip* own = project.character.description().role(role);
+    return own ? own->name : add_default_clip(project, edited, role);
+}
 
 std::string needed_clip(const Project& project, CharacterFile& edited, std::string_view role) {
     return or_refusal(own_or_default_clip(project, edited, role), project, role);
@@ -35,15 +39,14 @@ std::string add_mirrored_clip(CharacterFile& edited, const std::string& clip) {
     return mirrored.name;
 }
 
-const Clip& clip_named(const Project& project, std::string_view name) {
-    const std::vector<Clip>& clips = project.character.description().clips;
-    const int clip = clip_index(project, name);
-    if (clip < 0) throw Error(unknown_name("clip", name, names_of(clips)));
-    return clips[clip];
+const Clip& clip_named(const Description& description, std::string_view name) {
+    const Clip* clip = description.find_clip(name);
+    if (!clip) throw Error(unknown_name("clip", name, names_of(description.clips)));
+    return *clip;
 }
 
-NodeSpec natural_node(const Project& project, const std::string& clip) {
-    return {.clip = clip, .rate = {.value = cast_of(project).rate(clip_named(project, clip))}};
+NodeSpec natural_node(const Description& description, const std::string& clip) {
+    return {.settings = ClipNodeSpec{.clip = clip, .rate = {.value = clip_named(description, clip).natural_rate}}};
 }
 
 void add_parameter(GraphSpec& graph, ParameterSpec parameter) {
@@ -51,8 +54,8 @@ void add_parameter(GraphSpec& graph, ParameterSpec parameter) {
     graph.parameters.push_back(std::move(parameter));
 }
 
-float caption_height(const Project& project) {
-    return 1.08f * project.character.description().body.height;
+float caption_height(const Description& description) {
+    return 1.08f * description.body.height;
 }
 
 }  // namespace sinew

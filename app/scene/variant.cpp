@@ -18,23 +18,23 @@ void replace_layers(GraphSpec& graph, NodeSpec root) {
 }
 
 void play_alone(Description& description, const Clip& clip, bool is_held) {
-    NodeSpec node{.clip = clip.name, .loops = 0};
+    NodeSpec node{.settings = ClipNodeSpec{.clip = clip.name, .loops = 0}};
     if (is_held) {
         add_parameter(description.graph, {.name = setting::clip_time});
         node.time = InputSpec{.parameter = setting::clip_time};
         node.time_range = {0.0f, std::max(clip.duration, 1e-6f)};
     }
-    if (clip.is_additive()) node = {.kind = NodeKind::additive, .children = {{.kind = NodeKind::empty}, node}};
+    if (clip.is_additive()) node = {.settings = OverlayNodeSpec{.is_additive = true}, .children = {{.settings = EmptyNodeSpec{}}, node}};
     replace_layers(description.graph, std::move(node));
     description.post.lock_feet = false;
 }
 
 void blend_by_hand(Description& description) {
-    NodeSpec average{.kind = NodeKind::average};
+    NodeSpec average{.settings = AverageNodeSpec{}};
     for (const Clip& clip : description.clips) {
         if (clip.is_additive()) continue;
         add_parameter(description.graph, {.name = weight_name(clip)});
-        average.children.push_back({.weight = {.parameter = weight_name(clip)}, .clip = clip.name, .loops = 0});
+        average.children.push_back({.settings = ClipNodeSpec{.clip = clip.name, .loops = 0}, .weight = {.parameter = weight_name(clip)}});
     }
     if (!average.children.empty()) replace_layers(description.graph, std::move(average));
 }

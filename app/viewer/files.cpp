@@ -12,6 +12,7 @@
 #include "sources/sources.h"
 #include "import/text.h"
 #include "anim/platform/folders.h"
+#include "project/queries.h"
 
 namespace sinew::viewer {
 namespace {
@@ -183,7 +184,7 @@ void Files::keep_edits() {
     if (has_quit_ || std::exchange(kept_revision_, editor.revision()) == editor.revision()) return;
     if (!editor.is_unsaved()) return recovery_.clear();
     try {
-        recovery_.keep(editor.project()->path, editor.document());
+        recovery_.keep(editor.project()->path, editor.authored());
     } catch (const Error& error) {
         shell_.notify(fmt::format("These edits would not outlive a crash: {}", error.what()), Severity::warning);
     }
@@ -192,11 +193,9 @@ void Files::keep_edits() {
 void Files::restore(const LostEdits& edits) {
     const Paths inputs = inputs_of(edits.character_file, edits.document);
     const auto put_back = [this, edits] {
-        bench_->editor.document() = edits.document;
-        bench_->editor.changed("restore edits");
-        bench_->editor.apply();
+        bench_->editor.replace(edits.document, "restore edits");
         // The old record goes only once the edits are safe in this viewer's own.
-        if (bench_->editor.is_unsaved()) recovery_.keep(bench_->project().path, bench_->document());
+        if (bench_->editor.is_unsaved()) recovery_.keep(bench_->project().path, bench_->editor.authored());
         Recovery::discard(edits);
     };
     if (inputs == inputs_of(bench_->project().path, bench_->document())) {

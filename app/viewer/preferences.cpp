@@ -5,7 +5,7 @@
 #include <iomanip>
 #include <sstream>
 
-#include "anim/platform/files.h"
+#include "sinew/files.h"
 
 // A line for each setting: its name, then numbers or quoted strings.
 namespace sinew::viewer {

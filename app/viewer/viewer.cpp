@@ -19,7 +19,7 @@
 #include "app/viewer/top_bar.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/viewport.h"
-#include "anim/platform/files.h"
+#include "sinew/files.h"
 #include "anim/platform/folders.h"
 #include "renderer/renderer.h"
 

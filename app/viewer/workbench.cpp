@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "app/viewer/panels/panel.h"
+#include "project/queries.h"
 
 namespace sinew::viewer {
 namespace {
@@ -22,7 +23,7 @@ NodeSpec* Workbench::selected_machine() {
     GraphSpec& graph = editor.document().graph;
     if (!find_node(graph, selection.machine)) selection.machine = {};
     NodeSpec* machine = find_node(graph, selection.machine);
-    return machine && machine->kind == NodeKind::machine ? machine : nullptr;
+    return machine && machine->kind() == NodeKind::machine ? machine : nullptr;
 }
 
 NodeSpec* Workbench::selected_node() {
@@ -31,7 +32,7 @@ NodeSpec* Workbench::selected_node() {
 
 TransitionSpec* Workbench::selected_transition() {
     NodeSpec* machine = selected_machine();
-    if (!machine || selection.transition < 0 || selection.transition >= std::ssize(machine->transitions))
+    if (!machine || selection.transition < 0 || selection.transition >= std::ssize(machine->transitions()))
         return nullptr;
     return &machine->transitions[selection.transition];
 }

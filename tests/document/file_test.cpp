@@ -5,7 +5,7 @@
 
 #include "project/file/syntax.h"
 #include "core/spec_traits.h"
-#include "anim/platform/files.h"
+#include "sinew/files.h"
 #include "tests/support/error_of.h"
 #include "tests/support/source_tree.h"
 #include "tests/support/temp_folder.h"
@@ -44,19 +44,17 @@ TEST(CharacterFile, ReadsEachShortForm) {
     const LayerSpec& layer = document.graph.layers.at(0);
     EXPECT_EQ(layer.weight, InputSpec{.value = 0.5f});
     EXPECT_EQ(layer.root.x, InputSpec{"speed"});
-    EXPECT_EQ(layer.root.children, (std::vector<NodeSpec>{{.clip = "walk"}, {.at = {4.0f, 0.0f}, .clip = "run"}}));
+    EXPECT_EQ(layer.root.children, (std::vector<NodeSpec>{clip_node("walk"), {.settings = ClipNodeSpec{.clip = "run"}, .at = {4.0f, 0.0f}}}));
     using Conditions = std::vector<ConditionSpec>;
-    EXPECT_EQ(layer.root.transitions.at(0).when, (Conditions{{"speed", Comparison::at_least, 0.25f}}));
-    EXPECT_EQ(layer.root.transitions.at(1).when,
+    EXPECT_EQ(layer.root.transitions().at(0).when, (Conditions{{"speed", Comparison::at_least, 0.25f}}));
+    EXPECT_EQ(layer.root.transitions().at(1).when,
               (Conditions{{"jump"}, {"grounded", Comparison::off}, {"lean", Comparison::not_equal, -1.0f}}));
     EXPECT_EQ(layer.root.children[1].origin.line, 8);
 }
 
 TEST(CharacterFile, WritesShortFormsAndLeavesDefaultsOut) {
     CharacterFile document{.sources = {{"hero.fbx"}}};
-    document.graph.layers = {{.root = {.kind = NodeKind::blend1d,
-                                       .x = {"speed"},
-                                       .children = {{.clip = "walk"}, {.at = {0.1f, 0.0f}, .clip = "run"}}}}};
+    document.graph.layers = {{.root = {.settings = BlendNodeSpec{.x = {"speed"}}, .children = {clip_node("walk"), {.settings = ClipNodeSpec{.clip = "run"}, .at = {0.1f, 0.0f}}}}}};
     EXPECT_EQ(format_character_file(document), R"({
   "version": 1,
   "sources": ["hero.fbx"],

@@ -7,13 +7,14 @@
 #include "project/file/syntax.h"
 #include "sinew/description.h"
 #include "sinew/inspect.h"
-#include "anim/platform/files.h"
+#include "sinew/files.h"
 #include "sinew/build.h"
 #include "tests/support/error_of.h"
 #include "tests/support/near.h"
 #include "tests/support/same_play.h"
 #include "tests/support/source_tree.h"
 #include "tests/support/temp_folder.h"
+#include "project/queries.h"
 
 namespace sinew {
 namespace {
@@ -101,7 +102,7 @@ TEST(DefaultGraph, JumpsAndCrouches) {
 TEST_F(FileProject, MirrorsAMissingStrafeAndReversesTheWalk) {
     const Project project = open(R"({"roles": {"strafe_right": null, "walk_back": null}})");
     const float sideways = clip_named(project, "strafe_left").velocity().x;
-    const float ahead = gait_speeds(project).walk;
+    const float ahead = project.character.description().gait_speeds().walk;
     Mannequin mannequin(project);
     EXPECT_EQ(mannequin.play(2.0, {{"targeted", 1.0f}, {"velocity_x", -sideways}}), "strafe");
     EXPECT_GT(mannequin.weight("strafe_left (mirrored)"), 0.95f);
@@ -113,21 +114,21 @@ TEST_F(FileProject, MirrorsAMissingStrafeAndReversesTheWalk) {
 
 TEST_F(FileProject, OneGaitServesForBothAndNoGaitLeavesOneState) {
     const Project walker = open(R"({"roles": {"run": "walk"}})");
-    const GaitSpeeds speeds = gait_speeds(walker);
+    const GaitSpeeds speeds = walker.character.description().gait_speeds();
     Mannequin mannequin(walker);
     EXPECT_NEAR(speeds.run, 1.5f * speeds.walk, 1e-3f);
     EXPECT_EQ(mannequin.play(2.0, {{"speed", speeds.run}}), "run");
     EXPECT_NEAR(mannequin.velocity().z, speeds.run, 0.02f);
 
     const Project statue = open(R"({"roles": {"walk": null, "run": null}})");
-    EXPECT_EQ(gait_speeds(statue).run, 0.0f);
+    EXPECT_EQ(statue.character.description().gait_speeds().run, 0.0f);
     EXPECT_EQ(Mannequin(statue).play(1.0, {{"speed", 1.0f}}), "idle");
 }
 
 TEST(Project, ARebuildRedoesOnlyWhatChanged) {
     const Project& project = default_project();
     CharacterFile edited = project.resolved;
-    edited.graph.layers[0].root.transitions[0].duration = 2.0f;
+    edited.graph.layers[0].root.transitions()[0].duration = 2.0f;
     edited.edit_clip("wave").range = glm::vec2(0.25f, 0.75f);
     const Project trimmed = rebuild(project, edited);
     EXPECT_TRUE(trimmed.character.description().graph == edited.graph);
@@ -138,18 +139,18 @@ TEST(Project, ARebuildRedoesOnlyWhatChanged) {
     edited.body.scale = 2.0f;
     const Project giant = rebuild(trimmed, edited);
     EXPECT_EQ(giant.sources, project.sources);
-    EXPECT_NEAR(gait_speeds(giant).walk, 2.0f * gait_speeds(project).walk, 0.05f);
+    EXPECT_NEAR(giant.character.description().gait_speeds().walk, 2.0f * project.character.description().gait_speeds().walk, 0.05f);
 }
 
 TEST(Project, TheGraphFollowsARoleWhetherItIsDefaultOrEdited) {
     for (const float duration : {0.0f, 0.5f}) {
         CharacterFile edited = default_project().document;
-        edited.graph.layers[0].root.transitions[0].duration += duration;
+        edited.graph.layers[0].root.transitions()[0].duration += duration;
         const Project tuned = rebuild(default_project(), edited);
         edited.set_role("idle", "aim");
         const Project aiming = rebuild(tuned, edited);
         EXPECT_EQ(aiming.document.graph.layers[0].root.children[0].clip, "aim");
-        EXPECT_EQ(aiming.document.graph.layers[0].root.transitions, edited.graph.layers[0].root.transitions);
+        EXPECT_EQ(aiming.document.graph.layers[0].root.transitions(), edited.graph.layers[0].root.transitions());
         EXPECT_TRUE(rebuild(aiming, tuned.document).document == tuned.document);
     }
 }

@@ -7,7 +7,7 @@
 
 #include "import/text.h"
 #include "anim/platform/helper_process.h"
-#include "anim/platform/files.h"
+#include "sinew/files.h"
 #include "anim/platform/piped_program.h"
 #include "tests/import/sample_files.h"
 #include "tests/support/error_of.h"

@@ -38,9 +38,7 @@ TEST(Sweep, FindsTheBlendValueAtWhichASoleSinksMost) {
     add_pose(description, "back", {{0, 0.5f, 0}, turn(60, left_axis)});
     add_pose(description, "forward", {{0, 0.5f, 0}, turn(-60, left_axis)});
     description.graph.layers.push_back({.name = "base",
-                                  .root = {.kind = NodeKind::blend1d,
-                                           .x = {"lean"},
-                                           .children = {{.clip = "back"}, {.at = {1, 0}, .clip = "forward"}}}});
+                                  .root = {.settings = BlendNodeSpec{.x = {"lean"}}, .children = {clip_node("back"), {.settings = ClipNodeSpec{.clip = "forward"}, .at = {1, 0}}}}});
     const Peak sunk = sweep_motion(make_character(description)).states.at(0).faults.penetration;
     EXPECT_NEAR(sunk.value, 0.5f, 1e-3f);
     EXPECT_EQ(sunk.joint, 1);
@@ -53,10 +51,8 @@ TEST(Sweep, MeasuresTheSlideOfAFadeAndThePopOfACut) {
     add_pose(description, "there", {{0.3f, 1, 0}});
     description.graph.layers.push_back(
         {.name = "base",
-         .root = {.kind = NodeKind::machine,
-                  .children = {{.name = "a", .clip = "here"}, {.name = "b", .clip = "there"}},
-                  .transitions = {{.from = "a", .to = "b", .when = {{"lean", Comparison::on}}, .duration = 1.0f},
-                                  {.to = "a", .when = {{"lean", Comparison::off}}, .kind = TransitionKind::cut}}}});
+         .root = {.settings = MachineNodeSpec{.transitions = {{.from = "a", .to = "b", .when = {{"lean", Comparison::on}}, .duration = 1.0f},
+                                  {.to = "a", .when = {{"lean", Comparison::off}}, .kind = TransitionKind::cut}}}, .children = {{.name = "a", .settings = ClipNodeSpec{.clip = "here"}}, {.name = "b", .settings = ClipNodeSpec{.clip = "there"}}}}});
     const Sweeps sweeps = sweep_motion(make_character(description));
     ASSERT_EQ(sweeps.transitions.size(), 2U);
     EXPECT_EQ(sweeps.states.at(0).faults.slide.value, 0.0f);

@@ -13,7 +13,7 @@
 #include "sinew/project.h"
 #include "core/checksum.h"
 #include "pack/pack_file.h"
-#include "anim/platform/files.h"
+#include "sinew/files.h"
 #include "sinew/build.h"
 #include "tests/support/error_of.h"
 #include "tests/support/near.h"
@@ -119,7 +119,7 @@ TEST(Pack, TheDefaultCharacterPlaysAsItDidAndCanBeBuiltOn) {
     const Project packed = open_project(std::array{folder / "hero.sinew"});
     EXPECT_TRUE(packed.document.graph == source.document.graph);
     EXPECT_EQ(packed.document.roles, source.document.roles);
-    EXPECT_EQ(gait_speeds(packed).run, gait_speeds(source).run);
+    EXPECT_EQ(packed.character.description().gait_speeds().run, source.character.description().gait_speeds().run);
     EXPECT_LT(test::play_difference(source.character, packed.character), 0.02f);
 
     CharacterFile edited = packed.document;
@@ -127,8 +127,8 @@ TEST(Pack, TheDefaultCharacterPlaysAsItDidAndCanBeBuiltOn) {
     EXPECT_EQ(rebuild(packed, edited).document.graph.layers[0].root.children[0].clip, "aim");
     edited.edit_clip("strafe_left").mirror = true;
     const Project mirrored = rebuild(packed, edited);
-    EXPECT_EQ(role_clip(mirrored, "strafe_left")->velocity().x, -role_clip(packed, "strafe_left")->velocity().x);
-    EXPECT_EQ(role_clip(mirrored, "walk")->samples, role_clip(packed, "walk")->samples);
+    EXPECT_EQ(mirrored.character.description().role("strafe_left")->velocity().x, -packed.character.description().role("strafe_left")->velocity().x);
+    EXPECT_EQ(mirrored.character.description().role("walk")->samples, packed.character.description().role("walk")->samples);
     edited.edit_clip("walk").loop = false;
     EXPECT_THAT(test::error_of([&] { return rebuild(packed, edited); }), HasSubstr("bake again"));
 }

@@ -45,7 +45,7 @@ Description dummy(const Build& build) {
 }
 
 Clip& play_still_clip(Description& description, float duration) {
-    description.graph.layers = {{.name = "base", .root = {.clip = "still"}}};
+    description.graph.layers = {{.name = "base", .root = clip_node("still")}};
     description.clips.push_back(
         {.name = "still",
          .duration = duration,

@@ -10,6 +10,7 @@
 #include "tests/support/error_of.h"
 #include "tests/support/program.h"
 #include "tests/support/source_tree.h"
+#include "project/queries.h"
 
 namespace sinew::test {
 namespace {

@@ -128,7 +128,7 @@ TEST(Layers, RunTheirOwnMachinesAndLetTheBaseThrough) {
     toy.add_walk_and_run();
     toy.add_still("nudge", 1).additive_reference = "a";
     toy.add_parameter("go", ParameterKind::flag);
-    const NodeSpec gesture = machine({named("none", {.kind = NodeKind::empty}), clip("c")}, {when_go("none", "c")});
+    const NodeSpec gesture = machine({named("none", {.settings = EmptyNodeSpec{}}), clip("c")}, {when_go("none", "c")});
     toy.parts.graph.layers = {
         {.name = "gesture", .root = gesture},
         {.name = "noise", .mode = LayerMode::additive, .weight = {.value = 0.5f}, .root = clip("nudge")}};
@@ -162,7 +162,7 @@ TEST(Mistakes, AreNamed) {
                                       {clip("a"), clip("b", {1, 0}), clip("c", {0, 1}), clip("d", {2, 2})})),
                 HasSubstr("corners of a rectangle"));
     EXPECT_THAT(mistake_in(toy, machine({clip("a"), clip("a")}, {})), HasSubstr("more than one state is named \"a\""));
-    EXPECT_THAT(mistake_in(toy, {.clip = "a", .phase = NAN}), HasSubstr("phase is"));
+    EXPECT_THAT(mistake_in(toy, {.settings = ClipNodeSpec{.clip = "a", .phase = NAN}}), HasSubstr("phase is"));
 }
 
 TEST(Mistakes, IncludeTheLimits) {

@@ -109,7 +109,7 @@ public:
                                                   : glm::vec2(between(-1, 1), between(-1, 1));
         }
         for (int left = kind == NodeKind::machine ? below(7) : 0; left > 0; --left)
-            spec.transitions.push_back(transition(count));
+            spec.transitions().push_back(transition(count));
         return spec;
     }
 
@@ -122,7 +122,7 @@ private:
     }
 
     NodeSpec leaf(bool is_additive) {
-        NodeSpec spec{.clip = std::to_string(is_additive ? 6 + below(2) : below(6)), .phase = below(2) * between(0, 1)};
+        NodeSpec spec{.settings = ClipNodeSpec{.clip = std::to_string(is_additive ? 6 + below(2) : below(6)), .phase = below(2) * between(0, 1)}};
         if (below(3) == 0) spec.rate = input();
         if (below(5) == 0) spec.loops = below(3);
         if (below(8) == 0) spec.clock = ClockKind::global;
@@ -214,7 +214,7 @@ TEST(Property, NoSplitOfTimeLosesOrDoublesAnEvent) {
         loop.events = {{"a", 0.0f}, {"b", rng.between(0.1f, 0.9f) * duration}};
         if (rng.below(2) == 0) loop.foot_downs = {0.95f * duration, 0.05f * duration};
         const float rate = rng.between(0.5f, 2.0f) * (rng.below(2) == 0 ? 1.0f : -1.0f);
-        Playing playing(toy.with({.clip = "loop", .rate = {.value = rate}}));
+        Playing playing(toy.with({.settings = ClipNodeSpec{.clip = "loop", .rate = {.value = rate}}}));
 
         // Just short of five loops, so that each event has come round exactly five times.
         for (double left = 4.99 * duration / std::abs(rate); left > 0.0;) {

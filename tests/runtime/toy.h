@@ -127,7 +127,7 @@ public:
 };
 
 inline NodeSpec clip(const std::string& name, glm::vec2 at = {}) {
-    return {.name = name, .at = at, .clip = name};
+    return {.name = name, .settings = ClipNodeSpec{.clip = name}, .at = at};
 }
 
 inline NodeSpec weighing(NodeSpec node, float weight) {
@@ -145,7 +145,7 @@ inline NodeSpec space(NodeKind kind, std::vector<NodeSpec> children, bool by_vel
 }
 
 inline NodeSpec machine(std::vector<NodeSpec> states, std::vector<TransitionSpec> transitions) {
-    return {.kind = NodeKind::machine, .children = std::move(states), .transitions = std::move(transitions)};
+    return {.settings = MachineNodeSpec{.transitions = std::move(transitions)}, .children = std::move(states)};
 }
 
 inline NodeSpec named(const std::string& name, NodeSpec node) {

@@ -15,6 +15,7 @@
 #include "tests/scene/driver.h"
 #include "tests/support/caps.h"
 #include "tests/support/error_of.h"
+#include "project/queries.h"
 
 namespace sinew::test {
 namespace {

@@ -21,7 +21,7 @@ inline std::shared_ptr<const Project> edited(const Project& project, const std::
 
 inline std::shared_ptr<const Project> with_fades_of(const Project& project, float seconds) {
     return edited(project, [&](CharacterFile& document) {
-        for (TransitionSpec& transition : document.graph.layers[0].root.transitions) transition.duration = seconds;
+        for (TransitionSpec& transition : document.graph.layers[0].root.transitions()) transition.duration = seconds;
     });
 }
 

@@ -23,11 +23,11 @@ NodeSpec& machine_of(Editor& editor) {
 }
 
 float playing_duration(const Editor& editor) {
-    return editor.project()->character.description().graph.layers.at(0).root.transitions.at(0).duration;
+    return editor.project()->character.description().graph.layers.at(0).root.transitions().at(0).duration;
 }
 
 void set_duration(Editor& editor, float seconds, bool goes_on = false) {
-    machine_of(editor).transitions.at(0).duration = seconds;
+    machine_of(editor).transitions().at(0).duration = seconds;
     editor.changed("change duration");
     editor.apply(goes_on);
 }
@@ -57,7 +57,7 @@ TEST(Editor, KeepsTheOldGraphWhileAnEditDoesNotBuild) {
     const TempFolder folder;
     Editor editor(open_project({}));
     const std::shared_ptr<const Project> good = editor.project();
-    machine_of(editor).transitions.at(0).to = "nowhere";
+    machine_of(editor).transitions().at(0).to = "nowhere";
     editor.changed("edit transition");
     editor.apply();
 
@@ -82,7 +82,7 @@ TEST(Editor, KeepsUnknownFieldsAndEditsThroughReloads) {
     editor.undo();
     editor.save(inputs.front());
     EXPECT_THAT(folder.read("hero.sinew.json"), HasSubstr("rigging"));
-    EXPECT_EQ(read_character_file(inputs.front()).graph.layers.at(0).root.transitions.at(0).duration, 1.5f);
+    EXPECT_EQ(read_character_file(inputs.front()).graph.layers.at(0).root.transitions().at(0).duration, 1.5f);
 }
 
 TEST(GraphEdits, LeaveAGraphThatBuilds) {
@@ -114,10 +114,10 @@ TEST(GraphEdits, LeaveAGraphThatBuilds) {
 }
 
 TEST(StateLayout, KeepsBoxesApartAsStatesAreAdded) {
-    NodeSpec machine{.kind = NodeKind::machine};
+    NodeSpec machine{.settings = MachineNodeSpec{}};
     for (const char* name : {"a", "b", "c", "d", "e", "f", "g"}) {
         machine.children.push_back({.name = name});
-        machine.transitions.push_back({.from = "a", .to = name});
+        machine.transitions().push_back({.from = "a", .to = name});
     }
     std::vector<glm::vec2> places = arrange_states(machine);
     ASSERT_EQ(places.size(), 8u);

@@ -46,7 +46,7 @@ protected:
         for (int minute = 1; minute <= minutes; ++minute) {
             for (int save = 0; save < 6; ++save) {
                 play_ten_seconds();
-                document.graph.layers.at(0).root.transitions.at(0).duration = 0.1f * static_cast<float>(save + 1);
+                document.graph.layers.at(0).root.transitions().at(0).duration = 0.1f * static_cast<float>(save + 1);
                 ASSERT_EQ(change_file("hero.sinew.json", format_character_file(document), 0.0).text, "Reloaded.");
             }
             if (minute % 10 == 5) {

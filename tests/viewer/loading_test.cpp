@@ -101,7 +101,7 @@ TEST_F(BackgroundLoading, AFailedSaveKeepsTheEditsAndTheViewer) {
     std::filesystem::create_directory(folder / "gone");
     save_project(open_project(std::array{folder / "rig"}), folder / "gone/hero.sinew.json");
     open({folder / "gone/hero.sinew.json"});
-    bench().editor.document().graph.layers.at(0).root.transitions.at(0).duration = 1.5f;
+    bench().editor.document().graph.layers.at(0).root.transitions().at(0).duration = 1.5f;
     bench().editor.changed("change duration");
     std::filesystem::remove_all(folder / "gone");
 

@@ -22,7 +22,7 @@ protected:
     }
 
     [[nodiscard]] float saved_duration(const std::string& from, const std::string& to) const {
-        for (const TransitionSpec& transition : saved_machine().transitions) {
+        for (const TransitionSpec& transition : saved_machine().transitions()) {
             if (transition.from == from && transition.to == to) return transition.duration;
         }
         return -1.0f;
@@ -316,7 +316,7 @@ TEST_F(ViewerWindow, ATransitionsSlidersMoveOneAtATime) {
     click("Inspector/Exit time");
     drag("Inspector/Duration", "Inspector/Duration", 0.2, 0.5);
     save();
-    const std::vector<TransitionSpec> transitions = saved_machine().transitions;
+    const std::vector<TransitionSpec> transitions = saved_machine().transitions();
     const auto start =
         std::ranges::find_if(transitions, [](const auto& one) { return one.from == "idle" && one.to == "walk"; });
     ASSERT_NE(start, transitions.end());

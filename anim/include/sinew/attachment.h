@@ -18,7 +18,7 @@ enum class AttachPointId : int {};
 [[nodiscard]] std::optional<AttachPointId> find_attach_point(const Character& character,
                                                              std::string_view name) noexcept;
 
-/// `workspace` must be where `instance` was just evaluated.
+/// `workspace` must be where `instance` was just evaluated. If it is not, every number is NaN.
 [[nodiscard]] Affine world_from_point(const Instance& instance, const Workspace& workspace,
                                       AttachPointId point) noexcept;
 

@@ -4,14 +4,15 @@
 #include <span>
 
 #include "sinew/character.h"
+#include "sinew/error.h"
 
 // Link sinew::build for these. Their inputs are model files, clip files and folders, or one character file.
 // With none they take the default character, from share/sinew: beside the program, beside its folder, or where
-// the library was installed.
+// the library was installed. Files are read by the helper program libexec/sinew-import, which is looked for likewise.
 // They throw Error, naming the file and the cause. Any thread may call them.
 namespace sinew {
 
-/// Imports the inputs and sets the character up. A pack is accepted too.
+/// Imports the inputs and sets the character up. A pack is accepted too. `open_project` also gives the warnings.
 [[nodiscard]] Character load_character(std::span<const std::filesystem::path> inputs);
 [[nodiscard]] Character load_character(const std::filesystem::path& input);
 
@@ -19,6 +20,9 @@ namespace sinew {
 /// If any file or clip fails to load, it throws and an old pack stays. Throws MachineError if the write fails.
 void bake_pack(std::span<const std::filesystem::path> inputs, const std::filesystem::path& output,
                float precision = 1e-4f);
+
+/// The same, giving the pack's size or the error.
+Result<std::size_t> try_bake_pack(std::span<const std::filesystem::path> inputs, const std::filesystem::path& output, float precision = 1e-4f) noexcept;
 
 namespace detail {
 bool set_install_prefix(const char* prefix) noexcept;

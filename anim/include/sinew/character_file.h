@@ -7,10 +7,12 @@
 
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
+#include <filesystem>
 
 #include "sinew/setup_spec.h"
 #include "sinew/graph_spec.h"
 #include "sinew/post_spec.h"
+#include "sinew/problem.h"
 
 namespace sinew {
 
@@ -152,7 +154,7 @@ struct ClipSpec : MotionSpec {
     }
 };
 
-/// A character file in memory. Whatever is left empty is detected.
+/// A character file in memory; link sinew::build for it. Whatever is left empty is detected.
 struct CharacterFile {
     int version = character_file_version;
     std::vector<SourceSpec> sources;
@@ -190,5 +192,16 @@ struct CharacterFile {
     /// The clip's settings, added if it has none. The reference lasts until the next is added.
     ClipSpec& edit_clip(std::string_view name);
 };
+
+/// Whether the name ends in `.json`, in any letter case.
+[[nodiscard]] bool is_character_file(const std::filesystem::path& path);
+
+/// Throws Error as "FILE:LINE: cause". Each unknown field adds a warning to `out_problems`, and is kept.
+[[nodiscard]] CharacterFile parse_character_file(std::string_view text, const std::string& file,
+                                      std::vector<Problem>* out_problems = nullptr);
+[[nodiscard]] CharacterFile read_character_file(const std::filesystem::path& path, std::vector<Problem>* out_problems = nullptr);
+
+/// The file's text, with defaults left out. Parsing it gives an equal file.
+[[nodiscard]] std::string format_character_file(const CharacterFile& document);
 
 }  // namespace sinew

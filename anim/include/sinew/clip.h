@@ -1,31 +1,17 @@
 #pragma once
 
-#include <atomic>
 #include <memory>
 #include <string>
 #include <vector>
+#include <cstdint>
+#include <span>
 
-#include "sinew/transform.h"
+
+#include "sinew/skeleton.h"
 
 namespace sinew {
 
-class ClipSamples;
-
-/// The handle through which frames reach a clip's samples, which may be loaded late or dropped.
-struct ClipSlot {
-    ClipSlot() = default;
-    explicit ClipSlot(std::shared_ptr<const ClipSamples> samples) : owner(std::move(samples)), resident(owner.get()) {}
-
-    /// Null while the clip is not in memory. Either way it is marked as wanted.
-    [[nodiscard]] const ClipSamples* acquire() noexcept {
-        if (!wanted.load(std::memory_order_relaxed)) wanted.store(true, std::memory_order_relaxed);
-        return resident.load(std::memory_order_acquire);
-    }
-
-    std::shared_ptr<const ClipSamples> owner;  ///< Touched by the loader alone.
-    std::atomic<const ClipSamples*> resident = nullptr;
-    std::atomic<bool> wanted = false;
-};
+struct ClipSlot;
 
 struct ClipEvent {
     std::string name;
@@ -59,13 +45,19 @@ struct Clip {
 
     std::vector<ClipEvent> events;  ///< In time order. Footsteps come from `foot_downs` and are not listed.
     std::vector<Locator> locators;
-    std::shared_ptr<ClipSlot> samples;
+    /// The rate at which it looks right: above 1 for a gait that was stored in slow motion. The default graph uses it.
+    float natural_rate = 1.0f;
+    std::shared_ptr<ClipSlot> samples;  ///< Opaque. Copies of a clip share it.
 
     [[nodiscard]] bool is_additive() const noexcept { return !additive_reference.empty(); }
 
     /// Mean ground velocity as (x, z).
     [[nodiscard]] glm::vec2 velocity() const noexcept;
 
+    /// Mean ground speed at the natural rate.
+    [[nodiscard]] float speed() const noexcept { return glm::length(velocity()) * natural_rate; }
+    /// Of the samples; 0 while they are not in memory.
+    [[nodiscard]] std::size_t size_in_bytes() const noexcept;
     /// The root at `time`, which is clamped.
     [[nodiscard]] Placement root_at(float time) const noexcept;
 
@@ -74,5 +66,83 @@ struct Clip {
 };
 
 [[nodiscard]] Transform locator_at(const Locator& locator, float time) noexcept;
+
+/// Bits of `RawClip::stepped_joints`.
+enum StepBits : std::uint8_t { step_translation = 1, step_rotation = 2, step_scale = 4 };
+
+/// Every joint's local transform at evenly spaced times, the first at 0 and the last at `duration`.
+/// The form in which clips are made and edited; `make_clip` turns it into one that plays.
+struct RawClip {
+    RawClip() = default;
+
+    /// `frames` copies of the rest pose.
+    RawClip(const Skeleton& skeleton, int frames, float seconds);
+
+    int frame_count = 0;  ///< At least 1.
+    int joint_count = 0;
+    int channel_count = 0;
+    float duration = 0.0f;
+    std::vector<Transform> transforms;  ///< Frame after frame.
+    std::vector<float> channel_values;  ///< Likewise.
+
+    /// Tracks that hold each sample until the next. Empty when there are none; else one entry each.
+    std::vector<std::uint8_t> stepped_joints;
+    std::vector<std::uint8_t> stepped_channels;
+
+    [[nodiscard]] std::span<Transform> pose(int frame) noexcept {
+        return {transforms.data() + static_cast<std::size_t>(frame) * joint_count, std::size_t(joint_count)};
+    }
+    [[nodiscard]] std::span<const Transform> pose(int frame) const noexcept {
+        return {transforms.data() + static_cast<std::size_t>(frame) * joint_count, std::size_t(joint_count)};
+    }
+    [[nodiscard]] std::span<float> channels(int frame) noexcept {
+        return {channel_values.data() + static_cast<std::size_t>(frame) * channel_count, std::size_t(channel_count)};
+    }
+    [[nodiscard]] std::span<const float> channels(int frame) const noexcept {
+        return {channel_values.data() + static_cast<std::size_t>(frame) * channel_count, std::size_t(channel_count)};
+    }
+
+    [[nodiscard]] float time_of(int frame) const noexcept {
+        return frame_count > 1 ? duration * static_cast<float>(frame) / static_cast<float>(frame_count - 1) : 0.0f;
+    }
+
+    /// Interpolates at `time`, which is clamped. `out_channels` may be empty.
+    void sample(float time, std::span<Transform> out_pose, std::span<float> out_channels = {}) const noexcept;
+
+    /// The part from `start` to `end` seconds, as `frames` samples.
+    [[nodiscard]] RawClip resampled(float start, float end, int frames) const;
+
+    /// Appends the channels that `skeleton` has gained, at their rest values.
+    void extend_channels(const Skeleton& skeleton);
+};
+
+/// Where a time falls among evenly spaced samples.
+struct FramePosition {
+    int frame = 0;
+    int next = 0;
+    float fraction = 0.0f;
+};
+
+[[nodiscard]] inline FramePosition frame_position(float time, float duration, int frame_count) noexcept {
+    const int last = frame_count - 1;
+    if (!(time > 0.0f)) return {};
+    if (time >= duration) return {last, last, 0.0f};
+    // The nudge puts a time that is on a key, give or take rounding, after that key's step.
+    const double position = static_cast<double>(time) * last / duration;
+    const int frame = static_cast<int>(position + 1e-4);
+    if (frame >= last) return {last, last, 0.0f};
+    return {frame, frame + 1, position > frame ? static_cast<float>(position - frame) : 0.0f};
+}
+
+
+/// A clip that plays `raw` once, on the spot. Set its other fields before making a character with it.
+/// Throws Error if `raw`'s lists do not fit its counts, or hold a number that is not finite.
+[[nodiscard]] Clip make_clip(std::string name, const RawClip& raw);
+
+/// A clip's samples again, at 60 a second. Gives the rest pose if they are not in memory.
+[[nodiscard]] RawClip to_raw_clip(const Clip& clip, const Skeleton& skeleton);
+
+/// Makes `clip` and `raw` the difference from `reference`'s pose at `time`, with no steps, contacts or travel.
+void subtract_pose(const BodyMap& body, const RawClip& reference, float time, Clip& clip, RawClip& raw);
 
 }  // namespace sinew

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <stdexcept>
+#include <optional>
+#include <string>
 
 namespace sinew {
 
@@ -14,6 +16,15 @@ public:
 class MachineError : public Error {
 public:
     using Error::Error;
+};
+
+/// What a `try_` call gives in place of throwing: a value, or else the error's message.
+template <class Value>
+struct [[nodiscard]] Result {
+    std::optional<Value> value;
+    std::string error;
+
+    explicit operator bool() const noexcept { return value.has_value(); }
 };
 
 }  // namespace sinew

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <glm/vec2.hpp>
+#include <variant>
 
 #include "sinew/spec.h"
 
@@ -121,27 +122,7 @@ constexpr auto enum_names(ClockKind) {
 /// The sync group that looping clips with foot-downs join unless told otherwise.
 constexpr const char* gait_group = "gait";
 
-/// One node of any kind; it ignores the fields of other kinds.
-///
-/// | Kind | Children |
-/// |---|---|
-/// | `empty` | none: lets lower layers through, or gives the rest pose |
-/// | `average` | any number, each with a `weight`; nest averages for group weights |
-/// | `blend1d`, `blend2d` | any number, each `at` a point |
-/// | `triangle` | three, each `at` a point |
-/// | `bilinear` | four, `at` the corners of a rectangle |
-/// | `overlay`, `additive` | the base, then what is laid over or added to it by `amount` and `mask` |
-/// | `machine` | its states, each with a `name`; it starts in the first |
-struct NodeSpec {
-    NodeKind kind = NodeKind::clip;
-    std::string name;
-
-    // Read by the parent.
-    glm::vec2 at{0.0f};
-    InputSpec weight{.value = 1.0f};
-    std::optional<glm::vec2> canvas;
-
-    // Clips.
+struct ClipNodeSpec {
     std::string clip;
     InputSpec rate{.value = 1.0f};
     std::optional<int> loops;
@@ -152,44 +133,121 @@ struct NodeSpec {
     std::optional<InputSpec> time;
     glm::vec2 time_range{0.0f, 1.0f};
 
-    // Blends.
+    bool operator==(const ClipNodeSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("clip", &ClipNodeSpec::clip, "The clip to play.");
+        visit("rate", &ClipNodeSpec::rate, "Playback rate; negative plays backwards.");
+        visit("loops", &ClipNodeSpec::loops, "How often it plays; 0 is for ever. By default, as the clip is marked.");
+        visit("phase", &ClipNodeSpec::phase, "The share of the clip at which it starts.");
+        visit("sync", &ClipNodeSpec::sync, "Its sync group, or none. By default a looping gait joins the group gait.");
+        visit("clock", &ClipNodeSpec::clock, "The global clock keeps several characters in step.");
+        visit("start", &ClipNodeSpec::start, "The global time at which it starts, in seconds.");
+        visit("time", &ClipNodeSpec::time, "Sets the time in place of a clock.");
+        visit("time_range", &ClipNodeSpec::time_range, "The values of time at the clip's start and end.");
+    }
+};
+
+/// Lets lower layers through, or gives the rest pose. It has no children.
+struct EmptyNodeSpec {
+    bool operator==(const EmptyNodeSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&&) {}
+};
+
+/// Averages any number of children by their `weight`. Nest averages for group weights.
+struct AverageNodeSpec {
+    bool operator==(const AverageNodeSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&&) {}
+};
+
+/// A blend space, with each child `at` a point.
+struct BlendNodeSpec {
+    /// A line or a plane takes any number of children, a rectangle its four corners, and a triangle three.
+    enum class Shape { line, rectangle, triangle, plane };
+    Shape shape = Shape::line;
     InputSpec x;
     InputSpec y;
     bool by_velocity = false;
+
+    bool operator==(const BlendNodeSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("x", &BlendNodeSpec::x, "The query point's first coordinate.");
+        visit("y", &BlendNodeSpec::y, "The query point's second coordinate.");
+        visit("by_velocity", &BlendNodeSpec::by_velocity,
+              "Puts each clip at its own speed (1D) or its velocity (left, forward), and travels as asked.");
+    }
+};
+
+/// Lays the second child over the first, or adds it.
+struct OverlayNodeSpec {
+    bool is_additive = false;
     InputSpec amount{.value = 1.0f};
     std::string mask;
 
-    std::vector<NodeSpec> children;
+    bool operator==(const OverlayNodeSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("amount", &OverlayNodeSpec::amount, "How much of the second child is applied, from 0 to 1.");
+        visit("mask", &OverlayNodeSpec::mask, "The mask that limits the second child.");
+    }
+};
+
+/// A state machine. Each child is a state with a `name`, and it starts in the first.
+struct MachineNodeSpec {
     std::vector<TransitionSpec> transitions;
+
+    bool operator==(const MachineNodeSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("transitions", &MachineNodeSpec::transitions, "A machine's transitions.");
+    }
+};
+
+using NodeSettings = std::variant<ClipNodeSpec, EmptyNodeSpec, AverageNodeSpec, BlendNodeSpec, OverlayNodeSpec, MachineNodeSpec>;
+
+/// The default settings of a kind, which is what files call a node's type.
+[[nodiscard]] NodeSettings settings_for(NodeKind kind);
+
+struct NodeSpec {
+    std::string name;
+    NodeSettings settings;
+    std::vector<NodeSpec> children;
+
+    // Read by the parent.
+    glm::vec2 at{0.0f};
+    InputSpec weight{.value = 1.0f};
+    std::optional<glm::vec2> canvas;
     Origin origin;
 
-    bool operator==(const NodeSpec&) const = default;
+    bool operator==(const NodeSpec& other) const noexcept;
     template <class Visit>
     static void fields(Visit&& visit) {
         visit("name", &NodeSpec::name, "A state's name; optional for other nodes.");
-        visit("type", &NodeSpec::kind, "The kind of node.");
-        visit("clip", &NodeSpec::clip, "The clip to play.");
         visit("at", &NodeSpec::at, "Its point in the parent's blend space.");
         visit("weight", &NodeSpec::weight, "Its weight in the parent's average.");
         visit("canvas", &NodeSpec::canvas, "Where the viewer draws this state.");
-        visit("rate", &NodeSpec::rate, "Playback rate; negative plays backwards.");
-        visit("loops", &NodeSpec::loops, "How often it plays; 0 is for ever. By default, as the clip is marked.");
-        visit("phase", &NodeSpec::phase, "The share of the clip at which it starts.");
-        visit("sync", &NodeSpec::sync, "Its sync group, or none. By default a looping gait joins the group gait.");
-        visit("clock", &NodeSpec::clock, "The global clock keeps several characters in step.");
-        visit("start", &NodeSpec::start, "The global time at which it starts, in seconds.");
-        visit("time", &NodeSpec::time, "Sets the time in place of a clock.");
-        visit("time_range", &NodeSpec::time_range, "The values of time at the clip's start and end.");
-        visit("x", &NodeSpec::x, "The query point's first coordinate.");
-        visit("y", &NodeSpec::y, "The query point's second coordinate.");
-        visit("by_velocity", &NodeSpec::by_velocity,
-              "Puts each clip at its own speed (1D) or its velocity (left, forward), and travels as asked.");
-        visit("amount", &NodeSpec::amount, "How much of the second child is applied, from 0 to 1.");
-        visit("mask", &NodeSpec::mask, "The mask that limits the second child.");
         visit("children", &NodeSpec::children, "A blend's inputs, or a machine's states.");
-        visit("transitions", &NodeSpec::transitions, "A machine's transitions.");
     }
+
+    [[nodiscard]] NodeKind kind() const noexcept;
+    /// Null for a node of another kind.
+    template <class Settings>
+    [[nodiscard]] const Settings* as() const noexcept { return std::get_if<Settings>(&settings); }
+    template <class Settings>
+    [[nodiscard]] Settings* as() noexcept { return std::get_if<Settings>(&settings); }
+
+    /// Each is empty for a node of another kind.
+    [[nodiscard]] const std::string& clip() const noexcept;
+    [[nodiscard]] const std::vector<TransitionSpec>& transitions() const noexcept;
+    /// Throws std::bad_variant_access if it is no machine.
+    [[nodiscard]] std::vector<TransitionSpec>& transitions();
 };
+
+/// A node that plays a clip as the clip is marked.
+[[nodiscard]] NodeSpec clip_node(std::string clip);
 
 struct MaskPartSpec {
     std::string joint;

@@ -18,6 +18,8 @@ struct Goal {
     /// Turns the last joint of a limb or chain: from how it lies at rest, on a character that faces +Z.
     /// With none, it follows the bone above it.
     std::optional<glm::quat> rotation;
+    /// A point that a two-bone limb's elbow or knee turns towards. With none, it bends as set up or as animated.
+    std::optional<glm::vec3> pole;
 };
 
 [[nodiscard]] int goal_count(const Character& character) noexcept;

@@ -6,19 +6,13 @@
 
 #include "sinew/graph_spec.h"
 #include "sinew/instance.h"
+#include "sinew/modifier.h"
 
-// What panels and traces read from an instance. These allocate. Specs are those of `parts_of(character)`,
+// What tools and traces read from an instance. These allocate. Specs are those of `character.description()`,
 // and are found by address: a copy will not do.
 namespace sinew {
 
-struct PlayingClip {
-    int clip = 0;  ///< Into `Description::clips`.
-    int layer = 0;
-    float weight = 0.0f;  ///< Within its layer, before the layer's own weight and mask. The base layer's sum to 1.
-    float time = 0.0f;    ///< Of its heaviest use.
-};
-
-/// One entry for each clip and layer.
+/// `Instance::playing_clips`, however many there are.
 [[nodiscard]] std::vector<PlayingClip> playing_clips(const Instance& instance);
 
 struct GaitView {
@@ -65,6 +59,9 @@ struct JointStep {
 };
 
 [[nodiscard]] std::vector<JointStep> explain_joint(const Instance& instance, int joint);
+
+/// The corrections that moved `joint` when the instance was last evaluated, in order.
+[[nodiscard]] std::vector<Correction> explain_corrections(const Instance& instance, int joint);
 
 /// By joint. Throws SpecError for an unknown joint.
 [[nodiscard]] std::vector<float> mask_weights(const MaskSpec& mask, const Character& character);

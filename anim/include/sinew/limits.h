@@ -10,6 +10,7 @@ constexpr std::size_t mebibyte = std::size_t{1} << 20;
 constexpr std::size_t joints = 4096;
 constexpr std::size_t vertices = 5'000'000;
 constexpr std::size_t morph_targets = 1024;
+constexpr std::size_t clips = 30'000;
 constexpr double clip_seconds = 3600.0;
 constexpr std::size_t decoded_clip_bytes = 256 * mebibyte;
 constexpr std::size_t model_file_bytes = 1024 * mebibyte;

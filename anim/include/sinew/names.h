@@ -7,6 +7,9 @@
 
 namespace sinew {
 
+struct Origin;
+struct Skeleton;
+
 /// -1 if `name` is not there.
 [[nodiscard]] int index_of(std::span<const std::string> names, std::string_view name) noexcept;
 
@@ -21,5 +24,8 @@ template <class Items>
     for (const auto& item : items) names.push_back(item.name);
     return names;
 }
+
+/// Throws SpecError, naming the nearest joint, if there is none.
+[[nodiscard]] int joint_named(const Skeleton& skeleton, const std::string& name, const Origin& origin);
 
 }  // namespace sinew

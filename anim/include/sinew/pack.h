@@ -4,14 +4,33 @@
 #include <filesystem>
 #include <memory>
 #include <string_view>
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
 
 #include "sinew/character.h"
+#include "sinew/error.h"
 
 namespace sinew {
+
+/// Where a pack's bytes come from: a file, memory, or the host's own archive.
+struct PackSource {
+    std::string name;  ///< For messages.
+    std::uint64_t size = 0;
+    /// Fills `bytes` from `offset`, or gives false. It is never asked for bytes past `size`, nor by two threads at once.
+    std::function<bool(std::uint64_t offset, std::span<std::byte> bytes)> read;
+};
+
+/// `bytes` are not copied. They must last through `load_pack`, or for as long as a `ClipStream` does.
+[[nodiscard]] PackSource pack_in_memory(std::span<const std::byte> bytes, std::string name = "the pack");
 
 /// Loads a pack made by `sinew bake`, with all its clips. Throws Error, naming the file, if it is damaged or is
 /// from a newer release.
 [[nodiscard]] Character load_pack(const std::filesystem::path& path);
+[[nodiscard]] Character load_pack(const PackSource& source);
+Result<Character> try_load_pack(const std::filesystem::path& path) noexcept;
+Result<Character> try_load_pack(const PackSource& source) noexcept;
 
 /// A pack whose clips are loaded as they are needed, and dropped to stay within a budget. It starts no thread.
 ///
@@ -21,6 +40,9 @@ class ClipStream {
 public:
     /// Loads all but the clips' samples, and keeps the file open. Throws as `load_pack` does.
     ClipStream(const std::filesystem::path& path, std::size_t budget_bytes);
+    ClipStream(PackSource source, std::size_t budget_bytes);
+    static Result<ClipStream> try_open(const std::filesystem::path& path, std::size_t budget_bytes) noexcept;
+    static Result<ClipStream> try_open(PackSource source, std::size_t budget_bytes) noexcept;
     ClipStream(ClipStream&& other) noexcept;
     ClipStream& operator=(ClipStream&& other) noexcept;
     ~ClipStream();
@@ -37,6 +59,8 @@ public:
     /// Clips that are held or playing stay, even over the budget. Call it from one thread at a time; frames may
     /// run meanwhile. Throws Error, once, for a damaged clip, which is then left out.
     void service();
+    /// Gives that error's message, or none.
+    [[nodiscard]] std::optional<std::string> try_service() noexcept;
 
     /// Call once a frame, when no instance of the character is being updated or evaluated. Only after that does
     /// `service` free a clip that it has dropped.

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "sinew/skeleton.h"
-#include "sinew/spec.h"
 
 namespace sinew {
 
@@ -37,6 +36,8 @@ public:
     PoseEditor(const Subtrees& subtrees, std::span<Affine> model_pose) noexcept
         : subtrees_(subtrees), pose_(model_pose) {}
 
+    /// By joint. A change here leaves the joints below it where they are.
+    [[nodiscard]] std::span<Affine> joints() const noexcept { return pose_; }
     [[nodiscard]] const Affine& operator[](int joint) const noexcept { return pose_[joint]; }
     [[nodiscard]] glm::vec3 position(int joint) const noexcept { return pose_[joint].translation(); }
     [[nodiscard]] glm::quat rotation(int joint) const noexcept;
@@ -51,8 +52,5 @@ private:
     const Subtrees& subtrees_;
     std::span<Affine> pose_;
 };
-
-/// Throws SpecError, naming the nearest joint, if there is none.
-[[nodiscard]] int joint_named(const Skeleton& skeleton, const std::string& name, const Origin& origin);
 
 }  // namespace sinew

@@ -38,11 +38,12 @@ public:
     void recover() noexcept;
 
     /// Call after every `evaluate`, with the same workspace. Rewrites the instance's palette and the workspace's pose.
-    /// With no `ground`, the floor is level with the placement. Does nothing for another skeleton.
-    void apply(Instance& instance, Workspace& workspace, float seconds, const Ground* ground = nullptr) noexcept;
+    /// With no `ground`, the floor is level with the placement.
+    /// Gives false, and does nothing, for another skeleton or a workspace that holds another instance.
+    bool apply(Instance& instance, Workspace& workspace, float seconds, const Ground* ground = nullptr) noexcept;
 
     /// The same, for a host that keeps the model-space joints itself.
-    void apply(Instance& instance, std::span<Affine> model_pose, float seconds,
+    bool apply(Instance& instance, std::span<Affine> model_pose, float seconds,
                const Ground* ground = nullptr) noexcept;
 
     [[nodiscard]] Mode mode() const noexcept;

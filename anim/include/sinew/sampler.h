@@ -8,8 +8,6 @@
 
 namespace sinew {
 
-enum class ClipId : int {};
-
 /// Reads one clip at any time, with no graph: for tools and pose searches. One thread at a time may use it.
 class Sampler {
 public:

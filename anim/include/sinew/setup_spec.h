@@ -114,20 +114,4 @@ struct MotionSpec {
     }
 };
 
-/// A part that a clip plays in the default graph, such as "walk".
-struct Role {
-    std::string name;
-    std::string clip;
-
-    bool operator==(const Role&) const = default;
-};
-
-struct AnalysisOverrides {
-    BodySpec body;
-    std::vector<JointPairSpec> retarget;
-    std::vector<Role> roles;  ///< Each names a clip as `Analysis::clips` does; an empty name leaves the role unfilled.
-
-    bool operator==(const AnalysisOverrides&) const = default;
-};
-
 }  // namespace sinew

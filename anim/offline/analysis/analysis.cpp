@@ -106,25 +106,13 @@ void stand_in_for_gait(Analysis& analysis, const std::string& missing, const std
     notice(analysis, fmt::format("no {} was found, so the {} plays {}", missing, other, how));
 }
 
-/// Analyses each clip again if its role, or its having none, asks for something else than was assumed.
+/// A clip is first measured as a candidate gait. Its role, or its having none, may ask for something else.
 void apply_role_hints(Analysis& analysis) {
-    for (int index = 0; index < static_cast<int>(analysis.clips.size()); ++index) {
-        AnalysedClip& clip = analysis.clips[index];
-        const auto role =
-            std::find_if(analysis.roles.begin(), analysis.roles.end(), [&](const Role& r) { return r.clip == clip.name; });
+    for (AnalysedClip& clip : analysis.clips) {
+        const auto role = std::ranges::find(analysis.roles, clip.name, &Role::clip);
         ClipSource source = *clip.source;
         source.hints = role == analysis.roles.end() ? RoleHints{} : hints_for(role->name, analysis.rig->leg_length);
-
-        const bool is_settled = source.hints.wants_cycle
-                                    ? clip.facts.is_gait
-                                    : !clip.facts.is_cut &&
-                                          clip.facts.loops == source.hints.loop.value_or(clip.facts.loops) &&
-                                          !clip.facts.is_gait;
-        if (is_settled) {
-            clip.source = std::make_shared<const ClipSource>(std::move(source));
-        } else {
-            measure_source(analysis, clip, std::move(source));
-        }
+        measure_source(analysis, clip, std::move(source));
     }
 }
 
@@ -208,7 +196,7 @@ void assign_roles(Analysis& analysis, const Lender& lender) {
 ShapedClip shape_source(const Analysis& analysis, const AnalysedClip& clip, MotionSpec motion) {
     const ClipSource& source = *clip.source;
     if (!source.all_keys || !motion.range || (motion.range->x >= 0.0f && motion.range->y <= source.raw->duration))
-        return shape_clip(*analysis.rig, analysis.skeleton, *source.raw, source.hints, motion);
+        return shape_clip(*analysis.rig, analysis.skeleton, *source.raw, source.hints, motion, source.measurement);
 
     constexpr float rounding = 0.005f;  // Seconds; the notice that gives the keys' span has two decimals.
     const float start = analysis.sources->clips[clip.source_index].start_in_all_keys;
@@ -249,10 +237,15 @@ std::string Analysis::role(std::string_view name) const {
     return found == roles.end() ? std::string() : found->clip;
 }
 
-Analysis analyse_with_roles(std::shared_ptr<const Sources> sources, const AnalysisOverrides& overrides, const Lender& lender) {
-    Analysis analysis{.sources = std::move(sources), .overrides = overrides};
+Analysis analyse_sources(std::shared_ptr<const Sources> sources, const BodySpec& body, const std::vector<JointPairSpec>& retarget) {
+    Analysis analysis{.sources = std::move(sources), .overrides = {body, retarget}};
     stage_rig(analysis);
     gather_clips(analysis);
+    return analysis;
+}
+
+Analysis with_roles(Analysis analysis, std::vector<Role> stated, const Lender& lender) {
+    analysis.overrides.roles = std::move(stated);
     assign_roles(analysis, lender);
     report_clips(analysis);
     hurry_slow_run(analysis);
@@ -269,7 +262,7 @@ PreparedClip prepare_clip(const Analysis& analysis, int clip, const MotionSpec& 
                      .foot_downs = shaped.facts.foot_downs,
                      .root_track = std::move(shaped.root_track),
                      .events = events_within(analysis, analysed, shaped.facts.range)};
-    shaped.facts.natural_rate = analysed.facts.natural_rate;
+    description.natural_rate = shaped.facts.natural_rate = analysed.facts.natural_rate;
     return {std::move(description), std::move(shaped.raw), std::move(shaped.facts)};
 }
 

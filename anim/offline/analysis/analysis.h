@@ -12,6 +12,7 @@
 #include "sinew/skeleton.h"
 #include "sinew/clip.h"
 #include "sinew/problem.h"
+#include "sinew/description.h"
 
 namespace sinew {
 
@@ -34,6 +35,15 @@ struct RetargetMap {
     std::vector<std::string> source_joints;  ///< All of them, to choose from.
     std::vector<JointPairSpec> pairs;        ///< In the model's joint order.
     float scale = 1.0f;                      ///< Of strides and hip height.
+};
+
+/// What a character file tells the analysis.
+struct AnalysisOverrides {
+    BodySpec body;
+    std::vector<JointPairSpec> retarget;
+    std::vector<Role> roles;  ///< Each names a clip as `Analysis::clips` does; an empty name leaves the role unfilled.
+
+    bool operator==(const AnalysisOverrides&) const = default;
 };
 
 /// Loads the character whose clips others borrow. It is called only when a clip is needed; it may return null.
@@ -71,10 +81,13 @@ struct Analysis {
 /// jump_air, jump_land, jump, wave, aim, aim_up, aim_down.
 [[nodiscard]] const std::vector<std::string>& role_names();
 
-/// A humanoid that lacks an idle, a walk or a run borrows from `lender`. Throws SpecError for an override
-/// that names no joint or clip.
-[[nodiscard]] Analysis analyse_with_roles(std::shared_ptr<const Sources> sources, const AnalysisOverrides& overrides = {},
-                                  const Lender& lender = {});
+/// Finds the body, retargets other skeletons' clips and measures each clip. It gives no roles.
+/// Throws SpecError for a joint that is not there.
+[[nodiscard]] Analysis analyse_sources(std::shared_ptr<const Sources> sources, const BodySpec& body = {}, const std::vector<JointPairSpec>& retarget = {});
+
+/// Fills the roles around those that the user has `stated`. A humanoid that lacks an idle, a walk or a run borrows
+/// from `lender`. Throws SpecError for an unknown role or clip.
+[[nodiscard]] Analysis with_roles(Analysis analysis, std::vector<Role> stated = {}, const Lender& lender = {});
 
 /// Appends the lender's clips with these names, retargeted, and gives each one's index in `analysis.clips`: -1 if
 /// the lender lacks it or either body is not humanoid. A name that is taken gains " (borrowed)". Asking again

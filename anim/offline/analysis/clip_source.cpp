@@ -64,7 +64,8 @@ int find_borrowed(std::span<const AnalysedClip> clips, const std::string& name) 
 }
 
 void measure_source(const Analysis& analysis, AnalysedClip& clip, ClipSource source) {
-    ClipAnalysis measured = analyse_clip(*analysis.rig, *source.raw, source.hints);
+    ClipAnalysis measured = analyse_clip(*analysis.rig, *source.raw, source.hints, source.measurement);
+ source.measurement = std::move(measured.measurement);
     clip.facts = std::move(measured.facts);
     source.posture = measured.posture;
     clip.source = std::make_shared<const ClipSource>(std::move(source));

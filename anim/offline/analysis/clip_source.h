@@ -17,6 +17,7 @@ struct ClipSource {
     Posture posture;
     std::string borrowed_name;                ///< The lender's name for it.
     std::shared_ptr<const RawClip> all_keys;  ///< As `raw`, if its library clip has them.
+    std::shared_ptr<const Measurement> measurement;  ///< Of `raw`.
 };
 
 /// The clips of `sources` that are on `skeleton`, which is null for the library's own.

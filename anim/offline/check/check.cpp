@@ -12,6 +12,7 @@
 #include "analysis/analysis.h"
 #include "sinew/description.h"
 #include "import/text.h"
+#include "project/queries.h"
 
 namespace sinew {
 namespace {

@@ -21,11 +21,6 @@ void for_each_node(const NodeSpec& node, const Visit& visit) {
     for (const NodeSpec& child : node.children) for_each_node(child, visit);
 }
 
-bool is_space(const NodeSpec& node) {
-    return node.kind == NodeKind::blend1d || node.kind == NodeKind::blend2d || node.kind == NodeKind::bilinear ||
-           node.kind == NodeKind::triangle;
-}
-
 std::vector<glm::vec2> spread_over(BlendView space, bool is_line) {
     std::vector<glm::vec2> queries = space.points;
     if (!is_line && space.triangles.empty() && queries.size() == 4)
@@ -82,7 +77,7 @@ std::vector<float> likely_values(const Character& character, const ParameterSpec
     std::vector<float> values;
     const Instance instance(character);
     for_each_node(character.description().graph.layers.front().root, [&](const NodeSpec& node) {
-        if (node.kind != NodeKind::blend1d || node.x.parameter != parameter.name) return;
+        if (node.kind() != NodeKind::blend1d || node.as<BlendNodeSpec>()->x.parameter != parameter.name) return;
         for (const glm::vec2& point : inspect_blend(instance, node).points) values.push_back(point.x);
     });
     std::ranges::sort(values, std::greater());
@@ -115,12 +110,13 @@ std::vector<ParameterValues> blend_settings(const Character& character, const No
     const Instance instance(character);
     for_each_node(root, [&](const NodeSpec& node) {
         add_range(character, node.weight, settings);
-        add_range(character, node.amount, settings);
-        if (!is_space(node)) return;
-        for (const glm::vec2& query : spread_over(inspect_blend(instance, node), node.kind == NodeKind::blend1d)) {
+        if (const auto* overlay = node.as<OverlayNodeSpec>()) add_range(character, overlay->amount, settings);
+ const auto* blend = node.as<BlendNodeSpec>();
+ if (!blend) return;
+        for (const glm::vec2& query : spread_over(inspect_blend(instance, node), node.kind() == NodeKind::blend1d)) {
             ParameterValues& values = settings.emplace_back();
-            if (!node.x.parameter.empty()) values[node.x.parameter] = query.x;
-            if (!node.y.parameter.empty()) values[node.y.parameter] = query.y;
+            if (!blend->x.parameter.empty()) values[blend->x.parameter] = query.x;
+            if (!blend->y.parameter.empty()) values[blend->y.parameter] = query.y;
         }
     });
     std::sort(settings.begin(), settings.end());
@@ -132,8 +128,10 @@ std::vector<ParameterValues> blend_settings(const Character& character, const No
 ParameterValues slowed_for(const Character& character, const NodeSpec& root, ParameterValues values) {
     const Instance instance(character);
     for_each_node(root, [&](const NodeSpec& node) {
-        const auto speed = values.find(node.x.parameter);
-        if (node.kind != NodeKind::blend1d || !node.by_velocity || speed == values.end()) return;
+        if (node.kind() != NodeKind::blend1d) return;
+ const auto* blend = node.as<BlendNodeSpec>();
+ const auto speed = values.find(blend->x.parameter);
+ if (!blend->by_velocity || speed == values.end()) return;
         float fastest = 0.0f;
         for (const glm::vec2& point : inspect_blend(instance, node).points) fastest = std::max(fastest, point.x);
         speed->second = std::min(speed->second, fastest);

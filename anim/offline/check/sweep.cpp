@@ -27,8 +27,8 @@ struct Playing {
 Playing playing_in(const Instance& instance) {
     Playing playing;
     for (const PlayingClip& entry : playing_clips(instance)) {
-        const Clip& clip = instance.character().description().clips[entry.clip];
-        if (entry.layer != 0) continue;
+        const Clip& clip = instance.character().description().clips[static_cast<int>(entry.clip)];
+        if (entry.layer != LayerId{}) continue;
         playing.loops = playing.loops && clip.loops;
         playing.cycle = std::max(playing.cycle, std::min(clip.duration, longest_cycle));
     }
@@ -42,7 +42,7 @@ bool leaves(const NodeSpec& machine, const NodeSpec& state, const TransitionSpec
         return own.from == state.name && own.when == transition.when && own.priority >= transition.priority &&
                !own.exit_time;
     };
-    return state.name != transition.to && std::ranges::none_of(machine.transitions, comes_first);
+    return state.name != transition.to && std::ranges::none_of(machine.transitions(), comes_first);
 }
 
 /// A wildcard is tried from the first state and a few others, starting `turn` further on, so that the work grows
@@ -52,7 +52,7 @@ std::vector<const NodeSpec*> states_left_by(const NodeSpec& machine, const Trans
     constexpr std::size_t max_states = 6;
     std::vector<const NodeSpec*> states;
     for (const NodeSpec& state : machine.children) {
-        if (machine.kind == NodeKind::machine && leaves(machine, state, transition)) states.push_back(&state);
+        if (machine.kind() == NodeKind::machine && leaves(machine, state, transition)) states.push_back(&state);
     }
     if (states.size() <= max_states) return states;
     std::rotate(states.begin() + 1, states.begin() + 1 + static_cast<std::ptrdiff_t>(turn % (states.size() - 1)),
@@ -77,8 +77,8 @@ public:
             const MotionProbe probe = played_through(alone, all_values);
             float steady = gravity;
             for (const PlayingClip& playing : playing_clips(probe.instance)) {
-                const auto [entry, is_new] = steady_by_clip.try_emplace(playing.clip);
-                if (is_new) entry->second = acceleration_of(playing.clip);
+                const auto [entry, is_new] = steady_by_clip.try_emplace(static_cast<int>(playing.clip));
+                if (is_new) entry->second = acceleration_of(entry->first);
                 steady = std::max(steady, entry->second);
             }
             result.steady = std::max(result.steady, steady);
@@ -96,7 +96,7 @@ public:
         const NodeSpec& to = *std::ranges::find(machine.children, transition.to, &NodeSpec::name);
         const ParameterValues after = meeting(character_, transition.when, slowed_for(character_, to, before));
 
-        NodeSpec pair{.kind = NodeKind::machine, .children = {from}};
+        NodeSpec pair{.settings = MachineNodeSpec{}, .children = {from}};
         float seconds = transition.duration + 0.3f;
         for (const NodeSpec& state : machine.children) {
             if (&state == &from || (state.name != transition.to && state.name != transition.via)) continue;
@@ -106,7 +106,7 @@ public:
         }
         transition.from = from.name;
         transition.when = {{start_flag, Comparison::on}};
-        pair.transitions = {transition};
+        pair.transitions() = {transition};
 
         MotionProbe waiting = settled(with_root(std::move(pair)), before);
         const float cycle = playing_in(waiting.instance).cycle;
@@ -134,8 +134,8 @@ private:
 
     /// What brings the machine into a state, and so holds while it is there.
     [[nodiscard]] ParameterValues values_in(const NodeSpec& machine, const NodeSpec& state) const {
-        const auto entry = std::ranges::find(machine.transitions, state.name, &TransitionSpec::to);
-        if (entry == machine.transitions.end() || &state == machine.children.data()) return {};
+        const auto entry = std::ranges::find(machine.transitions(), state.name, &TransitionSpec::to);
+        if (entry == machine.transitions().end() || &state == machine.children.data()) return {};
         return meeting(character_, entry->when, {});
     }
 
@@ -159,7 +159,7 @@ private:
 
     float acceleration_of(int clip) {
         const Clip& spec = character_.description().clips[clip];
-        return spec.is_additive() ? 0.0f : played_through(with_root({.clip = spec.name}), {}).faults.pop.value;
+        return spec.is_additive() ? 0.0f : played_through(with_root(clip_node(spec.name)), {}).faults.pop.value;
     }
 
     static MotionFaults faults_going(MotionProbe probe, const ParameterValues& values, float seconds) {
@@ -186,11 +186,11 @@ Sweeps sweep_motion(const Character& character, const CheckOptions& options) {
     const GraphSpec& graph = character.description().graph;
     if (graph.layers.empty()) return {};
     const NodeSpec& root = graph.layers.front().root;
-    const bool is_machine = root.kind == NodeKind::machine;
+    const bool is_machine = root.kind() == NodeKind::machine;
     const std::span states = is_machine ? std::span(root.children) : std::span(&root, 1);
 
     std::vector<std::pair<const NodeSpec*, const TransitionSpec*>> ways;
-    for (const TransitionSpec& transition : root.transitions) {
+    for (const TransitionSpec& transition : root.transitions()) {
         for (const NodeSpec* from : states_left_by(root, transition, ways.size())) ways.emplace_back(from, &transition);
     }
 

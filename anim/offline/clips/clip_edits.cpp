@@ -118,31 +118,6 @@ void reverse_clip(const BodyMap& body, Clip& clip, RawClip& raw) {
     }
 }
 
-void subtract_pose(const BodyMap& body, const RawClip& reference, float time, Clip& clip, RawClip& raw) {
-    std::vector<Transform> pose(reference.joint_count);
-    std::vector<float> channels(reference.channel_count);
-    reference.sample(time, pose, channels);
-
-    for (int frame = 0; frame < raw.frame_count; ++frame) {
-        for (int joint = 0; joint < raw.joint_count; ++joint) {
-            Transform& local = raw.pose(frame)[joint];
-            local.translation -= pose[joint].translation;
-            local.rotation = glm::normalize(glm::conjugate(pose[joint].rotation) * local.rotation);
-            for (int axis = 0; axis < 3; ++axis) {
-                const float ratio = local.scale[axis] / pose[joint].scale[axis];
-                local.scale[axis] = std::isfinite(ratio) ? ratio : 1.0f;
-            }
-        }
-        const std::span<float> values = raw.channels(frame);
-        for (std::size_t channel = 0; channel < values.size(); ++channel) values[channel] -= channels[channel];
-        for (const Leg& leg : body.legs) {
-            if (leg.contact_channel >= 0) values[leg.contact_channel] = 0.0f;
-        }
-    }
-    clip.foot_downs.clear();
-    clip.root_track.clear();
-}
-
 void add_rest_pose(const Skeleton& skeleton, RawClip& difference) {
     for (int frame = 0; frame < difference.frame_count; ++frame) {
         for (int joint = 0; joint < difference.joint_count; ++joint) {

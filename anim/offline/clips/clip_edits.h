@@ -12,9 +12,6 @@ namespace sinew {
 /// A foot now lands where it used to lift.
 void reverse_clip(const BodyMap& body, Clip& clip, RawClip& raw);
 
-/// Leaves the difference from `reference`'s pose at `time`. It has no steps, contacts or travel of its own.
-void subtract_pose(const BodyMap& body, const RawClip& reference, float time, Clip& clip, RawClip& raw);
-
 void set_foot_downs(const ClipSpec& spec, Clip& clip);
 void add_event(const EventSpec& spec, Clip& clip);
 

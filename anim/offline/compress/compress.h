@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <vector>
+#include <memory>
 
 #include "sinew/clip.h"
 #include "sinew/model.h"
@@ -19,6 +20,15 @@ constexpr float default_precision = 1e-4f;
                                                       const std::function<void(float done)>& progress = {});
 
 class ClipSamples;
+
+struct CompressedClip {
+    std::shared_ptr<ClipSlot> samples;  ///< As a pack would play them.
+    std::size_t bytes = 0;
+    float error = 0.0f;  ///< At the skin, in metres.
+};
+
+/// What a pack would make of the clip.
+[[nodiscard]] CompressedClip try_precision(const RawClip& clip, const Skeleton& skeleton, const Model& model, float precision, bool is_additive);
 
 /// The largest distance, over every frame of `clip`, between that skin and the skin that `samples` gives.
 [[nodiscard]] float skin_error(const ClipSamples& samples, const RawClip& clip, const Skeleton& skeleton,

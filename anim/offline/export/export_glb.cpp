@@ -13,6 +13,7 @@
 #include "sinew/description.h"
 #include "import/source_rig.h"
 #include "import/text.h"
+#include "project/queries.h"
 
 namespace sinew {
 namespace {

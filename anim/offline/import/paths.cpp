@@ -1,4 +1,4 @@
-#include "import/paths.h"
+#include "sinew/files.h"
 
 #include "import/text.h"
 

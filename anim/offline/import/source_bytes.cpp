@@ -3,8 +3,10 @@
 #include <concepts>
 #include <cstring>
 #include <type_traits>
+#include <fmt/core.h>
 
 #include "sinew/error.h"
+#include "import/text.h"
 
 namespace sinew {
 namespace {
@@ -106,6 +108,20 @@ SourceRig source_rig_from(std::string_view bytes) {
     SourceRig rig;
     Walker<Reader>{{bytes}}(rig);
     return rig;
+}
+
+std::string to_bytes(const ImportRequest& request) {
+    const SpaceOverrides& space = request.space;
+    return fmt::format("{:d} +{} {} {}", space.left_handed, space.up, space.unit ? fmt::format("{}", *space.unit) : "-", request.path);
+}
+
+ImportRequest request_from(std::string_view bytes) {
+    ImportRequest request;
+    request.space.left_handed = take_word(bytes) == "1";
+    request.space.up = take_word(bytes).substr(1);
+    request.space.unit = to_number(take_word(bytes));
+    request.path = bytes.substr(1);
+    return request;
 }
 
 }  // namespace sinew

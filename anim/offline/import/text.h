@@ -6,14 +6,12 @@
 #include <string>
 #include <string_view>
 
+#include "sinew/files.h"
+
 namespace sinew {
 
 /// Changes ASCII letters only, so UTF-8 stays whole.
 [[nodiscard]] std::string lower_case(std::string_view text);
-
-/// Bytes from a file, or a file's name, as composed (NFC) UTF-8. They are UTF-8 unless a byte order mark says
-/// otherwise. A byte that cannot be decoded is spelled out, as in "H%XFCfte", so that unlike names stay unlike.
-[[nodiscard]] std::string to_text(std::string_view bytes);
 
 /// Whether `to_text` had to spell out a byte of it.
 [[nodiscard]] bool has_undecoded_bytes(std::string_view text);

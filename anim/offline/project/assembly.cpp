@@ -4,52 +4,23 @@
 
 #include <fmt/core.h>
 
+#include "project/built_clips.h"
 #include "project/default_graph.h"
+#include "project/file/migration.h"
 #include "project/resolve.h"
 #include "project/source_paths.h"
-#include "project/file/migration.h"
 #include "sources/sources.h"
 
 namespace sinew {
 namespace {
 
-/// Brings the clips up to date with the document, and gives the parts with no graph.
-Description make_parts(Assembly& assembly, const OpenOptions& options) {
-    if (!assembly.clips_are_current) {
-        assembly.analysis = with_borrowed_clips(assembly.analysis, assembly.document);
-        assembly.clips =
-            build_clips(stock_of(*assembly.analysis), assembly.document, assembly.clips.get(), options.cancel);
-    }
-    Description description{assembly.clips->skeleton, assembly.sources->model, assembly.analysis->body};
-    description.clips.reserve(assembly.clips->clips.size());
-    for (const auto& built : assembly.clips->clips) description.clips.push_back(built->clip);
-    check_roles(assembly.document, description.clips);
-    return description;
+/// As "FILE:LINE"; either part may be missing.
+std::string place_in(const std::filesystem::path& file, int line) {
+    return line > 0 && !file.empty() ? fmt::format("{}:{}", file.string(), line) : file.string();
 }
 
-void add_default_graph(Assembly& assembly, Description& description, const OpenOptions& options) {
-    CharacterFile completed = with_stand_ins({assembly.document, description.clips, description.body, *assembly.clips});
-    if (completed.clips != assembly.document.clips) {
-        assembly.document = std::move(completed);
-        assembly.clips_are_current = false;
-        description = make_parts(assembly, options);
-    }
-    install_base_layer(default_graph({assembly.document, description.clips, description.body, *assembly.clips}),
-                       assembly.document.graph);
-}
-
-std::vector<Problem> gather_problems(Assembly& assembly) {
-    std::vector<Problem> problems = std::move(assembly.problems);
-    for (const RoleSpec& role : unplayed_roles(assembly.document)) {
-        problems.push_back({Severity::warning, place_in(assembly.path, role.origin.line),
-                            fmt::format("the role {} names \"{}\", but the graph never plays it; put it in the graph, "
-                                        "or remove \"graph\" to have one made from the roles",
-                                        role.name, role.clip),
-                            role.clip});
-    }
-    problems.insert(problems.end(), assembly.sources->problems.begin(), assembly.sources->problems.end());
-    problems.insert(problems.end(), assembly.analysis->problems.begin(), assembly.analysis->problems.end());
-    return problems;
+[[noreturn]] void throw_located(const std::filesystem::path& file, const SpecError& error) {
+    throw Error(file.empty() ? error.what() : place_in(file, error.line) + ": " + error.what());
 }
 
 std::vector<std::string> names_in(const Sources& sources) {
@@ -62,40 +33,71 @@ std::vector<std::string> names_in(const Sources& sources) {
     return names;
 }
 
-Project run_stages(Assembly& assembly, const OpenOptions& options) {
-    CharacterFile& document = assembly.document;
-    if (!assembly.sources) assembly.sources = import_sources(document, assembly.path, options);
-    if (!assembly.clips_are_current) respell_names(names_in(*assembly.sources), document);
-    resolve_roles(*assembly.sources, document);
-    if (!assembly.analysis) assembly.analysis = study_document(assembly.sources, document);
-    if (!assembly.clips_are_current) adopt_roles(*assembly.analysis, document);
+/// Gives a description its roles, graph and `post`. `resolved` gains the default graph if it has no base layer.
+Character finish(Description description, CharacterFile& resolved) {
+    description.roles = checked_roles(resolved, description.clips);
+    if (lacks_base_layer(resolved.graph)) install_base_layer(default_graph(description), resolved.graph);
+    description.graph = resolved.graph;
+    description.post = resolved.post;
+    return make_character(std::move(description));
+}
 
-    Description description = make_parts(assembly, options);
-    if (assembly.wants_default_graph || lacks_base_layer(document.graph)) add_default_graph(assembly, description, options);
-    description.graph = document.graph;
-    description.post = document.post;
-    Character character = make_character(std::move(description));
-    std::vector<Problem> problems = gather_problems(assembly);
-    return {std::move(document),  assembly.path,       assembly.sources, assembly.analysis,
-            std::move(character), std::move(problems), assembly.clips};
+Project run_stages(CharacterFile authored, const std::filesystem::path& path, const Project* earlier, const OpenOptions& options) {
+    if (earlier && (authored.sources != earlier->authored.sources || authored.space != earlier->authored.space)) earlier = nullptr;
+    const auto sources = earlier ? earlier->sources : import_sources(authored, path, options);
+
+    CharacterFile resolved = authored;
+    respell_names(names_in(*sources), resolved);
+    resolve_role_names(*sources, resolved);
+    if (earlier && (resolved.body != earlier->resolved.body || resolved.retarget != earlier->resolved.retarget)) earlier = nullptr;
+    const auto measured = earlier ? earlier->measured : std::make_shared<const Analysis>(analyse_sources(sources, resolved.body, resolved.retarget));
+
+    std::vector<Role> stated = stated_roles(*sources, resolved);
+    if (earlier && stated != earlier->analysis->overrides.roles) earlier = nullptr;
+    auto analysis = earlier ? earlier->analysis : std::make_shared<const Analysis>(with_roles(*measured, std::move(stated), default_sources));
+    add_detected_roles(*analysis, resolved);
+    if (lacks_base_layer(resolved.graph)) add_stand_ins(*analysis, resolved);
+    analysis = with_borrowed_clips(analysis, resolved);
+
+    const auto clips = build_clips(*analysis, resolved, earlier ? earlier->built_clips.get() : nullptr, options.cancel);
+    Description description{clips->skeleton, sources->model, analysis->body};
+    for (const auto& built : clips->clips) description.clips.push_back(built->clip);
+    Character character = finish(std::move(description), resolved);
+    return {std::move(authored), std::move(resolved), path, std::move(character), {}, sources, measured, analysis, clips};
 }
 
 }  // namespace
 
-Project assemble(Assembly assembly, const OpenOptions& options) {
+Project assemble(CharacterFile authored, const std::filesystem::path& path, std::vector<Problem> problems, const Project* earlier, const OpenOptions& options) {
     try {
-        return run_stages(assembly, options);
+        Project project = run_stages(std::move(authored), path, earlier, options);
+        for (const RoleSpec& role : unplayed_roles(project.resolved)) {
+            problems.push_back({Severity::warning, place_in(path, role.origin.line),
+                                fmt::format("the role {} names \"{}\", but the graph never plays it; put it in the graph, "
+                                            "or remove \"graph\" to have one made from the roles",
+                                            role.name, role.clip),
+                                role.clip});
+        }
+        problems.insert(problems.end(), project.sources->problems.begin(), project.sources->problems.end());
+        problems.insert(problems.end(), project.analysis->problems.begin(), project.analysis->problems.end());
+        project.problems = std::move(problems);
+        return project;
     } catch (const SpecError& error) {
-        throw_located(assembly.path, error);
+        throw_located(path, error);
     }
 }
 
-std::string place_in(const std::filesystem::path& file, int line) {
-    return line > 0 && !file.empty() ? fmt::format("{}:{}", file.string(), line) : file.string();
-}
-
-void throw_located(const std::filesystem::path& file, const SpecError& error) {
-    throw Error(file.empty() ? error.what() : place_in(file, error.line) + ": " + error.what());
+Project change_pack(const Project& pack, const CharacterFile& authored) {
+    if (authored != CharacterFile{.roles = authored.roles, .graph = authored.graph, .post = authored.post}) {
+        throw Error(pack.path.string() + ": a pack's space, body and clips are fixed; change them in its character file, and bake again");
+    }
+    try {
+        CharacterFile resolved = authored;
+        Character character = finish(pack.character.description(), resolved);
+        return {authored, std::move(resolved), pack.path, std::move(character)};
+    } catch (const SpecError& error) {
+        throw_located(pack.path, error);
+    }
 }
 
 }  // namespace sinew

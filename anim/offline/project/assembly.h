@@ -1,28 +1,18 @@
 #pragma once
 
+#include <filesystem>
+#include <vector>
+
 #include "sinew/project.h"
-#include "sinew/description.h"
 
 namespace sinew {
 
-/// A project on its way to being built. What is null is made by `assemble`; the rest is reused.
-struct Assembly {
-    CharacterFile document;
-    std::filesystem::path path;
-    std::shared_ptr<const Sources> sources;
-    std::shared_ptr<const Analysis> analysis;
-    std::shared_ptr<const BuiltClips> clips;
-    bool clips_are_current = false;    ///< Else they are only a store to draw on.
-    bool wants_default_graph = false;  ///< In place of the document's base layer.
-    std::vector<Problem> problems;     ///< Those found in reading the file.
-};
+/// Builds a character, one way: sources, their analysis, that with the user's roles, the clips, then the graph. Each
+/// stage is taken from `earlier`, which may be null, if its inputs are the same. `problems` are those of reading the
+/// file at `path`. Throws Error, with that file's name and line if the mistake is there.
+[[nodiscard]] Project assemble(CharacterFile authored, const std::filesystem::path& path, std::vector<Problem> problems, const Project* earlier, const OpenOptions& options = {});
 
-/// Throws Error, with the character file's name and line if the mistake is there.
-[[nodiscard]] Project assemble(Assembly assembly, const OpenOptions& options = {});
-
-/// The place of a mistake, as "FILE:LINE"; either part may be missing.
-[[nodiscard]] std::string place_in(const std::filesystem::path& file, int line);
-
-[[noreturn]] void throw_located(const std::filesystem::path& file, const SpecError& error);
+/// A pack's character with other roles, graph or `post`. Throws Error for any other change.
+[[nodiscard]] Project change_pack(const Project& pack, const CharacterFile& authored);
 
 }  // namespace sinew

@@ -4,12 +4,13 @@
 #include <mutex>
 #include <utility>
 
-#include "sinew/project.h"
 #include "compress/compress.h"
 #include "anim/platform/parallel.h"
 #include "pack/pack_file.h"
-#include "anim/platform/files.h"
+#include "sinew/files.h"
 #include "sinew/build.h"
+#include "project/queries.h"
+#include "core/attempt.h"
 
 namespace sinew {
 namespace {
@@ -80,7 +81,7 @@ std::vector<std::size_t> packed_clip_sizes(const Project& project, const BakePro
             sizes.push_back(std::lround(static_cast<double>(clip.size()) * scales[sizes.size()]));
         return sizes;
     }
-    const PackFile pack(project.path);
+    const PackFile pack(pack_in_file(project.path));
     sizes.resize(pack.character().description().clips.size());
     for (std::size_t clip = 0; clip < sizes.size(); ++clip) sizes[clip] = pack.stored_size(clip);
     return sizes;
@@ -94,22 +95,18 @@ std::size_t bake_project(const Project& project, const std::filesystem::path& pa
     require_whole(project);
 
     const Description description = without_folders(project.character.description());
-    try {
-        validate(description);
-    } catch (const Error& error) {
-        throw Error(path.string() + ": this character cannot be packed: " + error.what());
-    }
-    std::vector<PackedRole> roles;
-    roles.reserve(project.resolved.roles.size());
-    for (const RoleSpec& role : project.resolved.roles) roles.push_back({role.name, role.clip});
     const auto whole = [&project](int clip) { return raw_clip(project, clip); };
-    const Bytes bytes = encode_pack(description, std::move(roles), compress_clips(project, whole, precision, progress));
+    const Bytes bytes = encode_pack(description, compress_clips(project, whole, precision, progress));
     write_file_atomically(path, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});
     return bytes.size();
 }
 
 void bake_pack(std::span<const std::filesystem::path> inputs, const std::filesystem::path& output, float precision) {
     bake_project(open_project(inputs), output, precision);
+}
+
+Result<std::size_t> try_bake_pack(std::span<const std::filesystem::path> inputs, const std::filesystem::path& output, float precision) noexcept {
+    return attempt([&] { return bake_project(open_project(inputs), output, precision); });
 }
 
 }  // namespace sinew

@@ -4,16 +4,14 @@
 
 #include "sources/sources.h"
 #include "anim/platform/parallel.h"
-#include "pose/clip_samples.h"
 
 namespace sinew {
 
-std::shared_ptr<const BuiltClips> build_clips(const ClipStock& stock, const CharacterFile& document,
+std::shared_ptr<const BuiltClips> build_clips(const Analysis& analysis, const CharacterFile& document,
                                               const BuiltClips* earlier, const std::atomic<bool>* cancel) {
-    std::vector<ClipRecipe> recipes = clip_recipes(stock, document);
+    std::vector<ClipRecipe> recipes = clip_recipes(analysis, document);
     auto built = std::make_shared<BuiltClips>();
-    built->skeleton = with_curves(stock.skeleton, document);
-    built->packed = earlier != nullptr ? earlier->packed : nullptr;
+    built->skeleton = with_curves(analysis.skeleton, document);
     built->clips.resize(recipes.size());
 
     std::unordered_map<std::string_view, std::shared_ptr<const BuiltClip>> reusable;
@@ -29,8 +27,8 @@ std::shared_ptr<const BuiltClips> build_clips(const ClipStock& stock, const Char
     for_each_in_parallel(missing.size(), [&](std::size_t job) {
         if (cancel != nullptr && *cancel) throw LoadCancelled();
         const ClipRecipe& recipe = recipes[missing[job]];
-        PreparedClip made = make_clip(stock, built->skeleton, recipe);
-        made.clip.samples = std::make_shared<ClipSlot>(make_uniform_samples(made.raw));
+        PreparedClip made = make_clip(analysis, built->skeleton, recipe);
+        made.clip.samples = make_clip(made.clip.name, made.raw).samples;
         built->clips[missing[job]] = std::make_shared<BuiltClip>(BuiltClip{recipe, std::move(made.clip), made.facts});
     });
     return built;

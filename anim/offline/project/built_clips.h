@@ -8,8 +8,6 @@
 
 namespace sinew {
 
-struct Description;
-
 struct BuiltClip {
     ClipRecipe recipe;
     Clip clip;
@@ -18,14 +16,13 @@ struct BuiltClip {
 
 /// A project's clips, kept so that the next build can reuse them.
 struct BuiltClips {
-    std::shared_ptr<const Description> packed;  ///< What a pack held when it was opened; null for other projects.
     Skeleton skeleton;
     std::vector<std::shared_ptr<const BuiltClip>> clips;
 };
 
 /// Makes the document's clips, sharing those of `earlier` that come out the same. `earlier` is null, or was built
-/// from this stock, before or after it borrowed. Throws SpecError, or LoadCancelled.
-[[nodiscard]] std::shared_ptr<const BuiltClips> build_clips(const ClipStock& stock, const CharacterFile& document,
+/// from this analysis, before or after it borrowed. Throws SpecError, or LoadCancelled.
+[[nodiscard]] std::shared_ptr<const BuiltClips> build_clips(const Analysis& analysis, const CharacterFile& document,
                                                             const BuiltClips* earlier, const std::atomic<bool>* cancel);
 
 }  // namespace sinew

@@ -25,11 +25,11 @@ SpecError needs_ordinary_clip(const ClipSpec& user, const std::string& differenc
 /// Follows the names in a document's clip settings.
 class RecipeFinder {
 public:
-    RecipeFinder(const ClipStock& stock, const CharacterFile& document) : clips_(stock.clips) {
-        for (int index = 0; index < std::ssize(stock.clips); ++index) {
-            if (stock.clips[index].is_borrowed) continue;
-            names.push_back(stock.clips[index].name);
-            entries_[stock.clips[index].name].source = index;
+    RecipeFinder(const Analysis& analysis, const CharacterFile& document) : clips_(analysis.clips) {
+        for (int index = 0; index < std::ssize(analysis.clips); ++index) {
+            if (analysis.clips[index].is_borrowed) continue;
+            names.push_back(analysis.clips[index].name);
+            entries_[analysis.clips[index].name].source = index;
         }
         for (const ClipSpec& spec : document.clips) add(spec);
     }
@@ -120,14 +120,14 @@ MotionSpec merged_motion(std::span<const ClipSpec> steps) {
     return motion;
 }
 
-void turn(const ClipStock& stock, const Skeleton& skeleton, const ClipSpec& step, PreparedClip& made) {
+void turn(const Analysis& analysis, const Skeleton& skeleton, const ClipSpec& step, PreparedClip& made) {
     if (step.mirror) {
-        const Symmetry symmetry = find_symmetry(skeleton, stock.body, stock.model.skin);
-        mirror_clip(skeleton, stock.body, symmetry, made.clip, made.raw);
+        const Symmetry symmetry = find_symmetry(skeleton, analysis.body, analysis.sources->model->skin);
+        mirror_clip(skeleton, analysis.body, symmetry, made.clip, made.raw);
         made.facts.direction = -made.facts.direction;
     }
     if (step.reverse) {
-        reverse_clip(stock.body, made.clip, made.raw);
+        reverse_clip(analysis.body, made.clip, made.raw);
         made.facts.direction = std::atan2(-std::sin(made.facts.direction), -std::cos(made.facts.direction));
     }
 }
@@ -143,13 +143,8 @@ void make_difference(const BodyMap& body, const ClipSpec& step, const PreparedCl
 
 }  // namespace
 
-ClipStock stock_of(const Analysis& analysis) {
-    return {analysis.skeleton, analysis.body, *analysis.sources->model, analysis.clips,
-            [&analysis](int clip, const MotionSpec& motion) { return prepare_clip(analysis, clip, motion); }};
-}
-
-std::vector<ClipRecipe> clip_recipes(const ClipStock& stock, const CharacterFile& document) {
-    RecipeFinder finder(stock, document);
+std::vector<ClipRecipe> clip_recipes(const Analysis& analysis, const CharacterFile& document) {
+    RecipeFinder finder(analysis, document);
     std::vector<ClipRecipe> recipes;
     recipes.reserve(finder.names.size());
     for (const std::string& name : finder.names) recipes.push_back(finder.recipe(name, {}));
@@ -170,9 +165,9 @@ Skeleton with_curves(Skeleton skeleton, const CharacterFile& document) {
     return skeleton;
 }
 
-PreparedClip make_clip(const ClipStock& stock, const Skeleton& skeleton, const ClipRecipe& recipe) {
+PreparedClip make_clip(const Analysis& analysis, const Skeleton& skeleton, const ClipRecipe& recipe) {
     const MotionSpec motion = merged_motion(recipe.steps);
-    PreparedClip made = stock.prepare(recipe.source, motion);
+    PreparedClip made = prepare_clip(analysis, recipe.source, motion);
     if (made.raw.channel_count != skeleton.channel_count()) made.raw.extend_channels(skeleton);
 
     bool is_turned = false;
@@ -184,14 +179,14 @@ PreparedClip make_clip(const ClipStock& stock, const Skeleton& skeleton, const C
         if (made.clip.is_additive() && (step->mirror || step->additive))
             throw needs_ordinary_clip(*step, made.clip.name);
         made.clip.name = step->name;
-        turn(stock, skeleton, *step, made);
+        turn(analysis, skeleton, *step, made);
         is_turned = is_turned || step->mirror || step->reverse;
         if (is_turned) set_foot_downs(timed, made.clip);
         for (const LocatorSpec& locator : timed.locators) add_locator(locator, skeleton, made.raw, made.clip);
         if (step->additive && recipe.references.empty()) {
-            make_difference(stock.body, *step, made, made);
+            make_difference(analysis.body, *step, made, made);
         } else if (step->additive) {
-            make_difference(stock.body, *step, make_clip(stock, skeleton, recipe.references.front()), made);
+            make_difference(analysis.body, *step, make_clip(analysis, skeleton, recipe.references.front()), made);
         }
         for (const CurveSpec& curve : timed.curves) add_curve(curve, skeleton, made.raw);
         for (const EventSpec& event : timed.events) add_event(event, made.clip);

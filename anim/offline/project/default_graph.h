@@ -1,15 +1,18 @@
 #pragma once
 
 #include "sinew/description.h"
+#include "sinew/character_file.h"
 
 namespace sinew {
 
-/// The document with the clips that the default graph needs and the rig lacks: mirrors of one-sided strafes, and
-/// the walk reversed if nothing goes backwards.
-[[nodiscard]] CharacterFile with_stand_ins(const Cast& cast);
+struct Analysis;
+
+/// Adds the clips that the default graph needs and the rig lacks: mirrors of one-sided strafes, and the walk reversed
+/// if nothing goes backwards.
+void add_stand_ins(const Analysis& analysis, CharacterFile& resolved);
 
 /// One layer and its parameters. With no clips it has no layer.
-[[nodiscard]] GraphSpec default_graph(const Cast& cast);
+[[nodiscard]] GraphSpec default_graph(const Description& description);
 
 /// Replaces the base layer. The graph keeps its other layers, and the parameters it has.
 void install_base_layer(GraphSpec made, GraphSpec& graph);

@@ -17,16 +17,26 @@ bool is_same(const PreparedClip& a, const PreparedClip& b) {
            std::ranges::equal(a.raw.transforms, b.raw.transforms, same_transform);
 }
 
+/// The speed of a gait with no steps is guessed from its role, and once it is written as both roles, which of them
+/// it only stands in for is lost.
+void pin_guessed_speed(const Analysis& analysis, CharacterFile& document) {
+    const int index = analysis.find_clip(analysis.role("walk"));
+    if (index < 0 || analysis.role("run") != analysis.role("walk")) return;
+    const AnalysedClip& clip = analysis.clips[index];
+    if (clip.facts.is_gait || !clip.facts.in_place) return;
+    std::optional<float>& speed = document.edit_clip(clip.name).speed;
+    speed = speed.value_or(clip.facts.speed);
+}
+
 /// Set-up may treat what it is told differently from what it found, so only what changes nothing is written.
 void write_markers(const Project& project, const BuiltClip& built, CharacterFile& document) {
     const Skeleton& skeleton = project.built_clips->skeleton;
-    const ClipStock stock = stock_of(*project.analysis);
     ClipRecipe recipe = built.recipe;
     ClipSpec& spec = recipe.steps.back();
     spec.loop = built.clip.loops;
     spec.foot_downs = built.clip.foot_downs;
     if (built.facts.is_cut) spec.range = built.facts.range;
-    if (is_same(make_clip(stock, skeleton, recipe), make_clip(stock, skeleton, built.recipe))) {
+    if (is_same(make_clip(*project.analysis, skeleton, recipe), make_clip(*project.analysis, skeleton, built.recipe))) {
         document.edit_clip(spec.name) = spec;
     }
 }
@@ -42,6 +52,7 @@ CharacterFile detected_file(const Project& project) {
         const bool has_role = std::ranges::count(document.roles, built->clip.name, &RoleSpec::clip) > 0;
         if (has_role && !built->clip.foot_downs.empty()) write_markers(project, *built, document);
     }
+    if (project.authored.role("walk").empty() || project.authored.role("run").empty()) pin_guessed_speed(*project.analysis, document);
     return document;
 }
 

@@ -5,7 +5,7 @@
 #include "sources/input_files.h"
 #include "sources/sources.h"
 #include "sinew/names.h"
-#include "import/paths.h"
+#include "sinew/files.h"
 #include "import/text.h"
 #include "anim/platform/folders.h"
 
@@ -100,7 +100,7 @@ void pin_sources(const Project& project, CharacterFile& document) {
 }
 
 CharacterFile with_sources_added(const Project& project, std::span<const fs::path> paths) {
-    CharacterFile document = project.resolved;
+    CharacterFile document = project.authored;
     if (document.sources.empty()) document.sources.push_back({written_path(project.sources->model_file, project.path)});
     std::vector<Problem> ignored;
     for (const InputFile& file : list_inputs(paths, ignored))

@@ -100,12 +100,13 @@ std::vector<SourceRig> read_files(std::span<const fs::path> paths, const LoadOpt
     const std::vector<InputFile> inputs = list_inputs(paths, sources.problems);
     std::vector<SourceRig> rigs(inputs.size());
     std::vector<std::optional<Problem>> failures(inputs.size());
+    SourceReader reader;
     Progress progress(options, 0.0f, reading_share, inputs.size());
     for_each_in_parallel(inputs.size(), [&](std::size_t index) {
         const fs::path& path = inputs[index].path;
         progress.tell(path, false);
         try {
-            SourceRig rig = read_source(path, options.space, options.cancel);
+            SourceRig rig = reader.read(path, options.space, options.cancel);
             check_joint_count(rig);
             rigs[index] = std::move(rig);
         } catch (const MachineError&) {

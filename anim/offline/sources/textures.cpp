@@ -8,7 +8,7 @@
 #include "sources/texture_finder.h"
 #include "sinew/limits.h"
 #include "import/text.h"
-#include "anim/platform/files.h"
+#include "sinew/files.h"
 
 namespace sinew {
 namespace {

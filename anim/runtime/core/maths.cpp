@@ -140,4 +140,23 @@ float wrap_angle(float radians) noexcept {
     return std::remainder(radians, 2.0f * pi);
 }
 
+float heading_of(const glm::vec3& direction) noexcept {
+    return std::atan2(direction.x, direction.z);
+}
+
+glm::quat turn_by(float heading) noexcept {
+    return glm::angleAxis(heading, up_axis);
+}
+
+glm::vec3 transform_normal(const Affine& matrix, const glm::vec3& normal) noexcept {
+    const glm::vec3 a(matrix.rows[0]);
+    const glm::vec3 b(matrix.rows[1]);
+    const glm::vec3 c(matrix.rows[2]);
+    const glm::vec3 turned(glm::dot(glm::cross(b, c), normal), glm::dot(glm::cross(c, a), normal),
+                           glm::dot(glm::cross(a, b), normal));
+    const float length = glm::length(turned);
+    if (!(length > 0.0f)) return up_axis;
+    return turned / (determinant(matrix) < 0.0f ? -length : length);
+}
+
 }  // namespace sinew

@@ -1,4 +1,6 @@
 #include "sinew/names.h"
+#include "sinew/skeleton.h"
+#include "sinew/spec.h"
 
 #include <algorithm>
 #include <cctype>
@@ -40,6 +42,12 @@ std::string unknown_name(std::string_view kind, std::string_view name, std::span
         return edit_distance(name, a) < edit_distance(name, b);
     });
     return message + "did you mean \"" + *nearest + "\"?";
+}
+
+int joint_named(const Skeleton& skeleton, const std::string& name, const Origin& origin) {
+    const int joint = skeleton.find_joint(name);
+    if (joint == no_joint) throw SpecError(origin, unknown_name("joint", name, skeleton.names));
+    return joint;
 }
 
 }  // namespace sinew

@@ -1,6 +1,7 @@
 #include "sinew/clip.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "sinew/maths.h"
 
@@ -62,6 +63,31 @@ void RawClip::extend_channels(const Skeleton& skeleton) {
     channel_values = std::move(values);
     channel_count = skeleton.channel_count();
     if (!stepped_channels.empty()) stepped_channels.resize(channel_count);
+}
+
+void subtract_pose(const BodyMap& body, const RawClip& reference, float time, Clip& clip, RawClip& raw) {
+    std::vector<Transform> pose(reference.joint_count);
+    std::vector<float> channels(reference.channel_count);
+    reference.sample(time, pose, channels);
+
+    for (int frame = 0; frame < raw.frame_count; ++frame) {
+        for (int joint = 0; joint < raw.joint_count; ++joint) {
+            Transform& local = raw.pose(frame)[joint];
+            local.translation -= pose[joint].translation;
+            local.rotation = glm::normalize(glm::conjugate(pose[joint].rotation) * local.rotation);
+            for (int axis = 0; axis < 3; ++axis) {
+                const float ratio = local.scale[axis] / pose[joint].scale[axis];
+                local.scale[axis] = std::isfinite(ratio) ? ratio : 1.0f;
+            }
+        }
+        const std::span<float> values = raw.channels(frame);
+        for (std::size_t channel = 0; channel < values.size(); ++channel) values[channel] -= channels[channel];
+        for (const Leg& leg : body.legs) {
+            if (leg.contact_channel >= 0) values[leg.contact_channel] = 0.0f;
+        }
+    }
+    clip.foot_downs.clear();
+    clip.root_track.clear();
 }
 
 }  // namespace sinew

@@ -6,6 +6,8 @@
 
 #include <glm/detail/qualifier.hpp>
 
+#include "sinew/graph_spec.h"
+
 // The kinds of type that a spec's field may have, for code that walks `fields` lists.
 namespace sinew {
 
@@ -37,5 +39,32 @@ template <class T>
 constexpr bool has_fields = requires {
     T::fields(FieldIgnorer());
 };
+
+/// The field that says which settings a node has.
+struct NodeType {
+    NodeKind kind = NodeKind::clip;
+
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("type", &NodeType::kind, "The kind of node.");
+    }
+};
+
+/// Calls `visit` with each thing whose fields make up `spec`. Files keep a node flat, so that is its type, the settings
+/// of that type, then the node itself. A visitor that changes the type is next given the new type's settings.
+template <class Spec, class Visit>
+void for_each_part(Spec& spec, const Visit& visit) {
+    if constexpr (std::is_same_v<Spec, NodeSpec>) {
+        NodeType type{spec.kind()};
+        visit(type);
+        if (type.kind != spec.kind()) spec.settings = settings_for(type.kind);
+        std::visit(visit, spec.settings);
+    } else if constexpr (std::is_same_v<Spec, const NodeSpec>) {
+        const NodeType type{spec.kind()};
+        visit(type);
+        std::visit(visit, spec.settings);
+    }
+    visit(spec);
+}
 
 }  // namespace sinew

@@ -1,10 +1,11 @@
+#include "core/validate.h"
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "core/foot_downs.h"
 #include "sinew/limits.h"
-#include "pack/pack_format.h"
 
 namespace sinew {
 namespace {
@@ -13,7 +14,7 @@ void require(bool holds, const char* fault) {
     if (!holds) throw Error(fault);
 }
 
-void require_within(std::size_t count, std::size_t limit, const char* things) {
+void require_at_most(std::size_t count, std::size_t limit, const char* things) {
     if (count > limit) throw Error("it is past the limit of " + std::to_string(limit) + " " + things);
 }
 
@@ -37,8 +38,8 @@ bool is_rotation(const Transform& transform) {
 void validate_skeleton(const Skeleton& skeleton) {
     const std::size_t joints = skeleton.parents.size();
     require(joints > 0, "the skeleton has no joints");
-    require_within(joints, limits::joints, "joints");
-    require_within(skeleton.channel_names.size(), 4 * limits::morph_targets, "channels");
+    require_at_most(joints, limits::joints, "joints");
+    require_at_most(skeleton.channel_names.size(), 4 * limits::morph_targets, "channels");
     require(skeleton.names.size() == joints && skeleton.rest.size() == joints && skeleton.hidden.size() == joints &&
                 skeleton.rest_channels.size() == skeleton.channel_names.size(),
             "the skeleton's lists differ in length");
@@ -64,7 +65,7 @@ void validate_mesh(const Mesh& mesh, const Model& model, const Skeleton& skeleto
     const std::vector<float>& shares = mesh.dual_quaternion_shares;
     require(shares.empty() || shares.size() == mesh.vertices.size(), "a mesh's dual quaternion shares do not fit it");
     for (const float share : shares) require(share >= 0.0f && share <= 1.0f, "a dual quaternion share is out of range");
-    require_within(mesh.morphs.size(), limits::morph_targets, "morph targets");
+    require_at_most(mesh.morphs.size(), limits::morph_targets, "morph targets");
     for (const MorphTarget& morph : mesh.morphs) {
         require(is_index(morph.channel, skeleton.channel_names.size()), "a morph target's channel is not there");
         for (const MorphOffset& offset : morph.offsets) {
@@ -77,10 +78,10 @@ void validate_mesh(const Mesh& mesh, const Model& model, const Skeleton& skeleto
 void validate_model(const Model& model, const Skeleton& skeleton) {
     std::size_t vertices = 0;
     for (const Mesh& mesh : model.meshes) {
-        require_within(vertices += mesh.vertices.size(), limits::vertices, "vertices");
+        require_at_most(vertices += mesh.vertices.size(), limits::vertices, "vertices");
         validate_mesh(mesh, model, skeleton);
     }
-    require_within(model.skin.size(), std::size_t{1} << 16, "skin slots");
+    require_at_most(model.skin.size(), std::size_t{1} << 16, "skin slots");
     for (const SkinSlot& slot : model.skin) {
         require(is_index(slot.joint, skeleton.parents.size()), "a skin slot's joint is not there");
         require(std::ranges::all_of(slot.joint_from_bind.rows, is_finite<glm::vec4>), "a bind matrix is not finite");
@@ -90,7 +91,7 @@ void validate_model(const Model& model, const Skeleton& skeleton) {
     }
     for (const Texture& texture : model.textures) {
         require(texture.width >= 0 && texture.height >= 0, "a texture's size is negative");
-        require_within(std::max(texture.width, texture.height), limits::texture_side, "pixels on a texture's side");
+        require_at_most(std::max(texture.width, texture.height), limits::texture_side, "pixels on a texture's side");
         require(texture.width == 0 || texture.bytes.size() == std::size_t{4} * texture.width * texture.height,
                 "a texture's pixels do not match its size");
     }
@@ -105,7 +106,7 @@ void validate_body(const BodyMap& body, const Skeleton& skeleton) {
     require_joints(std::array{body.hips, body.head}, no_joint);
     require_joints(body.spine, 0);
     require_joints(body.neck, 0);
-    require_within(body.arms.size() + body.legs.size(), limits::joints, "limbs");
+    require_at_most(body.arms.size() + body.legs.size(), limits::joints, "limbs");
     for (const Arm& arm : body.arms) {
         require_joints(std::array{arm.clavicle, arm.shoulder, arm.elbow, arm.wrist}, no_joint);
         for (const std::vector<int>& finger : arm.fingers) require_joints(finger, 0);
@@ -142,8 +143,10 @@ void validate_clip(const Clip& clip) {
 
 void validate(const Description& description) {
     validate_skeleton(description.skeleton);
+    require(description.model != nullptr, "the model is null");
     validate_model(*description.model, description.skeleton);
     validate_body(description.body, description.skeleton);
+    require_at_most(description.clips.size(), limits::clips, "clips");
     for (const Clip& clip : description.clips) validate_clip(clip);
 }
 

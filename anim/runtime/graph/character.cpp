@@ -2,11 +2,9 @@
 
 #include <algorithm>
 
-#include "sinew/limits.h"
 #include "sinew/names.h"
 #include "graph/character_data.h"
-#include "graph/compiler.h"
-#include "graph/update.h"
+#include "graph/nodes/machine.h"
 
 namespace sinew {
 namespace {
@@ -23,63 +21,68 @@ std::string_view name_at(std::span<const std::string> names, Id id) {
     return index < names.size() ? std::string_view(names[index]) : std::string_view();
 }
 
-void set_first_state(CharacterData& data) {
-    data.first_state.resize((data.layout.size() + sizeof(Row) - 1) / sizeof(Row));
-    const State state(reinterpret_cast<std::byte*>(data.first_state.data()));
-    const Graph& graph = data.graph;
-    for (std::size_t index = 0; index < graph.parameters.size(); ++index) {
-        state[graph.parameters[index].value] = data.description.graph.parameters[index].initial;
-    }
-    // Every node starts valid, in play or not, since an edit may put it in the middle of a fade.
-    for (const auto& entry : graph.nodes) entry.second->enter(state, 0.0f);
-    graph.root->enter(state, 0.0f);
-    write_plan(graph, state);
-    data.post->start(state.at(data.post_state));
-
-    const Skeleton& skeleton = data.description.skeleton;
-    std::copy(data.rest_pose.begin() + data.shape.first_channel_row(), data.rest_pose.end(), state.at(data.channels));
-    const std::vector<Affine> rest = to_model_space(skeleton, skeleton.rest);
-    kernels().palette(rest.data(), data.description.model->skin, state.at(data.palette));
-}
-
 }  // namespace
 
-CharacterData::CharacterData(Description source)
-    : description(std::move(source)),
-      shape{description.skeleton.joint_count(), description.skeleton.channel_count()},
-      rest_pose(make_pose(description.skeleton.rest, description.skeleton.rest_channels)),
-      neutral_pose(make_pose(std::vector<Transform>(shape.joints), std::vector<float>(shape.channels))),
-      skinned_joints(description.skeleton.parents, description.model->skin) {
-    for (const Clip& clip : description.clips) {
-        if (!clip.samples) throw Error("clip \"" + clip.name + "\" has no samples");
-        for (const Locator& locator : clip.locators) {
-            if (index_of(locator_names, locator.name) < 0) locator_names.push_back(locator.name);
-        }
-    }
-    (void)layout.add<Header>();
-    Compiler::compile(description, graph, layout);
-    post.emplace(description.post, description.skeleton, description.body, graph.parameter_names);
-    post_state = layout.add<std::byte>(post->state_size(), 16);
-    channels = layout.add<Row>(shape.rows() - shape.first_channel_row());
-    palette_rows =
-        (description.model->skin.size() * sizeof(Affine) + cache_line - 1) / cache_line * (cache_line / sizeof(Row));
-    palette = {layout.add<Row>(palette_rows, cache_line).offset};
-    if (layout.size() > 256 * limits::mebibyte) {
-        throw SpecError(description.graph.origin, "the limit is 256 MiB of state for an instance");
-    }
-    set_first_state(*this);
+const Description& Character::description() const noexcept {
+    return data_->description;
 }
 
-Character make_character(Description description) {
-    return Character(std::make_shared<const CharacterData>(std::move(description)));
+std::span<const std::string> Character::joint_names() const noexcept {
+    return data_->description.skeleton.names;
 }
 
-const Description& parts_of(const Character& character) noexcept {
-    return character.data().description;
+std::span<const std::string> Character::channel_names() const noexcept {
+    return data_->description.skeleton.channel_names;
 }
 
-const PostStage& post_stage_of(const Character& character) noexcept {
-    return *character.data().post;
+std::span<const std::string> Character::clip_names() const noexcept {
+    return data_->graph.clip_names;
+}
+
+std::span<const std::string> Character::event_names() const noexcept {
+    return data_->graph.event_names;
+}
+
+std::span<const std::string> Character::parameter_names() const noexcept {
+    return data_->graph.parameter_names;
+}
+
+std::span<const std::string> Character::layer_names() const noexcept {
+    return data_->graph.layer_names;
+}
+
+std::span<const std::string> Character::mask_names() const noexcept {
+    return data_->graph.mask_names;
+}
+
+std::span<const std::string> Character::state_names(LayerId layer) const noexcept {
+    const MachineNode* machine = data_->graph.machine_of(layer);
+    return machine ? machine->state_names() : std::span<const std::string>();
+}
+
+std::string_view Character::name(ClipId clip) const noexcept {
+    return name_at(clip_names(), clip);
+}
+
+float Character::duration(ClipId clip) const noexcept {
+    const auto index = static_cast<std::size_t>(clip);
+    return index < clip_names().size() ? data_->description.clips[index].duration : 0.0f;
+}
+
+std::optional<StateId> Character::find_state(LayerId layer, std::string_view name) const noexcept {
+    return find_id<StateId>(state_names(layer), name);
+}
+
+std::optional<ClipId> Character::find_clip(std::string_view name) const noexcept {
+    return find_id<ClipId>(clip_names(), name);
+}
+
+std::optional<LayerId> Character::find_layer(std::string_view name) const noexcept {
+    return find_id<LayerId>(layer_names(), name);
+}
+
+std::optional<MaskId> Character::find_mask(std::string_view name) const noexcept {
+    return find_id<MaskId>(mask_names(), name);
 }
 
 const Model& Character::model() const noexcept {

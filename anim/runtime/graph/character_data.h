@@ -8,6 +8,7 @@
 #include "graph/instance_access.h"
 #include "pose/batch.h"
 #include "modifiers/modifier_list.h"
+#include "modifiers/attach_points.h"
 
 namespace sinew {
 
@@ -26,12 +27,15 @@ struct CharacterData {
 
     StateLayout layout;
     Graph graph;
-    std::optional<PostStage> post;
-    Slot<std::byte> post_state;
+    Slot<float> held_channels;  ///< What the host has set each channel to, or NaN.
+    std::optional<ModifierList> modifiers;
+    Slot<std::byte> modifier_state;
+    std::vector<AttachPoint> attach_points;
     Slot<Row> channels;
     Slot<Affine> palette;
     std::size_t palette_rows = 0;  ///< What it takes up, in whole cache lines.
     std::vector<Row> first_state;  ///< A new instance's block.
+    std::uint32_t fingerprint = 0;  ///< Equal for characters whose instances' blocks mean the same.
 };
 
 struct WorkspaceData {
@@ -40,10 +44,14 @@ struct WorkspaceData {
     std::vector<Row> matrices;
     std::vector<Affine> model_pose;  ///< After one identity, which roots hang from.
     std::vector<Row> palette;        ///< On its way to be streamed.
+    std::vector<Transform> local_pose;
+    /// Names the last evaluation here, and its instance holds the same number. No two evaluations share one.
+    std::uint64_t stamp = 0;
     BatchScratch batch;
     std::vector<BlendSource> stack;
     std::vector<Row*> free_below;  ///< For each stack entry, the first pose that was free when it was pushed.
 
+    void fit(const CharacterData& character);
     [[nodiscard]] bool fits(const CharacterData& character) const noexcept {
         return pose_rows >= rows_needed(character) && stack.size() >= std::size_t(character.graph.max_steps) &&
                model_pose.size() > std::size_t(character.shape.joints) && palette.size() >= character.palette_rows &&
@@ -60,5 +68,12 @@ struct WorkspaceData {
 [[nodiscard]] inline State state_of(const Instance& instance) noexcept {
     return State(const_cast<std::byte*>(InstanceAccess::block(instance)));
 }
+
+[[nodiscard]] inline std::byte* modifier_state_of(const Instance& instance) noexcept {
+    return state_of(instance).at(instance.character().data().modifier_state);
+}
+
+/// Runs the plans that the update has noted for frozen and inertial transitions.
+void replay_journal(const CharacterData& data, State state, WorkspaceData& workspace) noexcept;
 
 }  // namespace sinew

@@ -60,7 +60,20 @@ void run_group(const Graph& graph, State state, int group, const Interval& inter
     fire_group_events(graph, state, group, from, to, interval);
 }
 
+void run_voice(const Graph& graph, State state, PlanStep& step, const Interval& interval, Placement& motion) {
+    const ClipPlayer& player = graph.players[step.index];
+    Voice& voice = state.at(graph.voices)[step.voice - 1];
+    const double from = voice.clock;
+    const double unclamped = from + interval.seconds * voice.rate;
+    const double to = voice.clock = player.clamped(unclamped);
+    step.time = player.time_in_clip(to);
+    if (from == to) return;
+    add_motion(motion, player, from, to, step.share.motion);
+    if (!voice.is_stopped) fire_player_events(graph, state, step, from, to, {interval.offset, interval.seconds * (to - from) / (unclamped - from)});
+}
+
 void run_player(const Graph& graph, State state, PlanStep& step, const Interval& interval, Placement& motion) {
+    if (step.voice != 0) return run_voice(graph, state, step, interval, motion);
     const ClipPlayer& player = graph.players[step.index];
     if (player.drive == ClipPlayer::Drive::driven) {
         step.time = player.driven_time(state);
@@ -78,7 +91,7 @@ void run_player(const Graph& graph, State state, PlanStep& step, const Interval&
     if ((player.events.empty() && player.footsteps.empty()) || state[player.state].is_interrupted) return;
     // A clock that stops at its end got there before the step was over.
     const Interval played{interval.offset, interval.seconds * (to - from) / (unclamped - from)};
-    fire_player_events(graph, state, player, from, to, played, step.share);
+    fire_player_events(graph, state, step, from, to, played);
 }
 
 }  // namespace
@@ -89,7 +102,8 @@ double clock_of(const Graph& graph, const ClipPlayer& player, State state) noexc
             return player.time_at_phase(state[graph.groups[player.group].state].phase).running;
         case ClipPlayer::Drive::global: return player.clock_at_global_time(state, state[header_slot].global_time);
         case ClipPlayer::Drive::driven: return player.driven_time(state);
-        case ClipPlayer::Drive::local: break;
+        case ClipPlayer::Drive::local:
+        case ClipPlayer::Drive::voice: break;
     }
     return player.clamped(state[player.state].clock);
 }
@@ -115,7 +129,9 @@ void stamp_times(const Graph& graph, State state) noexcept {
     for (PlanStep& step : graph.steps(state)) {
         if (!plays(step)) continue;
         const ClipPlayer& player = graph.players[step.index];
-        if (player.drive == ClipPlayer::Drive::synced) {
+        if (step.voice != 0) {
+ step.time = player.time_in_clip(state.at(graph.voices)[step.voice - 1].clock);
+ } else if (player.drive == ClipPlayer::Drive::synced) {
             step.time = player.time_at_phase(state[graph.groups[player.group].state].phase).in_clip;
         } else {
             step.time = player.drive == ClipPlayer::Drive::driven ? player.driven_time(state)

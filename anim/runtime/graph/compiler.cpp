@@ -19,7 +19,7 @@ int find_or_throw(std::span<const std::string> names, const std::string& name, c
 }
 
 std::unique_ptr<Node> make_node(const NodeSpec& spec, Compiler& compiler, const Place& place) {
-    switch (spec.kind) {
+    switch (spec.kind()) {
         case NodeKind::clip: return make_clip_node(spec, compiler, place);
         case NodeKind::empty: return make_empty_node(compiler, place);
         case NodeKind::average: return make_average_node(spec, compiler, place);
@@ -40,9 +40,9 @@ void require_child_count(const NodeSpec& spec) {
         if (holds) return;
         throw SpecError(spec.origin,
                         "\"" + label_of(spec) + "\" has " + std::to_string(count) + " children, but a node of type " +
-                            enum_names(spec.kind)[static_cast<std::size_t>(spec.kind)] + " takes " + wanted);
+                            enum_names(spec.kind())[static_cast<std::size_t>(spec.kind())] + " takes " + wanted);
     };
-    switch (spec.kind) {
+    switch (spec.kind()) {
         case NodeKind::clip:
         case NodeKind::empty: return require(count == 0, "none");
         case NodeKind::overlay:
@@ -57,7 +57,7 @@ void require_child_count(const NodeSpec& spec) {
 
 std::string label_of(const NodeSpec& spec) {
     if (!spec.name.empty()) return spec.name;
-    return spec.kind == NodeKind::clip ? spec.clip : enum_names(spec.kind).at(static_cast<std::size_t>(spec.kind));
+    return spec.kind() == NodeKind::clip ? spec.clip() : enum_names(spec.kind()).at(static_cast<std::size_t>(spec.kind()));
 }
 
 void require_within(float value, float least, float most, const char* field, const Origin& origin) {
@@ -76,10 +76,11 @@ void require_unique(std::vector<std::string> names, const char* kind, const Orig
 }
 
 Compiler::Compiler(const Description& character, Graph& out_graph, StateLayout& out_layout)
-    : description(character), graph(out_graph), layout(out_layout), clip_names_(names_of(character.clips)) {}
+    : description(character), graph(out_graph), layout(out_layout) {}
 
 void Compiler::compile(const Description& description, Graph& graph, StateLayout& layout) {
     Compiler compiler(description, graph, layout);
+    graph.clip_names = names_of(description.clips);
     graph.event_names = {"foot_down_left", "foot_down_right"};
     (void)compiler.sync_group(gait_group);
     compiler.add_parameters();
@@ -89,9 +90,17 @@ void Compiler::compile(const Description& description, Graph& graph, StateLayout
     // Room for several loops of everything in one update.
     std::size_t events = 24;
     for (const ClipPlayer& player : graph.players) events += 4 * player.events.size();
-    graph.max_events = static_cast<int>(std::min<std::size_t>(events, 4096));
+    std::size_t in_one_clip = 0;
+    for (const Clip& clip : description.clips) in_one_clip = std::max(in_one_clip, clip.events.size());
+    graph.max_events = static_cast<int>(std::min<std::size_t>(events + in_one_clip * graph.layers.size(), 4096));
+    add_voice_players(compiler);
+
+    // A steady frame reads nothing from the end of its plan to the modifiers' state.
     graph.plan = layout.add<PlanStep>(graph.max_steps);
     graph.events = layout.add<Event>(graph.max_events);
+    graph.voices = layout.add<Voice>(graph.layers.size() * voices_per_layer);
+    for (Mask& mask : std::span(graph.masks).subspan(1)) mask.own_rows = layout.add<Row>(mask.rows.size());
+    if (!graph.histories.empty()) graph.journal.emplace(layout, graph);
 }
 
 void Compiler::add_parameters() {
@@ -114,9 +123,13 @@ void Compiler::add_parameters() {
 void Compiler::add_masks() {
     require_unique(names_of(description.graph.masks), "mask", description.graph.origin);
     graph.masks.push_back(make_mask("", std::vector<float>(description.skeleton.joint_count(), 1.0f), description));
-    for (const MaskSpec& spec : description.graph.masks) {
+    const auto add = [this](const MaskSpec& spec) {
         graph.masks.push_back(make_mask(spec.name, joint_weights(spec, description.skeleton), description));
-    }
+        graph.mask_names.push_back(spec.name);
+    };
+    std::ranges::for_each(description.graph.masks, add);
+    const MaskSpec upper_body = upper_body_mask(description);
+    if (!upper_body.parts.empty() && index_of(graph.mask_names, upper_body.name) < 0) add(upper_body);
 }
 
 void Compiler::add_layers() {
@@ -124,21 +137,24 @@ void Compiler::add_layers() {
     if (layers.size() > limits::layers) {
         throw SpecError(layers[limits::layers].origin, "the limit is " + std::to_string(limits::layers) + " layers");
     }
-    if (layers.empty()) {
-        graph.root = make_empty_node(*this, {});
-        return;
-    }
-    if (layers[0].mode == LayerMode::additive) {
+    if (!layers.empty() && layers[0].mode == LayerMode::additive) {
         throw SpecError(layers[0].origin, "the first layer cannot be additive: there is no pose to add to");
     }
-    graph.root = node(layers[0].root, {.id = "base", .origin = &layers[0].origin});
-    graph.base_machine = dynamic_cast<const MachineNode*>(graph.root.get());
+    const auto finish_layer = [this](const std::string& name, const Node* root, int own_mask) {
+        const int index = static_cast<int>(graph.layers.size());
+        graph.layers.push_back({dynamic_cast<const MachineNode*>(root), own_mask});
+        graph.layer_names.push_back(!name.empty() ? name : index == 0 ? "base" : std::to_string(index));
+        graph.root = make_voices_node(std::move(graph.root), index, *this);
+    };
+    graph.root = layers.empty() ? make_empty_node(*this, {}) : node(layers[0].root, {.id = "base", .origin = &layers[0].origin});
+    finish_layer(layers.empty() ? "" : layers[0].name, graph.root.get(), 0);
     for (std::size_t index = 1; index < layers.size(); ++index) {
         const LayerSpec& layer = layers[index];
         const Place place{.id = "layer " + (layer.name.empty() ? std::to_string(index) : layer.name),
                           .origin = &layer.origin,
                           .layer = static_cast<int>(index)};
         graph.root = make_layer_node(std::move(graph.root), layer, *this, place);
+        finish_layer(layer.name, graph.nodes.at(&layer.root), mask(layer.mask, layer.origin));
     }
 }
 
@@ -173,11 +189,11 @@ const Parameter& Compiler::parameter(const std::string& name, const Origin& orig
 }
 
 int Compiler::clip(const std::string& name, const Origin& origin) const {
-    return find_or_throw(clip_names_, name, "clip", origin);
+    return find_or_throw(graph.clip_names, name, "clip", origin);
 }
 
 int Compiler::mask(const std::string& name, const Origin& origin) const {
-    return name.empty() ? 0 : 1 + find_or_throw(names_of(description.graph.masks), name, "mask", origin);
+    return name.empty() ? 0 : 1 + find_or_throw(graph.mask_names, name, "mask", origin);
 }
 
 int Compiler::sync_group(const std::string& name) {

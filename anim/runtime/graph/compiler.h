@@ -51,7 +51,6 @@ private:
     void add_masks();
     void add_layers();
 
-    std::vector<std::string> clip_names_;
 };
 
 /// Throws SpecError naming `field` unless `value` is a number from `least` to `most`.

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <chrono>
+#include <cmath>
 
 #include "graph/character_data.h"
 #include "sinew/inspect.h"
@@ -41,17 +42,48 @@ private:
     std::chrono::steady_clock::time_point last_ = std::chrono::steady_clock::now();
 };
 
-void apply_post(Instance& instance, Affine* model_pose, const Ground* ground) {
+/// What one call evaluates every instance with.
+struct Evaluation {
+    WorkspaceData& workspace;
+    const Ground* ground;
+    PoseHook* hook;
+    const Kernels& simd = kernels();
+    bool streams = false;  ///< Palettes are written past the caches.
+};
+
+void apply_modifiers(Instance& instance, std::span<Affine> model_pose, const Ground* ground) {
     const CharacterData& data = instance.character().data();
     const State state = state_of(instance);
     const std::vector<Parameter>& parameters = data.graph.parameters;
-    data.post->apply(state.at(data.post_state),
-                     {.model_pose = {model_pose, static_cast<std::size_t>(data.shape.joints)},
-                      .channels = InstanceAccess::channels(instance),
-                      .parameters = {parameters.empty() ? nullptr : state.at(parameters[0].value), parameters.size()},
-                      .placement = state[header_slot].placement,
-                      .ground = ground,
-                      .seconds = state[header_slot].since_evaluated});
+    data.modifiers->apply(state.at(data.modifier_state),
+                          {.pose = PoseEditor(data.modifiers->subtrees(), model_pose),
+                           .channels = writable(instance.channels()),
+                           .parameters = {parameters.empty() ? nullptr : state.at(parameters[0].value), parameters.size()},
+                           .placement = state[header_slot].placement,
+                           .ground = ground,
+                           .seconds = state[header_slot].since_evaluated});
+}
+
+void hold_channels(Instance& instance) {
+    const float* held = state_of(instance).at(instance.character().data().held_channels);
+    for (float& channel : writable(instance.channels())) {
+        if (const float value = *held++; !std::isnan(value)) channel = value;
+    }
+}
+
+/// Blends into the workspace's first pose, and lets the hook change that.
+BlendSource hooked_pose(const Instance& instance, std::span<const BlendSource> sources, const Evaluation& with) {
+    const PoseShape shape = instance.character().data().shape;
+    Row* pose = with.workspace.poses.get();
+    with.simd.blend(sources, shape, pose);
+    const std::span<Transform> joints = std::span(with.workspace.local_pose).first(shape.joints);
+    for (int joint = 0; joint < shape.joints; ++joint) joints[joint] = get_joint(pose, joint);
+    with.hook->edit_local_pose(instance, joints);
+    for (int joint = 0; joint < shape.joints; ++joint) {
+        joints[joint].rotation = glm::normalize(joints[joint].rotation);
+        set_joint(pose, joint, joints[joint]);
+    }
+    return {.pose = pose};
 }
 
 void mark_evaluated(Header& header) {
@@ -61,39 +93,54 @@ void mark_evaluated(Header& header) {
 
 /// The workspace must fit. An instance with nothing to do in model space leaves its palette to `batch`, if given.
 template <class AnyTimer>
-void evaluate_stages(Instance& instance, WorkspaceData& workspace, const Ground* ground, const Kernels& simd,
-                     AnyTimer timer, bool streams = false, BatchBuilder* batch = nullptr) {
+void evaluate_stages(Instance& instance, const Evaluation& with, AnyTimer timer, BatchBuilder* batch = nullptr) {
     const CharacterData& data = instance.character().data();
     const State state = state_of(instance);
     Header& header = state[header_slot];
-    const bool has_post = data.post->has_work(state.at(data.post_state), ground);
+    WorkspaceData& workspace = with.workspace;
+    const Kernels& simd = with.simd;
+    const bool is_modified = data.modifiers->has_work(state.at(data.modifier_state), with.ground);
 
+    if (data.graph.journal) replay_journal(data, state, workspace);
     PlanRunner runner(data, state, workspace, simd);
-    const std::span<const BlendSource> sources = runner.run();
+    std::span<const BlendSource> sources = runner.run(data.graph.steps(state), header.age);
     // Holding the last pose is better than showing the rest pose while a clip loads.
     const bool holds_palette = runner.is_starved() && header.was_evaluated;
-    if (batch && !has_post && !holds_palette) {
+    if (batch && !is_modified && !holds_palette) {
         batch->add(sources, state.at(data.channels), state.at(data.palette));
+        if (header.holds_channels) hold_channels(instance);
+        if (InstanceAccess::stamp(instance) != 0) InstanceAccess::set_stamp(instance, 0);
         return mark_evaluated(header);
     }
-    simd.blend_to_matrices(sources, data.shape, workspace.poses.get(), workspace.matrices.data(),
-                           state.at(data.channels));
+
+    BlendSource hooked;
+    if (with.hook) sources = {&(hooked = hooked_pose(instance, sources, with)), 1};
+    simd.blend_to_matrices(sources, data.shape, workspace.poses.get(), workspace.matrices.data(), state.at(data.channels));
+    if (header.holds_channels) hold_channels(instance);
     timer.lap(&StageTimes::blend);
-    Affine* model_pose = workspace.model_pose.data() + 1;
-    Affine* palette = streams ? reinterpret_cast<Affine*>(workspace.palette.data()) : state.at(data.palette);
-    if (has_post || holds_palette) {
-        simd.hierarchy(workspace.matrices.data(), data.description.skeleton.parents, model_pose);
+
+    InstanceAccess::set_stamp(instance, ++workspace.stamp);
+    const std::span<Affine> model_pose(workspace.model_pose.data() + 1, data.shape.joints);
+    Affine* palette = with.streams ? reinterpret_cast<Affine*>(workspace.palette.data()) : state.at(data.palette);
+    if (is_modified || holds_palette) {
+        simd.hierarchy(workspace.matrices.data(), data.description.skeleton.parents, model_pose.data());
         timer.lap(&StageTimes::hierarchy);
         if (holds_palette) return;
-        apply_post(instance, model_pose, ground);
+        apply_modifiers(instance, model_pose, with.ground);
         timer.lap(&StageTimes::post);
-        simd.palette(model_pose, data.description.model->skin, palette);
+        simd.palette(model_pose.data(), data.description.model->skin, palette);
     } else {
-        simd.hierarchy_and_palette(workspace.matrices.data(), data.skinned_joints, model_pose, palette);
+        simd.hierarchy_and_palette(workspace.matrices.data(), data.skinned_joints, model_pose.data(), palette);
     }
-    if (streams) simd.stream({workspace.palette.data(), data.palette_rows}, state.at(Slot<Row>{data.palette.offset}));
+    if (with.streams) simd.stream({workspace.palette.data(), data.palette_rows}, state.at(Slot<Row>{data.palette.offset}));
     timer.lap(&StageTimes::palette);
     mark_evaluated(header);
+    if (with.hook) with.hook->read_model_pose(instance, model_pose);
+}
+
+WorkspaceData& fitted(WorkspaceData& workspace, const CharacterData& data) {
+    if (!workspace.fits(data)) workspace.fit(data);
+    return workspace;
 }
 
 /// Asks ahead of need for the parts of a block that a steady frame reads.
@@ -101,15 +148,14 @@ void evaluate_stages(Instance& instance, WorkspaceData& workspace, const Ground*
     constexpr std::size_t usual_plan_bytes = 4 * sizeof(PlanStep);
     const std::byte* block = InstanceAccess::block(instance);
     prefetch({block, data.graph.plan.offset + usual_plan_bytes});
-    // Then the post stage's state and the channels, from the start of a cache line.
-    prefetch({block + data.post_state.offset / cache_line * cache_line, block + data.palette.offset});
+    // Then the modifiers' state and the channels, from the start of a cache line.
+    prefetch({block + data.modifier_state.offset / cache_line * cache_line, block + data.palette.offset});
 }
 
 /// Advances instances for as long as they are of the first one's character, and returns the rest.
-std::span<Instance> advance_run(std::span<Instance> instances, double seconds, WorkspaceData& workspace,
-                                const Ground* ground, const Kernels& simd, bool streams) {
+std::span<Instance> advance_run(std::span<Instance> instances, double seconds, const Evaluation& with) {
     const CharacterData& data = instances[0].character().data();
-    const bool fits = workspace.fits(data);
+    fitted(with.workspace, data);
     std::optional<BatchBuilder> batch;
     std::size_t end = 0;  // Of the run, as far as it has been looked at.
     for (std::size_t index = 0;; ++index) {
@@ -118,14 +164,13 @@ std::span<Instance> advance_run(std::span<Instance> instances, double seconds, W
         if (index == end) break;
         if (index + prefetch_distance < end) prefetch_state(instances[index + prefetch_distance], data);
         instances[index].update(seconds);
-        if (!fits) continue;
+        
 
         // A batch leaves no model pose behind, so the last of the run goes alone.
         const std::size_t left = end - index;
-        if (!batch && left > min_batch_size && simd.batch_palettes != nullptr)
-            batch.emplace(simd, workspace.batch, data.shape, data.skinned_joints, data.description.model->skin, streams);
+        if (!batch && left > min_batch_size && with.simd.batch_palettes != nullptr && !with.hook) batch.emplace(with.simd, with.workspace.batch, data.shape, data.skinned_joints, data.description.model->skin, with.streams);
         const bool may_join = batch && left > (batch->is_empty() ? min_batch_size : 1);
-        evaluate_stages(instances[index], workspace, ground, simd, NoTimer(), streams, may_join ? &*batch : nullptr);
+        evaluate_stages(instances[index], with, NoTimer(), may_join ? &*batch : nullptr);
     }
     if (batch) batch->finish();
     return instances.subspan(end);
@@ -133,23 +178,26 @@ std::span<Instance> advance_run(std::span<Instance> instances, double seconds, W
 
 }  // namespace
 
-void Instance::evaluate(Workspace& workspace, const Ground* ground) noexcept {
-    if (workspace.data().fits(character_.data()))
-        evaluate_stages(*this, workspace.data(), ground, kernels(), NoTimer());
+void replay_journal(const CharacterData& data, State state, WorkspaceData& workspace) noexcept {
+    data.graph.journal->replay(data.graph, state, [&](std::span<const PlanStep> steps, double age) {
+        PlanRunner(data, state, workspace, kernels(), PlanRunner::Pass::recording).run(steps, age);
+    });
+}
+
+void Instance::evaluate(Workspace& workspace, const Ground* ground, PoseHook* hook) noexcept {
+    evaluate_stages(*this, {fitted(workspace.data(), character_.data()), ground, hook}, NoTimer());
 }
 
 void evaluate_timed(Instance& instance, Workspace& workspace, const Ground* ground, StageTimes& times) noexcept {
-    if (!workspace.data().fits(instance.character().data())) return;
-    evaluate_stages(instance, workspace.data(), ground, kernels(), Timer(times));
+    evaluate_stages(instance, {fitted(workspace.data(), instance.character().data()), ground, nullptr}, Timer(times));
 }
 
-void advance(std::span<Instance> instances, double seconds, Workspace& workspace, const Ground* ground) noexcept {
+void advance(std::span<Instance> instances, double seconds, Workspace& workspace, const Ground* ground, PoseHook* hook) noexcept {
     if (instances.empty()) return;
-    const Kernels& simd = kernels();
-    const bool streams =
-        instances.size() * instances[0].character().data().palette_rows * sizeof(Row) > max_cached_bytes;
-    while (!instances.empty()) instances = advance_run(instances, seconds, workspace.data(), ground, simd, streams);
-    if (streams) finish_streaming();
+    Evaluation with{workspace.data(), ground, hook};
+    with.streams = instances.size() * instances[0].character().data().palette_rows * sizeof(Row) > max_cached_bytes;
+    while (!instances.empty()) instances = advance_run(instances, seconds, with);
+    if (with.streams) finish_streaming();
 }
 
 }  // namespace sinew

@@ -10,17 +10,23 @@ bool is_full(const Graph& graph, State state) {
     return state[header_slot].event_count == graph.max_events;
 }
 
-void fire(const Graph& graph, State state, EventId id, double offset, float weight) {
+/// An event of `player`'s, with its id and time yet to be filled in.
+Event event_of(const ClipPlayer& player, LayerId layer, float weight) {
+    return {.weight = weight, .clip = ClipId{player.clip_index}, .layer = layer};
+}
+
+void fire(const Graph& graph, State state, EventId id, double offset, Event event) {
     if (is_full(graph, state)) return;
     Event* first = state.at(graph.events);
     Event* place = first + state[header_slot].event_count++;
-    const Event event{id, static_cast<float>(std::abs(offset)), weight};
+    event.id = id;
+    event.offset = static_cast<float>(std::abs(offset));
     for (; place != first && place[-1].offset > event.offset; --place) place[0] = place[-1];
     *place = event;
 }
 
 void fire_list(const Graph& graph, State state, const ClipPlayer& player, std::span<const TimedEvent> events,
-               double from, double to, const Interval& interval, float weight) {
+               double from, double to, const Interval& interval, const Event& source) {
     if (events.empty() || from == to || player.clip->duration <= 0.0f) return;
     const double duration = player.clip->duration;
     const bool is_forward = to > from;
@@ -38,7 +44,7 @@ void fire_list(const Graph& graph, State state, const ClipPlayer& player, std::s
             const double time = start + event.time;
             const bool is_inside = is_forward ? time >= from && time < to : time <= from && time > to;
             if (is_inside || (has_stopped && time == to)) {
-                fire(graph, state, event.id, interval.offset + interval.seconds * (time - from) / (to - from), weight);
+                fire(graph, state, event.id, interval.offset + interval.seconds * (time - from) / (to - from), source);
             }
         }
     }
@@ -70,11 +76,12 @@ Members members_of(const Graph& graph, State state, int group) {
 
 }  // namespace
 
-void fire_player_events(const Graph& graph, State state, const ClipPlayer& player, double from, double to,
-                        const Interval& interval, const Share& share) noexcept {
-    fire_list(graph, state, player, player.events, from, to, interval, share.presence);
+void fire_player_events(const Graph& graph, State state, const PlanStep& step, double from, double to, const Interval& interval) noexcept {
+    const ClipPlayer& player = graph.players[step.index];
+    const LayerId layer = graph.layer_of(step);
+    fire_list(graph, state, player, player.events, from, to, interval, event_of(player, layer, step.share.presence));
     // Of gaits on separate clocks, only one can have more than half of the motion.
-    if (share.motion > 0.5f) fire_list(graph, state, player, player.footsteps, from, to, interval, share.motion);
+    if (step.share.motion > 0.5f) fire_list(graph, state, player, player.footsteps, from, to, interval, event_of(player, layer, step.share.motion));
 }
 
 void fire_group_events(const Graph& graph, State state, int group, double from, double to,
@@ -90,8 +97,9 @@ void fire_group_events(const Graph& graph, State state, int group, double from, 
         const double offset = interval.offset + (phase - from) * seconds_per_stride;
         const bool is_on_step = 2.0 * phase == std::floor(2.0 * phase);
         if (is_on_step || sync.leader == 0) sync.leader = members.heaviest + 1;
-        if (is_on_step && members.have_feet) {
-            fire(graph, state, phase == std::floor(phase) ? left_foot_down : right_foot_down, offset, members.weight);
+        if (is_on_step && members.have_feet && members.heaviest >= 0) {
+ const ClipPlayer& heaviest = graph.players[members.heaviest];
+            fire(graph, state, phase == std::floor(phase) ? left_foot_down : right_foot_down, offset, event_of(heaviest, LayerId{heaviest.layer}, members.weight));
         }
         const double next = to > from ? std::min(0.5 * (std::floor(2.0 * phase) + 1.0), to)
                                       : std::max(0.5 * (std::ceil(2.0 * phase) - 1.0), to);
@@ -100,8 +108,9 @@ void fire_group_events(const Graph& graph, State state, int group, double from, 
         const Interval part{offset, (next - phase) * seconds_per_stride};
         const double start = leader.time_at_phase(phase).running;
         const double end = leader.time_at_phase(next).running;
-        fire_list(graph, state, leader, leader.events, start, end, part, members.weight);
-        if (!members.have_feet) fire_list(graph, state, leader, leader.footsteps, start, end, part, members.weight);
+        const Event source = event_of(leader, LayerId{leader.layer}, members.weight);
+ fire_list(graph, state, leader, leader.events, start, end, part, source);
+        if (!members.have_feet) fire_list(graph, state, leader, leader.footsteps, start, end, part, source);
         // With no events to fire, a long update need not walk through every step.
         phase = leader.events.empty() && leader.footsteps.empty() && !members.have_feet ? to : next;
     }

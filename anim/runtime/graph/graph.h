@@ -4,11 +4,14 @@
 #include <memory>
 #include <string>
 #include <vector>
+#include <optional>
 
 #include "graph/history.h"
 #include "graph/node.h"
 #include "graph/player.h"
 #include "sinew/instance.h"
+#include "graph/journal.h"
+#include "graph/voice.h"
 
 namespace sinew {
 
@@ -38,6 +41,8 @@ struct Header {
     bool is_settled;   ///< The plan's weights will hold until a parameter changes.
     bool was_watched;  ///< The machines decided at the start of the last step.
     bool was_evaluated;
+    bool holds_channels;
+    std::uint8_t voice_count;
 };
 
 constexpr Slot<Header> header_slot{0};
@@ -54,7 +59,18 @@ struct Parameter {
 struct Mask {
     std::string name;
     std::vector<Row> rows;  ///< As the kernels take it.
-    float at_hips = 1.0f;   ///< Its hold on the root motion.
+    Slot<Row> own_rows;     ///< Each instance's copy, which the host may change. The mask of all joints has none.
+    int hips = 0;
+
+    [[nodiscard]] const Row* rows_in(State state) const noexcept { return name.empty() ? rows.data() : state.at(own_rows); }
+    [[nodiscard]] float at_joint(State state, int joint) const noexcept { return rows_in(state)[joint / lanes].lane[joint % lanes]; }
+    /// Its hold on the root motion.
+    [[nodiscard]] float at_hips(State state) const noexcept { return at_joint(state, hips); }
+};
+
+struct Layer {
+    const MachineNode* machine = nullptr;  ///< Its root, if that is one.
+    int mask = 0;
 };
 
 constexpr EventId left_foot_down{0};
@@ -70,6 +86,10 @@ struct Graph {
     std::vector<Mask> masks;  ///< The first covers everything.
     std::vector<History> histories;
 
+    std::optional<Journal> journal;  ///< If there are histories.
+    std::vector<Layer> layers;
+    Slot<Voice> voices;
+    int first_voice_player = 0;
     Slot<PlanStep> plan;
     Slot<Event> events;
     int max_steps = 1;
@@ -77,10 +97,21 @@ struct Graph {
 
     std::vector<std::string> parameter_names;
     std::vector<std::string> event_names;
-    const MachineNode* base_machine = nullptr;
+    std::vector<std::string> clip_names;
+    std::vector<std::string> layer_names;
+    std::vector<std::string> mask_names;  ///< Without the first.
     std::vector<std::pair<std::string, const MachineNode*>> machines;  ///< By id, outer ones first.
     std::map<const NodeSpec*, const Node*> nodes;
 
+    [[nodiscard]] const MachineNode* machine_of(LayerId layer) const noexcept {
+        return static_cast<std::size_t>(layer) < layers.size() ? layers[static_cast<std::size_t>(layer)].machine : nullptr;
+    }
+    [[nodiscard]] std::uint16_t voice_player(ClipId clip, bool loops) const noexcept {
+        return first_voice_player + 2 * static_cast<int>(clip) + (loops ? 0 : 1);
+    }
+    [[nodiscard]] LayerId layer_of(const PlanStep& step) const noexcept {
+        return LayerId{step.voice == 0 ? players[step.index].layer : (step.voice - 1) / voices_per_layer};
+    }
     [[nodiscard]] std::span<PlanStep> steps(State state) const noexcept {
         return {state.at(plan), state[header_slot].step_count};
     }

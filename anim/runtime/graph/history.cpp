@@ -8,14 +8,13 @@
 namespace sinew {
 namespace {
 
-/// Poses further apart than this say little about velocity, and closer ones only about rounding.
+/// Poses further apart than this say little about velocity.
 constexpr double longest_gap = 0.11;
-constexpr double shortest_gap = 1e-4;
 
 }  // namespace
 
 History::History(StateLayout& layout, const std::string& id, PoseShape shape)
-    : shape_(shape),
+    : inertial_until(layout.add_kept<double>(id + "#until")), shape_(shape),
       notes_(layout.add_kept<Notes>(id + "#notes")),
       poses_(layout.add_kept<Row>(id + "#poses", static_cast<std::size_t>(pose_count) * shape.rows())) {}
 
@@ -23,21 +22,17 @@ void History::forget(State state) const noexcept {
     state[notes_] = {};
 }
 
-bool History::freeze(State state) const noexcept {
+void History::freeze(State state) const noexcept {
     Notes& notes = state[notes_];
-    if (notes.recorded == 0) return false;
     std::copy_n(pose(state, notes.newest), shape_.rows(), pose(state, held));
     notes.stage = Stage::off;
-    return true;
 }
 
-bool History::inertialize(State state, double now, float duration, Curve curve) const noexcept {
+void History::inertialize(State state, double now, float duration, Curve curve) const noexcept {
     Notes& notes = state[notes_];
-    if (notes.recorded == 0) return false;
     notes.stage = Stage::needs_offset;
     notes.end = now + duration;
     notes.curve = curve;
-    return true;
 }
 
 void History::measure_offset(State state, double now, const Row* target, Row* scratch) const noexcept {
@@ -60,14 +55,10 @@ void History::measure_offset(State state, double now, const Row* target, Row* sc
     notes.stage = Stage::needs_target_velocity;
 }
 
-void History::decay(State state, double now, Row* output, Row* scratch) const noexcept {
-    Notes& notes = state[notes_];
+void History::add_inertia(State state, double now, Row* output, Row* scratch) const noexcept {
+    const Notes& notes = state[notes_];
+    if (notes.stage == Stage::off || notes.stage == Stage::needs_offset || now >= notes.end) return;
     const auto elapsed = static_cast<float>(now - notes.start);
-    if (notes.stage == Stage::needs_target_velocity && elapsed >= shortest_gap) {
-        subtract_poses(output, pose(state, held), 1.0f / elapsed, shape_, scratch);
-        sum_differences(pose(state, velocity), 1.0f, scratch, -1.0f, shape_, pose(state, velocity));
-        notes.stage = Stage::decaying;
-    }
     // With the default curve this is the cubic that starts at the offset and its velocity, and ends at rest.
     const auto progress = static_cast<float>(elapsed / (notes.end - notes.start));
     sum_differences(pose(state, offset), 1.0f - ease(notes.curve, progress), pose(state, velocity),
@@ -75,13 +66,18 @@ void History::decay(State state, double now, Row* output, Row* scratch) const no
     apply_difference(output, scratch, shape_);
 }
 
-void History::pass(State state, double now, Row* output, Row* scratch) const noexcept {
+void History::record(State state, double now, Row* output, Row* scratch) const noexcept {
     Notes& notes = state[notes_];
     if (now >= notes.end) notes.stage = Stage::off;
     if (notes.stage == Stage::needs_offset) measure_offset(state, now, output, scratch);
-    if (notes.stage != Stage::off) decay(state, now, output, scratch);
+    if (notes.stage == Stage::needs_target_velocity && now - notes.start >= shortest_pose_gap) {
+        subtract_poses(output, pose(state, held), static_cast<float>(1.0 / (now - notes.start)), shape_, scratch);
+        sum_differences(pose(state, velocity), 1.0f, scratch, -1.0f, shape_, pose(state, velocity));
+        notes.stage = Stage::decaying;
+    }
+    add_inertia(state, now, output, scratch);
 
-    if (notes.recorded == 0 || now - notes.newest_time >= shortest_gap) {
+    if (notes.recorded == 0 || now - notes.newest_time >= shortest_pose_gap) {
         notes.newest = 1 - notes.newest;
         notes.recorded = std::min(notes.recorded + 1, 2);
         notes.gap = static_cast<float>(now - notes.newest_time);

@@ -6,25 +6,29 @@
 
 namespace sinew {
 
-/// A state machine's last two poses as they went to the screen, before IK. Frozen and inertial transitions
-/// start from them. Only a machine that has such transitions pays for one.
+/// Poses closer together than this many seconds show only rounding, and not velocity.
+constexpr double shortest_pose_gap = 1e-4;
+
+/// The poses that one state machine's frozen and inertial transitions start from, before IK. Only a machine that has
+/// such transitions pays for one. The `Journal` alone changes it.
 class History {
 public:
     History(StateLayout& layout, const std::string& id, PoseShape shape);
 
     void forget(State state) const noexcept;
 
-    /// Each returns false if nothing has been recorded to start from.
-    bool freeze(State state) const noexcept;
-    bool inertialize(State state, double now, float duration, Curve curve) const noexcept;
+    void freeze(State state) const noexcept;
+    void inertialize(State state, double now, float duration, Curve curve) const noexcept;
 
     [[nodiscard]] const Row* frozen_pose(State state) const noexcept { return pose(state, held); }
-    [[nodiscard]] bool is_inertializing(State state, double now) const noexcept {
-        return state[notes_].stage != Stage::off && now < state[notes_].end;
-    }
 
-    /// Adds what is left of an inertialization to `output`, and records the result. `scratch` holds one pose.
-    void pass(State state, double now, Row* output, Row* scratch) const noexcept;
+    // In both, `scratch` holds one pose.
+    /// Adds what is left of an inertialization to `output`.
+    void add_inertia(State state, double now, Row* output, Row* scratch) const noexcept;
+    /// Does that too, having measured what the inertialization still needs, and keeps the result.
+    void record(State state, double now, Row* output, Row* scratch) const noexcept;
+
+    Slot<double> inertial_until;  ///< The update's own note of the age at which the inertialization ends.
 
 private:
     /// `held` is the frozen pose, or an inertialization's first target; the two never overlap.
@@ -44,7 +48,6 @@ private:
 
     [[nodiscard]] Row* pose(State state, int index) const noexcept { return state.at(poses_) + index * shape_.rows(); }
     void measure_offset(State state, double now, const Row* target, Row* scratch) const noexcept;
-    void decay(State state, double now, Row* output, Row* scratch) const noexcept;
 
     PoseShape shape_;
     Slot<Notes> notes_;

@@ -25,9 +25,20 @@ const Node* find_node(const Instance& instance, const NodeSpec& spec) {
 
 }  // namespace
 
-std::vector<PlayingClip> playing_clips(const Instance& instance) {
-    const Graph& graph = instance.character().data().graph;
-    const std::span<const PlanStep> steps = graph.steps(state_of(instance));
+LayerStatus Instance::status(LayerId layer) const noexcept {
+    const Graph& graph = character_.data().graph;
+    const MachineNode* machine = graph.machine_of(layer);
+    LayerStatus result = machine ? machine->status(state_of(*this)) : LayerStatus();
+    if (const Voice* voice = leading_voice(graph, state_of(*this), layer)) {
+        result.clip = ClipId{graph.players[voice->player].clip_index};
+        result.clip_time = graph.players[voice->player].time_in_clip(voice->clock);
+    }
+    return result;
+}
+
+std::span<PlayingClip> Instance::playing_clips(std::span<PlayingClip> room) const noexcept {
+    const Graph& graph = character_.data().graph;
+    const std::span<const PlanStep> steps = graph.steps(state_of(*this));
 
     // The base layer goes by its say in the root motion, unless a higher layer has taken all of that.
     float motion = 0.0f;
@@ -42,23 +53,33 @@ std::vector<PlayingClip> playing_clips(const Instance& instance) {
         return motion > 1e-4f ? share.motion / motion : share.presence / std::max(presence, 1e-20f);
     };
 
-    std::vector<PlayingClip> clips;
+    std::span<PlayingClip> clips = room.first(0);
     for (const PlanStep& step : steps) {
         if (player_of(step) < 0) continue;
         const ClipPlayer& player = graph.players[player_of(step)];
-        const PlayingClip use{
-            player.clip_index, player.layer, player.layer == 0 ? base_weight(step.share) : step.share.weight,
-            step.op == Op::frozen ? player.time_in_clip(state_of(instance)[player.state].clock) : step.time};
-        const auto known = std::find_if(clips.begin(), clips.end(), [&use](const PlayingClip& each) {
-            return each.clip == use.clip && each.layer == use.layer;
-        });
-        if (known == clips.end()) {
-            clips.push_back(use);
-            continue;
+        PlayingClip use{ClipId{player.clip_index}, LayerId{player.layer},
+                        player.layer == 0 ? base_weight(step.share) : step.share.weight,
+                        step.op == Op::frozen ? player.time_in_clip(state_of(*this)[player.state].clock) : step.time};
+        if (step.voice != 0) {
+            use = {use.clip, graph.layer_of(step), voice_weight(graph, state_of(*this).at(graph.voices)[step.voice - 1]), use.time, true};
         }
-        if (use.weight > known->weight) known->time = use.time;
-        known->weight += use.weight;
+        const auto known = std::ranges::find_if(clips, [&use](const PlayingClip& each) {
+            return each.clip == use.clip && each.layer == use.layer && each.is_from_play == use.is_from_play;
+        });
+        if (known != clips.end()) {
+            if (use.weight > known->weight) known->time = use.time;
+            known->weight += use.weight;
+        } else if (clips.size() < room.size()) {
+            clips = room.first(clips.size() + 1);
+            clips.back() = use;
+        }
     }
+    return clips;
+}
+
+std::vector<PlayingClip> playing_clips(const Instance& instance) {
+    std::vector<PlayingClip> clips(state_of(instance)[header_slot].step_count);
+    clips.resize(instance.playing_clips(clips).size());
     return clips;
 }
 
@@ -92,7 +113,7 @@ MachineView inspect_machine(const Instance& instance, const NodeSpec& machine) {
     const auto* node = dynamic_cast<const MachineNode*>(find_node(instance, machine));
     if (node) return node->view(state_of(instance));
     return {.weights = std::vector<float>(machine.children.size()),
-            .transitions = std::vector<TransitionView>(machine.transitions.size())};
+            .transitions = std::vector<TransitionView>(machine.transitions().size())};
 }
 
 BlendView inspect_blend(const Instance& instance, const NodeSpec& node) {
@@ -120,11 +141,11 @@ std::vector<JointStep> explain_joint(const Instance& instance, int joint) {
             case Op::add: {
                 const Mask& mask = data.graph.masks[step.index];
                 steps.push_back({step.op == Op::add ? Kind::additive : Kind::overlay, mask.name,
-                                 step.amount * mask.rows[joint / lanes].lane[joint % lanes]});
+                                 step.amount * mask.at_joint(state, joint)});
                 break;
             }
             case Op::record:
-                if (data.graph.histories[step.index].is_inertializing(state, state[header_slot].age)) {
+                if (state[header_slot].age < state[data.graph.histories[step.index].inertial_until]) {
                     steps.push_back({Kind::inertialization, "", 1.0f});
                 }
                 break;

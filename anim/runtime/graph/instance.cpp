@@ -89,7 +89,7 @@ std::span<const Event> Instance::events() const noexcept {
 }
 
 std::string_view Instance::state() const noexcept {
-    const MachineNode* machine = character_.data().graph.base_machine;
+    const MachineNode* machine = character_.data().graph.machine_of({});
     return machine ? machine->state_name(state_of(*this)) : std::string_view();
 }
 
@@ -121,22 +121,6 @@ std::span<const float> Instance::channels() const noexcept {
 
 std::size_t Instance::size_in_bytes() const noexcept {
     return sizeof(Instance) + block_.size() * sizeof(Line);
-}
-
-std::byte* InstanceAccess::post_state(Instance& instance) noexcept {
-    return state_of(instance).at(instance.character().data().post_state);
-}
-
-const std::byte* InstanceAccess::post_state(const Instance& instance) noexcept {
-    return state_of(instance).at(instance.character().data().post_state);
-}
-
-std::span<Affine> InstanceAccess::palette(Instance& instance) noexcept {
-    return {const_cast<Affine*>(instance.palette().data()), instance.palette().size()};
-}
-
-std::span<float> InstanceAccess::channels(Instance& instance) noexcept {
-    return {const_cast<float*>(instance.channels().data()), instance.channels().size()};
 }
 
 }  // namespace sinew

@@ -7,29 +7,18 @@
 
 namespace sinew {
 
-class PostStage;
-
 /// The way in to an instance for the library's own code.
 struct InstanceAccess {
-    [[nodiscard]] static std::byte* block(Instance& instance) noexcept {
-        return reinterpret_cast<std::byte*>(instance.block_.data());
-    }
-    [[nodiscard]] static const std::byte* block(const Instance& instance) noexcept {
-        return reinterpret_cast<const std::byte*>(instance.block_.data());
-    }
-
-    /// `PostStage::state_size()` bytes, aligned to 16.
-    [[nodiscard]] static std::byte* post_state(Instance& instance) noexcept;
-    [[nodiscard]] static const std::byte* post_state(const Instance& instance) noexcept;
-
-    /// For code that replaces the pose after evaluating, as a ragdoll does.
-    [[nodiscard]] static std::span<Affine> palette(Instance& instance) noexcept;
-    [[nodiscard]] static std::span<float> channels(Instance& instance) noexcept;
+    [[nodiscard]] static std::byte* block(Instance& instance) noexcept { return reinterpret_cast<std::byte*>(instance.block_.data()); }
+    [[nodiscard]] static const std::byte* block(const Instance& instance) noexcept { return reinterpret_cast<const std::byte*>(instance.block_.data()); }
+    [[nodiscard]] static std::uint64_t stamp(const Instance& instance) noexcept { return instance.stamp_; }
+    static void set_stamp(Instance& instance, std::uint64_t stamp) noexcept { instance.stamp_ = stamp; }
 };
 
-[[nodiscard]] const PostStage& post_stage_of(const Character& character) noexcept;
-
-/// The model pose last evaluated in `workspace`. It may be longer than the skeleton.
-[[nodiscard]] std::span<Affine> model_pose_of(const Workspace& workspace) noexcept;
+/// For code that replaces a pose after evaluating it, as a ragdoll does.
+template <class Value>
+[[nodiscard]] std::span<Value> writable(std::span<const Value> values) noexcept {
+    return {const_cast<Value*>(values.data()), values.size()};
+}
 
 }  // namespace sinew

@@ -29,18 +29,21 @@ std::vector<float> joint_weights(const MaskSpec& spec, const Skeleton& skeleton)
     return weights;
 }
 
+void set_joint_weight(Row* rows, int joint, float weight, const Description& description) noexcept {
+    const auto set = [=](int index) { rows[index / lanes].lane[index % lanes] = weight; };
+    set(joint);
+    const int first_channel = PoseShape{description.skeleton.joint_count()}.groups() * lanes;
+    for (const Leg& leg : description.body.legs) {
+        if (leg.contact_channel >= 0 && leg.ankle == joint) set(first_channel + leg.contact_channel);
+    }
+}
+
 Mask make_mask(std::string name, std::span<const float> by_joint, const Description& description) {
     const PoseShape shape{description.skeleton.joint_count(), description.skeleton.channel_count()};
     Mask mask{std::move(name), std::vector<Row>(shape.groups() + shape.rows() - shape.first_channel_row())};
-    const auto set = [&mask](int index, float weight) { mask.rows[index / lanes].lane[index % lanes] = weight; };
-    const int first_channel = shape.groups() * lanes;
-    for (int joint = 0; joint < shape.joints; ++joint) set(joint, by_joint[joint]);
-    for (int channel = 0; channel < shape.channels; ++channel) set(first_channel + channel, 1.0f);
-    for (const Leg& leg : description.body.legs) {
-        if (leg.contact_channel >= 0 && leg.ankle != no_joint)
-            set(first_channel + leg.contact_channel, by_joint[leg.ankle]);
-    }
-    if (!by_joint.empty()) mask.at_hips = by_joint[std::max(description.body.hips, 0)];
+    for (int channel = 0; channel < shape.channels; ++channel) mask.rows[shape.groups() + channel / lanes].lane[channel % lanes] = 1.0f;
+    for (int joint = 0; joint < shape.joints; ++joint) set_joint_weight(mask.rows.data(), joint, by_joint[joint], description);
+    mask.hips = std::max(description.body.hips, 0);
     return mask;
 }
 

@@ -35,6 +35,7 @@ struct Share {
 
 struct PlanStep {
     Op op;
+    std::uint8_t voice;  ///< For a clip that the host plays, one more than its voice's index; else 0.
     std::uint16_t index;
     Share share;  ///< Of the pose that this step leaves on top.
     union {
@@ -56,7 +57,7 @@ public:
 
     /// Adds a pose to the open blend.
     void push(Op op, int index, const Share& share, float value = 0.0f) noexcept {
-        steps_[size_++] = {op, static_cast<std::uint16_t>(index), share, {value}};
+        steps_[size_++] = {op, 0, static_cast<std::uint16_t>(index), share, {value}};
         ++open_.count;
         open_.weight += share.weight;
     }
@@ -72,7 +73,7 @@ public:
     /// total weight, which is less than 1 where an empty node lets lower layers through.
     float close(const Blend& outer) noexcept {
         const Blend inner = open_;
-        if (inner.count > 0) steps_[size_++] = {Op::blend, inner.count, {}, {0.0f}};
+        if (inner.count > 0) steps_[size_++] = {Op::blend, 0, inner.count, {}, {0.0f}};
         open_ = outer;
         return inner.weight;
     }

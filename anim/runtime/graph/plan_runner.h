@@ -11,22 +11,24 @@ namespace sinew {
 /// Runs a plan on the workspace's stack of poses.
 class PlanRunner {
 public:
-    PlanRunner(const CharacterData& character, State state, WorkspaceData& workspace, const Kernels& simd)
+    /// Only a plan that the journal replays may change a history, so that skipping a frame changes none.
+    enum class Pass { showing, recording };
+
+    PlanRunner(const CharacterData& character, State state, WorkspaceData& workspace, const Kernels& simd, Pass pass = Pass::showing)
         : character_(character),
           state_(state),
           simd_(simd),
           stack_(workspace.stack.data()),
           free_below_(workspace.free_below.data()),
-          free_(workspace.poses.get()) {}
+          free_(workspace.poses.get()), pass_(pass) {}
 
     /// Runs all but the last step, which is always a blend, and returns that blend's sources.
-    std::span<const BlendSource> run() {
-        const std::span<const PlanStep> steps = character_.graph.steps(state_);
+    std::span<const BlendSource> run(std::span<const PlanStep> steps, double age) {
         for (const PlanStep& step : steps.first(steps.size() - 1)) {
             if (step.op == Op::clip || step.op == Op::ghost) {
                 push_clip(character_.graph.players[step.index], step.time, step.share.weight);
             } else {
-                run(step);
+                run(step, age);
             }
         }
         const std::span<BlendSource> sources = take(steps.back().index);
@@ -44,7 +46,7 @@ private:
     /// What stands in for a clip that is not in memory: it shows only if nothing else in its blend is.
     static constexpr float stand_in_weight = 1e-6f;
 
-    void run(const PlanStep& step) {
+    void run(const PlanStep& step, double age) {
         const Graph& graph = character_.graph;
         const float weight = step.share.weight;
         switch (step.op) {
@@ -56,7 +58,11 @@ private:
             case Op::blend: return blend(step);
             case Op::overlay:
             case Op::add: combine(step); break;
-            case Op::record: graph.histories[step.index].pass(state_, state_[header_slot].age, top(), free_); break;
+            case Op::record: if (pass_ == Pass::recording) {
+ graph.histories[step.index].record(state_, age, top(), free_);
+ } else {
+ graph.histories[step.index].add_inertia(state_, age, top(), free_);
+ } break;
         }
         stack_[size_ - 1].weight = weight;
     }
@@ -79,6 +85,7 @@ private:
     void push_clip(const ClipPlayer& player, float time, float weight) {
         const ClipSamples* samples = player.slot->acquire();
         if (player.layer == 0) (samples ? base_found_ : base_missing_) = true;
+        voice_is_missing_ = !samples;
         if (!samples) {
             const std::vector<Row>& stand_in = player.is_additive ? character_.neutral_pose : character_.rest_pose;
             push({.pose = stand_in.data(), .weight = weight * stand_in_weight});
@@ -111,7 +118,8 @@ private:
     void combine(const PlanStep& step) {
         const Row* upper = top();
         free_ = free_below_[--size_];
-        const Row* mask = character_.graph.masks[step.index].rows.data();
+        if (step.voice != 0 && voice_is_missing_) return;
+        const Row* mask = character_.graph.masks[step.index].rows_in(state_);
         (step.op == Op::add ? simd_.add : simd_.overlay)(top(), upper, mask, step.amount, character_.shape);
     }
 
@@ -121,9 +129,11 @@ private:
     BlendSource* stack_;
     Row** free_below_;
     Row* free_;
+    Pass pass_;
     int size_ = 0;
     bool base_found_ = false;
     bool base_missing_ = false;
+    bool voice_is_missing_ = false;  ///< The last clip pushed was not in memory, so a voice must not lay it over the pose.
 };
 
 }  // namespace sinew

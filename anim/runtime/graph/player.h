@@ -26,7 +26,7 @@ struct PlayerState {
 
 /// One clip node's clock. Players are a flat array, so that a steady frame never walks the tree.
 struct ClipPlayer {
-    enum class Drive : std::uint8_t { local, global, synced, driven };
+    enum class Drive : std::uint8_t { local, global, synced, driven, voice };
 
     const Clip* clip = nullptr;
     ClipSlot* slot = nullptr;
@@ -49,7 +49,7 @@ struct ClipPlayer {
     std::vector<TimedEvent> events;
     std::vector<TimedEvent> footsteps;
     int clip_index = 0;
-    int layer = 0;
+    int layer = 0;  ///< -1 for a voice's player, which serves every layer.
 
     [[nodiscard]] double end() const noexcept { return static_cast<double>(clip->duration) * loops; }
     [[nodiscard]] double clamped(double clock) const noexcept;

@@ -1,10 +1,13 @@
 #include <cstring>
 #include <map>
+#include <algorithm>
+#include <cmath>
 
 #include "sinew/names.h"
 #include "graph/character_data.h"
 #include "graph/nodes/machine.h"
 #include "graph/update.h"
+#include "graph/mask.h"
 
 namespace sinew {
 namespace {
@@ -38,6 +41,46 @@ void carry_kept_bytes(const StateLayout& old_layout, const std::byte* old_block,
     }
 }
 
+/// What the host has played, held or masked, as far as the names are still there.
+void carry_commands(const Instance& old, Instance& next) {
+    const Character& character = next.character();
+    const Graph& graph = character.data().graph;
+    const Graph& old_graph = old.character().data().graph;
+    const State old_state = state_of(old);
+
+    const float* held = old_state.at(old.character().data().held_channels);
+    for (const std::string& name : old.character().channel_names()) {
+        const float value = *held++;
+        if (const auto channel = std::isnan(value) ? std::nullopt : character.find_channel(name)) next.set_channel(*channel, value);
+    }
+
+    for (const Mask& mask : std::span(old_graph.masks).subspan(1)) {
+        const std::optional<MaskId> id = character.find_mask(mask.name);
+        for (int joint = 0; id && joint < old.character().joint_count(); ++joint) {
+            const float weight = mask.at_joint(old_state, joint);
+            if (weight == mask.rows[joint / lanes].lane[joint % lanes]) continue;
+            if (const auto same = character.find_joint(old.character().name(JointId{joint})))
+                set_joint_weight(state_of(next).at(graph.masks[static_cast<int>(*id) + 1].own_rows), static_cast<int>(*same), weight, character.description());
+        }
+    }
+
+    for (int layer = 0; layer < std::ssize(old_graph.layers); ++layer) {
+        const std::optional<LayerId> id = character.find_layer(old_graph.layer_names[layer]);
+        if (!id || !voices_of(graph, state_of(next), static_cast<int>(*id)).empty()) continue;
+        Voice* place = voices_of(graph, state_of(next), static_cast<int>(*id)).data();
+        for (Voice voice : voices_of(old_graph, old_state, layer)) {
+            const ClipPlayer& player = old_graph.players[voice.player];
+            const std::optional<ClipId> clip = character.find_clip(player.clip->name);
+            if (!clip) continue;
+            voice.player = graph.voice_player(*clip, player.loops == 0);
+            voice.clock = graph.players[voice.player].clamped(voice.clock);
+            voice.mask = 1 + index_of(graph.mask_names, old_graph.masks[voice.mask].name);
+            *place++ = voice;
+            ++state_of(next)[header_slot].voice_count;
+        }
+    }
+}
+
 }  // namespace
 
 void Instance::rebind(const Character& character) {
@@ -47,11 +90,15 @@ void Instance::rebind(const Character& character) {
     const State old_state = state_of(*this);
     const State state = state_of(next);
 
+    // The journal's plans mean nothing in another graph.
+    if (old_data.graph.journal) replay_journal(old_data, old_state, Workspace(character_).data());
+
     Header& header = state[header_slot];
     header = old_state[header_slot];
     header.event_count = 0;
     header.is_settled = false;
-    header.was_evaluated = false;
+    header.was_evaluated = header.holds_channels = false;
+    header.voice_count = 0;
 
     carry_parameters(old_data.graph, old_state, data.graph, state);
     carry_current_states(old_data.graph, old_state, data.graph, state);
@@ -65,7 +112,9 @@ void Instance::rebind(const Character& character) {
     for (const SyncGroup& group : data.graph.groups) state[group.state].leader = 0;
     for (const auto& entry : data.graph.machines) entry.second->check_indices(state);
 
-    data.post->carry_over(state.at(data.post_state), *old_data.post, old_state.at(old_data.post_state));
+    if (data.graph.journal && old_data.graph.journal) data.graph.journal->resume(state, old_data.graph.journal->busy_until(old_state));
+    data.modifiers->carry_over(state.at(data.modifier_state), *old_data.modifiers, old_state.at(old_data.modifier_state));
+    carry_commands(*this, next);
     write_plan(data.graph, state);
     *this = std::move(next);
 }

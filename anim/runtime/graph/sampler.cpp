@@ -22,14 +22,11 @@ Sampler& Sampler::operator=(Sampler&& other) noexcept = default;
 Sampler::~Sampler() = default;
 
 std::optional<ClipId> Sampler::find_clip(std::string_view name) const noexcept {
-    for (std::size_t index = 0; index < parts_->clips.size(); ++index) {
-        if (parts_->clips[index].name == name) return static_cast<ClipId>(index);
-    }
-    return std::nullopt;
+    return parts_->character.find_clip(name);
 }
 
 float Sampler::duration(ClipId clip) const noexcept {
-    return parts_->clip(clip) ? parts_->clip(clip)->duration : 0.0f;
+    return parts_->character.duration(clip);
 }
 
 bool Sampler::sample(ClipId clip, float time) noexcept {

@@ -12,7 +12,7 @@ namespace {
 constexpr double longest_step = 1.0 / 56.0;
 
 /// Whatever is left after this many steps is taken as one, so that an update always ends.
-constexpr int max_steps = 4096;
+constexpr int max_substeps = 4096;
 
 void write_weights(const Graph& graph, State state) {
     PlanWriter plan(state.at(graph.plan));
@@ -41,6 +41,10 @@ double step(const Graph& graph, State state, double left, double offset, bool is
     const bool is_changing = graph.root->advance(state, 0.0f, true);
     const double limit = std::min(std::max(decisions.horizon, 1e-7), is_changing ? longest_step : left);
     const double seconds = is_last ? left : std::min(left, limit);
+    if (graph.journal) {
+        write_plan(graph, state);
+        graph.journal->before_step(graph, state, seconds);
+    }
     const auto half = static_cast<float>(0.5 * seconds);
 
     if (is_changing) graph.root->advance(state, half, true);
@@ -48,8 +52,9 @@ double step(const Graph& graph, State state, double left, double offset, bool is
     run_clocks(graph, state, seconds, offset);
     if (is_changing) {
         graph.root->advance(state, half, true);
-        if (seconds == left) write_plan(graph, state);
+        if (seconds == left || graph.journal) write_plan(graph, state);
     }
+    if (graph.journal) graph.journal->after_step(graph, state);
     state[header_slot].is_settled = !is_changing && !decisions.is_waiting;
     return seconds;
 }
@@ -66,11 +71,14 @@ void update_graph(const Graph& graph, State state, double seconds) noexcept {
     header.event_count = 0;
     if (header.is_settled || seconds < 0.0) {
         header.was_watched = false;
-        return run_clocks(graph, state, seconds, 0.0);
+        if (graph.journal) graph.journal->before_step(graph, state, seconds);
+        run_clocks(graph, state, seconds, 0.0);
+        if (graph.journal) graph.journal->after_step(graph, state);
+        return;
     }
     double left = seconds;
     for (int count = 1; count == 1 || left > 0.0; ++count) {
-        left -= step(graph, state, left, seconds - left, count == max_steps);
+        left -= step(graph, state, left, seconds - left, count == max_substeps);
     }
 }
 

@@ -4,6 +4,7 @@
 
 #include "sinew/maths.h"
 #include "sinew/pose_editor.h"
+#include "sinew/names.h"
 
 namespace sinew {
 namespace {

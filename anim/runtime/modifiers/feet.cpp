@@ -1,9 +1,10 @@
 #include "modifiers/feet.h"
 
 #include <utility>
+#include <cstring>
+#include <memory>
 
 #include "sinew/maths.h"
-#include "modifiers/modifier_list.h"
 
 namespace sinew {
 namespace {
@@ -261,8 +262,9 @@ private:
     std::array<FootGoal, max_feet> goals_;
 };
 
-Feet::Feet(const FeetSpec& settings, const BodyMap& body, const Subtrees& subtrees, std::span<const Affine> rest)
-    : settings_(settings) {
+Feet::Feet(const PostSpec& post, const BodyMap& body, const Subtrees& subtrees, std::span<const Affine> rest)
+    : subtrees_(subtrees), settings_(post.feet), locks_(post.lock_feet) {
+ const FeetSpec& settings = post.feet;
     const auto require = [&settings](float value, float least, float most, const char* rule) {
         if (!(value >= least && value <= most)) throw SpecError(settings.origin, std::string("feet: ") + rule);
     };
@@ -280,14 +282,37 @@ Feet::Feet(const FeetSpec& settings, const BodyMap& body, const Subtrees& subtre
     }
 }
 
-bool Feet::has_work(const StanceState& stance, const Ground* ground) const noexcept {
+void Feet::start(std::byte* state) const noexcept {
+    new (state) StanceState{.locks = locks_};
+    std::uninitialized_fill_n(reinterpret_cast<FootState*>(state + sizeof(StanceState)), feet_.size(), FootState{});
+}
+
+bool Feet::has_work(const std::byte* state, const Ground* ground) const noexcept {
     if (feet_.empty()) return false;
+    const auto& stance = *reinterpret_cast<const StanceState*>(state);
     return (has_contacts_ && (stance.locks || stance.has_history)) || (ground != nullptr && settings_.follow_ground);
 }
 
-void Feet::apply(StanceState& stance, std::span<FootState> states, const ModifierFrame& frame,
-                 const PoseEditor& pose) const noexcept {
-    if (has_work(stance, frame.ground)) Pass(*this, stance, states, frame, pose).run();
+void Feet::apply(std::byte* state, const ModifierFrame& frame) const noexcept {
+    const std::span feet(reinterpret_cast<FootState*>(state + sizeof(StanceState)), feet_.size());
+    Pass(*this, *reinterpret_cast<StanceState*>(state), feet, frame, frame.pose).run();
+}
+
+void Feet::carry_over(std::byte* state, const Modifier& old, const std::byte* old_state) const noexcept {
+    const auto& earlier = static_cast<const Feet&>(old);
+    if (std::ranges::equal(earlier.feet_, feet_, {}, &Foot::name, &Foot::name)) std::memcpy(state, old_state, state_size());
+    reinterpret_cast<StanceState*>(state)->locks = earlier.locks_ == locks_ ? reinterpret_cast<const StanceState*>(old_state)->locks : locks_;
+}
+
+void Feet::explain(const std::byte* state, int joint, std::vector<Correction>& corrections) const {
+    const auto& stance = *reinterpret_cast<const StanceState*>(state);
+    if (!stance.has_history) return;
+    corrections.push_back({"pelvis", 1.0f, std::abs(stance.pelvis), std::abs(stance.pitch)});
+    const auto* next = reinterpret_cast<const FootState*>(state + sizeof(StanceState));
+    for (const Foot& foot : feet_) {
+        const FootState& done = *next++;
+        if (subtrees_.is_under(joint, foot.limb.root) || subtrees_.is_under(joint, foot.limb.end)) corrections.push_back({foot.name, done.lock.hold, done.distance, done.angle});
+    }
 }
 
 }  // namespace sinew

@@ -9,8 +9,6 @@
 
 namespace sinew {
 
-struct ModifierFrame;
-
 constexpr int max_feet = 8;
 
 struct FootState {
@@ -35,20 +33,26 @@ struct StanceState {
 };
 
 /// Plants feet: holds them, fits them to the ground, and lowers the body so that they reach.
-class Feet {
+/// Its state is a `StanceState`, then a `FootState` for each foot.
+class Feet final : public Modifier {
 public:
-    /// `rest` is in model space. Throws SpecError.
-    Feet(const FeetSpec& settings, const BodyMap& body, const Subtrees& subtrees, std::span<const Affine> rest);
+    /// `rest` is in model space. Refers to `subtrees`. Throws SpecError.
+    Feet(const PostSpec& post, const BodyMap& body, const Subtrees& subtrees, std::span<const Affine> rest);
 
-    [[nodiscard]] std::span<const Foot> feet() const noexcept { return feet_; }
-    [[nodiscard]] bool has_work(const StanceState& stance, const Ground* ground) const noexcept;
-    void apply(StanceState& stance, std::span<FootState> states, const ModifierFrame& frame,
-               const PoseEditor& pose) const noexcept;
+    [[nodiscard]] std::string_view name() const noexcept override { return "feet"; }
+    [[nodiscard]] std::size_t state_size() const noexcept override { return sizeof(StanceState) + feet_.size() * sizeof(FootState); }
+    void start(std::byte* state) const noexcept override;
+    [[nodiscard]] bool has_work(const std::byte* state, const Ground* ground) const noexcept override;
+    void apply(std::byte* state, const ModifierFrame& frame) const noexcept override;
+    void carry_over(std::byte* state, const Modifier& old, const std::byte* old_state) const noexcept override;
+    void explain(const std::byte* state, int joint, std::vector<Correction>& corrections) const override;
 
 private:
     class Pass;
 
+    const Subtrees& subtrees_;
     FeetSpec settings_;
+    bool locks_;
     std::vector<Foot> feet_;
     float leg_length_ = 0.0f;
     bool has_contacts_ = false;

@@ -50,19 +50,4 @@ struct Foot {
     return {point.x, height, point.y};
 }
 
-/// A turn about +Y, for (x, z) vectors.
-struct FloorTurn {
-    explicit FloorTurn(float angle) noexcept : sine(std::sin(angle)), cosine(std::cos(angle)) {}
-
-    [[nodiscard]] glm::vec2 operator()(const glm::vec2& vector) const noexcept {
-        return {cosine * vector.x + sine * vector.y, cosine * vector.y - sine * vector.x};
-    }
-    [[nodiscard]] glm::vec2 undo(const glm::vec2& vector) const noexcept {
-        return {cosine * vector.x - sine * vector.y, cosine * vector.y + sine * vector.x};
-    }
-
-    float sine;
-    float cosine;
-};
-
 }  // namespace sinew

@@ -5,7 +5,7 @@
 
 #include "sinew/names.h"
 #include "sinew/maths.h"
-#include "modifiers/modifier_list.h"
+#include "sinew/modifier.h"
 
 namespace sinew {
 namespace {
@@ -169,7 +169,7 @@ GoalSolver::GoalSolver(const GoalSpec& spec, const Skeleton& skeleton, std::span
     }
 }
 
-void GoalSolver::reach(const PoseEditor& pose, const glm::vec3& target, float weight) const noexcept {
+void GoalSolver::reach(const PoseEditor& pose, const glm::vec3& target, const std::optional<glm::vec3>& pole, float weight) const noexcept {
     TwoBoneProblem problem = limb_.problem(pose);
 
     // A far target is brought in first, or the least weight would straighten the limb.
@@ -179,8 +179,8 @@ void GoalSolver::reach(const PoseEditor& pose, const glm::vec3& target, float we
     const glm::vec3 near_target = distance > far ? glm::mix(problem.root, target, far / distance) : target;
     problem.target = glm::mix(problem.end, near_target, weight);
     problem.softness = softness_;
-    problem.pole = pole_.value_or(forward_axis);
-    problem.pole_weight = pole_ ? weight : 0.0f;
+    problem.pole = pole.value_or(forward_axis);
+    problem.pole_weight = pole ? weight : 0.0f;
     const TwoBoneAnswer answer = solve_two_bone(problem);
     limb_.apply(pose, problem, answer, answer.lower_turn);
 }
@@ -195,10 +195,11 @@ void GoalSolver::apply(GoalState& state, const ModifierFrame& frame, const PoseE
     const glm::quat model_from_world = glm::angleAxis(-frame.placement.heading, up_axis);
     const glm::vec3 target =
         state.is_set ? model_from_world * (state.position - frame.placement.position) : state.position;
+    const std::optional<glm::vec3> pole = state.has_pole ? model_from_world * (state.pole - frame.placement.position) - pose.position(top_) : pole_;
     const glm::vec3 old_position = pose.position(end_);
     const glm::quat old_rotation = pose.rotation(end_);
     switch (kind_) {
-        case GoalKind::two_bone: reach(pose, target, weight); break;
+        case GoalKind::two_bone: reach(pose, target, pole, weight); break;
         case GoalKind::chain: chain_.solve(pose, target, weight); break;
         case GoalKind::look_at: look_at_.solve(pose, target, weight); break;
     }

@@ -19,8 +19,10 @@ struct GoalState {
     glm::vec3 position{0.0f};
     float weight = 0.0f;
     glm::quat rotation = no_rotation;
+    glm::vec3 pole{0.0f};
     bool is_set = false;  ///< By the host, and so in world space. Until then it is the spec's, in model space.
     bool has_rotation = false;
+    bool has_pole = false;
 
     // What the last evaluation did.
     float used_weight = 0.0f;
@@ -47,7 +49,7 @@ public:
     std::string name;
 
 private:
-    void reach(const PoseEditor& pose, const glm::vec3& target, float weight) const noexcept;
+    void reach(const PoseEditor& pose, const glm::vec3& target, const std::optional<glm::vec3>& pole, float weight) const noexcept;
 
     GoalKind kind_;
     glm::vec3 target_;

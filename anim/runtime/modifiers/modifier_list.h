@@ -1,66 +1,49 @@
 #pragma once
 
-#include <cstddef>
 #include <memory>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "sinew/skeleton.h"
-#include "sinew/modifier.h"
-#include "sinew/post_spec.h"
+#include "modifiers/feet.h"
+#include "modifiers/goals.h"
+#include "sinew/description.h"
 
 namespace sinew {
 
-class GoalSolver;
-class Ground;
-struct AttachPoint;
-struct GoalState;
-struct StanceState;
-
-/// One instance's pose on its way from blending to skinning.
-struct ModifierFrame {
-    std::span<Affine> model_pose;  ///< Current on entry; the palette is made from what is left here.
-    std::span<float> channels;     ///< A foot's contact is lowered while it takes a step that its clip does not have.
-    std::span<const float> parameters;
-    Placement placement;
-    const Ground* ground = nullptr;  ///< With none, the floor is level with the placement.
-    float seconds = 0.0f;            ///< Since the instance was last evaluated; may be 0, long or negative.
-};
-
-/// A compiled `PostSpec`. Immutable; what changes is in a block of plain bytes that each instance holds.
-class PostStage {
+/// A character's modifiers in their order, with the place of each one's state in an instance's block.
+class ModifierList {
 public:
-    /// Throws SpecError.
-    PostStage(const PostSpec& spec, const Skeleton& skeleton, const BodyMap& body,
-              std::span<const std::string> parameter_names);
-    ~PostStage();
+    struct Entry {
+        const Modifier* modifier;
+        std::size_t offset = 0;
+    };
 
-    [[nodiscard]] std::size_t state_size() const noexcept;
+    /// Refers to `description`. Throws SpecError.
+    ModifierList(const Description& description, std::span<const std::string> parameter_names);
+    ModifierList(const ModifierList&) = delete;
+    ModifierList& operator=(const ModifierList&) = delete;
+
+    [[nodiscard]] std::span<const Entry> entries() const noexcept { return entries_; }
+    [[nodiscard]] const Subtrees& subtrees() const noexcept { return subtrees_; }
+    [[nodiscard]] const Feet& feet() const noexcept { return feet_; }
+    [[nodiscard]] const Goals& goals() const noexcept { return goals_; }
+
+    // Each does for the whole list what `Modifier` does for one.
+    [[nodiscard]] std::size_t state_size() const noexcept { return state_size_; }
     void start(std::byte* state) const noexcept;
-
-    /// After `start`: takes over what still applies from an instance of an earlier build.
-    void carry_over(std::byte* state, const PostStage& old_stage, const std::byte* old_state) const noexcept;
-
-    /// False if `apply` would do nothing, which lets the frame take a faster path.
     [[nodiscard]] bool has_work(const std::byte* state, const Ground* ground) const noexcept;
     void apply(std::byte* state, const ModifierFrame& frame) const noexcept;
-
-    /// What moved `joint` in the last frame, in order.
-    [[nodiscard]] std::vector<Correction> explain(const std::byte* state, int joint) const;
-
-    [[nodiscard]] std::span<const GoalSolver> goals() const noexcept;
-    [[nodiscard]] std::span<const AttachPoint> attach_points() const noexcept;
-
-    // The parts of an instance's state.
-    [[nodiscard]] static StanceState& stance(std::byte* state) noexcept;
-    [[nodiscard]] static const StanceState& stance(const std::byte* state) noexcept;
-    [[nodiscard]] std::span<GoalState> goal_states(std::byte* state) const noexcept;
-    [[nodiscard]] std::span<const GoalState> goal_states(const std::byte* state) const noexcept;
+    void carry_over(std::byte* state, const ModifierList& old, const std::byte* old_state) const noexcept;
 
 private:
-    struct Parts;
-    std::unique_ptr<const Parts> parts_;
+    ModifierList(const Description& description, std::span<const std::string> parameter_names, std::span<const Affine> rest);
+
+    Subtrees subtrees_;
+    Feet feet_;
+    Goals goals_;
+    std::vector<Entry> entries_;
+    std::size_t state_size_ = 0;
 };
 
 }  // namespace sinew

@@ -1,7 +1,6 @@
 #include "sinew/pose_editor.h"
 
 #include "sinew/maths.h"
-#include "sinew/names.h"
 
 namespace sinew {
 
@@ -48,12 +47,6 @@ void PoseEditor::move_all(const Affine& motion) const noexcept {
 
 void PoseEditor::raise_all(float height) const noexcept {
     for (Affine& joint : pose_) joint.rows[1].w += height;
-}
-
-int joint_named(const Skeleton& skeleton, const std::string& name, const Origin& origin) {
-    const int joint = skeleton.find_joint(name);
-    if (joint == no_joint) throw SpecError(origin, unknown_name("joint", name, skeleton.names));
-    return joint;
 }
 
 }  // namespace sinew

@@ -5,6 +5,7 @@
 #include "pack/pack_file.h"
 #include "pose/clip_samples.h"
 #include "sinew/pack.h"
+#include "core/attempt.h"
 
 namespace sinew {
 namespace {
@@ -23,8 +24,7 @@ struct StreamedClip {
 }  // namespace
 
 struct ClipStream::State {
-    State(const std::filesystem::path& path, std::size_t budget_bytes)
-        : pack(path), names(names_of(pack.character().description().clips)), clips(names.size()), budget(budget_bytes) {}
+    State(PackSource source, std::size_t budget_bytes) : pack(std::move(source)), names(names_of(pack.character().description().clips)), clips(names.size()), budget(budget_bytes) {}
 
     [[nodiscard]] std::size_t find(std::string_view name) const {
         const int clip = index_of(names, name);
@@ -106,7 +106,17 @@ struct ClipStream::State {
 };
 
 ClipStream::ClipStream(const std::filesystem::path& path, std::size_t budget_bytes)
-    : state_(std::make_unique<State>(path, budget_bytes)) {}
+    : ClipStream(pack_in_file(path), budget_bytes) {}
+
+ClipStream::ClipStream(PackSource source, std::size_t budget_bytes) : state_(std::make_unique<State>(std::move(source), budget_bytes)) {}
+
+Result<ClipStream> ClipStream::try_open(const std::filesystem::path& path, std::size_t budget_bytes) noexcept {
+    return attempt([&] { return ClipStream(path, budget_bytes); });
+}
+
+Result<ClipStream> ClipStream::try_open(PackSource source, std::size_t budget_bytes) noexcept {
+    return attempt([&] { return ClipStream(std::move(source), budget_bytes); });
+}
 ClipStream::ClipStream(ClipStream&& other) noexcept = default;
 ClipStream& ClipStream::operator=(ClipStream&& other) noexcept = default;
 ClipStream::~ClipStream() = default;
@@ -133,6 +143,14 @@ void ClipStream::service() {
     state_->free_dropped(now);
     state_->load_needed(now);
     state_->drop_unused(now);
+}
+
+std::optional<std::string> ClipStream::try_service() noexcept {
+    Result<bool> result = attempt([this] {
+        service();
+        return true;
+    });
+    return result ? std::nullopt : std::optional(std::move(result.error));
 }
 
 void ClipStream::end_frame() noexcept {

@@ -11,6 +11,31 @@
 namespace sinew {
 namespace {
 
+void require_known(std::span<const std::string> features) {
+    for (const std::string& feature : features) {
+        if (std::ranges::count(known_features, feature) == 0) throw NewerPack("the feature \"" + feature + "\"");
+    }
+}
+
+/// The rate of the first node that plays `clip` forwards at a constant one, or 0.
+float rate_in(const NodeSpec& node, const std::string& clip) {
+    const auto* played = node.as<ClipNodeSpec>();
+    if (played && played->clip == clip && played->rate.parameter.empty() && played->rate.value > 0.0f) return played->rate.value;
+    for (const NodeSpec& child : node.children) {
+        if (const float rate = rate_in(child, clip); rate > 0.0f) return rate;
+    }
+    return 0.0f;
+}
+
+/// Packs from release 0.1.0 have their clips' natural rates only in the graph.
+void recover_natural_rates(Description& description) {
+    for (Clip& clip : description.clips) {
+        if (clip.natural_rate > 0.0f) continue;
+        const float rate = description.graph.layers.empty() ? 0.0f : rate_in(description.graph.layers[0].root, clip.name);
+        clip.natural_rate = rate > 0.0f ? rate : 1.0f;
+    }
+}
+
 class Decoder {
 public:
     explicit Decoder(std::span<const std::uint8_t> bytes)
@@ -66,8 +91,9 @@ private:
     }
 
     std::ptrdiff_t take_choice(std::span<const char* const> names) {
-        const auto found = std::find(names.begin(), names.end(), take_text());
-        if (found == names.end()) refuse("has a value that this release does not know");
+        const std::string_view choice = take_text();
+        const auto found = std::find(names.begin(), names.end(), choice);
+        if (found == names.end()) throw NewerPack("the " + std::string(field_) + " \"" + std::string(choice) + "\"");
         return found - names.begin();
     }
 
@@ -90,18 +116,20 @@ private:
     /// A field that this release does not know is skipped, and one that is not stored keeps its default.
     template <class Record>
     void get_record(Record& out) {
+        if constexpr (std::is_same_v<Record, Clip>) out.natural_rate = 0.0f;
         if (++depth_ > 2 * limits::graph_depth) refuse("is nested too deeply");
         for (auto fields = take_value<std::uint32_t>(); fields > 0; --fields) {
             const std::string_view stored = take_text();
             const std::span<const std::uint8_t> value = take(take_value<std::uint32_t>());
             const std::span<const std::uint8_t> after = std::exchange(rest_, value);
-            stored_fields<Record>([&](std::string_view name, auto member) {
+            for_each_stored(out, [&](std::string_view name, auto& member) {
                 if (name != stored) return;
                 const std::string_view outer = std::exchange(field_, name);
-                get(out.*member);
+                get(member);
                 if (!rest_.empty()) refuse("is longer than its value");
                 field_ = outer;
             });
+            if constexpr (std::is_same_v<Record, PackContents>) require_known(out.features);
             rest_ = after;
         }
         --depth_;
@@ -119,6 +147,7 @@ PackContents decode_contents(std::span<const std::uint8_t> bytes) {
     PackContents contents;
     Decoder(bytes).get(contents);
     if (contents.samples.size() != contents.description.clips.size()) throw Error("it does not have samples for each clip");
+    recover_natural_rates(contents.description);
     return contents;
 }
 

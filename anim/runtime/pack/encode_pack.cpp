@@ -1,6 +1,7 @@
 #include <cstring>
 #include <limits>
 #include <string_view>
+#include <algorithm>
 
 #include "core/spec_traits.h"
 #include "core/checksum.h"
@@ -64,13 +65,13 @@ private:
     template <class Record>
     void put_record(const Record& record) {
         std::uint32_t fields = 0;
-        stored_fields<Record>([&fields](const char*, auto) { ++fields; });
+        for_each_stored(record, [&fields](std::string_view, const auto&) { ++fields; });
         put(fields);
-        stored_fields<Record>([&](std::string_view name, auto member) {
+        for_each_stored(record, [&](std::string_view name, const auto& value) {
             put(name);
             put(std::uint32_t{0});
             const std::size_t start = bytes.size();
-            put(record.*member);
+            put(value);
             const std::uint32_t size = count_of(bytes.size() - start);
             std::memcpy(bytes.data() + start - sizeof size, &size, sizeof size);
         });
@@ -79,14 +80,16 @@ private:
 
 }  // namespace
 
-Bytes encode_pack(const Description& description, std::vector<PackedRole> roles, std::span<const Bytes> samples) {
-    PackContents contents{description, std::move(roles)};
+Bytes encode_pack(const Description& description, std::span<const Bytes> samples) {
+    PackContents contents{.description = description, .roles = description.roles};
+    if (std::ranges::any_of(description.model->meshes, [](const Mesh& mesh) { return !mesh.dual_quaternion_shares.empty(); }))
+        contents.features.emplace_back(dual_quaternion_feature);
     for (const Bytes& clip : samples) contents.samples.push_back({clip.size(), checksum(clip)});
 
     Encoder encoder{Bytes(sizeof(PackHeader))};
     encoder.put(contents);
     const auto stored = std::span(encoder.bytes).subspan(sizeof(PackHeader));
-    const PackHeader header{.contents_checksum = checksum(stored), .contents_size = stored.size()};
+    const PackHeader header{.version = contents.features.empty() ? 1 : pack_version, .contents_checksum = checksum(stored), .contents_size = stored.size()};
     std::memcpy(encoder.bytes.data(), &header, sizeof header);
     for (const Bytes& clip : samples) encoder.put_bytes(clip.data(), clip.size());
     return std::move(encoder.bytes);

@@ -3,8 +3,10 @@
 #include <bit>
 #include <cstddef>
 #include <type_traits>
+#include <string_view>
 
 #include "pack/pack_format.h"
+#include "core/spec_traits.h"
 
 // The stored fields of the types that are not specs. A later release may add a field, but never change a name's
 // meaning, or the layout of a type that is stored as plain bytes.
@@ -101,6 +103,7 @@ void stored_fields(Visit&& visit) {
         visit("root_track", &T::root_track);
         visit("events", &T::events);
         visit("locators", &T::locators);
+        visit("natural_rate", &T::natural_rate);
     } else if constexpr (std::is_same_v<T, Description>) {
         visit("skeleton", &T::skeleton);
         visit("model", &T::model);
@@ -108,19 +111,28 @@ void stored_fields(Visit&& visit) {
         visit("clips", &T::clips);
         visit("graph", &T::graph);
         visit("post", &T::post);
-    } else if constexpr (std::is_same_v<T, PackedRole>) {
+    } else if constexpr (std::is_same_v<T, Role>) {
         visit("name", &T::name);
         visit("clip", &T::clip);
     } else if constexpr (std::is_same_v<T, PackedSamples>) {
         visit("size", &T::size);
         visit("checksum", &T::checksum);
     } else if constexpr (std::is_same_v<T, PackContents>) {
-        visit("character", &T::parts);
+        visit("features", &T::features);  // First, so that a reader stops before what it cannot decode.
+        visit("character", &T::description);
         visit("roles", &T::roles);
         visit("samples", &T::samples);
     } else {
         T::fields([&visit](const char* name, auto member, const char*) { visit(name, member); });
     }
+}
+
+/// Calls `visit(name, value)` for each stored field of `record`.
+template <class Record, class Visit>
+void for_each_stored(Record& record, const Visit& visit) {
+    for_each_part(record, [&visit]<class Part>(Part& part) {
+        stored_fields<std::remove_const_t<Part>>([&](std::string_view name, auto member) { visit(name, part.*member); });
+    });
 }
 
 /// A transform's ten floats in the stored order, which GLM's own layout of a quaternion need not be.

@@ -8,49 +8,45 @@
 
 #include "core/checksum.h"
 #include "pose/compressed_samples.h"
-#include "sinew/pack.h"
+#include "core/attempt.h"
 
 namespace sinew {
-namespace {
 
-std::unique_ptr<std::istream> open_for_reading(const std::filesystem::path& path) {
+PackSource pack_in_file(const std::filesystem::path& path) {
     std::error_code error;
     if (!std::filesystem::is_regular_file(path, error)) {
         throw Error(path.string() + ": " + (error ? error.message() : "it is not a file"));
     }
-    auto stream = std::make_unique<std::ifstream>(path, std::ios::binary);
-    if (!*stream) throw Error(path.string() + ": " + std::generic_category().message(errno));
-    return stream;
+    auto file = std::make_shared<std::ifstream>(path, std::ios::binary | std::ios::ate);
+    if (!*file) throw Error(path.string() + ": " + std::generic_category().message(errno));
+    return {path.string(), static_cast<std::uint64_t>(std::max<std::streamoff>(file->tellg(), 0)),
+            [file](std::uint64_t offset, std::span<std::byte> bytes) {
+                file->clear();
+                return !file->seekg(static_cast<std::streamoff>(offset)).read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)).fail();
+            }};
 }
 
-}  // namespace
-
-PackFile::PackFile(const std::filesystem::path& path) : PackFile(open_for_reading(path), path.string()) {}
-
-PackFile::PackFile(std::unique_ptr<std::istream> stream, std::string name)
-    : stream_(std::move(stream)),
-      name_(std::move(name)),
-      file_size_(std::max<std::streamoff>(stream_->seekg(0, std::ios::end).tellg(), 0)),
-      character_(read_contents()) {}
+PackSource pack_in_memory(std::span<const std::byte> bytes, std::string name) {
+    return {std::move(name), bytes.size(), [bytes](std::uint64_t offset, std::span<std::byte> part) {
+                std::ranges::copy(bytes.subspan(offset, part.size()), part.begin());
+                return true;
+            }};
+}
 
 void PackFile::refuse(const std::string& cause) const {
-    throw Error(name_ + ": " + cause);
+    throw Error(source_.name + ": " + cause);
 }
 
 Bytes PackFile::read(std::uint64_t offset, std::uint64_t size) {
-    if (size > file_size_ - offset) refuse("the pack is cut short");
+    if (size > source_.size - offset) refuse("the pack is cut short");
     Bytes bytes(size);
-    stream_->clear();
-    stream_->seekg(static_cast<std::streamoff>(offset));
-    if (!stream_->read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(size))) {
-        refuse("the pack could not be read");
-    }
+    if (!source_.read || !source_.read(offset, std::as_writable_bytes(std::span(bytes)))) refuse("the pack could not be read");
     return bytes;
 }
 
 PackHeader PackFile::read_header() {
-    if (file_size_ == 0) refuse("it is empty");
-    const Bytes bytes = read(0, std::min<std::uint64_t>(file_size_, sizeof(PackHeader)));
+    if (source_.size == 0) refuse("it is empty");
+    const Bytes bytes = read(0, std::min<std::uint64_t>(source_.size, sizeof(PackHeader)));
     const std::string_view start(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     if (start.starts_with("version https://git-lfs")) refuse("it is a Git LFS pointer; run \"git lfs pull\"");
     if (!start.starts_with("SINEW")) refuse("it is not a Sinew pack");
@@ -72,19 +68,22 @@ Character PackFile::read_contents() {
     try {
         if (checksum(bytes) != header.contents_checksum) throw Error("its contents fail their checksum");
         PackContents contents = decode_contents(bytes);
-        validate(contents.description);
-        roles_ = std::move(contents.roles);
+        
+        contents.description.roles = std::move(contents.roles);
         samples_ = std::move(contents.samples);
 
         std::uint64_t offset = sizeof header + bytes.size();
         for (const PackedSamples& samples : samples_) {
-            if (samples.size > file_size_ - offset) throw Error("its clips are cut short");
+            if (samples.size > source_.size - offset) throw Error("its clips are cut short");
             offsets_.push_back(offset);
             offset += samples.size;
         }
-        if (offset != file_size_) throw Error("there are bytes after its last clip");
-        for (Clip& clip : contents.description.clips) clip.samples = std::make_shared<ClipSlot>();
+        if (offset != source_.size) throw Error("there are bytes after its last clip");
+        const PoseShape shape{contents.description.skeleton.joint_count(), contents.description.skeleton.channel_count()};
+        for (Clip& clip : contents.description.clips) clip.samples = std::make_shared<ClipSlot>(shape);
         return make_character(std::move(contents.description));
+    } catch (const NewerPack& error) {
+        refuse(error.what());
     } catch (const Error& error) {
         refuse(std::string("the pack is damaged: ") + error.what());
     }
@@ -96,7 +95,7 @@ void PackFile::load_clip(std::size_t clip) {
     try {
         if (checksum(bytes) != samples_[clip].checksum) throw Error("its samples fail their checksum");
         slot(clip).owner =
-            load_compressed_samples(bytes, {description.skeleton.joint_count(), description.skeleton.channel_count()});
+            load_compressed_samples(bytes, slot(clip).shape);
     } catch (const Error& error) {
         refuse("the clip \"" + description.clips[clip].name + "\" is damaged: " + error.what());
     }
@@ -107,10 +106,22 @@ void PackFile::load_all_clips() {
     for (std::size_t clip = 0; clip < samples_.size(); ++clip) load_clip(clip);
 }
 
-Character load_pack(const std::filesystem::path& path) {
-    PackFile pack(path);
+Character load_pack(const PackSource& source) {
+    PackFile pack(source);
     pack.load_all_clips();
     return pack.character();
+}
+
+Character load_pack(const std::filesystem::path& path) {
+    return load_pack(pack_in_file(path));
+}
+
+Result<Character> try_load_pack(const PackSource& source) noexcept {
+    return attempt([&source] { return load_pack(source); });
+}
+
+Result<Character> try_load_pack(const std::filesystem::path& path) noexcept {
+    return attempt([&path] { return load_pack(path); });
 }
 
 }  // namespace sinew

@@ -1,21 +1,22 @@
 #pragma once
 
 #include <filesystem>
-#include <istream>
 #include <memory>
 
 #include "pack/pack_format.h"
+#include "sinew/pack.h"
 
 namespace sinew {
+
+/// Keeps the file open. Throws Error if it cannot be read.
+[[nodiscard]] PackSource pack_in_file(const std::filesystem::path& path);
 
 /// An open pack. Its character's clips start with no samples. All failures throw Error, naming the file.
 class PackFile {
 public:
-    explicit PackFile(const std::filesystem::path& path);
-    PackFile(std::unique_ptr<std::istream> stream, std::string name);
+    explicit PackFile(PackSource source) : source_(std::move(source)), character_(read_contents()) {}
 
     [[nodiscard]] const Character& character() const noexcept { return character_; }
-    [[nodiscard]] const std::vector<PackedRole>& roles() const noexcept { return roles_; }
 
     /// The bytes that a clip's samples take in the file.
     [[nodiscard]] std::size_t stored_size(std::size_t clip) const noexcept { return samples_[clip].size; }
@@ -32,10 +33,7 @@ private:
     [[nodiscard]] PackHeader read_header();
     [[nodiscard]] Character read_contents();
 
-    std::unique_ptr<std::istream> stream_;
-    std::string name_;
-    std::uint64_t file_size_ = 0;
-    std::vector<PackedRole> roles_;
+    PackSource source_;
     std::vector<PackedSamples> samples_;
     std::vector<std::uint64_t> offsets_;
     Character character_;  ///< Last, since reading it fills in the rest.

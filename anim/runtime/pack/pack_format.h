@@ -13,7 +13,18 @@ namespace sinew {
 
 using Bytes = std::vector<std::uint8_t>;
 
-constexpr std::uint32_t pack_version = 1;
+/// The newest that this release reads. Version 1 knows nothing of features, so a pack that needs any is version 2.
+constexpr std::uint32_t pack_version = 2;
+
+/// What a pack may need of its reader beyond version 1. Without one, the character would play wrongly.
+constexpr std::string_view dual_quaternion_feature = "dual_quaternion_skins";
+constexpr std::array known_features{dual_quaternion_feature};
+
+/// The pack is whole, but needs something that this release lacks.
+class NewerPack : public Error {
+public:
+    explicit NewerPack(const std::string& need) : Error("the pack was made by a newer Sinew: it needs " + need + ", which this one lacks") {}
+};
 
 /// The line ending shows up a copy that was made in text mode.
 constexpr std::array<char, 8> pack_magic{'S', 'I', 'N', 'E', 'W', '\0', '\r', '\n'};
@@ -26,11 +37,6 @@ struct PackHeader {
 };
 static_assert(sizeof(PackHeader) == 24);
 
-struct PackedRole {
-    std::string name;
-    std::string clip;
-};
-
 /// Describes one clip's samples.
 struct PackedSamples {
     std::uint64_t size = 0;
@@ -38,20 +44,18 @@ struct PackedSamples {
 };
 
 struct PackContents {
+    std::vector<std::string> features;
     Description description;  ///< Its clips' samples are not stored here.
-    std::vector<PackedRole> roles;
+    std::vector<Role> roles;
     std::vector<PackedSamples> samples;
 };
 
 /// The whole file. `samples` has what `compress_clip` made of each clip.
-[[nodiscard]] Bytes encode_pack(const Description& description, std::vector<PackedRole> roles,
+[[nodiscard]] Bytes encode_pack(const Description& description, 
                                 std::span<const Bytes> samples);
 
-// These two throw Error with the cause alone.
+/// Throws Error with the cause alone.
 
 [[nodiscard]] PackContents decode_contents(std::span<const std::uint8_t> bytes);
-
-/// Checks every index, size and time, so that frames need check none. The specs are left to `make_character`.
-void validate(const Description& description);
 
 }  // namespace sinew

@@ -3,9 +3,13 @@
 #include <bit>
 
 #include <glm/geometric.hpp>
+#include <algorithm>
+#include <cmath>
 
 #include "pose/kernels.h"
 #include "pose/uniform_tracks.h"
+#include "sinew/error.h"
+#include "sinew/limits.h"
 
 namespace sinew {
 namespace {
@@ -13,7 +17,8 @@ namespace {
 class UniformSamples final : public ClipSamples {
 public:
     explicit UniformSamples(const RawClip& clip)
-        : shape_{clip.joint_count, clip.channel_count}, tracks_(make_uniform_tracks(clip)) {
+        : tracks_(make_uniform_tracks(clip)) {
+ shape = {clip.joint_count, clip.channel_count};
         for (int joint = 0; joint < static_cast<int>(clip.stepped_joints.size()); ++joint) {
             if (clip.stepped_joints[joint] != 0) stepped_joints_.push_back({joint, clip.stepped_joints[joint]});
         }
@@ -25,7 +30,7 @@ public:
 
     void sample(float time, Row* out_pose) const noexcept override {
         const BlendSource source = keys_at(tracks_, time, 1.0f);
-        kernels().blend({&source, 1}, shape_, out_pose);
+        kernels().blend({&source, 1}, shape, out_pose);
         if (!direct) hold_steps(source.frame, out_pose);
     }
 
@@ -58,7 +63,7 @@ private:
             if (stepped.bits & step_rotation) hold_rotation(rows_at(streams.rotation, frame), lane, group);
         }
         for (const int channel : stepped_channels_) {
-            channels_of(pose, shape_)[channel] =
+            channels_of(pose, shape)[channel] =
                 rows_at(tracks_.channels, frame)[channel / lanes].lane[channel % lanes];
         }
     }
@@ -71,7 +76,6 @@ private:
         for (int part = 0; part < 4; ++part) group[rotation_row + part].lane[lane] = rotation[part];
     }
 
-    PoseShape shape_;
     UniformTracks tracks_;
     std::vector<SteppedJoint> stepped_joints_;
     std::vector<int> stepped_channels_;
@@ -81,6 +85,48 @@ private:
 
 std::shared_ptr<const ClipSamples> make_uniform_samples(const RawClip& clip) {
     return std::make_shared<UniformSamples>(clip);
+}
+
+Clip make_clip(std::string name, const RawClip& raw) {
+    const auto require = [&name](bool holds, const char* fault) {
+        if (!holds) throw Error("the clip \"" + name + "\" " + fault);
+    };
+    const auto has_size = [](const auto& list, int frames, int each) {
+        return std::ssize(list) == std::ptrdiff_t{frames} * each;
+    };
+    require(raw.frame_count > 0 && raw.joint_count > 0 && has_size(raw.transforms, raw.frame_count, raw.joint_count) &&
+                has_size(raw.channel_values, raw.frame_count, raw.channel_count) &&
+                has_size(raw.stepped_joints, !raw.stepped_joints.empty(), raw.joint_count) &&
+                has_size(raw.stepped_channels, !raw.stepped_channels.empty(), raw.channel_count),
+            "does not have a value for each frame, joint and channel");
+    const auto is_usable = [](const Transform& local) {
+        const glm::vec3 sum = local.translation + local.scale;
+        return std::isfinite(sum.x + sum.y + sum.z) && std::isnormal(glm::dot(local.rotation, local.rotation));
+    };
+    require(std::ranges::all_of(raw.transforms, is_usable) &&
+                std::ranges::all_of(raw.channel_values, [](float value) { return std::isfinite(value); }),
+            "has a number that is not finite, or a rotation of no length");
+    return {.name = std::move(name), .duration = raw.duration, .samples = std::make_shared<ClipSlot>(make_uniform_samples(raw))};
+}
+
+RawClip to_raw_clip(const Clip& clip, const Skeleton& skeleton) {
+    const PoseShape shape{skeleton.joint_count(), skeleton.channel_count()};
+    if (!clip.samples || clip.samples->shape != shape) throw Error("the clip \"" + clip.name + "\" is for another skeleton");
+    const auto max_frames = static_cast<int>(limits::decoded_clip_bytes / (sizeof(Row) * std::max(shape.rows(), 1)));
+    RawClip raw(skeleton, std::min(static_cast<int>(std::round(clip.duration * 60.0f)) + 1, max_frames), clip.duration);
+    const ClipSamples* samples = clip.samples->acquire();
+    std::vector<Row> pose(shape.rows());
+    for (int frame = 0; samples != nullptr && frame < raw.frame_count; ++frame) {
+        samples->sample(raw.time_of(frame), pose.data());
+        for (int joint = 0; joint < shape.joints; ++joint) raw.pose(frame)[joint] = get_joint(pose.data(), joint);
+        std::copy_n(channels_of(pose.data(), shape), shape.channels, raw.channels(frame).begin());
+    }
+    return raw;
+}
+
+std::size_t Clip::size_in_bytes() const noexcept {
+    const ClipSamples* resident = samples ? samples->resident.load(std::memory_order_acquire) : nullptr;
+    return resident ? resident->size_in_bytes() : 0;
 }
 
 }  // namespace sinew

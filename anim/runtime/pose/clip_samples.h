@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <memory>
+#include <atomic>
 
 #include "pose/pose.h"
 
@@ -22,9 +23,27 @@ public:
 
     /// Set when the blend kernel can read the keys itself, with no pose in between.
     const UniformTracks* direct = nullptr;
+    PoseShape shape;
 };
 
 /// The fastest form: 16-bit rotations, frame after frame, with constant groups of joints stored once.
 [[nodiscard]] std::shared_ptr<const ClipSamples> make_uniform_samples(const RawClip& clip);
+
+/// The handle through which frames reach a clip's samples, which may be loaded late or dropped.
+struct ClipSlot {
+    explicit ClipSlot(PoseShape pose_shape) : shape(pose_shape) {}
+    explicit ClipSlot(std::shared_ptr<const ClipSamples> samples) : owner(std::move(samples)), resident(owner.get()), shape(owner->shape) {}
+
+    /// Null while the clip is not in memory. Either way it is marked as wanted.
+    [[nodiscard]] const ClipSamples* acquire() noexcept {
+        if (!wanted.load(std::memory_order_relaxed)) wanted.store(true, std::memory_order_relaxed);
+        return resident.load(std::memory_order_acquire);
+    }
+
+    std::shared_ptr<const ClipSamples> owner;  ///< Touched by the loader alone.
+    std::atomic<const ClipSamples*> resident = nullptr;
+    std::atomic<bool> wanted = false;
+    PoseShape shape;
+};
 
 }  // namespace sinew

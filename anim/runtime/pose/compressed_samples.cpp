@@ -17,7 +17,7 @@ HWY_EXPORT(unpack);
 
 class CompressedSamples final : public ClipSamples {
 public:
-    explicit CompressedSamples(PackedTracks tracks) : tracks_(std::move(tracks)) {}
+    explicit CompressedSamples(PackedTracks tracks) : tracks_(std::move(tracks)) { shape = tracks_.shape; }
 
     void sample(float time, Row* out_pose) const noexcept override {
         HWY_DYNAMIC_DISPATCH(unpack)(tracks_, time, out_pose);

@@ -21,6 +21,8 @@ struct PoseShape {
     int joints = 0;
     int channels = 0;
 
+    bool operator==(const PoseShape&) const = default;
+
     [[nodiscard]] int groups() const noexcept { return (joints + lanes - 1) / lanes; }
     [[nodiscard]] int first_channel_row() const noexcept { return groups() * rows_per_group; }
     [[nodiscard]] int rows() const noexcept { return first_channel_row() + (channels + lanes - 1) / lanes; }

@@ -8,8 +8,9 @@
 
 namespace sinew {
 
-void Croucher::fit(const Project& project) {
-    speed_ = cast_of(project).speed(role_clip(project, "crouch_walk"));
+void Croucher::fit(const Description& description) {
+    const Clip* walk = description.role("crouch_walk");
+ speed_ = walk ? walk->speed() : 0.0f;
 }
 
 void Croucher::steer(Actor& actor, const Input& input) {

@@ -4,12 +4,12 @@ namespace sinew {
 
 struct Actor;
 struct Input;
-struct Project;
+struct Description;
 
 /// Crouches while C or a gamepad's B is held: sets the flag `crouch`, and slows `speed` to the crouching walk's.
 class Croucher {
 public:
-    void fit(const Project& project);
+    void fit(const Description& description);
 
     /// Call it after whatever sets `speed`.
     void steer(Actor& actor, const Input& input);

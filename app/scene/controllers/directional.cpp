@@ -7,7 +7,6 @@
 #include "app/scene/input.h"
 #include "sinew/description.h"
 #include "sinew/maths.h"
-#include "modifiers/foot.h"
 
 namespace sinew {
 namespace {
@@ -18,13 +17,13 @@ float cross(glm::vec2 first, glm::vec2 second) noexcept {
 
 }  // namespace
 
-void Directional::fit(const Project& project) {
-    speeds_ = gait_speeds(project);
+void Directional::fit(const Description& description) {
+    speeds_ = description.gait_speeds();
     clip_velocities_.clear();
-    for (const RoleSpec& role : project.resolved.roles) {
-        const Clip* clip = role_clip(project, role.name);
+    for (const Role& role : description.roles) {
+        const Clip* clip = description.role(role.name);
         if (clip && !clip->foot_downs.empty() && !role.name.starts_with("crouch")) {
-            clip_velocities_.push_back(cast_of(project).rate(*clip) * clip->velocity());
+            clip_velocities_.push_back(clip->natural_rate * clip->velocity());
         }
     }
 }

@@ -11,7 +11,7 @@ namespace sinew {
 /// The two ways to move in any direction, on WASD or a gamepad's left stick.
 class Directional {
 public:
-    void fit(const Project& project);
+    void fit(const Description& description);
 
     /// Pivotal movement: the character turns to face where it goes. Forward is `view_heading`.
     void pivot(Actor& actor, const Input& input, float view_heading, float seconds);

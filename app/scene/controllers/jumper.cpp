@@ -6,7 +6,7 @@
 
 #include "app/scene/actor.h"
 #include "app/scene/input.h"
-#include "sinew/project.h"
+#include "sinew/description.h"
 #include "sinew/maths.h"
 #include "sinew/clip.h"
 
@@ -32,9 +32,8 @@ float lowest_foot(const Description& description, std::span<const Transform> loc
 
 }  // namespace
 
-float takeoff_time(const Project& project, int clip) {
-    const Description& description = project.character.description();
-    const RawClip raw = raw_clip(project, clip);
+float takeoff_time(const Description& description, const Clip& clip) {
+    const RawClip raw = to_raw_clip(clip, description.skeleton);
     const float clear = lowest_foot(description, raw.pose(0)) + 0.03f * description.body.hip_height;
     for (int frame = 1; frame < raw.frame_count; ++frame) {
         if (lowest_foot(description, raw.pose(frame)) > clear) return raw.time_of(frame - 1);
@@ -42,14 +41,14 @@ float takeoff_time(const Project& project, int clip) {
     return raw.duration;
 }
 
-void Jumper::fit(const Project& project) {
-    height = 0.28f * project.character.description().body.height;
-    const Clip* start = role_clip(project, "jump_start");
+void Jumper::fit(const Description& description) {
+    height = 0.28f * description.body.height;
+    const Clip* start = description.role("jump_start");
     wind_up = 0.0f;
     if (!start) return;
     // A clip that ended while the character was still grounded would lead straight to the landing.
     wind_up =
-        std::min({takeoff_time(project, clip_index(project, start->name)), 0.9f * start->duration, longest_wind_up});
+        std::min({takeoff_time(description, *start), 0.9f * start->duration, longest_wind_up});
 }
 
 bool Jumper::is_asked(const Input& input) {

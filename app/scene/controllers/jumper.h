@@ -7,11 +7,12 @@
 namespace sinew {
 
 struct Actor;
+struct Clip;
 struct Input;
-struct Project;
+struct Description;
 
 /// Seconds into a take-off clip at which the feet leave the floor; its end if they never do.
-[[nodiscard]] float takeoff_time(const Project& project, int clip);
+[[nodiscard]] float takeoff_time(const Description& description, const Clip& clip);
 
 /// Jumps on J or a gamepad's A, over a level floor. It fires the trigger `jump`, clears the flag `grounded` for as long
 /// as the character flies, and keeps its momentum. With no `grounded` in the graph, the clip supplies the height.
@@ -21,7 +22,7 @@ public:
     float wind_up = 0.2f;  ///< Seconds from the key to the take-off, when standing.
 
     /// Sets both from the rig and its `jump_start` clip.
-    void fit(const Project& project);
+    void fit(const Description& description);
 
     [[nodiscard]] static bool is_asked(const Input& input);
 

@@ -5,7 +5,6 @@
 
 #include "app/scene/actor.h"
 #include "app/scene/input.h"
-#include "analysis/body/geometry.h"
 #include "sinew/maths.h"
 
 namespace sinew {

@@ -2,7 +2,7 @@
 
 #include <glm/vec2.hpp>
 
-#include "sinew/project.h"
+#include "sinew/description.h"
 
 // What the controllers share.
 namespace sinew {

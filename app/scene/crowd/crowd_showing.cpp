@@ -8,7 +8,6 @@
 #include "app/scene/crowd/crowd.h"
 #include "app/scene/crowd/in_parallel.h"
 #include "sinew/maths.h"
-#include "graph/instance_access.h"
 #include "renderer/flipbook.h"
 
 namespace sinew {
@@ -130,7 +129,7 @@ void Crowd::pose(const Sighting& sighting, int poses, std::span<Affine> palettes
         Instance& member = members_[parties_[sighting.party].first + rank];
         Workspace& workspace = workspace_for(member.character());
         if (sighting.is_due) member.evaluate(workspace);
-        assets_->instanced.fill_palette(member, model_pose_of(workspace),
+        assets_->instanced.fill_palette(member, workspace.model_pose(member),
                                         palettes.subspan((sighting.palette + rank) * slots, slots));
     }
 }

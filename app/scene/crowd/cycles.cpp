@@ -5,9 +5,9 @@
 
 #include "sinew/description.h"
 #include "sinew/inspect.h"
-#include "graph/instance_access.h"
 #include "renderer/bones.h"
 #include "sinew/ik.h"
+#include "sinew/skinning.h"
 
 namespace sinew {
 namespace {
@@ -27,8 +27,7 @@ void InstancedModel::fill_palette(const Instance& instance, std::span<const Affi
         std::ranges::copy(instance.palette(), palette.begin());
         return;
     }
-    for (std::size_t slot = 0; slot < model_->skin.size(); ++slot)
-        palette[slot] = model_pose[slot] * model_->skin[slot].joint_from_bind;
+    sinew::fill_palette(*model_, model_pose, palette);
 }
 
 Figure InstancedModel::figure(const Instance& instance, std::span<const Affine> model_pose) const {
@@ -42,8 +41,8 @@ Figure InstancedModel::figure(const Instance& instance, std::span<const Affine> 
 const Clip* leading_clip(const Instance& instance) {
     const std::vector<PlayingClip> playing = playing_clips(instance);
     const auto heaviest = std::ranges::max_element(
-        playing, {}, [](const PlayingClip& clip) { return clip.layer == 0 ? clip.weight : 0.0f; });
-    return heaviest == playing.end() ? nullptr : &instance.character().description().clips[heaviest->clip];
+        playing, {}, [](const PlayingClip& clip) { return clip.layer == LayerId{} ? clip.weight : 0.0f; });
+    return heaviest == playing.end() ? nullptr : &instance.character().description().clips[static_cast<int>(heaviest->clip)];
 }
 
 float SampledCycle::progress(const Instance& instance, double time) const {
@@ -68,7 +67,7 @@ SampledCycle sample_cycle(const Character& character, const InstancedModel& inst
         if (cycle.is_gait) seek_gait(instance, static_cast<double>(frame) / frames);
         instance.update(cycle.is_gait ? 0.0 : cycle.seconds / frames);
         instance.evaluate(workspace);
-        cycle.poses.push_back(instanced.figure(instance, model_pose_of(workspace)));
+        cycle.poses.push_back(instanced.figure(instance, workspace.model_pose(instance)));
     }
     return cycle;
 }

@@ -60,7 +60,7 @@ bool same_rig(const FrameLog& frame, const FrameLog* other) {
 std::vector<ClipWeight> base_weights(const Actor& actor) {
     std::vector<ClipWeight> weights;
     for (const PlayingClip& playing : playing_clips(actor.instance)) {
-        if (playing.layer == 0) weights.push_back({actor.description().clips[playing.clip].name, playing.weight});
+        if (playing.layer == LayerId{}) weights.push_back({std::string(actor.instance.character().name(playing.clip)), playing.weight});
     }
     return weights;
 }

@@ -3,8 +3,6 @@
 #include <algorithm>
 
 #include "sinew/project.h"
-#include "project/file/syntax.h"
-#include "sources/sources.h"
 
 namespace sinew {
 namespace {
@@ -23,18 +21,17 @@ const Value& value_at(const std::vector<Change<Value>>& changes, long step) noex
 
 /// Files and not folders, so that a file added to a folder does not change the replay.
 std::vector<std::filesystem::path> sources_of(const Project& project) {
-    if (!project.sources) return {std::filesystem::absolute(project.path)};
+    if (project.is_pack()) return {std::filesystem::absolute(project.path)};
     std::vector<std::filesystem::path> sources;
     if (project.resolved.sources.empty()) return sources;
-    for (const std::filesystem::path& file : project.sources->files) sources.push_back(std::filesystem::absolute(file));
+    for (const std::filesystem::path& file : loaded_files(project)) sources.push_back(std::filesystem::absolute(file));
     return sources;
 }
 
 /// Without its sources, which depend on where the files lie.
-std::string text_of(const Project& project) {
-    CharacterFile document = project.resolved;
-    document.sources.clear();
-    return format_character_file(document);
+std::string text_of(CharacterFile file) {
+    file.sources.clear();
+    return format_character_file(file);
 }
 
 bool continues_letter(char byte) {
@@ -61,7 +58,7 @@ void Recording::add_step(const Input& input, double seconds) {
 }
 
 void Recording::add_edit(const Project& project) {
-    std::string text = text_of(project);
+    std::string text = text_of(project.authored);
     std::size_t front = std::ranges::mismatch(text, last_text_).in1 - text.begin();
     while (front > 0 && continues_letter(text[front])) --front;
     std::size_t back =
@@ -101,7 +98,9 @@ std::shared_ptr<const Project> EditReader::open(const CharacterEdit& first) {
 bool EditReader::adopt(const CharacterEdit& first, const Project& project) {
     text_ = patched({}, first);
     sources_ = first.sources;
-    return recorded_document(text_) == recorded_document(text_of(project));
+    // Recordings from release 0.1.0 hold the file resolved.
+    const CharacterFile recorded = recorded_document(text_);
+    return recorded == recorded_document(text_of(project.authored)) || recorded == recorded_document(text_of(project.resolved));
 }
 
 std::shared_ptr<const Project> EditReader::next(const CharacterEdit& edit, const Project& before) {

@@ -9,9 +9,7 @@
 
 #include "app/scene/recording/recording.h"
 #include "sinew/limits.h"
-#include "import/paths.h"
-#include "import/text.h"
-#include "anim/platform/files.h"
+#include "sinew/files.h"
 #include "sinew/error.h"
 
 namespace sinew {

@@ -5,10 +5,10 @@
 #include <cstring>
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include "app/scene/recording/frame_log.h"
 #include "app/scene/scene.h"
-#include "project/file/json_tree.h"
 #include "sinew/ground.h"
 
 namespace sinew {
@@ -26,7 +26,7 @@ public:
 
     void string(std::string_view value) {
         separate();
-        text += in_quotes(value);
+        text += nlohmann::json(value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
     }
 
     JsonLine& key(std::string_view name) {

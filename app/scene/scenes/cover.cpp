@@ -28,17 +28,17 @@ constexpr std::array<const char*, 2> footsteps{"foot_down_right", "foot_down_lef
 
 std::array<std::string, 2> both_ways(const Project& project, CharacterFile& document, std::string_view name) {
     const std::string clip = needed_default_clip(project, document, name);
-    return {clip, project.sources ? add_mirrored_clip(document, clip) : clip};
+    return {clip, project.is_pack() ? clip : add_mirrored_clip(document, clip)};
 }
 
 /// One clip that runs straight at a wall, warped to reach it from any angle and distance.
 class Cover final : public SceneOf<Cover> {
     void set_up(const Project& project) override {
-        CharacterFile document = project.resolved;
+        CharacterFile document = project.authored;
         const std::array enter = both_ways(project, document, "cover_enter");
         const std::array hold = both_ways(project, document, "cover_idle");
         const Project lent = rebuild(project, document);
-        walker_.speeds = gait_speeds(lent);
+        walker_.speeds = lent.character.description().gait_speeds();
         if (!(walker_.speeds.run > 0.0f)) throw Error("it needs a walk or a run");
 
         ActList acts(lent.character);

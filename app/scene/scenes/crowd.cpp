@@ -35,7 +35,7 @@ public:
 private:
     void set_up(const Project& project) override {
         spawn(0, project.character);
-        walker_.speeds = gait_speeds(project);
+        walker_.speeds = project.character.description().gait_speeds();
         if (crowd_) {
             crowd_->rebind(project.character, walker_.speeds);
         } else {

@@ -26,7 +26,7 @@ glm::vec3 palm_in(const Character& character, const Clip& clip) {
     const std::optional<AttachPointId> palm = find_attach_point(character, "hand_right");
     if (!palm) throw Error("it needs a rig with a right hand");
     Description description = character.description();
-    description.graph.layers = {{.name = "base", .root = {.clip = clip.name}}};
+    description.graph.layers = {{.name = "base", .root = clip_node(clip.name)}};
     Instance instance(make_character(std::move(description)));
     Workspace workspace(instance.character());
     instance.update(clasp_share * clip.duration);
@@ -43,10 +43,10 @@ class Handshake final : public SceneOf<Handshake> {
     };
 
     void set_up(const Project& project) override {
-        CharacterFile document = project.resolved;
+        CharacterFile document = project.authored;
         const std::string clip = needed_default_clip(project, document, handshake_act);
         const Project lent = rebuild(project, document);
-        walk_speed_ = gait_speeds(lent).walk;
+        walk_speed_ = lent.character.description().gait_speeds().walk;
         if (!(walk_speed_ > 0.0f)) throw Error("it needs a walk");
 
         ActList acts(lent.character);

@@ -29,42 +29,35 @@ constexpr std::array<Style, 5> styles{{{"Transitional states", TransitionKind::s
                                        {"Smooth fade", TransitionKind::smooth, false, -1.0f},
                                        {"Cut", TransitionKind::cut, false, -2.0f}}};
 
-/// The project with every role that the scene plays filled, if it can be.
-Project able_to_jump(const Project& project) {
-    CharacterFile edited = project.resolved;
-    for (const char* role : {"idle", "walk", "jump_start", "jump_air", "jump_land"}) {
-        edited.set_role(role, needed_clip(project, edited, role));
-    }
-    edited.set_role("crouch_idle", own_or_default_clip(project, edited, "crouch_idle"));
-    return edited == project.resolved ? project : rebuild(project, edited);
+/// The character with every role that the scene plays filled, if it can be.
+Description able_to_jump(const Project& project) {
+    CharacterFile edited = project.authored;
+    std::vector<Role> roles{{"run", project.resolved.role("run")}, {"crouch_idle", own_or_default_clip(project, edited, "crouch_idle")}};
+    for (const char* role : {"idle", "walk", "jump_start", "jump_air", "jump_land"}) roles.push_back({role, needed_clip(project, edited, role)});
+    Description description = rebuild(project, edited).character.description();
+    description.roles = std::move(roles);
+    return description;
 }
 
-NodeSpec gait_state(const Project& project) {
-    const CharacterFile& document = project.resolved;
-    NodeSpec gait{.kind = NodeKind::blend1d,
-                  .name = "move",
-                  .x = {.parameter = "speed", .smoothing = 0.4f},
-                  .by_velocity = true,
-                  .children = {natural_node(project, document.role("walk"))}};
-    const std::string run = document.role("run");
-    if (!run.empty() && run != document.role("walk")) gait.children.push_back(natural_node(project, run));
+NodeSpec gait_state(const Description& able) {
+    NodeSpec gait{.name = "move", .settings = BlendNodeSpec{.x = {.parameter = "speed", .smoothing = 0.4f}, .by_velocity = true}, .children = {natural_node(able, able.role("walk")->name)}};
+    const Clip* run = able.role("run");
+    if (run && run != able.role("walk")) gait.children.push_back(natural_node(able, run->name));
     return gait;
 }
 
-NodeSpec machine_for(const Style& style, const Project& project, float duration, Curve curve) {
-    const CharacterFile& document = project.resolved;
-    NodeSpec machine{.kind = NodeKind::machine,
-                     .children = {{.name = "idle", .clip = document.role("idle")},
-                                  gait_state(project),
-                                  {.name = "air", .clip = document.role("jump_air")}}};
+NodeSpec machine_for(const Style& style, const Description& able, float duration, Curve curve) {
+    NodeSpec machine{.settings = MachineNodeSpec{}, .children = {{.name = "idle", .settings = ClipNodeSpec{.clip = able.role("idle")->name}},
+                                  gait_state(able),
+                                  {.name = "air", .settings = ClipNodeSpec{.clip = able.role("jump_air")->name}}}};
     const auto link = [&](const char* from, const char* to, std::vector<ConditionSpec> when) -> TransitionSpec& {
-        machine.transitions.push_back({.from = from,
+        machine.transitions().push_back({.from = from,
                                        .to = to,
                                        .when = std::move(when),
                                        .kind = style.kind,
                                        .duration = duration,
                                        .curve = curve});
-        return machine.transitions.back();
+        return machine.transitions().back();
     };
     const ConditionSpec moving{"speed", Comparison::greater, 0.0f};
     const ConditionSpec still{"speed", Comparison::at_most, 0.0f};
@@ -77,10 +70,10 @@ NodeSpec machine_for(const Style& style, const Project& project, float duration,
     link("air", "idle", {landed, still});
     if (style.has_transitional_states) {
         constexpr float brief = 0.08f;  // These clips are the transition, so little fading is needed.
-        machine.transitions.back().via = "land";
-        machine.transitions.back().duration = brief;
-        machine.children.push_back({.name = "take_off", .clip = document.role("jump_start"), .loops = 1});
-        machine.children.push_back({.name = "land", .clip = document.role("jump_land"), .loops = 1});
+        machine.transitions().back().via = "land";
+        machine.transitions().back().duration = brief;
+        machine.children.push_back({.name = "take_off", .settings = ClipNodeSpec{.clip = able.role("jump_start")->name, .loops = 1}});
+        machine.children.push_back({.name = "land", .settings = ClipNodeSpec{.clip = able.role("jump_land")->name, .loops = 1}});
         link("land", "move", {moving});
         for (const char* from : {"idle", "land"}) {
             TransitionSpec& leap = link(from, "air", {{"jump"}});
@@ -88,8 +81,8 @@ NodeSpec machine_for(const Style& style, const Project& project, float duration,
             leap.duration = brief;
         }
     }
-    if (const std::string crouch = document.role("crouch_idle"); !crouch.empty()) {
-        machine.children.push_back({.name = "crouch", .clip = crouch});
+    if (const Clip* crouch = able.role("crouch_idle")) {
+        machine.children.push_back({.name = "crouch", .settings = ClipNodeSpec{.clip = crouch->name}});
         link("idle", "crouch", {{"crouch"}});
         link("crouch", "idle", {{"crouch", Comparison::off}});
     }
@@ -99,8 +92,8 @@ NodeSpec machine_for(const Style& style, const Project& project, float duration,
 /// Five characters under one controller, each changing state in its own way.
 class Jump final : public SceneOf<Jump> {
     void set_up(const Project& project) override {
-        able_ = std::make_shared<const Project>(able_to_jump(project));
-        speeds_ = gait_speeds(*able_);
+        able_ = std::make_shared<const Description>(able_to_jump(project));
+        speeds_ = able_->gait_speeds();
         jumpers_.front().fit(*able_);
         const float height = jumpers_.front().height;
         add_control({.kind = Control::Kind::button, .name = "leap", .label = "Jump", .key = "J"});
@@ -122,7 +115,7 @@ class Jump final : public SceneOf<Jump> {
     void respawn() {
         duration_ = value("duration");
         curve_ = value("curve");
-        Description description = able_->character.description();
+        Description description = *able_;
         const float spacing = 0.8f * description.body.height;
         description.graph = {.parameters = {{.name = "speed", .range = {0.0f, speeds_.run}},
                                       {.name = "jump", .kind = ParameterKind::trigger},
@@ -194,7 +187,7 @@ class Jump final : public SceneOf<Jump> {
         return {{"J", "jump"}, {"W", "walk"}, {"Shift+W", "run"}, {"C", "crouch"}};
     }
 
-    std::shared_ptr<const Project> able_;
+    std::shared_ptr<const Description> able_;
     GaitSpeeds speeds_;
     std::array<Jumper, styles.size()> jumpers_;
     std::array<Croucher, styles.size()> crouchers_;

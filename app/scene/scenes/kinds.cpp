@@ -8,7 +8,6 @@
 #include "app/scene/scene_table.h"
 #include "sinew/project.h"
 #include "sinew/maths.h"
-#include "pose/clip_samples.h"
 #include "renderer/flipbook.h"
 #include "sinew/ik.h"
 
@@ -103,7 +102,7 @@ private:
     void set_up(const Project& project) override {
         // Turned half side on, which shows a stride best.
         spawn(0, project.character, {.heading = 0.9f});
-        speed_ = gait_speeds(project).walk;
+        speed_ = project.character.description().gait_speeds().walk;
         exhibits_ = std::make_shared<Exhibits>(project.character, speed_);
     }
 
@@ -125,8 +124,7 @@ private:
 
     [[nodiscard]] std::string cost(Kind kind) const {
         const Clip* clip = leading_clip(actor().instance);
-        const ClipSamples* samples = clip != nullptr && clip->samples ? clip->samples->acquire() : nullptr;
-        return size_text(exhibits_->clip_bytes(kind, samples != nullptr ? samples->size_in_bytes() : 0)) + " a clip";
+        return size_text(exhibits_->clip_bytes(kind, clip != nullptr ? clip->size_in_bytes() : 0)) + " a clip";
     }
 
     void draw_scenery(DrawList& list, float /*aspect*/) const override {

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include <fmt/core.h>
+#include <tuple>
 
 #include "app/scene/controllers/croucher.h"
 #include "app/scene/controllers/walker.h"
@@ -19,14 +20,13 @@ constexpr float max_yaw = 60.0f;
 constexpr float max_pitch = 45.0f;
 
 /// The arm whose hand goes highest in the clip, with some of the neck; or else the upper body.
-MaskSpec wave_mask(const Project& project, const std::string& clip) {
-    const Description& description = project.character.description();
-    const RawClip raw = raw_clip(project, clip_index(project, clip));
+MaskSpec wave_mask(const Description& description, const std::string& clip) {
+    const RawClip raw = to_raw_clip(clip_named(description, clip), description.skeleton);
     const std::vector<Affine> pose = to_model_space(description.skeleton, raw.pose(raw.frame_count / 2));
     const auto height = [&](const Arm& arm) { return arm.wrist == no_joint ? -1.0f : pose[arm.wrist].translation().y; };
     const auto arm = std::ranges::max_element(description.body.arms, {}, height);
     if (arm == description.body.arms.end() || arm->shoulder == no_joint || arm->wrist == no_joint) {
-        return upper_body_mask(project, "waving arm");
+        return upper_body_mask(description, "waving arm");
     }
     const std::vector<std::string>& names = description.skeleton.names;
     MaskSpec mask{.name = "waving arm"};
@@ -36,24 +36,18 @@ MaskSpec wave_mask(const Project& project, const std::string& clip) {
 }
 
 LayerSpec wave_layer(const std::string& clip) {
-    const NodeSpec machine{
-        .kind = NodeKind::machine,
-        .children = {{.kind = NodeKind::empty, .name = "still"}, {.name = "wave", .clip = clip, .loops = 1}},
-        .transitions = {{.from = "still", .to = "wave", .when = {{"start_wave"}}, .duration = 0.3f},
-                        {.from = "wave", .to = "still", .duration = 0.4f, .exit_time = 0.85f}}};
+    const NodeSpec machine{.settings = MachineNodeSpec{.transitions = {{.from = "still", .to = "wave", .when = {{"start_wave"}}, .duration = 0.3f},
+                        {.from = "wave", .to = "still", .duration = 0.4f, .exit_time = 0.85f}}}, .children = {{.name = "still", .settings = EmptyNodeSpec{}}, {.name = "wave", .settings = ClipNodeSpec{.clip = clip, .loops = 1}}}};
     return {.name = "masked wave", .mask = "waving arm", .root = machine};
 }
 
 /// The aiming pose, plus two difference clips whose time axes are the angles.
-LayerSpec aim_layer(const Project& project, CharacterFile& edited) {
-    const std::string pose = needed_default_clip(project, edited, "aim");
-    NodeSpec node{.clip = pose};
-    for (const auto& [name, most] : {std::pair{"aim_pitch", max_pitch}, {"aim_yaw", max_yaw}}) {
-        const NodeSpec turn{.clip = add_difference_clip(edited, needed_default_clip(project, edited, name), 0.0f, pose),
-                            .time = InputSpec{.parameter = name, .smoothing = 0.15f},
-                            .time_range = {-most, most}};
-        node = {.kind = NodeKind::additive, .children = {node, turn}};
-        add_parameter(edited.graph, {.name = name, .range = {-most, most}});
+LayerSpec aim_layer(Description& description, const std::string& pose, const std::string& pitch, const std::string& yaw) {
+    NodeSpec node = clip_node(pose);
+    for (const auto& [name, clip, most] : {std::tuple{"aim_pitch", pitch, max_pitch}, {"aim_yaw", yaw, max_yaw}}) {
+        const NodeSpec turn{.settings = ClipNodeSpec{.clip = add_difference_clip(description, clip, pose), .time = InputSpec{.parameter = name, .smoothing = 0.15f}, .time_range = {-most, most}}};
+        node = {.settings = OverlayNodeSpec{.is_additive = true}, .children = {node, turn}};
+        add_parameter(description.graph, {.name = name, .range = {-most, most}});
     }
     return {.name = "additive aim",
             .mask = "aiming body",
@@ -61,38 +55,41 @@ LayerSpec aim_layer(const Project& project, CharacterFile& edited) {
             .root = node};
 }
 
-Project with_layers(const Project& project) {
-    CharacterFile edited = project.resolved;
-    const LayerSpec aim = aim_layer(project, edited);
-    const std::string noise = add_difference_clip(edited, needed_default_clip(project, edited, "noise"));
+Character with_layers(const Project& project) {
+    CharacterFile edited = project.authored;
+    const std::string pose = needed_default_clip(project, edited, "aim");
+    const std::string pitch = needed_default_clip(project, edited, "aim_pitch");
+    const std::string yaw = needed_default_clip(project, edited, "aim_yaw");
+    const std::string restless = needed_default_clip(project, edited, "noise");
     const std::string wave = needed_clip(project, edited, "wave");
-    const Project borrowed = rebuild(project, edited);
 
-    edited = borrowed.resolved;
-    GraphSpec& graph = edited.graph;
+    Description description = rebuild(project, edited).character.description();
+    const LayerSpec aim = aim_layer(description, pose, pitch, yaw);
+    const std::string noise = add_difference_clip(description, restless);
+    GraphSpec& graph = description.graph;
     add_parameter(graph, {.name = "start_wave", .kind = ParameterKind::trigger});
     add_parameter(graph, {.name = "aim_weight"});
     add_parameter(graph, {.name = "noise_weight"});
-    graph.masks.push_back(upper_body_mask(borrowed, "aiming body"));
-    graph.masks.push_back(wave_mask(borrowed, wave));
+    graph.masks.push_back(upper_body_mask(description, "aiming body"));
+    graph.masks.push_back(wave_mask(description, wave));
     graph.layers.push_back(aim);
     graph.layers.push_back(wave_layer(wave));
     graph.layers.push_back({.name = "additive noise",
                             .mode = LayerMode::additive,
                             .mask = "aiming body",
                             .weight = {.parameter = "noise_weight", .smoothing = 0.3f},
-                            .root = {.clip = noise, .loops = 0}});
-    return rebuild(borrowed, edited);
+                            .root = {.settings = ClipNodeSpec{.clip = noise, .loops = 0}}});
+    return make_character(std::move(description));
 }
 
 /// The character's own graph, under a masked wave, an additive aim and additive noise.
 class Layers final : public SceneOf<Layers> {
     void set_up(const Project& project) override {
-        const float height = spawn(0, with_layers(project).character).height();
+        const float height = spawn(0, with_layers(project)).height();
         const Skeleton& skeleton = actor().description().skeleton;
         rest_hips_ = hips_rotation(to_model_space(skeleton, skeleton.rest));
-        walker_.speeds = gait_speeds(project);
-        croucher_.fit(project);
+        walker_.speeds = project.character.description().gait_speeds();
+        croucher_.fit(project.character.description());
         add_handle({.name = "target", .radius = 0.035f * height});
         add_control({.kind = Control::Kind::button, .name = "wave", .label = "Wave", .key = "E"});
         add_control({.name = "aim", .label = "Aim", .help = "The aim layer's weight. Holding F makes it 1."});

@@ -11,7 +11,6 @@
 #include "app/scene/scene_table.h"
 #include "app/scene/scene_helpers.h"
 #include "sinew/maths.h"
-#include "graph/stride_map.h"
 #include "renderer/bones.h"
 #include "renderer/draw_list.h"
 
@@ -60,7 +59,7 @@ private:
 /// Clips that were authored in step need no phase sync, and so would teach nothing.
 bool start_in_step(const Clip& walk, const Clip& run) {
     if (walk.foot_downs.empty() || run.foot_downs.empty()) return false;
-    const auto first_phase = [](const Clip& clip) { return StrideMap(clip.foot_downs, clip.duration).phase_at(0.0f); };
+    const auto first_phase = [](const Clip& clip) { return -0.5f * static_cast<float>(clip.foot_downs.size()) * clip.foot_downs[0] / clip.duration; };
     return std::abs(std::remainder(first_phase(walk) - first_phase(run), 1.0f)) < 0.25f;
 }
 
@@ -82,15 +81,15 @@ float slide_alone(Description description, const NodeSpec& clip) {
 /// One mix of walk and run, blended three ways, with no foot locking to hide the result.
 class Lessons final : public SceneOf<Lessons> {
     void set_up(const Project& project) override {
-        CharacterFile edited = project.resolved;
+        CharacterFile edited = project.authored;
         const std::string walk = needed_clip(project, edited, "walk");
         std::string run = needed_clip(project, edited, "run");
         if (run == walk) run = needed_default_clip(project, edited, "run");
 
-        Project able = edited == project.resolved ? project : rebuild(project, edited);
-        mirrors_run_ = able.sources && start_in_step(clip_named(able, walk), clip_named(able, run));
+        Project able = edited == project.authored ? project : rebuild(project, edited);
+        mirrors_run_ = !able.is_pack() && start_in_step(clip_named(able.character.description(), walk), clip_named(able.character.description(), run));
         if (mirrors_run_) {
-            edited = able.resolved;
+            
             run = add_mirrored_clip(edited, run);
             able = rebuild(able, edited);
         }
@@ -100,9 +99,7 @@ class Lessons final : public SceneOf<Lessons> {
 
         Description description = able.character.description();
         description.post.lock_feet = false;
-        NodeSpec blend{.kind = NodeKind::blend1d,
-                       .x = {.parameter = "mix", .smoothing = 0.2f},
-                       .children = {natural_node(able, walk), natural_node(able, run)}};
+        NodeSpec blend{.settings = BlendNodeSpec{.x = {.parameter = "mix", .smoothing = 0.2f}}, .children = {natural_node(able.character.description(), walk), natural_node(able.character.description(), run)}};
         slides_alone_ = {slide_alone(description, blend.children[0]), slide_alone(description, blend.children[1])};
         blend.children[1].at.x = 1.0f;
         description.graph.layers = {{.name = "base", .root = blend}};
@@ -142,7 +139,7 @@ class Lessons final : public SceneOf<Lessons> {
 
     void draw_scenery(DrawList& list, float /*aspect*/) const override {
         for (std::size_t index = 0; index < all_lessons.size(); ++index) {
-            list.labels.push_back({actor(index).position() + caption_height(*project()) * up_axis,
+            list.labels.push_back({actor(index).position() + caption_height(actor().description()) * up_axis,
                                    fmt::format("{}\n{}", all_lessons[index].title, slide_text(index))});
         }
     }

@@ -12,11 +12,11 @@ namespace {
 class Locomotion final : public SceneOf<Locomotion> {
     void set_up(const Project& project) override {
         spawn(0, project.character);
-        walker_.speeds = gait_speeds(project);
-        directional_.fit(project);
-        jumper_.fit(project);
-        croucher_.fit(project);
-        can_back_up_ = has("targeted") && (role_clip(project, "walk_back") || role_clip(project, "run_back"));
+        walker_.speeds = project.character.description().gait_speeds();
+        directional_.fit(project.character.description());
+        jumper_.fit(project.character.description());
+        croucher_.fit(project.character.description());
+        can_back_up_ = has("targeted") && (project.character.description().role("walk_back") || project.character.description().role("run_back"));
     }
 
     void steer(const Input& input, float seconds) override {

@@ -28,10 +28,10 @@ constexpr float mark_time = 0.5f;
 class RagdollScene final : public SceneOf<RagdollScene> {
     void set_up(const Project& project) override {
         // A rig that cannot borrow the clips for getting up blends straight back to standing.
-        CharacterFile document = project.resolved;
+        CharacterFile document = project.authored;
         const std::string back = add_default_clip(project, document, from_back);
         const std::string front = add_default_clip(project, document, from_front);
-        ActList acts(document == project.resolved ? project.character : rebuild(project, document).character);
+        ActList acts(document == project.authored ? project.character : rebuild(project, document).character);
         if (!back.empty()) acts.add(from_back, back, 0.0f);
         if (!front.empty()) acts.add(from_front, front, 0.0f);
         const Character character = acts.build();
@@ -40,7 +40,7 @@ class RagdollScene final : public SceneOf<RagdollScene> {
         const Description* old = ragdoll_ ? &actor().character.description() : nullptr;
         if (!old || old->model != description.model || old->post.ragdoll != description.post.ragdoll) ragdoll_.emplace(character);
         spawn(0, character);
-        walker_.speeds = gait_speeds(project);
+        walker_.speeds = project.character.description().gait_speeds();
         add_control({.kind = Control::Kind::button, .name = "nudge", .label = "Nudge", .key = "Q"});
         add_control({.kind = Control::Kind::button, .name = "shove", .label = "Shove", .key = "E"});
         add_control({.name = "strength", .label = "Strength", .value = 1.0f, .range = {0.0f, 3.0f}});

@@ -45,7 +45,7 @@ class Reach final : public SceneOf<Reach> {
         if (const std::optional<GoalSpec> chain = leaning_chain(description)) description.post.goals.push_back(*chain);
         const Character character = make_character(std::move(description));
         spawn(0, character);
-        walker_.speeds = gait_speeds(project);
+        walker_.speeds = project.character.description().gait_speeds();
         measure_arm();
 
         const float radius = 0.027f * actor().height();

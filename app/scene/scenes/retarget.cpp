@@ -8,7 +8,6 @@
 #include "app/scene/scenes/bodies/footprints.h"
 #include "app/scene/scenes/bodies/physique.h"
 #include "sinew/project.h"
-#include "analysis/analysis.h"
 #include "sinew/maths.h"
 
 namespace sinew {
@@ -34,18 +33,18 @@ std::vector<std::string> clips_to_show(const Project& project) {
         const bool stays = glm::length(clip->root_at(clip->duration).position) < 0.05f * description.body.height;
         if (stays || !clip->foot_downs.empty()) names.push_back(clip->name);
     };
-    for (const char* role : {"walk", "run", "idle", "crouch_walk", "wave"}) offer(role_clip(project, role));
+    for (const char* role : {"walk", "run", "idle", "crouch_walk", "wave"}) offer(project.character.description().role(role));
     for (const Clip& clip : description.clips) offer(&clip);
     return names;
 }
 
 /// A state for each clip, chosen by the parameter `shown_clip` and played at `pace`.
 Character playing_each(Description description, std::span<const std::string> clips) {
-    NodeSpec machine{.kind = NodeKind::machine};
+    NodeSpec machine{.settings = MachineNodeSpec{}};
     for (const std::string& clip : clips) {
         const auto index = static_cast<float>(machine.children.size());
-        machine.children.push_back({.name = clip, .clip = clip, .rate = {.parameter = "pace"}, .loops = 0});
-        machine.transitions.push_back(
+        machine.children.push_back({.name = clip, .settings = ClipNodeSpec{.clip = clip, .rate = {.parameter = "pace"}, .loops = 0}});
+        machine.transitions().push_back(
             {.to = clip, .when = {{"shown_clip", Comparison::equal, index}}, .duration = 0.35f});
     }
     description.graph = {.parameters = {{.name = "shown_clip", .range = {0.0f, max_clips}},
@@ -58,8 +57,9 @@ Character playing_each(Description description, std::span<const std::string> cli
 /// The rig beside three bodies made from it, all playing one clip.
 class Retarget final : public SceneOf<Retarget> {
     void set_up(const Project& project) override {
-        if (!project.analysis) throw Error("it needs model files: a pack holds only the finished clips");
-        if (!is_humanoid(project.analysis->body)) throw Error("it needs a humanoid, with two legs that have knees");
+        const Description& own = project.character.description();
+ if (project.is_pack()) throw Error("it needs model files: a pack holds only the finished clips");
+        if (own.body.legs.size() != 2 || own.body.legs[0].knee == no_joint || own.body.legs[1].knee == no_joint) throw Error("it needs a humanoid, with two legs that have knees");
         clips_ = clips_to_show(project);
         if (clips_.empty()) throw Error("it needs a clip");
 

@@ -17,12 +17,12 @@ constexpr glm::vec3 target_colour{0.9f, 0.2f, 0.04f};
 
 /// The project itself if it can step every way; else one that borrows the directions it lacks.
 Project able_to_strafe(const Project& project) {
-    CharacterFile edited = project.resolved;
+    CharacterFile edited = project.authored;
     const auto lacks = [&](const char* walk, const char* run) {
-        return !role_clip(project, walk) && !role_clip(project, run);
+        return !project.character.description().role(walk) && !project.character.description().role(run);
     };
     const auto borrow = [&](const char* role) {
-        if (!role_clip(project, role)) edited.set_role(role, needed_default_clip(project, edited, role));
+        if (!project.character.description().role(role)) edited.set_role(role, needed_default_clip(project, edited, role));
     };
     const bool lacks_sides = lacks("strafe_left", "run_left") || lacks("strafe_right", "run_right");
     if (lacks("walk_back", "run_back")) borrow("walk_back");
@@ -32,8 +32,8 @@ Project able_to_strafe(const Project& project) {
             borrow(role);
         }
     }
-    if (!project.character.find_parameter("targeted")) edited.graph = {};  // The default graph has the blend space.
-    return edited == project.resolved ? project : rebuild(project, edited);
+    if (edited != project.authored || !project.character.find_parameter("targeted")) edited.graph = {};  // The default graph has the blend space.
+    return edited == project.authored ? project : rebuild(project, edited);
 }
 
 /// Targeted movement on a 2D blend space, beside pivotal movement, under a camera that locks on to the target.
@@ -41,7 +41,7 @@ class Strafe final : public SceneOf<Strafe> {
     void set_up(const Project& project) override {
         const Project able = able_to_strafe(project);
         const float height = spawn(0, able.character).height();
-        directional_.fit(able);
+        directional_.fit(able.character.description());
         add_handle({.name = "target",
                     .position = height * glm::vec3(0.0f, 0.6f, 1.6f),
                     .colour = target_colour,

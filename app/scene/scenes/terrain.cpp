@@ -13,7 +13,7 @@ namespace {
 class Terrain final : public SceneOf<Terrain> {
     void set_up(const Project& project) override {
         spawn(0, project.character);
-        walker_.speeds = gait_speeds(project);
+        walker_.speeds = project.character.description().gait_speeds();
         scale_ = stature(project.character);
         course_ = Course(scale_);
         add_control({.kind = Control::Kind::toggle,

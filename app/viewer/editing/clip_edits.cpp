@@ -31,7 +31,7 @@ std::vector<float> moved_foot_down(const Clip& clip, std::size_t foot_down, floa
     return times;
 }
 
-void forget_detected(ClipSpec& clip) {
+void clear_timing(ClipSpec& clip) {
     clip.range.reset();
     clip.loop.reset();
     clip.foot_downs.reset();

@@ -17,6 +17,6 @@ void trim_clip(ClipSpec& clip, glm::vec2 old_range, glm::vec2 range);
 [[nodiscard]] std::vector<float> moved_foot_down(const Clip& clip, std::size_t foot_down, float time);
 
 /// Leaves the trim, the loop and the contacts to automatic set-up again.
-void forget_detected(ClipSpec& clip);
+void clear_timing(ClipSpec& clip);
 
 }  // namespace sinew::viewer

@@ -1,5 +1,6 @@
 #include "app/viewer/editing/editor.h"
 #include "project/source_paths.h"
+#include "project/edits.h"
 
 #include <algorithm>
 #include <utility>
@@ -11,7 +12,7 @@ constexpr std::size_t max_undo_steps = 500;
 
 }  // namespace
 
-Editor::Editor(Project project) : saved_(project.resolved) {
+Editor::Editor(Project project) : saved_(project.authored) {
     adopt(std::move(project));
 }
 
@@ -24,9 +25,17 @@ void Editor::apply(bool goes_on) {
     if (!what.empty() && document_ != settled_) {
         if (!is_in_gesture_ || what != undo_name()) remember(std::move(what));
         is_in_gesture_ = true;
+ authored_ = with_changes(authored_, settled_, document_);
         build();
     }
     is_in_gesture_ = is_in_gesture_ && goes_on;
+}
+
+void Editor::replace(const CharacterFile& authored, std::string what) {
+    apply();
+    remember(std::move(what));
+    authored_ = document_ = authored;
+    build();
 }
 
 std::string Editor::undo_name() const {
@@ -53,14 +62,15 @@ void Editor::save(const std::filesystem::path& path) {
     // Sources are relative to the file, so the history must follow it to its new home.
     for (std::deque<Step>* steps : {&past_, &future_}) {
         for (Step& step : *steps) {
-            if (step.document.sources == document_.sources) {
-                step.document.sources = moved.resolved.sources;
+            if (step.authored.sources == authored_.sources) {
+                step.authored.sources = moved.authored.sources;
             } else {
-                move_sources(step.document, project_->path, path);
+                move_sources(step.authored, project_->path, path);
             }
+            step.document.sources = step.authored.sources;
         }
     }
-    saved_ = moved.resolved;
+    saved_ = moved.authored;
     adopt(std::move(moved));
 }
 
@@ -73,8 +83,8 @@ void Editor::take_reloaded(Project project, bool file_changed) {
     }
     // Reloads in a row are undone together, so that a day of saves from a text editor does not push out the history.
     const bool follows_reload = !is_unsaved_ && undo_name() == "reload";
-    if (file_changed && project.resolved != document_ && !follows_reload) remember("reload");
-    saved_ = project.resolved;
+    if (file_changed && project.authored != authored_ && !follows_reload) remember("reload");
+    saved_ = project.authored;
     adopt(std::move(project));
 }
 
@@ -85,7 +95,7 @@ void Editor::take_edited(Project project, std::string what) {
 }
 
 void Editor::remember(std::string what) {
-    past_.push_back({std::move(what), settled_});
+    past_.push_back({std::move(what), authored_, settled_});
     if (past_.size() > max_undo_steps) past_.pop_front();
     future_.clear();
 }
@@ -93,7 +103,8 @@ void Editor::remember(std::string what) {
 void Editor::move_through_history(std::deque<Step>& from, std::deque<Step>& to) {
     apply();
     if (from.empty()) return;
-    to.push_back({from.back().name, std::move(document_)});
+    to.push_back({from.back().name, std::move(authored_), std::move(document_)});
+ authored_ = std::move(from.back().authored);
     document_ = std::move(from.back().document);
     from.pop_back();
     build();
@@ -101,7 +112,7 @@ void Editor::move_through_history(std::deque<Step>& from, std::deque<Step>& to) 
 
 void Editor::build() {
     try {
-        adopt(rebuild(*project_, document_));
+        adopt(rebuild(*project_, authored_));
     } catch (const Error& error) {
         fault_ = error.what();
         settle();
@@ -110,6 +121,7 @@ void Editor::build() {
 
 void Editor::adopt(Project project) {
     project_ = std::make_shared<const Project>(std::move(project));
+    authored_ = project_->authored;
     document_ = project_->resolved;
     fault_.clear();
     settle();
@@ -117,7 +129,7 @@ void Editor::adopt(Project project) {
 
 void Editor::settle() {
     settled_ = document_;
-    is_unsaved_ = document_ != saved_;
+    is_unsaved_ = authored_ != saved_;
     ++revision_;
 }
 

@@ -9,7 +9,8 @@
 
 namespace sinew::viewer {
 
-/// The document being edited, its history, and the last project that was built from it.
+/// A character file being edited, its history, and the last project that was built from it. Panels change the resolved
+/// `document`, and each change is carried over to the `authored` file, which is what is built and saved.
 class Editor {
 public:
     explicit Editor(Project project);
@@ -21,6 +22,9 @@ public:
     [[nodiscard]] CharacterFile& document() noexcept { return document_; }
     [[nodiscard]] const CharacterFile& document() const noexcept { return document_; }
 
+    [[nodiscard]] const CharacterFile& authored() const noexcept { return authored_; }
+    /// Replaces the authored file, as a step that can be undone.
+    void replace(const CharacterFile& authored, std::string what);
     /// `what` follows "Undo" in the menu.
     void changed(std::string what);
 
@@ -54,7 +58,8 @@ public:
 private:
     struct Step {
         std::string name;
-        CharacterFile document;
+        CharacterFile authored;
+        CharacterFile document;  ///< What to show if it does not build.
     };
 
     void remember(std::string what);
@@ -64,6 +69,7 @@ private:
     void settle();
 
     std::shared_ptr<const Project> project_;
+    CharacterFile authored_;
     CharacterFile document_;
     CharacterFile settled_;  ///< As of the last `apply`.
     CharacterFile saved_;

@@ -38,7 +38,9 @@ std::string add_trigger(GraphSpec& graph, const std::string& name, const std::st
 void replace_mask(GraphSpec& graph, const Renamer& rename) {
     for (LayerSpec& layer : graph.layers) {
         rename(layer.mask);
-        visit_nodes(layer.root, [&](NodeSpec& node) { rename(node.mask); });
+        visit_nodes(layer.root, [&](NodeSpec& node) {
+ if (auto* overlay = node.as<OverlayNodeSpec>()) rename(overlay->mask);
+ });
     }
 }
 
@@ -60,7 +62,7 @@ std::pair<std::size_t, bool> children_needed(NodeKind kind) {
 }
 
 std::string first_clip(const NodeSpec& node) {
-    if (node.kind == NodeKind::clip) return node.clip;
+    if (node.kind() == NodeKind::clip) return node.clip();
     return node.children.empty() ? std::string() : first_clip(node.children.front());
 }
 
@@ -105,14 +107,14 @@ std::string unique_name(const std::string& wanted, std::span<const std::string> 
 
 int add_state(GraphSpec& graph, NodeSpec& machine, const NewState& state) {
     const std::string name = unique_name(state.name.empty() ? state.clip : state.name, names_of(machine.children));
-    machine.children.push_back({.name = name, .clip = state.clip, .loops = state.plays_once ? 1 : 0});
+    machine.children.push_back({.name = name, .settings = ClipNodeSpec{.clip = state.clip, .loops = state.plays_once ? 1 : 0}});
     const std::string home = machine.children.front().name;
     if (!state.key.empty()) {
         const ConditionSpec pressed{.parameter = add_trigger(graph, name, state.key)};
-        machine.transitions.push_back({.to = name, .when = {pressed}, .duration = 0.15f, .priority = 1});
-        if (!state.plays_once) machine.transitions.push_back({.from = name, .to = home, .when = {pressed}});
+        machine.transitions().push_back({.to = name, .when = {pressed}, .duration = 0.15f, .priority = 1});
+        if (!state.plays_once) machine.transitions().push_back({.from = name, .to = home, .when = {pressed}});
     }
-    if (state.plays_once && name != home) machine.transitions.push_back({.from = name, .to = home, .exit_time = 0.9f});
+    if (state.plays_once && name != home) machine.transitions().push_back({.from = name, .to = home, .exit_time = 0.9f});
     return static_cast<int>(machine.children.size()) - 1;
 }
 
@@ -120,7 +122,7 @@ bool rename_state(NodeSpec& machine, int state, const std::string& name) {
     if (name == "*" || !is_free(name, machine.children)) return false;
     const Renamer rename{machine.children[state].name, name};
     machine.children[state].name = name;
-    for (TransitionSpec& transition : machine.transitions) {
+    for (TransitionSpec& transition : machine.transitions()) {
         for (std::string* end : {&transition.from, &transition.to, &transition.via}) rename(*end);
     }
     return true;
@@ -129,9 +131,9 @@ bool rename_state(NodeSpec& machine, int state, const std::string& name) {
 void remove_state(NodeSpec& machine, int state) {
     const Renamer forget{machine.children[state].name, ""};
     machine.children.erase(machine.children.begin() + state);
-    std::erase_if(machine.transitions,
+    std::erase_if(machine.transitions(),
                   [&](const TransitionSpec& other) { return other.from == forget.from || other.to == forget.from; });
-    for (TransitionSpec& transition : machine.transitions) forget(transition.via);
+    for (TransitionSpec& transition : machine.transitions()) forget(transition.via);
 }
 
 int connect_states(GraphSpec& graph, NodeSpec& machine, const std::string& from, const std::string& to) {
@@ -141,19 +143,18 @@ int connect_states(GraphSpec& graph, NodeSpec& machine, const std::string& from,
     } else {
         transition.exit_time = 1.0f;
     }
-    machine.transitions.push_back(transition);
-    return static_cast<int>(machine.transitions.size()) - 1;
+    machine.transitions().push_back(transition);
+    return static_cast<int>(machine.transitions().size()) - 1;
 }
 
 void change_kind(NodeSpec& node, NodeKind kind, const std::string& spare_clip) {
     const std::string own_clip = first_clip(node);
     const std::string& clip = own_clip.empty() ? spare_clip : own_clip;
     const auto [count, is_exact] = children_needed(kind);
-    node.kind = kind;
-    node.clip = kind == NodeKind::clip ? clip : "";
-    node.transitions.clear();
-    node.by_velocity = false;
-    if (is_exact || node.children.size() < count) node.children.resize(count, {.clip = clip});
+    const std::optional<BlendNodeSpec> old_blend = node.as<BlendNodeSpec>() ? std::optional(*node.as<BlendNodeSpec>()) : std::nullopt;
+    node.settings = kind == NodeKind::clip ? ClipNodeSpec{clip} : settings_for(kind);
+    if (auto* blend = node.as<BlendNodeSpec>(); blend && old_blend) *blend = {blend->shape, old_blend->x, old_blend->y};
+    if (is_exact || node.children.size() < count) node.children.resize(count, clip_node(clip));
 
     for (int i = 0; i < std::ssize(node.children); ++i) {
         NodeSpec& child = node.children[i];
@@ -163,12 +164,12 @@ void change_kind(NodeSpec& node, NodeKind kind, const std::string& spare_clip) {
         if (kind == NodeKind::machine && child.name.empty()) child.name = unique_name(clip, names_of(node.children));
     }
     // An ordinary clip cannot be added to a pose, and which difference clip to use is the user's choice.
-    if (kind == NodeKind::additive) node.children[1] = {.kind = NodeKind::empty};
+    if (kind == NodeKind::additive) node.children[1] = {.settings = EmptyNodeSpec{}};
 }
 
 void add_child(NodeSpec& node, const std::string& clip) {
-    NodeSpec child{.clip = clip};
-    if (node.kind != NodeKind::average) {
+    NodeSpec child = clip_node(clip);
+    if (node.kind() != NodeKind::average) {
         for (const NodeSpec& other : node.children) child.at.x = std::max(child.at.x, other.at.x + 1.0f);
     }
     node.children.push_back(child);
@@ -183,11 +184,19 @@ bool rename_parameter(CharacterFile& document, int parameter, const std::string&
     for (LayerSpec& layer : graph.layers) {
         rename(layer.weight.parameter);
         visit_nodes(layer.root, [&](NodeSpec& node) {
-            for (InputSpec* input : {&node.weight, &node.rate, &node.start, &node.x, &node.y, &node.amount}) {
-                rename(input->parameter);
+            rename(node.weight.parameter);
+            if (auto* played = node.as<ClipNodeSpec>()) {
+                rename(played->rate.parameter);
+                rename(played->start.parameter);
+                if (played->time) rename(played->time->parameter);
             }
-            if (node.time) rename(node.time->parameter);
-            for (TransitionSpec& transition : node.transitions) {
+            if (auto* blend = node.as<BlendNodeSpec>()) {
+                rename(blend->x.parameter);
+                rename(blend->y.parameter);
+            }
+            if (auto* overlay = node.as<OverlayNodeSpec>()) rename(overlay->amount.parameter);
+            if (!node.as<MachineNodeSpec>()) return;
+            for (TransitionSpec& transition : node.transitions()) {
                 for (ConditionSpec& condition : transition.when) rename(condition.parameter);
             }
         });

@@ -8,7 +8,7 @@
 
 #include "project/file/syntax.h"
 #include "sinew/limits.h"
-#include "anim/platform/files.h"
+#include "sinew/files.h"
 
 // A record is the character file's path, a zero byte, and the document's text.
 namespace sinew::viewer {

@@ -35,7 +35,7 @@ bool passes_through(glm::vec2 from, glm::vec2 to, glm::vec2 box) {
 
 std::set<Edge> edges_of(const NodeSpec& machine) {
     std::set<Edge> edges;
-    for (const TransitionSpec& transition : machine.transitions) {
+    for (const TransitionSpec& transition : machine.transitions()) {
         const int any = static_cast<int>(machine.children.size());
         const int from = transition.from == "*" ? any : find_state(machine, transition.from);
         const int to = find_state(machine, transition.to);

@@ -15,6 +15,11 @@ namespace {
 
 using namespace ui;
 
+template <class Node>
+auto& blend_of(Node& node) {
+    return std::get<BlendNodeSpec>(node.settings);
+}
+
 std::optional<NodePath> first_space_under(const GraphSpec& graph, const NodePath& path) {
     const NodeSpec& node = *find_node(graph, path);
     if (is_blend_space(node)) return path;
@@ -41,21 +46,22 @@ BlendView view_of(const Workbench& bench, const NodePath& path) {
         view.triangles.clear();
         for (const NodeSpec& child : node.children) view.points.push_back(child.at);
     }
+    if (!is_blend_space(node)) return view;
     // A state that is not playing keeps a stale query, which would not follow the mouse.
     const auto read = [&](const InputSpec& input) {
         return input.parameter.empty() ? input.value : bench.actor().get(input.parameter);
     };
-    view.query = {read(node.x), node.kind == NodeKind::blend1d ? 0.0f : read(node.y)};
+    view.query = {read(blend_of(node).x), node.kind() == NodeKind::blend1d ? 0.0f : read(blend_of(node).y)};
     return view;
 }
 
 /// A blend space shows nothing until its state plays, so the flags that lead there are held too.
 void hold_flags_to_enter(Workbench& bench, NodePath state) {
     const GraphSpec& graph = bench.document().graph;
-    while (!state.children.empty() && find_node(graph, state.parent())->kind != NodeKind::machine)
+    while (!state.children.empty() && find_node(graph, state.parent())->kind() != NodeKind::machine)
         state = state.parent();
     if (state.children.empty()) return;
-    const std::vector<TransitionSpec>& transitions = find_node(graph, state.parent())->transitions;
+    const std::vector<TransitionSpec>& transitions = find_node(graph, state.parent())->transitions();
     const auto way_in = std::ranges::find(transitions, find_node(graph, state)->name, &TransitionSpec::to);
     if (way_in == transitions.end()) return;
     for (const ConditionSpec& condition : way_in->when) {
@@ -93,12 +99,12 @@ class BlendPanel : public Panel {
         name_last_item(node_title(node));
         draw_node_row(row, node, weight, bench.selection.node == path);
 
-        const bool is_state = !path.children.empty() && find_node(graph, path.parent())->kind == NodeKind::machine;
+        const bool is_state = !path.children.empty() && find_node(graph, path.parent())->kind() == NodeKind::machine;
         const bool holds_focus = focus.children.size() >= path.children.size() &&
                                  std::equal(path.children.begin(), path.children.end(), focus.children.begin());
         if (node.children.empty() || (is_state && !holds_focus)) return;
         const std::vector<float> shares =
-            node.kind == NodeKind::machine ? live_machine(bench, path).weights : view_of(bench, path).weights;
+            node.kind() == NodeKind::machine ? live_machine(bench, path).weights : view_of(bench, path).weights;
         for (int child = 0; child < std::ssize(node.children); ++child) {
             const Id id(child);
             draw_tree(bench, path.child(child), focus, weight * shares[child]);
@@ -115,7 +121,7 @@ class BlendPanel : public Panel {
         row = row.inset(px(6), 0.0f);
         draw_text(row.cut_right(px(36)), fmt::format("{:.2f}", weight), {.align = Align::right});
         const std::string name = node_title(node);
-        const std::string kind = node.kind == NodeKind::clip ? node.clip : node_title({.kind = node.kind});
+        const std::string kind = node.kind() == NodeKind::clip ? node.clip() : node_title({.settings = node.settings});
         draw_text(row.cut_left(std::min(text_width(name), row.width())), name);
         if (kind != name) draw_text(row.inset(px(8), 0.0f), kind, {colour::dim, {}, small_font()});
     }
@@ -141,8 +147,8 @@ class BlendPanel : public Panel {
         if (node.children.empty()) return;
         const BlendView view = view_of(bench, path);
         const Rect area = room();
-        const bool is_line = node.kind == NodeKind::blend1d;
-        x_runs_left_ = node.x.parameter == "velocity_x";
+        const bool is_line = node.kind() == NodeKind::blend1d;
+        x_runs_left_ = blend_of(node).x.parameter == "velocity_x";
         draw_well(area);
         frame_points(view, area, is_line);
         draw_mesh(view, is_line);
@@ -165,11 +171,11 @@ class BlendPanel : public Panel {
             return fmt::format("{} {:.2f}", input.parameter.empty() ? letter : input.parameter, value);
         };
         Rect words = area.inset(px(8), px(4));
-        draw_text(words.cut_top(px(16)), axis(node.x, "x", view.query.x), {colour::warning, {}, small_font()});
+        draw_text(words.cut_top(px(16)), axis(blend_of(node).x, "x", view.query.x), {colour::warning, {}, small_font()});
         draw_text(area.inset(px(8), px(4)).cut_top(px(16)), node_title(node),
                   {colour::dim, Align::right, small_font()});
         if (is_line) return;
-        draw_text(words.cut_top(px(16)), axis(node.y, "y", view.query.y), {colour::warning, {}, small_font()});
+        draw_text(words.cut_top(px(16)), axis(blend_of(node).y, "y", view.query.y), {colour::warning, {}, small_font()});
     }
 
     [[nodiscard]] Point mirrored(Point point) const {
@@ -207,15 +213,15 @@ class BlendPanel : public Panel {
         name_last_item("Sample " + name);
         tooltip(fmt::format("{} at {:.2f}, {:.2f}: weight {:.2f}{}", name, view.points[sample].x, view.points[sample].y,
                             view.weights[sample],
-                            node.by_velocity ? "\nDragging a sample stops them being placed by velocity." : ""));
+                            blend_of(node).by_velocity ? "\nDragging a sample stops them being placed by velocity." : ""));
         const ImU32 ink = ImGui::IsItemHovered() ? colour::text : colour::accent;
         canvas().AddCircleFilled(centre, px(4.0f + 7.0f * view.weights[sample]), ink);
         draw_sample_name(view, centre, name);
         if (!ImGui::IsItemActive() || !ImGui::IsMouseDragging(ImGuiMouseButton_Left)) return;
 
         for (int i = 0; i < std::ssize(view.points); ++i) node.children[i].at = view.points[i];
-        node.by_velocity = false;
-        node.children[sample].at = mouse_value(node.kind == NodeKind::blend1d);
+        blend_of(node).by_velocity = false;
+        node.children[sample].at = mouse_value(node.kind() == NodeKind::blend1d);
         bench.editor.changed("move sample");
     }
 
@@ -237,8 +243,8 @@ class BlendPanel : public Panel {
             input.value = value;
             bench.editor.changed("move query point");
         };
-        set(node.x, query.x);
-        if (node.kind != NodeKind::blend1d) set(node.y, query.y);
+        set(blend_of(node).x, query.x);
+        if (node.kind() != NodeKind::blend1d) set(blend_of(node).y, query.y);
     }
 
     Plot plot_;

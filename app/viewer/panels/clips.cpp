@@ -9,6 +9,7 @@
 #include "app/viewer/workbench.h"
 #include "sources/sources.h"
 #include "analysis/analysis.h"
+#include "project/queries.h"
 
 namespace sinew::viewer {
 namespace {

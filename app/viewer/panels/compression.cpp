@@ -10,7 +10,7 @@
 #include "app/viewer/workbench.h"
 #include "compress/compress.h"
 #include "sinew/names.h"
-#include "pose/compressed_samples.h"
+#include "project/queries.h"
 
 namespace sinew::viewer {
 namespace {
@@ -38,12 +38,9 @@ Sweep sweep_precisions(const Project& project, int index, Progress& progress) {
     Sweep sweep{raw.transforms.size() * sizeof(Transform) + raw.channel_values.size() * sizeof(float)};
     for (std::size_t i = 0; i < precisions.size() && !progress.cancelled; ++i) {
         progress.set(static_cast<float>(i) / precisions.size(), clip.name);
-        const auto bytes = compress_clip(raw, description.skeleton, *description.model, precisions[i], clip.is_additive());
-        const auto samples = load_compressed_samples(bytes, PoseShape{raw.joint_count, raw.channel_count});
-        const float error = skin_error(*samples, raw, description.skeleton, *description.model, clip.is_additive());
-        clip.samples = std::make_shared<ClipSlot>(samples);
-        sweep.trials.push_back({precisions[i], error, bytes.size(),
-                                make_variant(make_character(description), {.clip = clip.name, .holds_clip = true})});
+        const CompressedClip compressed = try_precision(raw, description.skeleton, *description.model, precisions[i], clip.is_additive());
+        clip.samples = compressed.samples;
+        sweep.trials.push_back({precisions[i], compressed.error, compressed.bytes, make_variant(make_character(description), {.clip = clip.name, .holds_clip = true})});
     }
     return sweep;
 }

@@ -80,7 +80,7 @@ void delete_selection(Workbench& bench) {
     Selection& selection = bench.selection;
     GraphSpec& graph = bench.editor.document().graph;
     if (bench.selected_transition()) {
-        std::vector<TransitionSpec>& transitions = find_node(graph, selection.machine)->transitions;
+        std::vector<TransitionSpec>& transitions = find_node(graph, selection.machine)->transitions();
         transitions.erase(transitions.begin() + selection.transition);
         selection.transition = -1;
         return bench.editor.changed("delete transition");
@@ -96,13 +96,13 @@ void delete_selection(Workbench& bench) {
     }
     NodeSpec& parent = *find_node(graph, path.parent());
     if (parent.children.size() == 1) return bench.notify("The only state or input cannot be deleted.");
-    if (parent.kind == NodeKind::machine) {
+    if (parent.kind() == NodeKind::machine) {
         remove_state(parent, path.children.back());
     } else {
         parent.children.erase(parent.children.begin() + path.children.back());
     }
     selection.node.reset();
-    bench.editor.changed(parent.kind == NodeKind::machine ? "delete state" : "delete node");
+    bench.editor.changed(parent.kind() == NodeKind::machine ? "delete state" : "delete node");
 }
 
 }  // namespace sinew::viewer

@@ -22,7 +22,7 @@ class GraphPanel : public Panel {
         {
             const Disabled disabled(!bench.selected_machine() || bench.description().clips.empty());
             if (primary_button("Add state")) {
-                draft_ = {.clip = bench.selection.clip};
+                draft_ = clip_node(bench.selection.clip);
                 ImGui::OpenPopup("new state");
             }
         }
@@ -62,8 +62,8 @@ class GraphPanel : public Panel {
 
     static void add_layer(Workbench& bench) {
         std::vector<LayerSpec>& layers = bench.editor.document().graph.layers;
-        LayerSpec layer{.name = unique_name("layer", names_of(layers)), .root = {.kind = NodeKind::machine}};
-        layer.root.children.push_back({.kind = NodeKind::empty, .name = "off"});
+        LayerSpec layer{.name = unique_name("layer", names_of(layers)), .root = {.settings = MachineNodeSpec{}}};
+        layer.root.children.push_back({.name = "off", .settings = EmptyNodeSpec{}});
         layers.push_back(layer);
         bench.selection.machine = {static_cast<int>(layers.size()) - 1};
         bench.inspect_node(bench.selection.machine);

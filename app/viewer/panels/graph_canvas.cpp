@@ -55,8 +55,8 @@ void GraphCanvas::draw(Workbench& bench) {
     draw_links(bench, *machine, live);
     draw_boxes(bench, *machine, live);
     ImGui::PopClipRect();
-    if (is_hovered && drag_ == Drag::none && hovered_link_ >= 0 && hovered_link_ < std::ssize(machine->transitions)) {
-        show_tooltip(link_tooltip(machine->transitions[hovered_link_]));
+    if (is_hovered && drag_ == Drag::none && hovered_link_ >= 0 && hovered_link_ < std::ssize(machine->transitions())) {
+        show_tooltip(link_tooltip(machine->transitions()[hovered_link_]));
     }
 }
 
@@ -128,7 +128,7 @@ Rect GraphCanvas::port(int index) const {
 std::vector<std::optional<Link>> GraphCanvas::links(const NodeSpec& machine) const {
     std::vector<std::optional<Link>> all;
     std::map<std::pair<int, int>, float> lanes;
-    for (const TransitionSpec& transition : machine.transitions) {
+    for (const TransitionSpec& transition : machine.transitions()) {
         const int any = static_cast<int>(machine.children.size());
         const int from = transition.from == "*" ? any : find_state(machine, transition.from);
         const int to = find_state(machine, transition.to);
@@ -171,7 +171,7 @@ void GraphCanvas::press(Workbench& bench) {
     bench.inspect_node(state);
     if (!ImGui::IsMouseDoubleClicked(ImGuiMouseButton_Left)) return;
     drag_ = Drag::none;
-    if (bench.selected_node()->kind != NodeKind::machine) return bench.show("Blend");
+    if (bench.selected_node()->kind() != NodeKind::machine) return bench.show("Blend");
     bench.selection.machine = state;
 }
 
@@ -215,7 +215,7 @@ void GraphCanvas::draw_links(const Workbench& bench, const NodeSpec& machine, co
                           : live.transitions[i].starts_here ? colour::dim
                                                             : colour::mix(colour::hovered, colour::faint, 0.5f);
         all[i]->draw(ink, i == live.transition ? live.progress : -1.0f);
-        name_area(transition_title(machine.transitions[i]), Rect::around((all[i]->from + all[i]->to) * 0.5f, px(4, 4)));
+        name_area(transition_title(machine.transitions()[i]), Rect::around((all[i]->from + all[i]->to) * 0.5f, px(4, 4)));
     }
     if (drag_ == Drag::link && dragged_ < std::ssize(places_)) {
         draw_arrow(port(dragged_).centre(), ImGui::GetMousePos(), colour::accent, px(2));

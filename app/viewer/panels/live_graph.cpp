@@ -19,18 +19,18 @@ const NodeSpec* running_node(const Workbench& bench, const NodePath& path) {
     const NodeSpec* running = &layers[path.layer].root;
     for (const int child : path.children) {
         own = &own->children[child];
-        const int index = running->kind == NodeKind::machine ? find_state(*running, own->name) : child;
+        const int index = running->kind() == NodeKind::machine ? find_state(*running, own->name) : child;
         if (index < 0 || index >= std::ssize(running->children)) return nullptr;
         running = &running->children[index];
     }
-    return running->kind == own->kind ? running : nullptr;
+    return running->kind() == own->kind() ? running : nullptr;
 }
 
 /// The running transition with the same ends, preferring the one in the same place in the list; or -1.
 int matching_transition(const NodeSpec& running, const TransitionSpec& own, int place) {
-    const int count = static_cast<int>(running.transitions.size());
+    const int count = static_cast<int>(running.transitions().size());
     for (int step = 0; step < count; ++step) {
-        const TransitionSpec& other = running.transitions[(place + step) % count];
+        const TransitionSpec& other = running.transitions()[(place + step) % count];
         if (other.from == own.from && other.to == own.to) return (place + step) % count;
     }
     return -1;
@@ -43,9 +43,9 @@ MachineView live_machine(const Workbench& bench, const NodePath& path) {
     const NodeSpec* own = find_node(bench.document().graph, path);
     if (!own) return view;
     view.weights.resize(own->children.size());
-    view.transitions.resize(own->transitions.size());
+    view.transitions.resize(own->transitions().size());
     const NodeSpec* running = running_node(bench, path);
-    if (!running || running->kind != NodeKind::machine) return view;
+    if (!running || running->kind() != NodeKind::machine) return view;
 
     const MachineView played = inspect_machine(bench.actor().instance, *running);
     view.progress = played.progress;
@@ -56,8 +56,8 @@ MachineView live_machine(const Workbench& bench, const NodePath& path) {
         view.weights[state] = played.weights[match];
         if (match == played.current) view.current = state;
     }
-    for (int transition = 0; transition < std::ssize(own->transitions); ++transition) {
-        const int match = matching_transition(*running, own->transitions[transition], transition);
+    for (int transition = 0; transition < std::ssize(own->transitions()); ++transition) {
+        const int match = matching_transition(*running, own->transitions()[transition], transition);
         if (match < 0 || match >= std::ssize(played.transitions)) continue;
         view.transitions[transition] = played.transitions[match];
         if (match == played.transition) view.transition = transition;
@@ -80,12 +80,11 @@ std::string transition_title(const TransitionSpec& transition) {
 
 std::string node_title(const NodeSpec& node) {
     if (!node.name.empty()) return node.name;
-    return node.kind == NodeKind::clip ? node.clip : enum_names(node.kind)[static_cast<std::size_t>(node.kind)];
+    return node.kind() == NodeKind::clip ? node.clip() : enum_names(node.kind())[static_cast<std::size_t>(node.kind())];
 }
 
 bool is_blend_space(const NodeSpec& node) {
-    return node.kind == NodeKind::blend1d || node.kind == NodeKind::blend2d || node.kind == NodeKind::triangle ||
-           node.kind == NodeKind::bilinear;
+    return node.as<BlendNodeSpec>() != nullptr;
 }
 
 }  // namespace sinew::viewer

@@ -61,8 +61,8 @@ class MatrixPanel : public Panel {
         const TransitionSpec ends{.from = from < 0 ? "*" : machine.children[from].name,
                                   .to = machine.children[to].name};
         std::vector<int> found;
-        for (int i = 0; i < std::ssize(machine.transitions); ++i) {
-            if (machine.transitions[i].from == ends.from && machine.transitions[i].to == ends.to) found.push_back(i);
+        for (int i = 0; i < std::ssize(machine.transitions()); ++i) {
+            if (machine.transitions()[i].from == ends.from && machine.transitions()[i].to == ends.to) found.push_back(i);
         }
         if (from == to && found.empty()) return;
 
@@ -90,7 +90,7 @@ class MatrixPanel : public Panel {
                           : ImGui::IsItemActivated() || selected == found.end() ? found[0]
                                                                                 : *selected;
         if (ImGui::IsItemActivated()) bench.inspect_transition(index);
-        edit_duration(bench, machine.transitions[index], face, found.size());
+        edit_duration(bench, machine.transitions()[index], face, found.size());
     }
 
     static void edit_duration(Workbench& bench, TransitionSpec& transition, const Rect& face, std::size_t sharing) {

@@ -14,7 +14,7 @@ using namespace ui;
 
 bool mask_form(const Workbench& bench, std::string& mask) {
     caption("Mask", "The joints that it reaches. Masks are made in the Joints panel.");
-    return name_choice("Mask", mask, names_of(bench.document().graph.masks), "all joints");
+    return name_choice("Mask", mask, bench.project().character.mask_names(), "all joints");
 }
 
 bool layer_form(const Workbench& bench, LayerSpec& layer) {
@@ -39,32 +39,32 @@ bool loops_form(std::optional<int>& loops) {
     return true;
 }
 
-bool clip_form(const Workbench& bench, NodeSpec& node) {
+bool clip_form(const Workbench& bench, ClipNodeSpec& played) {
     caption("Clip");
-    bool changed = name_choice("Clip", node.clip, names_of(bench.description().clips));
-    changed |= loops_form(node.loops);
-    changed |= input_form(bench, "Rate", node.rate, "1 is as authored, and a negative rate plays backwards");
+    bool changed = name_choice("Clip", played.clip, names_of(bench.description().clips));
+    changed |= loops_form(played.loops);
+    changed |= input_form(bench, "Rate", played.rate, "1 is as authored, and a negative rate plays backwards");
     caption("Starts at", "The share of the clip at which it starts");
-    changed |= slider("", node.phase);
+    changed |= slider("", played.phase);
     caption("Sync group", "Clips in one group share a phase. A looping gait joins the group gait; none keeps it out.");
-    changed |= name_box("Sync group", node.sync, "automatic");
-    if (node.time) changed |= input_form(bench, "Time", *node.time, "Sets the time in place of a clock");
+    changed |= name_box("Sync group", played.sync, "automatic");
+    if (played.time) changed |= input_form(bench, "Time", *played.time, "Sets the time in place of a clock");
     return changed;
 }
 
 bool blend_form(const Workbench& bench, NodeSpec& node) {
     bool changed = false;
-    if (is_blend_space(node)) {
-        changed |= input_form(bench, "X", node.x, "The query point's first coordinate");
-        if (node.kind != NodeKind::blend1d) changed |= input_form(bench, "Y", node.y, "Its second coordinate");
-        changed |= toggle("Place by velocity", node.by_velocity,
+    if (auto* blend = node.as<BlendNodeSpec>()) {
+        changed |= input_form(bench, "X", blend->x, "The query point's first coordinate");
+        if (node.kind() != NodeKind::blend1d) changed |= input_form(bench, "Y", blend->y, "Its second coordinate");
+        changed |= toggle("Place by velocity", blend->by_velocity,
                           "Puts each clip at its own speed in metres a second, and travels as fast as asked");
     }
-    if (node.kind == NodeKind::overlay || node.kind == NodeKind::additive) {
-        changed |= input_form(bench, "Amount", node.amount, "How much of the second input is applied, from 0 to 1");
-        changed |= mask_form(bench, node.mask);
+    if (auto* overlay = node.as<OverlayNodeSpec>()) {
+        changed |= input_form(bench, "Amount", overlay->amount, "How much of the second input is applied, from 0 to 1");
+        changed |= mask_form(bench, overlay->mask);
     }
-    if (node.kind == NodeKind::average || node.kind == NodeKind::blend1d || node.kind == NodeKind::blend2d) {
+    if (node.kind() == NodeKind::average || node.kind() == NodeKind::blend1d || node.kind() == NodeKind::blend2d) {
         std::string clip;
         caption("Inputs");
         if (name_choice("Add input", clip, names_of(bench.description().clips), "Add a clip…")) {
@@ -77,10 +77,10 @@ bool blend_form(const Workbench& bench, NodeSpec& node) {
 
 /// The fields that the parent reads.
 bool place_form(const Workbench& bench, const NodeSpec& parent, NodeSpec& node) {
-    if (parent.kind == NodeKind::average) return input_form(bench, "Weight", node.weight, "Its share of the average");
-    if (!is_blend_space(parent) || parent.by_velocity) return false;
+    if (parent.kind() == NodeKind::average) return input_form(bench, "Weight", node.weight, "Its share of the average");
+    if (!is_blend_space(parent) || parent.as<BlendNodeSpec>()->by_velocity) return false;
     caption("At", "Its point in the blend space");
-    if (parent.kind == NodeKind::blend1d) return number_box("At x", node.at.x, 0.01f, "%.2f");
+    if (parent.kind() == NodeKind::blend1d) return number_box("At x", node.at.x, 0.01f, "%.2f");
     ImGui::SetNextItemWidth(room().width() * 0.5f);
     const bool changed = number_box("At x", node.at.x, 0.01f, "%.2f");
     ImGui::SameLine(0.0f, px(4));
@@ -104,16 +104,16 @@ void node_form(Workbench& bench) {
     NodeSpec& node = *find_node(graph, path);
     NodeSpec& parent = *find_node(graph, path.parent());
     const bool is_root = path.children.empty();
-    const bool is_state = !is_root && parent.kind == NodeKind::machine;
+    const bool is_state = !is_root && parent.kind() == NodeKind::machine;
 
     if (is_root && layer_form(bench, graph.layers[path.layer])) bench.editor.changed("edit layer");
     if (is_state) state_name_form(bench, parent, path.children.back());
 
-    NodeKind kind = node.kind;
+    NodeKind kind = node.kind();
     caption("Type");
     bool changed = enum_choice("Type", kind);
     if (changed) change_kind(node, kind, bench.description().clips.empty() ? "" : bench.description().clips.front().name);
-    changed |= node.kind == NodeKind::clip ? clip_form(bench, node) : blend_form(bench, node);
+    changed |= node.kind() == NodeKind::clip ? clip_form(bench, *node.as<ClipNodeSpec>()) : blend_form(bench, node);
     if (!is_root) changed |= place_form(bench, parent, node);
     if (changed) bench.editor.changed(is_state ? "edit state" : "edit node");
 

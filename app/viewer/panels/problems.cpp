@@ -8,6 +8,7 @@
 #include "app/viewer/workbench.h"
 #include "check/check.h"
 #include "import/text.h"
+#include "project/queries.h"
 
 namespace sinew::viewer {
 namespace {

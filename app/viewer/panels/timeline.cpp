@@ -11,6 +11,7 @@
 #include "app/viewer/workbench.h"
 #include "sources/sources.h"
 #include "analysis/analysis.h"
+#include "project/queries.h"
 
 namespace sinew::viewer {
 namespace {
@@ -120,7 +121,7 @@ class TimelinePanel : public Panel {
         same_line_if_room(px(100));
         const Disabled nothing_to_reset(!is_overridden);
         if (button("Detect again", "Forgets this clip's trim, loop and contacts"))
-            forget_detected(edit("detect again"));
+            clear_timing(edit("detect again"));
     }
 
     /// Follows a drag of the last item, and gives the time once it is let go.

@@ -21,7 +21,7 @@ bool holds(const TransitionView& view, std::size_t condition) {
 
 void draw_verdict(const Workbench& bench, const NodeSpec& machine, const MachineView& live) {
     const int index = bench.selection.transition;
-    const TransitionSpec& transition = machine.transitions[index];
+    const TransitionSpec& transition = machine.transitions()[index];
     const TransitionView& view = live.transitions[index];
     std::string verdict = "Ready";
     ImU32 ink = colour::warning;

@@ -49,7 +49,7 @@ class TransitionsPanel : public Panel {
         draw_progress(*machine, live);
         heading("Duration and curve");
         region("transitions", {}, [&] {
-            for_visible_rows(machine->transitions.size(), [&](int row) { draw_row(bench, *machine, live, row); });
+            for_visible_rows(machine->transitions().size(), [&](int row) { draw_row(bench, *machine, live, row); });
         });
     }
 
@@ -63,8 +63,8 @@ class TransitionsPanel : public Panel {
                        {colour::series(state), live.weights[state], false, ImGui::IsItemHovered()});
             tooltip(fmt::format("{}: weight {:.2f}", machine.children[state].name, live.weights[state]));
         }
-        for (int i = 0; i < std::ssize(machine.transitions); ++i) {
-            const TransitionSpec& transition = machine.transitions[i];
+        for (int i = 0; i < std::ssize(machine.transitions()); ++i) {
+            const TransitionSpec& transition = machine.transitions()[i];
             const bool is_active = i == live.transition;
             const int to = find_state(machine, transition.to);
             const int from =
@@ -86,12 +86,12 @@ class TransitionsPanel : public Panel {
     static void draw_progress(const NodeSpec& machine, const MachineView& live) {
         if (live.current < 0) return meter("The graph is set aside", 0.0f, "", colour::faint);
         if (live.transition < 0) return meter("In " + machine.children[live.current].name, 0.0f, "", colour::faint);
-        meter(transition_title(machine.transitions[live.transition]), live.progress,
+        meter(transition_title(machine.transitions()[live.transition]), live.progress,
               fmt::format("{:.0f}%", live.progress * 100.0f), colour::warning);
     }
 
     static void draw_row(Workbench& bench, NodeSpec& machine, const MachineView& live, int index) {
-        TransitionSpec& transition = machine.transitions[index];
+        TransitionSpec& transition = machine.transitions()[index];
         if (ImGui::Button("?", {px(22), 0.0f})) bench.inspect_transition(index);
         name_last_item("Explain " + transition_title(transition));
         tooltip("See which condition holds it back, and edit it");

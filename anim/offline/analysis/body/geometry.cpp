@@ -12,14 +12,6 @@ glm::vec3 unit(const glm::vec3& vector) noexcept {
     return length > 1e-12f ? vector / length : glm::vec3(0.0f);
 }
 
-float heading_of(const glm::vec3& direction) noexcept {
-    return std::atan2(direction.x, direction.z);
-}
-
-glm::quat turn_by(float heading) noexcept {
-    return glm::angleAxis(heading, up_axis);
-}
-
 float angle_between(const glm::vec3& a, const glm::vec3& b) noexcept {
     return std::atan2(glm::length(glm::cross(a, b)), glm::dot(a, b));
 }

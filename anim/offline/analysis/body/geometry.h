@@ -16,9 +16,6 @@ namespace sinew {
 /// Zero stays zero.
 [[nodiscard]] glm::vec3 unit(const glm::vec3& vector) noexcept;
 
-/// Radians from +Z towards +X.
-[[nodiscard]] float heading_of(const glm::vec3& direction) noexcept;
-[[nodiscard]] glm::quat turn_by(float heading) noexcept;
 [[nodiscard]] float angle_between(const glm::vec3& a, const glm::vec3& b) noexcept;
 
 /// The multiple of `step` nearest to `angle` if it is within `tolerance`, and else `angle`.

@@ -12,17 +12,36 @@
 #include "sinew/clip.h"
 
 namespace sinew {
+
+struct Measurement {
+    ClipFacts facts;
+    Trajectory trajectory;
+    std::optional<Gait> gait;
+    float gait_share = 0.0f;
+
+    // How its frames are taken from the clip's.
+    glm::vec2 whole_range{0.0f};
+    bool closes_whole = false;
+    std::optional<glm::vec2> stride_range;  ///< Within the whole.
+    bool closes_stride = false;
+
+    // The terms that it was taken on.
+    bool is_closed = false;  ///< As authored.
+    bool loops_whole = false;
+    bool may_cut = false;
+    bool needed_cut = false;  ///< Without `may_cut` it would be no gait.
+};
+
 namespace {
 
 constexpr float gravity = 9.81f;
 
 /// A clip part-way through being shaped: trimmed and measured, but still in the file's space with its travel.
 struct Take {
-    RawClip raw;
+    const Trajectory& trajectory;
+    const std::optional<Gait>& gait;
     ClipFacts facts;
-    Trajectory trajectory;
-    std::optional<Gait> gait;
-    float gait_share = 0.0f;
+    RawClip raw;
     float lift = 0.0f;
     std::vector<Placement> path;  ///< By frame; empty without a body.
     std::vector<Placement> root_track;
@@ -49,59 +68,79 @@ glm::vec2 range_of(const AnalysedRig& rig, const RawClip& clip, const MotionSpec
     return glm::min(range, clip.duration);
 }
 
-/// Keeps the cleanest stride that is a gait on its own.
-bool cut_cycle(const AnalysedRig& rig, Take& take) {
+/// Keeps the cleanest stride that is a gait on its own, in `raw` too.
+bool cut_cycle(const AnalysedRig& rig, RawClip& raw, Measurement& found) {
     constexpr std::size_t max_tries = 4;
-    const std::vector<StrideCut> cycles = find_cycles(rig, take.trajectory);
+    const std::vector<StrideCut> cycles = find_cycles(rig, found.trajectory);
     for (std::size_t i = 0; i < std::min(cycles.size(), max_tries); ++i) {
-        RawClip stride = slice(take.raw, {cycles[i].start, cycles[i].end});
-        if (measure_seam(rig, stride).lacks_last_frame) append_closing_frame(rig, stride);
+        const glm::vec2 range(cycles[i].start, cycles[i].end);
+        RawClip stride = slice(raw, range);
+        found.closes_stride = measure_seam(rig, stride).lacks_last_frame;
+        if (found.closes_stride) append_closing_frame(rig, stride);
         Trajectory trajectory = sample_trajectory(rig, stride);
-        take.gait = find_gait(rig, trajectory);
-        if (!take.gait) continue;
+        found.gait = find_gait(rig, trajectory);
+        if (!found.gait) continue;
         // Cycles start at every step, so they overlap by half.
-        take.gait_share =
-            std::min(0.5f * stride.duration * static_cast<float>(cycles.size() + 2) / take.raw.duration, 1.0f);
-        take.facts.range = take.facts.range.x + glm::vec2(cycles[i].start, cycles[i].end);
-        take.facts.loops = take.facts.is_cut = true;
-        take.raw = std::move(stride);
-        take.trajectory = std::move(trajectory);
+        found.gait_share = std::min(0.5f * stride.duration * static_cast<float>(cycles.size() + 2) / raw.duration, 1.0f);
+        found.stride_range = range;
+        found.facts.range = found.facts.range.x + range;
+        found.facts.loops = found.facts.is_cut = true;
+        found.trajectory = std::move(trajectory);
+        raw = std::move(stride);
         return true;
     }
     return false;
 }
 
-/// Decides what part of the clip plays, whether it loops and whether it is a gait.
-Take trim(const AnalysedRig& rig, const RawClip& clip, const RoleHints& hints, const MotionSpec& spec) {
-    Take take;
-    ClipFacts& facts = take.facts;
-    facts.range = range_of(rig, clip, spec);
-    take.raw = slice(clip, facts.range);
-    if (spec.vertical == true && spec.root_motion != RootMotion::keep && rig.has_body())
-        take.rise = take_out_rise(rig, take.raw, spec.root_motion == RootMotion::steady);
-    facts.is_pose = is_still(take.raw);
-    Seam seam = measure_seam(rig, take.raw);
-    const std::optional<bool> loop = spec.loop ? spec.loop : hints.loop;
-    facts.loops = loop.value_or(seam.is_closed);
-    if (facts.loops && seam.lacks_last_frame) append_closing_frame(rig, take.raw);
+std::vector<float> lower_if_asked(const AnalysedRig& rig, const MotionSpec& spec, RawClip& raw) {
+    if (spec.vertical != true || spec.root_motion == RootMotion::keep || !rig.has_body()) return {};
+    return take_out_rise(rig, raw, spec.root_motion == RootMotion::steady);
+}
 
+std::optional<bool> loop_asked(const RoleHints& hints, const MotionSpec& spec) {
+    return spec.loop ? spec.loop : hints.loop;
+}
+
+/// Decides what part of the clip plays, whether it loops and whether it is a gait.
+Measurement measure_clip(const AnalysedRig& rig, const RawClip& clip, const RoleHints& hints, const MotionSpec& spec) {
+    Measurement found;
+    ClipFacts& facts = found.facts;
+    facts.range = found.whole_range = range_of(rig, clip, spec);
+    RawClip raw = slice(clip, facts.range);
+    const bool climbs = !lower_if_asked(rig, spec, raw).empty();
+    facts.is_pose = is_still(raw);
+    Seam seam = measure_seam(rig, raw);
+    const std::optional<bool> loop = loop_asked(hints, spec);
+    found.is_closed = seam.is_closed;
+    facts.loops = found.loops_whole = loop.value_or(seam.is_closed);
+    found.closes_whole = facts.loops && seam.lacks_last_frame;
+    if (found.closes_whole) append_closing_frame(rig, raw);
+
+    found.may_cut = hints.wants_cycle && !spec.range && !climbs && loop != false;
     if (rig.has_body()) {
-        take.trajectory = sample_trajectory(rig, take.raw);
-        if (facts.loops && seam.is_closed) take.gait = find_gait(rig, take.trajectory);
-        const bool may_cut = hints.wants_cycle && !spec.range && take.rise.empty() && loop != false && !facts.is_pose;
-        if (!take.gait && may_cut && cut_cycle(rig, take)) {
-            seam = measure_seam(rig, take.raw);
+        found.trajectory = sample_trajectory(rig, raw);
+        if (facts.loops && seam.is_closed) found.gait = find_gait(rig, found.trajectory);
+        const bool may_cut = found.may_cut && !facts.is_pose;
+        if (!found.gait && may_cut && cut_cycle(rig, raw, found)) {
+            seam = measure_seam(rig, raw);
         } else if (!seam.is_closed && (facts.loops || (may_cut && seam.is_near))) {
-            take.gait = find_gait(rig, take.trajectory);
+            found.gait = find_gait(rig, found.trajectory);
         }
-        facts.loops = facts.loops || take.gait;
-        if (take.gait && !facts.is_cut) take.gait_share = 1.0f;
+        found.needed_cut = facts.is_cut || (found.gait && !found.loops_whole);
+        facts.loops = facts.loops || found.gait;
+        if (found.gait && !facts.is_cut) found.gait_share = 1.0f;
     }
     facts.seam = seam.gap;
     facts.seam_joint = seam.joint;
-    facts.duration = take.raw.duration;
-    facts.is_gait = take.gait.has_value();
-    return take;
+    facts.duration = raw.duration;
+    facts.is_gait = found.gait.has_value();
+    return found;
+}
+
+bool still_holds(const Measurement& earlier, const RoleHints& hints, const MotionSpec& spec) {
+    const std::optional<bool> loop = loop_asked(hints, spec);
+    if (spec.range || spec.vertical == true || loop.value_or(earlier.is_closed) != earlier.loops_whole) return false;
+    return hints.wants_cycle && loop != false ? earlier.may_cut : !earlier.needed_cut;
 }
 
 std::vector<Placement> steady_track(const glm::vec3& velocity, float duration) {
@@ -210,8 +249,15 @@ void find_steps(const AnalysedRig& rig, const RoleHints& hints, const MotionSpec
     if (slowness > 4.0f) facts.natural_rate = std::round(10.0f * slowness) / 10.0f;
 }
 
-Take measure(const AnalysedRig& rig, const RawClip& clip, const RoleHints& hints, const MotionSpec& spec) {
-    Take take = trim(rig, clip, hints, spec);
+/// Refers to `measurement`, which it replaces if that does not hold.
+Take make_take(const AnalysedRig& rig, const RawClip& clip, const RoleHints& hints, const MotionSpec& spec, std::shared_ptr<const Measurement>& measurement) {
+    if (!measurement || !still_holds(*measurement, hints, spec)) measurement = std::make_shared<Measurement>(measure_clip(rig, clip, hints, spec));
+    const Measurement& found = *measurement;
+    Take take{found.trajectory, found.gait, found.facts, slice(clip, found.whole_range)};
+    take.rise = lower_if_asked(rig, spec, take.raw);
+    if (found.closes_whole) append_closing_frame(rig, take.raw);
+    if (found.stride_range) take.raw = slice(take.raw, *found.stride_range);
+    if (found.stride_range && found.closes_stride) append_closing_frame(rig, take.raw);
     find_travel(rig, hints, spec, take);
     find_steps(rig, hints, spec, take);
     return take;
@@ -234,18 +280,18 @@ void take_out_travel(const AnalysedRig& rig, Take& take) {
 
 }  // namespace
 
-ClipAnalysis analyse_clip(const AnalysedRig& rig, const RawClip& clip, const RoleHints& hints) {
-    const Take take = measure(rig, clip, hints, {});
-    if (!rig.has_body()) return {take.facts};
+ClipAnalysis analyse_clip(const AnalysedRig& rig, const RawClip& clip, const RoleHints& hints, std::shared_ptr<const Measurement> earlier) {
+    const Take take = make_take(rig, clip, hints, {}, earlier);
+    if (!rig.has_body()) return {take.facts, {}, earlier};
     Posture posture = measure_posture(rig, take.trajectory, contacts_of(rig, take), -take.lift, take.path[0].heading);
     posture.pace = take.facts.speed * take.facts.natural_rate / std::sqrt(gravity * rig.leg_length);
-    posture.gait_share = take.gait_share;
-    return {take.facts, posture};
+    posture.gait_share = earlier->gait_share;
+    return {take.facts, posture, earlier};
 }
 
 ShapedClip shape_clip(const AnalysedRig& rig, const Skeleton& staged, const RawClip& clip, const RoleHints& hints,
-                      const MotionSpec& spec) {
-    Take take = measure(rig, clip, hints, spec);
+                      const MotionSpec& spec, std::shared_ptr<const Measurement> earlier) {
+    Take take = make_take(rig, clip, hints, spec, earlier);
     RawClip& raw = take.raw;
     take_out_travel(rig, take);
     for (int frame = 0; frame < raw.frame_count; ++frame) transform_roots(staged, rig.staging, raw.pose(frame));

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <vector>
+#include <memory>
 
 #include "analysis/gait/clip_facts.h"
 #include "analysis/gait/posture.h"
@@ -21,9 +22,13 @@ struct RoleHints {
     bool operator==(const RoleHints&) const = default;
 };
 
+/// What part of a clip plays, and how its body and feet move. It holds no samples.
+struct Measurement;
+
 struct ClipAnalysis {
     ClipFacts facts;
     Posture posture;
+    std::shared_ptr<const Measurement> measurement;
 };
 
 struct ShapedClip {
@@ -32,12 +37,13 @@ struct ShapedClip {
     std::vector<Placement> root_track;
 };
 
-// In both, `clip` is on the rig's skeleton, in the file's space. They throw SpecError for a mistake in `spec`.
+// In both, `clip` is on the rig's skeleton, in the file's space. They measure it only if `earlier`, which is
+// null or of the same clip, was taken on terms that give another result. They throw SpecError for a mistake in `spec`.
 
-[[nodiscard]] ClipAnalysis analyse_clip(const AnalysedRig& rig, const RawClip& clip, const RoleHints& hints);
+[[nodiscard]] ClipAnalysis analyse_clip(const AnalysedRig& rig, const RawClip& clip, const RoleHints& hints, std::shared_ptr<const Measurement> earlier = {});
 
 /// The clip as it plays on `staged`, which is the rig's skeleton, staged and with the contact channels.
 [[nodiscard]] ShapedClip shape_clip(const AnalysedRig& rig, const Skeleton& staged, const RawClip& clip,
-                                    const RoleHints& hints, const MotionSpec& spec);
+                                    const RoleHints& hints, const MotionSpec& spec, std::shared_ptr<const Measurement> earlier = {});
 
 }  // namespace sinew

@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "import/assimp/convert.h"
-#include "import/repair.h"
+#include "import/formats/repair.h"
 
 namespace sinew {
 namespace {

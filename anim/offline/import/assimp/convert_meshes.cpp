@@ -7,8 +7,8 @@
 #include <glm/gtc/color_space.hpp>
 
 #include "import/assimp/convert.h"
-#include "import/mesh_tools.h"
-#include "import/repair.h"
+#include "import/formats/mesh_tools.h"
+#include "import/formats/repair.h"
 #include "sinew/error.h"
 
 namespace sinew {

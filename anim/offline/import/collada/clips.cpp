@@ -8,7 +8,7 @@
 #include <fmt/core.h>
 
 #include "import/collada/samplers.h"
-#include "import/curve_sampler.h"
+#include "import/formats/curve_sampler.h"
 #include "import/text.h"
 
 namespace sinew::collada {

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "import/repair.h"
+#include "import/formats/repair.h"
 #include "import/text.h"
 #include "sinew/error.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "import/collada/document.h"
-#include "import/curve.h"
+#include "import/formats/curve.h"
 
 namespace sinew::collada {
 

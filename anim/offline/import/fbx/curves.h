@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "import/curve.h"
+#include "import/formats/curve.h"
 #include "import/fbx/objects.h"
 
 namespace sinew::fbx {

@@ -5,7 +5,7 @@
 #include <fmt/core.h>
 
 #include "import/fbx/transform.h"
-#include "import/repair.h"
+#include "import/formats/repair.h"
 #include "sinew/error.h"
 
 namespace sinew::fbx {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "import/curve.h"
+#include "import/formats/curve.h"
 #include "import/fbx/transform.h"
 
 namespace sinew::fbx {

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "sinew/limits.h"
-#include "import/curve_sampler.h"
+#include "import/formats/curve_sampler.h"
 #include "import/fbx/layers.h"
 #include "import/text.h"
 

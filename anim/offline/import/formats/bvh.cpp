@@ -4,7 +4,7 @@
 #include <fmt/core.h>
 
 #include "import/formats/formats.h"
-#include "import/repair.h"
+#include "import/formats/repair.h"
 #include "import/text.h"
 #include "sinew/error.h"
 

@@ -3,11 +3,11 @@
 #include <string>
 #include <string_view>
 
-#include "import/change_basis.h"
+#include "import/formats/change_basis.h"
 #include "import/source_rig.h"
 
 // Each fills `rig`, whose `file` is set, from that file's bytes, and returns the space that the file declares.
-// They run Assimp unguarded, and their errors do not name the file: call `read_source`.
+// They run Assimp unguarded, and their errors do not name the file: only the helper process calls them.
 namespace sinew {
 
 FileSpace read_fbx(std::string_view bytes, SourceRig& rig);

@@ -7,9 +7,9 @@
 #include <tiny_gltf.h>
 
 #include "sinew/limits.h"
-#include "import/paths.h"
+#include "sinew/files.h"
 #include "import/text.h"
-#include "anim/platform/files.h"
+#include "sinew/files.h"
 #include "sinew/error.h"
 
 namespace sinew::gltf {

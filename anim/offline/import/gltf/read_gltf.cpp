@@ -7,7 +7,7 @@
 #include "import/formats/formats.h"
 #include "import/gltf/animations.h"
 #include "import/gltf/plain_scene.h"
-#include "import/mesh_tools.h"
+#include "import/formats/mesh_tools.h"
 #include "import/text.h"
 #include "sinew/error.h"
 

@@ -20,7 +20,9 @@ void for_each_string(Value& value, const Visit& visit) {
     } else if constexpr (is_list<Value>) {
         for (auto& item : value) for_each_string(item, visit);
     } else if constexpr (has_fields<Value>) {
-        Value::fields([&](const char*, auto member, const char*) { for_each_string(value.*member, visit); });
+        for_each_part(value, [&]<class Part>(Part& part) {
+ Part::fields([&](const char*, auto member, const char*) { for_each_string(part.*member, visit); });
+ });
     }
 }
 

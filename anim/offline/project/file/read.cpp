@@ -10,7 +10,7 @@
 #include "sinew/names.h"
 #include "core/spec_traits.h"
 #include "import/text.h"
-#include "anim/platform/files.h"
+#include "sinew/files.h"
 
 namespace sinew {
 namespace {
@@ -164,9 +164,11 @@ private:
         require(json, Kind::object, field, string_field<Spec>.empty() ? "an object" : "a name or an object");
 
         std::vector<std::string> known;
-        Spec::fields([&](const char* name, auto member, const char*) {
-            known.emplace_back(name);
-            if (Json* value = json.find(name)) read(*value, name, out.*member);
+        for_each_part(out, [&]<class Part>(Part& part) {
+            Part::fields([&](const char* name, auto member, const char*) {
+                known.emplace_back(name);
+                if (Json* value = json.find(name)) read(*value, name, part.*member);
+            });
         });
         note_unknown(json, known, has_origin<Spec>);
         if constexpr (has_origin<Spec>) keep_the_rest(json, known, out.origin);

@@ -66,16 +66,25 @@ public:
 
     template <class Spec>
     Json describe_fields() {
-        const Spec defaults{};
         Json properties = Json::object();
-        Spec::fields([&](const char* name, auto member, const char* meaning) {
-            Json schema =
-                with_field_shorthand<Spec>(name, describe<std::remove_cvref_t<decltype(defaults.*member)>>(name));
-            schema.add("description", Json::string(meaning));
-            const Json initial = to_json(defaults.*member);
-            if (!initial.text.empty() || !initial.items.empty()) schema.add("default", initial);
-            properties.add(name, std::move(schema));
-        });
+        const auto describe_part = [&]<class Part>(const Part& defaults) {
+            Part::fields([&](const char* name, auto member, const char* meaning) {
+                if (properties.find(name) != nullptr) return;
+                Json schema = with_field_shorthand<Spec>(name, describe<std::remove_cvref_t<decltype(defaults.*member)>>(name));
+                schema.add("description", Json::string(meaning));
+                const Json initial = to_json(defaults.*member);
+                if (!initial.text.empty() || !initial.items.empty()) schema.add("default", initial);
+                properties.add(name, std::move(schema));
+            });
+        };
+        const Spec plain{};
+        for_each_part(plain, describe_part);
+        if constexpr (std::is_same_v<Spec, NodeSpec>) {
+            for (std::size_t kind = 0; kind < enum_names(NodeKind{}).size(); ++kind) {
+                const NodeSettings settings = settings_for(static_cast<NodeKind>(kind));
+                std::visit(describe_part, settings);
+            }
+        }
         Json schema = of_type("object").add("properties", std::move(properties));
         if (has_origin<Spec>) schema.add("patternProperties", Json::object().add("^\\$", Json::boolean(true)));
         return schema.add("additionalProperties", Json::boolean(false));

@@ -99,9 +99,10 @@ void expand(Json& json, const NodeSpec&) {
 }
 
 void shorten(Json& json, const NodeSpec& node) {
-    if (node.kind == NodeKind::clip && !node.children.empty()) json.add("type", Json::string("clip"));
+    std::ranges::stable_sort(json.items, {}, [](const Json& item) { return item.key == "name" ? 0 : item.key == "transitions" ? 2 : 1; });
+    if (node.kind() == NodeKind::clip && !node.children.empty()) json.add("type", Json::string("clip"));
     Json* children = json.find("children");
-    if (node.kind != NodeKind::blend1d || children == nullptr) return;
+    if (node.kind() != NodeKind::blend1d || children == nullptr) return;
     for (std::size_t child = 0; child < node.children.size(); ++child) {
         Json* at = children->items[child].find("at");
         if (at != nullptr && node.children[child].at.y == 0.0f) replace_value(*at, at->items.front());

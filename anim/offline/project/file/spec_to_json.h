@@ -16,13 +16,15 @@ template <class T>
 
 template <class Spec>
 [[nodiscard]] Json spec_to_json(const Spec& spec) {
-    const Spec defaults{};
     Json json = Json::object();
-    Spec::fields([&](const char* name, auto member, const char*) {
-        const auto& value = spec.*member;
-        bool has_more = false;
-        if constexpr (has_origin<std::remove_cvref_t<decltype(value)>>) has_more = !value.origin.unknown_fields.empty();
-        if (has_more || value != defaults.*member) json.add(name, to_json(value));
+    for_each_part(spec, [&json]<class Part>(const Part& part) {
+        const Part defaults{};
+        Part::fields([&](const char* name, auto member, const char*) {
+            const auto& value = part.*member;
+            bool has_more = false;
+            if constexpr (has_origin<std::remove_cvref_t<decltype(value)>>) has_more = !value.origin.unknown_fields.empty();
+            if (has_more || value != defaults.*member) json.add(name, to_json(value));
+        });
     });
     shorten(json, spec);
     if constexpr (has_origin<Spec>) restore_the_rest(spec.origin, json);

@@ -10,17 +10,6 @@
 
 namespace sinew {
 
-/// Whether the name ends in `.json`, in any letter case.
-[[nodiscard]] bool is_character_file(const std::filesystem::path& path);
-
-/// Throws Error as "FILE:LINE: cause". Each unknown field adds a warning to `out_problems`, and is kept.
-[[nodiscard]] CharacterFile parse_character_file(std::string_view text, const std::string& file,
-                                      std::vector<Problem>* out_problems = nullptr);
-[[nodiscard]] CharacterFile read_character_file(const std::filesystem::path& path, std::vector<Problem>* out_problems = nullptr);
-
-/// The file's text, with defaults left out. Parsing it gives an equal document.
-[[nodiscard]] std::string format_character_file(const CharacterFile& document);
-
 /// The JSON Schema of the character file.
 [[nodiscard]] std::string character_file_schema();
 

@@ -13,7 +13,7 @@ void restore_the_rest(const Origin& origin, Json& json) {
         if (member.key.front() == comment_mark) {
             Json* field = json.find(name);
             (field != nullptr ? field->comment : json.comment) += member.text;
-        } else {
+        } else if (json.find(name) == nullptr) {  // A node may have become of a type that has the field.
             json.add(name, std::move(member));
         }
     }

@@ -2,18 +2,17 @@
 
 #include <algorithm>
 #include <utility>
+#include <limits>
 
-#include "graph/instance_access.h"
-#include "modifiers/attach_points.h"
+#include "graph/character_data.h"
 #include "sinew/maths.h"
-#include "modifiers/modifier_list.h"
 #include "sinew/ik.h"
 
 namespace sinew {
 namespace {
 
 const AttachPoint* find_point(const Character& character, AttachPointId id) {
-    const std::span<const AttachPoint> points = post_stage_of(character).attach_points();
+    const std::span<const AttachPoint> points = character.data().attach_points;
     const auto index = static_cast<std::size_t>(id);
     return index < points.size() ? &points[index] : nullptr;
 }
@@ -27,7 +26,7 @@ Affine model_from_point(const Character& character, std::span<const Affine> mode
 }  // namespace
 
 int attach_point_count(const Character& character) noexcept {
-    return static_cast<int>(post_stage_of(character).attach_points().size());
+    return static_cast<int>(character.data().attach_points.size());
 }
 
 std::string_view attach_point_name(const Character& character, AttachPointId point) noexcept {
@@ -43,7 +42,10 @@ std::optional<AttachPointId> find_attach_point(const Character& character, std::
 }
 
 Affine world_from_point(const Instance& instance, const Workspace& workspace, AttachPointId point) noexcept {
-    return to_affine(instance.placement()) * model_from_point(instance.character(), model_pose_of(workspace), point);
+    const std::span<const Affine> pose = workspace.model_pose(instance);
+    const glm::vec4 unknown(std::numeric_limits<float>::quiet_NaN());
+    if (pose.empty()) return {{unknown, unknown, unknown}};
+    return to_affine(instance.placement()) * model_from_point(instance.character(), pose, point);
 }
 
 ItemId Attachments::add(const Transform& world_from_item) {
@@ -118,7 +120,7 @@ void Attachments::evaluate(std::span<Instance* const> instances, float seconds, 
             release_feet(instance);  // They stand on the carrier, not in the world.
         }
         instance.evaluate(workspace, item.carrier ? nullptr : ground);
-        carry(id, instance, model_pose_of(workspace), seconds);
+        carry(id, instance, workspace.model_pose(instance), seconds);
     }
 }
 

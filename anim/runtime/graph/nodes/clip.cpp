@@ -26,6 +26,13 @@ StrideMap stride_map(const Clip& clip, const Place& place) {
     }
 }
 
+ClipPlayer player_for(int index, const Compiler& compiler) {
+    const Clip& clip = compiler.description.clips[index];
+    ClipPlayer player{.clip = &clip, .slot = clip.samples.get(), .is_additive = clip.is_additive(), .clip_index = index};
+    if (clip.root_track.size() <= 2 && clip.root_at(clip.duration).heading == 0.0f) player.steady_velocity = clip.root_motion(0.0, 1.0).position;
+    return player;
+}
+
 void add_events(ClipPlayer& player, Compiler& compiler) {
     const Clip& clip = *player.clip;
     for (const ClipEvent& event : clip.events) {
@@ -41,7 +48,7 @@ void add_events(ClipPlayer& player, Compiler& compiler) {
     }
 }
 
-void join_sync_group(ClipPlayer& player, const NodeSpec& spec, Compiler& compiler, const Place& place) {
+void join_sync_group(ClipPlayer& player, const ClipNodeSpec& spec, Compiler& compiler, const Place& place) {
     const bool has_steps = !player.clip->foot_downs.empty();
     if (has_steps && player.loops == 0) player.strides = stride_map(*player.clip, place);
 
@@ -66,7 +73,7 @@ void join_sync_group(ClipPlayer& player, const NodeSpec& spec, Compiler& compile
 
 class ClipNode final : public Node {
 public:
-    ClipNode(const NodeSpec& spec, Compiler& compiler, const Place& place)
+    ClipNode(const ClipNodeSpec& spec, Compiler& compiler, const Place& place)
         : graph_(compiler.graph), index_(static_cast<int>(graph_.players.size())) {
         const Origin& origin = *place.origin;
         require_within(spec.phase, 0.0f, 1.0f, "phase", origin);
@@ -75,17 +82,10 @@ public:
         require_within(std::abs(spec.time_range.y - spec.time_range.x), 1e-6f, largest_number, "time_range's length",
                        origin);
 
-        ClipPlayer player;
-        player.clip_index = compiler.clip(spec.clip, origin);
-        const Clip& clip = compiler.description.clips[player.clip_index];
+        ClipPlayer player = player_for(compiler.clip(spec.clip, origin), compiler);
+        const Clip& clip = *player.clip;
         require_right_kind(clip, place);
-        player.clip = &clip;
-        player.slot = clip.samples.get();
-        player.is_additive = place.is_additive;
         player.layer = place.layer;
-        if (clip.root_track.size() <= 2 && clip.root_at(clip.duration).heading == 0.0f) {
-            player.steady_velocity = clip.root_motion(0.0, 1.0).position;
-        }
         player.loops = spec.loops.value_or(clip.loops ? 0 : 1);
         player.rate = compile_input(spec.rate, "rate", compiler, place);
         player.is_reversed = player.rate.is_constant && player.rate.constant < 0.0f;
@@ -173,7 +173,20 @@ private:
 }  // namespace
 
 std::unique_ptr<Node> make_clip_node(const NodeSpec& spec, Compiler& compiler, const Place& place) {
-    return std::make_unique<ClipNode>(spec, compiler, place);
+    return std::make_unique<ClipNode>(std::get<ClipNodeSpec>(spec.settings), compiler, place);
+}
+
+void add_voice_players(Compiler& compiler) {
+    compiler.graph.first_voice_player = static_cast<int>(compiler.graph.players.size());
+    for (int clip = 0; clip < std::ssize(compiler.description.clips); ++clip) {
+        for (const int loops : {0, 1}) {
+            ClipPlayer& player = compiler.graph.players.emplace_back(player_for(clip, compiler));
+            player.drive = ClipPlayer::Drive::voice;
+            player.layer = -1;
+            player.loops = loops;
+            add_events(player, compiler);
+        }
+    }
 }
 
 }  // namespace sinew

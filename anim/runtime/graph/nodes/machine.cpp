@@ -13,13 +13,13 @@ namespace {
 constexpr int max_hops = 4;
 
 bool has_empty(const NodeSpec& spec) {
-    return spec.kind == NodeKind::empty || std::any_of(spec.children.begin(), spec.children.end(), has_empty);
+    return spec.kind() == NodeKind::empty || std::any_of(spec.children.begin(), spec.children.end(), has_empty);
 }
 
 bool needs_history(const NodeSpec& spec, const Place& place) {
     // A pose that lets lower layers through cannot be stored, so such a machine fades smoothly.
     if (place.is_see_through && has_empty(spec)) return false;
-    return std::any_of(spec.transitions.begin(), spec.transitions.end(), [](const TransitionSpec& each) {
+    return std::any_of(spec.transitions().begin(), spec.transitions().end(), [](const TransitionSpec& each) {
         return each.kind == TransitionKind::frozen || each.kind == TransitionKind::inertial;
     });
 }
@@ -44,7 +44,7 @@ MachineNode::MachineNode(const NodeSpec& spec, Compiler& compiler, const Place& 
     compile_children(spec, compiler, place);
     advances_ = decides_ = true;
 
-    for (const TransitionSpec& each : spec.transitions) {
+    for (const TransitionSpec& each : spec.transitions()) {
         transitions_.emplace_back(each, names_, compiler);
         has_exit_times_ |= each.exit_time || !each.via.empty();
     }
@@ -100,7 +100,7 @@ void MachineNode::note_entry(State state, int target) const noexcept {
 }
 
 void MachineNode::start_in(State state, int target) const noexcept {
-    if (history_ >= 0) history().forget(state);
+    if (history_ >= 0) graph_.journal->cancel(graph_, state, history_);
     go_to(state, target, TransitionKind::cut, 0.0f, Curve::linear);
     state[now_].transition = -1;
 }
@@ -108,6 +108,13 @@ void MachineNode::start_in(State state, int target) const noexcept {
 void MachineNode::enter(State state, float fade) const noexcept {
     if (fade == 0.0f) return start_in(state, 0);
     go_to(state, 0, TransitionKind::smooth, fade, Curve::ease_in_out);
+    state[now_].transition = -1;
+}
+
+void MachineNode::force(State state, int target, float fade) const noexcept {
+    child(state[now_].current).interrupt(state);
+    if (fade == 0.0f) return start_in(state, target);
+    go_to(state, target, TransitionKind::smooth, fade, Curve::ease_in_out);
     state[now_].transition = -1;
 }
 
@@ -124,14 +131,16 @@ void MachineNode::check_indices(State state) const noexcept {
 void MachineNode::go_to(State state, int target, TransitionKind kind, float duration, Curve curve) const noexcept {
     Now& now = state[now_];
     const bool is_cut = kind == TransitionKind::cut || duration <= 0.0f;
-    const bool has_history = history_ >= 0 && !is_cut;
-    if (is_cut || (has_history && kind == TransitionKind::inertial &&
-                   history().inertialize(state, state[header_slot].age, duration, curve))) {
+    const bool uses_history = history_ >= 0 && !is_cut && kind != TransitionKind::smooth &&
+                              graph_.journal->start(graph_, state, history_, kind, duration, curve);
+    now.previous = now.current;
+    now.transition_seconds = duration;
+    if (is_cut || (uses_history && kind == TransitionKind::inertial)) {
         child(target).enter(state, 0.0f);
         fades_.jump_to(state, target);
         return note_entry(state, target);
     }
-    if (has_history && kind == TransitionKind::frozen && history().freeze(state)) {
+    if (uses_history) {
         now.frozen_state = now.current;
         now.frozen_player = state_playhead(state).player;
         fades_.jump_to(state, frozen());
@@ -224,7 +233,7 @@ bool MachineNode::advance(State state, float seconds, bool is_current) const noe
     Now& now = state[now_];
     now.since_transition += seconds;
     bool is_changing = child(now.current).advance(state, seconds, is_current);
-    if (history_ >= 0) is_changing |= history().is_inertializing(state, state[header_slot].age);
+    is_changing |= is_inertializing(state);
     if (!fades_.is_running(state)) return is_changing;
     for (int index = 0; index < child_count(); ++index) {
         if (index != now.current && fades_.involves(state, index)) child(index).advance(state, seconds, false);
@@ -269,21 +278,29 @@ float MachineNode::child_weight(State state, int index) const noexcept {
     return fades_.weight(state, index) + (index == state[now_].frozen_state ? fades_.weight(state, frozen()) : 0.0f);
 }
 
+LayerStatus MachineNode::status(State state) const noexcept {
+    const Now& now = state[now_];
+    const Playhead played = state_playhead(state);
+    LayerStatus result{StateId{now.current}, static_cast<float>(played.repeats ? played.cycles - std::floor(now.cycles_at_entry) : std::min(played.cycles, 1.0))};
+    if (fades_.is_running(state) || is_inertializing(state)) {
+        result.from = StateId{now.previous};
+        result.transition = std::min(now.since_transition / std::max(now.transition_seconds, 1e-6f), 1.0f);
+    }
+    return result;
+}
+
 MachineView MachineNode::view(State state) const {
     const Now& now = state[now_];
     MachineView result{.current = now.current};
     for (int index = 0; index < child_count(); ++index) result.weights.push_back(child_weight(state, index));
     const Playhead played = state_playhead(state);
-    result.state_progress = static_cast<float>(played.repeats ? played.cycles - std::floor(now.cycles_at_entry)
-                                                              : std::min(played.cycles, 1.0));
-
-    const bool is_under_way =
-        fades_.is_running(state) || (history_ >= 0 && history().is_inertializing(state, state[header_slot].age));
-    if (is_under_way && now.transition >= 0) {
+    const LayerStatus brief = status(state);
+    result.state_progress = brief.progress;
+    if (brief.from && now.transition >= 0) {
         result.transition = now.transition;
-        result.progress =
-            std::min(now.since_transition / std::max(transitions_[now.transition].spec->duration, 1e-6f), 1.0f);
+        result.progress = brief.transition;
     }
+
     const auto& exits = exits_[now.current];
     for (const Transition& each : transitions_) {
         TransitionView& shown = result.transitions.emplace_back();

@@ -25,6 +25,11 @@ public:
 
     [[nodiscard]] std::string_view state_name(State state) const noexcept { return names_[state[now_].current]; }
 
+    [[nodiscard]] std::span<const std::string> state_names() const noexcept { return names_; }
+    [[nodiscard]] int transition_count() const noexcept { return static_cast<int>(transitions_.size()); }
+    [[nodiscard]] LayerStatus status(State state) const noexcept;
+    /// Fades to `target`, whatever the transitions say.
+    void force(State state, int target, float fade) const noexcept;
     /// Starts in the state of that name, if there is one.
     void resume(State state, std::string_view name) const noexcept;
 
@@ -38,6 +43,8 @@ private:
         double cycles_before;  ///< The current state's, when it was last decided on.
         double cycles_at_entry;
         float since_transition;
+        float transition_seconds;
+        std::int32_t previous;
         std::int32_t current;
         std::int32_t transition;  ///< The last one taken, or -1.
         std::int32_t bound_for;   ///< Where a transitional state leads, or `no_state`.
@@ -49,6 +56,9 @@ private:
     [[nodiscard]] int frozen() const noexcept { return child_count(); }
     [[nodiscard]] const History& history() const noexcept { return graph_.histories[history_]; }
 
+    [[nodiscard]] bool is_inertializing(State state) const noexcept {
+ return history_ >= 0 && state[header_slot].age < state[history().inertial_until];
+ }
     void find_onward_exits();
     [[nodiscard]] Playhead state_playhead(State state) const noexcept;
 

@@ -16,4 +16,9 @@ namespace sinew {
 [[nodiscard]] std::unique_ptr<Node> make_layer_node(std::unique_ptr<Node> below, const LayerSpec& layer,
                                                     Compiler& compiler, const Place& place);
 
+/// What the host plays on `layer`, over that layer and those `below` it.
+[[nodiscard]] std::unique_ptr<Node> make_voices_node(std::unique_ptr<Node> below, int layer, Compiler& compiler);
+/// Gives every clip the two players that `Graph::voice_player` finds.
+void add_voice_players(Compiler& compiler);
+
 }  // namespace sinew

@@ -16,8 +16,7 @@ public:
     };
 
     OverlayNode(std::unique_ptr<Node> base, const Top& top, Compiler& compiler, const Place& place, Place top_place)
-        : op_(top.is_additive ? Op::add : Op::overlay), mask_(compiler.mask(top.mask, *place.origin)) {
-        hold_on_root_ = top.is_additive ? 0.0f : compiler.graph.masks[mask_].at_hips;
+        : graph_(compiler.graph), op_(top.is_additive ? Op::add : Op::overlay), mask_(compiler.mask(top.mask, *place.origin)) {
         amount_ = compile_input(top.amount, "amount", compiler, place);
         top_place.is_additive |= top.is_additive;
         top_place.is_see_through = true;
@@ -28,6 +27,7 @@ public:
 
     void weigh(State state, const Share& share, PlanWriter& plan) const noexcept override {
         const float amount = child_weight(state, 1);
+        const float hold_on_root = op_ == Op::add ? 0.0f : graph_.masks[mask_].at_hips(state);
         const int first = plan.size();
         const PlanWriter::Blend outer = plan.open();
         child(0).weigh(state, share.inner(), plan);
@@ -38,14 +38,14 @@ public:
         if (amount > 0.0f) {
             Share top = share.inner().times(amount);
             top.weight = 1.0f;
-            top.motion *= hold_on_root_;
+            top.motion *= hold_on_root;
             child(1).weigh(state, top, plan);
             covered = std::min(plan.close({}), 1.0f) * amount;
         }
         const bool has_top = plan.size() > end_of_base;
         plan.close(outer);
         if (!has_top) return plan.keep(share);
-        for (PlanStep& step : plan.steps(first, end_of_base)) step.share.motion *= 1.0f - covered * hold_on_root_;
+        for (PlanStep& step : plan.steps(first, end_of_base)) step.share.motion *= 1.0f - covered * hold_on_root;
         plan.push(op_, mask_, share, covered);
     }
 
@@ -54,9 +54,9 @@ public:
     }
 
 private:
+    const Graph& graph_;
     Op op_;
     int mask_;
-    float hold_on_root_ = 0.0f;
     NodeInput amount_;
 };
 
@@ -65,7 +65,8 @@ private:
 std::unique_ptr<Node> make_overlay_node(const NodeSpec& spec, Compiler& compiler, const Place& place) {
     Place base_place = place.below("base");
     base_place.is_see_through = false;
-    const OverlayNode::Top top{spec.children[1], spec.amount, spec.mask, spec.kind == NodeKind::additive};
+    const auto& settings = std::get<OverlayNodeSpec>(spec.settings);
+ const OverlayNode::Top top{spec.children[1], settings.amount, settings.mask, settings.is_additive};
     return std::make_unique<OverlayNode>(compiler.node(spec.children[0], base_place), top, compiler, place,
                                          place.below("top"));
 }

@@ -29,10 +29,12 @@ void require_distinct(const NodeSpec& spec, std::span<const glm::vec2> points, c
 template <class Space>
 class SpaceNode final : public Node {
 public:
-    SpaceNode(const NodeSpec& spec, Compiler& compiler, const Place& place) : by_velocity_(spec.by_velocity) {
+    SpaceNode(const NodeSpec& spec, Compiler& compiler, const Place& place) {
+ const auto& settings = std::get<BlendNodeSpec>(spec.settings);
+ by_velocity_ = settings.by_velocity;
         constexpr bool is_line = std::is_same_v<Space, LineSpace>;
-        x_ = compile_input(spec.x, "x", compiler, place);
-        if (!is_line) y_ = compile_input(spec.y, "y", compiler, place);
+        x_ = compile_input(settings.x, "x", compiler, place);
+        if (!is_line) y_ = compile_input(settings.y, "y", compiler, place);
         compile_children(spec, compiler, place);
         for (int index = 0; index < child_count(); ++index) {
             const Travel travel = child(index).travel();
@@ -126,8 +128,8 @@ private:
 }  // namespace
 
 std::unique_ptr<Node> make_space_node(const NodeSpec& spec, Compiler& compiler, const Place& place) {
-    if (spec.kind == NodeKind::blend1d) return std::make_unique<SpaceNode<LineSpace>>(spec, compiler, place);
-    if (spec.kind == NodeKind::bilinear) return std::make_unique<SpaceNode<RectangleSpace>>(spec, compiler, place);
+    if (spec.kind() == NodeKind::blend1d) return std::make_unique<SpaceNode<LineSpace>>(spec, compiler, place);
+    if (spec.kind() == NodeKind::bilinear) return std::make_unique<SpaceNode<RectangleSpace>>(spec, compiler, place);
     return std::make_unique<SpaceNode<PlaneSpace>>(spec, compiler, place);
 }
 

@@ -6,7 +6,6 @@
 #include "app/scene/controllers/steering.h"
 #include "app/scene/scene_helpers.h"
 #include "sinew/maths.h"
-#include "sinew/names.h"
 
 namespace sinew {
 namespace {
@@ -15,39 +14,37 @@ constexpr float fade_out = 0.35f;
 
 }  // namespace
 
-ActList::ActList(const Character& character) : parts_(character.description()) {
-    if (parts_.graph.layers.empty()) parts_.graph.layers.push_back({.name = "base", .root = {.kind = NodeKind::empty}});
+ActList::ActList(const Character& character) : description_(character.description()) {
+    if (description_.graph.layers.empty()) description_.graph.layers.push_back({.name = "base", .root = {.settings = EmptyNodeSpec{}}});
     NodeSpec own = std::move(machine());
     own.name = own_state;
-    machine() = {.kind = NodeKind::machine, .children = {std::move(own)}};
+    machine() = {.settings = MachineNodeSpec{}, .children = {std::move(own)}};
     add_trigger(own_state, fade_out);
 }
 
 void ActList::add_trigger(const std::string& state, float fade_in) {
-    add_parameter(parts_.graph, {.name = state, .kind = ParameterKind::trigger});
-    machine().transitions.push_back({.to = state,
+    add_parameter(description_.graph, {.name = state, .kind = ParameterKind::trigger});
+    machine().transitions().push_back({.to = state,
                                      .when = {{state, Comparison::on}},
                                      .kind = fade_in > 0.0f ? TransitionKind::smooth : TransitionKind::cut,
                                      .duration = fade_in});
 }
 
 void ActList::add(const std::string& name, const std::string& clip, float fade_in, const std::string& next) {
-    machine().children.push_back({.name = name, .clip = clip, .loops = next.empty() ? 0 : 1, .sync = "none"});
+    machine().children.push_back({.name = name, .settings = ClipNodeSpec{.clip = clip, .loops = next.empty() ? 0 : 1, .sync = "none"}});
     add_trigger(name, fade_in);
     if (!next.empty())
-        machine().transitions.push_back({.from = name, .to = next, .duration = fade_out, .exit_time = 1.0f});
+        machine().transitions().push_back({.from = name, .to = next, .duration = fade_out, .exit_time = 1.0f});
 }
 
 void ActList::add_locator(const std::string& clip, const std::string& name, const Placement& place) {
-    std::vector<Locator>& locators = parts_.clips[&this->clip(clip) - parts_.clips.data()].locators;
+    std::vector<Locator>& locators = description_.clips[&this->clip(clip) - description_.clips.data()].locators;
     std::erase_if(locators, [&name](const Locator& other) { return other.name == name; });
     locators.push_back({name, {0.0f}, {Transform{place.position, glm::angleAxis(place.heading, up_axis)}}});
 }
 
 const Clip& ActList::clip(std::string_view name) const {
-    const auto found = std::ranges::find(parts_.clips, name, &Clip::name);
-    if (found == parts_.clips.end()) throw Error(unknown_name("clip", name, names_of(parts_.clips)));
-    return *found;
+    return clip_named(description_, name);
 }
 
 float stature(const Character& character) noexcept {

@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-#include "analysis/body/geometry.h"
+#include "sinew/maths.h"
 #include "sinew/description.h"
 
 // What the scenes about bodies in the world share.
@@ -29,13 +29,13 @@ public:
     [[nodiscard]] const Clip& clip(std::string_view name) const;
 
     /// It also has the trigger `own_state`.
-    [[nodiscard]] Character build() const { return make_character(parts_); }
+    [[nodiscard]] Character build() const { return make_character(description_); }
 
 private:
     void add_trigger(const std::string& state, float fade_in);
-    [[nodiscard]] NodeSpec& machine() { return parts_.graph.layers.front().root; }
+    [[nodiscard]] NodeSpec& machine() { return description_.graph.layers.front().root; }
 
-    Description parts_;
+    Description description_;
 };
 
 /// The rig's size beside a person's, for laying out scenery.

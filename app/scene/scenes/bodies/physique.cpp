@@ -3,9 +3,6 @@
 #include <optional>
 
 #include "sinew/project.h"
-#include "sources/sources.h"
-#include "analysis/analysis.h"
-#include "pose/clip_samples.h"
 #include "sinew/maths.h"
 
 namespace sinew {
@@ -52,8 +49,7 @@ std::vector<Affine> stretches_for(const Skeleton& skeleton, const BodyMap& body,
 }
 
 /// Moves the joints and stretches the skin's bind matrices to match. Axes and rest rotations are kept.
-void reshape(Sources& sources, const BodyMap& body, const Physique& physique) {
-    Skeleton& skeleton = sources.skeleton;
+void reshape(Skeleton& skeleton, Model& model, const BodyMap& body, const Physique& physique) {
     const std::vector<Affine> rest = to_model_space(skeleton, skeleton.rest);
     const std::vector<Affine> stretches = stretches_for(skeleton, body, rest, physique);
     const auto in_joint_space = [&](int joint) {
@@ -75,36 +71,19 @@ void reshape(Sources& sources, const BodyMap& body, const Physique& physique) {
         skeleton.rest[leg.ankle].translation = transform_point(parent == no_joint ? Affine{} : inverse(moved[parent]),
                                                                moved[leg.knee].translation() + physique.legs * shin);
     }
-    auto model = std::make_shared<Model>(*sources.model);
-    for (SkinSlot& slot : model->skin) slot.joint_from_bind = in_joint_space(slot.joint) * slot.joint_from_bind;
-    sources.model = std::move(model);
+    
+    for (SkinSlot& slot : model.skin) slot.joint_from_bind = in_joint_space(slot.joint) * slot.joint_from_bind;
+    
 }
 
 }  // namespace
 
 Description with_physique(const Project& project, const Physique& physique, std::span<const std::string> clips) {
-    const Analysis& analysis = *project.analysis;
-    auto sources = std::make_shared<Sources>(Sources{.model_file = project.sources->model_file,
-                                                     .skeleton = project.sources->skeleton,
-                                                     .model = project.sources->model,
-                                                     .unit_is_known = project.sources->unit_is_known});
-    const auto old_skeleton = std::make_shared<const Skeleton>(sources->skeleton);
-    reshape(*sources, analysis.body, physique);
-    for (const std::string& name : clips) {
-        const RawClip raw = authored_clip(analysis, source_clip(project, clip_index(project, name)));
-        sources->clips.push_back({.name = name, .name_in_file = name, .raw = raw, .own_skeleton = old_skeleton});
-    }
-
-    AnalysisOverrides overrides{.body = describe_body(analysis)};
-    overrides.body.scale = analysis.staging.scale.y;
-    const Analysis reshaped = analyse_with_roles(sources, overrides);
-    Description description{.skeleton = reshaped.skeleton, .model = sources->model, .body = reshaped.body};
-    for (int clip = 0; clip < std::ssize(clips); ++clip) {
-        PreparedClip prepared = prepare_clip(reshaped, clip);
-        prepared.clip.samples = std::make_shared<ClipSlot>(make_uniform_samples(prepared.raw));
-        description.clips.push_back(std::move(prepared.clip));
-    }
-    return description;
+    const Description& own = project.character.description();
+    Skeleton skeleton = own.skeleton;
+    auto model = std::make_shared<Model>(*own.model);
+    reshape(skeleton, *model, own.body, physique);
+    return retarget_to(project, std::move(skeleton), std::move(model), clips);
 }
 
 }  // namespace sinew

@@ -1,4 +1,4 @@
-#include "import/repair.h"
+#include "import/formats/repair.h"
 
 #include <cmath>
 #include <numeric>

@@ -1,4 +1,4 @@
-#include "import/curve.h"
+#include "import/formats/curve.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "import/curve_sampler.h"
+#include "import/formats/curve_sampler.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "import/change_basis.h"
+#include "import/formats/change_basis.h"
 
 #include <cmath>
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <span>
 
-#include "import/curve.h"
+#include "import/formats/curve.h"
 #include "import/source_rig.h"
 
 namespace sinew {

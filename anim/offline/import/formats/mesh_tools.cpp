@@ -1,4 +1,4 @@
-#include "import/mesh_tools.h"
+#include "import/formats/mesh_tools.h"
 
 #include <cstring>
 #include <span>
@@ -9,7 +9,7 @@
 #include <fmt/core.h>
 
 #include "sinew/limits.h"
-#include "import/repair.h"
+#include "import/formats/repair.h"
 #include "import/text.h"
 #include "sinew/error.h"
 

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "sinew/instance.h"
+#include "sinew/pose_editor.h"
+
+namespace sinew {
+
+/// One instance's pose on its way from blending to skinning.
+struct ModifierFrame {
+    PoseEditor pose;            ///< In model space. The palette is made from what is left here.
+    std::span<float> channels;  ///< A foot's contact is lowered while it takes a step that its clip does not have.
+    std::span<const float> parameters;
+    Placement placement;
+    const Ground* ground = nullptr;  ///< With none, the floor is level with the placement.
+    float seconds = 0.0f;            ///< Since the instance was last evaluated; may be 0, long or negative.
+};
+
+
+/// One thing that a modifier did to a pose.
+struct Correction {
+    std::string name;  ///< A goal's name, "pelvis", or a foot, as in "left foot".
+    float weight = 0.0f;
+    float distance = 0.0f;  ///< Metres that it moved its end joint.
+    float angle = 0.0f;     ///< Radians that it turned it.
+};
+
+
+/// A change to the blended pose, such as foot locking or IK. A character runs its modifiers in order, and
+/// `Description::modifiers` adds the host's own. Instances and threads share one, so it must not change itself: what
+/// changes goes in `state`, plain bytes with no pointers, which each instance holds, copies and saves.
+class Modifier {
+public:
+    static constexpr std::size_t state_alignment = 16;
+
+    virtual ~Modifier() = default;
+
+    /// Unique in a character.
+    [[nodiscard]] virtual std::string_view name() const noexcept = 0;
+    [[nodiscard]] virtual std::size_t state_size() const noexcept { return 0; }
+    /// Sets up a new instance's state, which is all zeros before.
+    virtual void start(std::byte* /*state*/) const noexcept {}
+    /// When no modifier has work, a frame takes a faster path.
+    [[nodiscard]] virtual bool has_work(const std::byte* /*state*/, const Ground* /*ground*/) const noexcept { return true; }
+    virtual void apply(std::byte* state, const ModifierFrame& frame) const noexcept = 0;
+
+    /// On `Instance::rebind`, after `start`: takes over from the old character's modifier of the same name and type.
+    /// By default the state is copied, if its size is the same.
+    virtual void carry_over(std::byte* state, const Modifier& old, const std::byte* old_state) const noexcept;
+    /// For tools: adds what moved `joint` in the last frame.
+    virtual void explain(const std::byte* /*state*/, int /*joint*/, std::vector<Correction>& /*corrections*/) const {}
+};
+
+/// An instance's state for a modifier, to give it input or to read its results. Empty if the character lacks it.
+[[nodiscard]] std::span<std::byte> modifier_state(Instance& instance, const Modifier& modifier) noexcept;
+
+}  // namespace sinew

@@ -1,0 +1,7 @@
+#pragma once
+
+namespace sinew {
+
+[[nodiscard]] bool stderr_is_terminal() noexcept;
+
+}  // namespace sinew

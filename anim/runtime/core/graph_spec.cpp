@@ -1,0 +1,53 @@
+#include "sinew/graph_spec.h"
+
+#include <utility>
+
+namespace sinew {
+
+NodeSettings settings_for(NodeKind kind) {
+    using Shape = BlendNodeSpec::Shape;
+    switch (kind) {
+        case NodeKind::clip: break;
+        case NodeKind::empty: return EmptyNodeSpec{};
+        case NodeKind::average: return AverageNodeSpec{};
+        case NodeKind::blend1d: return BlendNodeSpec{Shape::line};
+        case NodeKind::bilinear: return BlendNodeSpec{Shape::rectangle};
+        case NodeKind::triangle: return BlendNodeSpec{Shape::triangle};
+        case NodeKind::blend2d: return BlendNodeSpec{Shape::plane};
+        case NodeKind::overlay: return OverlayNodeSpec{};
+        case NodeKind::additive: return OverlayNodeSpec{.is_additive = true};
+        case NodeKind::machine: return MachineNodeSpec{};
+    }
+    return ClipNodeSpec{};
+}
+
+NodeKind NodeSpec::kind() const noexcept {
+    constexpr std::array by_shape{NodeKind::blend1d, NodeKind::bilinear, NodeKind::triangle, NodeKind::blend2d};
+    if (const auto* blend = as<BlendNodeSpec>()) return by_shape[static_cast<std::size_t>(blend->shape)];
+    if (const auto* overlay = as<OverlayNodeSpec>()) return overlay->is_additive ? NodeKind::additive : NodeKind::overlay;
+    if (as<MachineNodeSpec>()) return NodeKind::machine;
+    if (as<AverageNodeSpec>()) return NodeKind::average;
+    return as<EmptyNodeSpec>() ? NodeKind::empty : NodeKind::clip;
+}
+
+bool NodeSpec::operator==(const NodeSpec&) const noexcept = default;
+
+const std::string& NodeSpec::clip() const noexcept {
+    static const std::string none;
+    return as<ClipNodeSpec>() ? as<ClipNodeSpec>()->clip : none;
+}
+
+const std::vector<TransitionSpec>& NodeSpec::transitions() const noexcept {
+    static const std::vector<TransitionSpec> none;
+    return as<MachineNodeSpec>() ? as<MachineNodeSpec>()->transitions : none;
+}
+
+std::vector<TransitionSpec>& NodeSpec::transitions() {
+    return std::get<MachineNodeSpec>(settings).transitions;
+}
+
+NodeSpec clip_node(std::string clip) {
+    return {.settings = ClipNodeSpec{std::move(clip)}};
+}
+
+}  // namespace sinew
