@@ -29,7 +29,7 @@ void back_up(const Project& project, const std::filesystem::path& output) {
 }  // namespace
 
 int init(const InputFlags& inputs, const std::filesystem::path& output) {
-    if (!is_character_file(output))
+    if (!names_character_file(output))
         throw UsageError(output.string() + ": a character file's name must end in .sinew.json");
     Project project = open_inputs(inputs);
     project.authored = detected_file(project);

@@ -46,7 +46,7 @@ Description from_project(const Project& project, const std::string& name) {
 
 /// Automatic set-up runs only if the clip must be retargeted or borrowed.
 Description choose_description(const InputFlags& inputs, const std::string& name) {
-    const auto is_project = [](const std::filesystem::path& path) { return is_character_file(path) || is_pack(path); };
+    const auto is_project = [](const std::filesystem::path& path) { return names_character_file(path) || is_pack(path); };
     if (!inputs.paths.empty() && std::none_of(inputs.paths.begin(), inputs.paths.end(), is_project)) {
         const Sources sources = load_sources(inputs.paths, {{inputs.up, inputs.unit, inputs.left_handed}});
         const int clip = find_clip(sources, name);

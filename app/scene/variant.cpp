@@ -18,12 +18,13 @@ void replace_layers(GraphSpec& graph, NodeSpec root) {
 }
 
 void play_alone(Description& description, const Clip& clip, bool is_held) {
-    NodeSpec node{.settings = ClipNodeSpec{.clip = clip.name, .loops = 0}};
+    ClipNodeSpec played{.clip = clip.name, .loops = 0};
     if (is_held) {
         add_parameter(description.graph, {.name = setting::clip_time});
-        node.time = InputSpec{.parameter = setting::clip_time};
-        node.time_range = {0.0f, std::max(clip.duration, 1e-6f)};
+        played.time = InputSpec{.parameter = setting::clip_time};
+        played.time_range = {0.0f, std::max(clip.duration, 1e-6f)};
     }
+    NodeSpec node{.settings = std::move(played)};
     if (clip.is_additive()) node = {.settings = OverlayNodeSpec{.is_additive = true}, .children = {{.settings = EmptyNodeSpec{}}, node}};
     replace_layers(description.graph, std::move(node));
     description.post.lock_feet = false;

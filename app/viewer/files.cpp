@@ -22,7 +22,7 @@ namespace fs = std::filesystem;
 constexpr double seconds_between_looks = 0.25;
 
 bool is_openable(const fs::path& path) {
-    return is_model_file(path) || is_character_file(path) || is_pack(path);
+    return is_model_file(path) || names_character_file(path) || is_pack(path);
 }
 
 /// Opening a folder sets it up afresh, which would look as if the edits saved there had been lost.
@@ -263,7 +263,7 @@ void Files::browse_to_add_clips() {
 
 void Files::save(const std::function<void()>& then) {
     const fs::path path = bench_->project().path;
-    if (!is_character_file(path)) return save_as(then);
+    if (!names_character_file(path)) return save_as(then);
     std::error_code ignored;
     if (!fs::exists(path, ignored) || (!file_is_stale_ && !file_watcher_.has_changed())) return write(path, then);
     // The file holds work that is not in the editor, so ask before replacing it.
@@ -276,8 +276,8 @@ void Files::save_as(const std::function<void()>& then) {
     if (!project.sources)
         return shell_.notify("A pack cannot be saved. Open the files that it was baked from.", Severity::warning);
     std::string name = project.resolved.sources.empty() && project.path.empty() ? "character" : display_name(project);
-    if (!is_character_file(project.path)) name = name.substr(0, name.find('.')) + ".sinew.json";
-    shell_.browser.emplace(FileBrowser::Request{"Save as", home_folder() / name, ".sinew.json", is_character_file,
+    if (!names_character_file(project.path)) name = name.substr(0, name.find('.')) + ".sinew.json";
+    shell_.browser.emplace(FileBrowser::Request{"Save as", home_folder() / name, ".sinew.json", names_character_file,
                                                 [this, then](const Paths& chosen) { write(chosen.front(), then); }});
 }
 

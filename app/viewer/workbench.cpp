@@ -34,7 +34,7 @@ TransitionSpec* Workbench::selected_transition() {
     NodeSpec* machine = selected_machine();
     if (!machine || selection.transition < 0 || selection.transition >= std::ssize(machine->transitions()))
         return nullptr;
-    return &machine->transitions[selection.transition];
+    return &machine->transitions()[selection.transition];
 }
 
 void Workbench::inspect_node(NodePath path) {

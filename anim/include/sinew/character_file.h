@@ -194,7 +194,7 @@ struct CharacterFile {
 };
 
 /// Whether the name ends in `.json`, in any letter case.
-[[nodiscard]] bool is_character_file(const std::filesystem::path& path);
+[[nodiscard]] bool names_character_file(const std::filesystem::path& path);
 
 /// Throws Error as "FILE:LINE: cause". Each unknown field adds a warning to `out_problems`, and is kept.
 [[nodiscard]] CharacterFile parse_character_file(std::string_view text, const std::string& file,

@@ -100,9 +100,9 @@ void MotionProbe::note(Peak& peak, float value, int joint) const {
     peak = {value, joint};
     float heaviest = 0.0f;
     for (const PlayingClip& playing : playing_clips(instance)) {
-        if (playing.layer != 0 || playing.weight <= heaviest) continue;
+        if (playing.layer != LayerId{} || playing.weight <= heaviest) continue;
         heaviest = playing.weight;
-        peak.clip = playing.clip;
+        peak.clip = static_cast<int>(playing.clip);
         peak.time = playing.time;
     }
 }

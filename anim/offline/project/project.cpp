@@ -70,7 +70,7 @@ std::vector<Problem> reading_problems(const Project& project) {
 Project open_project(std::span<const fs::path> inputs, const OpenOptions& options) {
     const auto whole = std::ranges::find_if(inputs, [](const fs::path& input) {
         std::error_code ignored;
-        return (is_character_file(input) || is_pack(input)) && !fs::is_directory(input, ignored);
+        return (names_character_file(input) || is_pack(input)) && !fs::is_directory(input, ignored);
     });
     if (whole == inputs.end()) return open_models(inputs, options);
     if (inputs.size() > 1) throw Error(whole->string() + ": a character file or a pack must be the only input");
@@ -101,7 +101,7 @@ Project reload(const Project& project, bool sources_changed, const OpenOptions& 
 
 Project save_project(const Project& project, const fs::path& path) {
     if (project.is_pack()) throw Error(project.path.string() + ": a pack has no sources for a character file to name");
-    if (!is_character_file(path)) throw Error(path.string() + ": a character file's name must end in .sinew.json");
+    if (!names_character_file(path)) throw Error(path.string() + ": a character file's name must end in .sinew.json");
     Project saved = project;
     if (project.path.empty()) pin_sources(project, saved.authored);
     move_sources(saved.authored, project.path, path);

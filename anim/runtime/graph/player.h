@@ -37,7 +37,7 @@ struct ClipPlayer {
     int group = -1;
     float period = 0.0f;                       ///< Of a stride, at the constant rate.
     std::optional<glm::vec3> steady_velocity;  ///< Set if the root goes in a straight line, or stays.
-    StrideMap strides;
+    StrideMap strides{1.0f};
     Slot<PlayerState> state;
 
     int loops = 0;        ///< 0 for ever.

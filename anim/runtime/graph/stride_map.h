@@ -23,7 +23,7 @@ public:
     };
 
     /// One stride, which starts where the clip does.
-    explicit StrideMap(float duration = 1.0f);
+    explicit StrideMap(float duration);
 
     /// `foot_downs` are seconds in [0, duration), in playing order from a left step, wrapping at most once.
     /// Throws Error if they are unpaired or out of order.

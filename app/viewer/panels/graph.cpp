@@ -22,7 +22,7 @@ class GraphPanel : public Panel {
         {
             const Disabled disabled(!bench.selected_machine() || bench.description().clips.empty());
             if (primary_button("Add state")) {
-                draft_ = clip_node(bench.selection.clip);
+                draft_ = {.clip = bench.selection.clip};
                 ImGui::OpenPopup("new state");
             }
         }

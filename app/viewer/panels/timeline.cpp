@@ -29,7 +29,7 @@ float source_length(const Project& project, int clip) {
 
 std::optional<float> playing_time(const Actor& actor, const std::string& clip) {
     for (const PlayingClip& playing : playing_clips(actor.instance)) {
-        if (actor.description().clips[playing.clip].name == clip) return playing.time;
+        if (actor.instance.character().name(playing.clip) == clip) return playing.time;
     }
     return std::nullopt;
 }

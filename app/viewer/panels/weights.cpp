@@ -63,7 +63,7 @@ class WeightsPanel : public Panel {
     }
 
     static void draw_speed(Workbench& bench) {
-        const float fastest = gait_speeds(bench.project()).run;
+        const float fastest = bench.description().gait_speeds().run;
         const Disabled disabled(fastest <= 0.0f || !bench.project().character.find_parameter("speed"));
         float speed = bench.input.value("speed", bench.actor().get("speed"));
         if (!slider("Speed", speed, {0.0f, std::max(fastest * 1.1f, 1e-3f), "%.2f m/s", colour::dim},

@@ -86,14 +86,14 @@ void Deformers::amend(const Record& geometry, const aiMesh& source, SourceMesh& 
     mesh.mesh.name = object_name(geometry);
     mesh.holder.node_from_mesh = geometric_transform(objects_, *models_[mesh.holder.node]);
     const std::size_t part = parts_seen_[{mesh.holder.node, &geometry}]++;
-    if (objects_.geometry, "Deformer".description().empty()) return;
+    if (objects_.parts_of(geometry, "Deformer").empty()) return;
 
     const ControlPoints points(geometry, part, source.mNumVertices);
     // Of several skins, Assimp takes the last.
-    if (const auto skins = objects_.geometry, "Deformer", "Skin".description(); !skins.empty())
+    if (const auto skins = objects_.parts_of(geometry, "Deformer", "Skin"); !skins.empty())
         add_skin(*skins.back().object, source, points, mesh);
-    for (const Objects::Link& deformer : objects_.geometry, "Deformer", "BlendShape".description()) {
-        for (const Objects::Link& channel : objects_.*deformer.object, "Deformer", "BlendShapeChannel".description())
+    for (const Objects::Link& deformer : objects_.parts_of(geometry, "Deformer", "BlendShape")) {
+        for (const Objects::Link& channel : objects_.parts_of(*deformer.object, "Deformer", "BlendShapeChannel"))
             add_shapes(*channel.object, points, mesh);
     }
 }
@@ -101,8 +101,8 @@ void Deformers::amend(const Record& geometry, const aiMesh& source, SourceMesh& 
 void Deformers::add_skin(const Record& skin, const aiMesh& source, const ControlPoints& points,
                          SourceMesh& mesh) const {
     std::map<const Record*, const Record*> clusters;
-    for (const Objects::Link& cluster : objects_.skin, "Deformer", "Cluster".description()) {
-        for (const Objects::Link& joint : objects_.*cluster.object, "Model".description())
+    for (const Objects::Link& cluster : objects_.parts_of(skin, "Deformer", "Cluster")) {
+        for (const Objects::Link& joint : objects_.parts_of(*cluster.object, "Model"))
             clusters.emplace(joint.object, cluster.object);
     }
     for (SourceBone& bone : mesh.bones) {
@@ -131,7 +131,7 @@ void Deformers::add_skin(const Record& skin, const aiMesh& source, const Control
 }
 
 void Deformers::add_shapes(const Record& record, const ControlPoints& points, SourceMesh& mesh) {
-    const std::vector<Objects::Link> links = objects_.record, "Geometry", "Shape".description();
+    const std::vector<Objects::Link> links = objects_.parts_of(record, "Geometry", "Shape");
     if (links.empty()) return;
     // Blender puts a weight for each vertex of its one shape where others put a percentage for each shape.
     const std::vector<double> full_weights = record.child("FullWeights").numbers();

@@ -50,7 +50,7 @@ void AnimatedProperty::list_curves(std::vector<const KeyCurve*>& curves) const {
 }
 
 Layers::Layers(const Objects& objects, const Record& take) : objects_(objects) {
-    const std::vector<Objects::Link> layers = objects.take, "AnimationLayer".description();
+    const std::vector<Objects::Link> layers = objects.parts_of(take, "AnimationLayer");
     const auto is_solo = [&objects](const Objects::Link& layer) {
         return objects.number(*layer.object, "Solo") != 0.0;
     };
@@ -58,7 +58,7 @@ Layers::Layers(const Objects& objects, const Record& take) : objects_(objects) {
     for (const Objects::Link& layer : layers) {
         const bool is_base = &layer == layers.data();
         const bool is_heard = objects.number(*layer.object, "Mute") == 0.0 && (is_base || !has_solo || is_solo(layer));
-        for (const Objects::Link& node : objects.*layer.object, "AnimationCurveNode".description()) {
+        for (const Objects::Link& node : objects.parts_of(*layer.object, "AnimationCurveNode")) {
             for (const Objects::Link& owner : objects.owners_of(*node.object)) {
                 if (is_heard && !owner.property.empty())
                     uses_[owner.object][owner.property].push_back({layer.object, node.object, is_base});
@@ -86,7 +86,7 @@ std::vector<const Record*> Layers::curves_of(const Record& object) const {
     std::vector<const Record*> curves;
     for (const std::string& property : properties_of(object)) {
         for (const Use& use : uses_of(object, property)) {
-            for (const Objects::Link& curve : objects_.*use.curve_node, "AnimationCurve".description())
+            for (const Objects::Link& curve : objects_.parts_of(*use.curve_node, "AnimationCurve"))
                 curves.push_back(curve.object);
         }
     }
@@ -110,7 +110,7 @@ AnimatedProperty Layers::read(const Record& object, const std::string& property,
             layer.meaning = Meaning::scale;
         layer.percent = static_cast<float>(objects_.number(*use.layer, "Weight", 100.0));
         for (const Use& weight : layer.mode == Mode::replace ? std::span<const Use>() : uses_of(*use.layer, "Weight")) {
-            for (const Objects::Link& curve : objects_.*weight.curve_node, "AnimationCurve".description())
+            for (const Objects::Link& curve : objects_.parts_of(*weight.curve_node, "AnimationCurve"))
                 layer.animated_percent = read_curve(objects_, *curve.object);
         }
 
@@ -119,7 +119,7 @@ AnimatedProperty Layers::read(const Record& object, const std::string& property,
         layer.value.x = static_cast<float>(objects_.number(*use.curve_node, "d|" + property, layer.value.x));
         for (int axis = 0; axis < 3; ++axis)
             layer.value[axis] = static_cast<float>(objects_.number(*use.curve_node, axes[axis], layer.value[axis]));
-        for (const Objects::Link& curve : objects_.*use.curve_node, "AnimationCurve".description()) {
+        for (const Objects::Link& curve : objects_.parts_of(*use.curve_node, "AnimationCurve")) {
             // A lone number's curve is named after its property.
             const auto axis = std::ranges::find(axes, curve.property) - axes.begin();
             layer.curves[axis % 3] = read_curve(objects_, *curve.object);

@@ -56,8 +56,8 @@ std::vector<const Record*> Objects::all(std::string_view kind, std::string_view 
     return objects;
 }
 
-std::vector<Objects::Link> Objects::const Record& owner, std::string_view kind,
-                                             std::string_view subkind.description() const {
+std::vector<Objects::Link> Objects::parts_of(const Record& owner, std::string_view kind,
+                                             std::string_view subkind) const {
     const auto found = parts_.find(&owner);
     std::vector<Link> links = found == parts_.end() ? std::vector<Link>() : found->second;
     std::erase_if(links, [&](const Link& link) { return !is_a(*link.object, kind, subkind); });

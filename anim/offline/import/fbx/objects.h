@@ -23,8 +23,8 @@ public:
 
     /// `kind` is a record's name, such as "Model", and `subkind` its third value, such as "Mesh". Empty ones match any.
     [[nodiscard]] std::vector<const Record*> all(std::string_view kind, std::string_view subkind = {}) const;
-    [[nodiscard]] std::vector<Link> const Record& owner, std::string_view kind,
-                                             std::string_view subkind = {}.description() const;
+    [[nodiscard]] std::vector<Link> parts_of(const Record& owner, std::string_view kind,
+                                             std::string_view subkind = {}) const;
     [[nodiscard]] std::vector<Link> owners_of(const Record& part) const;
 
     /// The object's own entry, or else that of its kind's template. Null if there is neither.

@@ -200,7 +200,7 @@ void check_version(const Json& root) {
 
 }  // namespace
 
-bool is_character_file(const std::filesystem::path& path) {
+bool names_character_file(const std::filesystem::path& path) {
     return lower_case(path.extension().string()) == ".json";
 }
 
