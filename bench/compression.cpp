@@ -5,8 +5,8 @@
 #include "bench/suite.h"
 #include "compress/compress.h"
 #include "compress/skin_gauge.h"
-#include "sources/sources.h"
 #include "pose/compressed_samples.h"
+#include "sources/sources.h"
 
 namespace sinew::bench {
 namespace {

@@ -1,11 +1,11 @@
 #include "bench/suite.h"
-#include "project/bake.h"
 #include "check/check.h"
 #include "compress/compress.h"
 #include "export/export_glb.h"
-#include "sources/sources.h"
-#include "sinew/description.h"
+#include "project/bake.h"
 #include "sinew/build.h"
+#include "sinew/description.h"
+#include "sources/sources.h"
 #include "tests/support/temp_folder.h"
 
 namespace sinew::bench {
@@ -62,8 +62,9 @@ double bytes_in(const Sources& sources) {
 
 /// One clip of the subject's, over and over.
 std::string take_of(const Sources& sources, double minutes) {
-    const ImportedClip& clip = *std::ranges::max_element(
-        sources.clips, {}, [](const ImportedClip& each) { return each.needs_retargeting() ? 0.0f : each.raw.duration; });
+    const ImportedClip& clip = *std::ranges::max_element(sources.clips, {}, [](const ImportedClip& each) {
+        return each.needs_retargeting() ? 0.0f : each.raw.duration;
+    });
     const int times = static_cast<int>(std::ceil(60.0 * minutes / clip.raw.duration));
     return to_glb(sources.skeleton, *sources.model, std::array{NamedClip{"take", repeated(clip.raw, times)}});
 }
@@ -100,7 +101,8 @@ void add_wide_machines(Suite& suite, const Subject& subject) {
             const std::string name = "s" + std::to_string(state);
             document.graph.parameters.push_back({name, ParameterKind::trigger});
             machine.children.push_back(
-                {.name = name, .settings = ClipNodeSpec{.clip = clips[state % std::min<std::size_t>(clips.size(), 4)].name}});
+                {.name = name,
+                 .settings = ClipNodeSpec{.clip = clips[state % std::min<std::size_t>(clips.size(), 4)].name}});
             machine.transitions().push_back({.to = name, .when = {{name}}});
         }
         const auto check = [project = rebuild(subject.project, document)] { (void)check_project(project); };

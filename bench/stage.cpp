@@ -4,13 +4,13 @@
 #include <numeric>
 #include <random>
 
-#include "sinew/project.h"
 #include "compress/compress.h"
-#include "sinew/maths.h"
-#include "sinew/description.h"
-#include "sinew/inspect.h"
 #include "pose/compressed_samples.h"
 #include "project/queries.h"
+#include "sinew/description.h"
+#include "sinew/inspect.h"
+#include "sinew/maths.h"
+#include "sinew/project.h"
 
 namespace sinew::bench {
 namespace {
@@ -26,8 +26,10 @@ GraphSpec stand_or_move(NodeSpec moving) {
     moving.name = "move";
     moving.kind = NodeKind::blend1d;
     moving.x = {"speed", 0.0f, 0.1f};
-    const NodeSpec machine{.settings = MachineNodeSpec{.transitions = {{"stand", "move", {{"speed", Comparison::greater}}},
-                                           {"move", "stand", {{"speed", Comparison::at_most}}}}}, .children = {{.name = "stand", .settings = EmptyNodeSpec{}}, std::move(moving)}};
+    const NodeSpec machine{
+        .settings = MachineNodeSpec{.transitions = {{"stand", "move", {{"speed", Comparison::greater}}},
+                                                    {"move", "stand", {{"speed", Comparison::at_most}}}}},
+        .children = {{.name = "stand", .settings = EmptyNodeSpec{}}, std::move(moving)}};
     return {.parameters = {{"speed"}}, .layers = {{.root = machine}}};
 }
 
@@ -113,7 +115,8 @@ Staging Stage::compressed_locomotion() const {
     Staging staging = locomotion();
     Description description = staging.character.description();
     for (const int clip : {order[0], order[1]}) {
-        const auto bytes = compress_clip(workload.clips[clip], description.skeleton, *description.model, default_precision);
+        const auto bytes =
+            compress_clip(workload.clips[clip], description.skeleton, *description.model, default_precision);
         description.clips[clip].samples = std::make_shared<ClipSlot>(
             load_compressed_samples(bytes, {description.skeleton.joint_count(), description.skeleton.channel_count()}));
     }

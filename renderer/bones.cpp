@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "renderer/skinning.h"
 #include "sinew/maths.h"
 #include "sinew/skeleton.h"
-#include "renderer/skinning.h"
 
 namespace sinew {
 namespace {

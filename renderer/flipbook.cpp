@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sinew/maths.h"
 #include "renderer/bones.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {

@@ -8,8 +8,8 @@
 #include <stb_image.h>
 #include <stb_image_write.h>
 
-#include "sinew/limits.h"
 #include "sinew/error.h"
+#include "sinew/limits.h"
 
 namespace sinew {
 namespace {

@@ -6,8 +6,8 @@
 
 #include <meshoptimizer.h>
 
-#include "sinew/maths.h"
 #include "renderer/draw_list.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {

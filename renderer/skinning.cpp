@@ -18,7 +18,8 @@ std::vector<SkinnedVertex> skin_vertices(const Figure& figure) {
     palette.resize(std::max<std::size_t>(figure.model->skin.size(), 1));
     Skinner skinner(*figure.model, figure.skinning == Skinning::dual_quaternion);
     for (const SkinnedVertex& vertex : skinner.skin(palette, figure.channels)) {
-        skinned.push_back({transform_point(figure.world_from_model, vertex.position), transform_normal(figure.world_from_model, vertex.normal)});
+        skinned.push_back({transform_point(figure.world_from_model, vertex.position),
+                           transform_normal(figure.world_from_model, vertex.normal)});
     }
     return skinned;
 }

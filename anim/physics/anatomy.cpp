@@ -2,11 +2,11 @@
 
 #include <glm/mat3x3.hpp>
 
-#include "sinew/description.h"
-#include "sinew/maths.h"
+#include "anim/physics/collision_shapes.h"
 #include "modifiers/joint_limit.h"
 #include "modifiers/two_bone.h"
-#include "anim/physics/collision_shapes.h"
+#include "sinew/description.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {

@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "sinew/maths.h"
 #include "sinew/ground.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {

@@ -2,14 +2,14 @@
 
 #include <utility>
 
-#include "sinew/description.h"
-#include "graph/instance_access.h"
-#include "sinew/maths.h"
 #include "anim/physics/collision_shapes.h"
 #include "anim/physics/forces.h"
 #include "anim/physics/ragdoll_pose.h"
+#include "graph/instance_access.h"
+#include "sinew/description.h"
 #include "sinew/ground.h"
 #include "sinew/ik.h"
+#include "sinew/maths.h"
 #include "sinew/skinning.h"
 
 namespace sinew {
@@ -213,7 +213,8 @@ bool Ragdoll::apply(Instance& instance, Workspace& workspace, float seconds, con
 bool Ragdoll::apply(Instance& instance, std::span<Affine> model_pose, float seconds, const Ground* ground) noexcept {
     State& state = *state_;
     const Anatomy& anatomy = *state.anatomy;
-    if (instance.character().joint_count() != std::ssize(anatomy.owners) || model_pose.size() < anatomy.owners.size()) return false;
+    if (instance.character().joint_count() != std::ssize(anatomy.owners) || model_pose.size() < anatomy.owners.size())
+        return false;
     seconds = seconds > 0.0f ? seconds : 0.0f;
     state.last_animated = state.animated.parts;
     state.animated.read(anatomy, model_pose, instance.placement(), state.has_pose ? seconds : 0.0f);

@@ -11,7 +11,7 @@ constexpr float fastest_spin = 40.0f;  ///< Radians a second.
 }  // namespace
 
 void RagdollPose::read(const Anatomy& anatomy, std::span<const Affine> model_pose, const Placement& placement,
-                  float seconds) noexcept {
+                       float seconds) noexcept {
     const Affine world_from_model = to_affine(placement);
     const glm::quat heading = glm::angleAxis(placement.heading, up_axis);
     for (std::size_t index = 0; index < parts.size(); ++index) {
@@ -44,7 +44,8 @@ void RagdollPose::read(const Anatomy& anatomy, std::span<const Affine> model_pos
     }
 }
 
-void RagdollPose::write(const Anatomy& anatomy, std::span<Affine> model_pose, const Placement& placement) const noexcept {
+void RagdollPose::write(const Anatomy& anatomy, std::span<Affine> model_pose,
+                        const Placement& placement) const noexcept {
     const Affine model_from_world = to_affine(inverse(placement));
     for (std::size_t index = 0; index < parts.size(); ++index) {
         glm::vec3 origin = parts[0].motion.to_world(anatomy.parts[0], glm::vec3(0.0f));

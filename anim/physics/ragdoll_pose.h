@@ -9,7 +9,8 @@ namespace sinew {
 
 /// A skeleton's pose as rigid parts in the world, with every joint placed within the part that carries it.
 struct RagdollPose {
-    explicit RagdollPose(const Anatomy& anatomy) : parts(anatomy.parts.size()), part_from_joint(anatomy.owners.size()) {}
+    explicit RagdollPose(const Anatomy& anatomy)
+        : parts(anatomy.parts.size()), part_from_joint(anatomy.owners.size()) {}
 
     std::vector<PartState> parts;
     std::vector<Affine> part_from_joint;

@@ -6,11 +6,11 @@
 
 #include <fmt/core.h>
 
-#include "sinew/limits.h"
 #include "anim/platform/file_draft.h"
 #include "anim/platform/posix.h"
-#include "sinew/error.h"
 #include "anim/platform/terminal.h"
+#include "sinew/error.h"
+#include "sinew/limits.h"
 
 namespace sinew {
 namespace {

@@ -4,9 +4,9 @@
 
 #include "app/commands/inputs.h"
 #include "app/commands/progress_line.h"
-#include "sinew/project.h"
 #include "import/text.h"
 #include "project/queries.h"
+#include "sinew/project.h"
 
 namespace sinew::commands {
 

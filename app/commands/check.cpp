@@ -8,8 +8,8 @@
 
 #include "app/commands/inputs.h"
 #include "app/commands/progress_line.h"
-#include "project/file/json_tree.h"
 #include "import/text.h"
+#include "project/file/json_tree.h"
 
 namespace sinew::commands {
 namespace {

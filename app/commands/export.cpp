@@ -3,8 +3,8 @@
 #include "app/commands/inputs.h"
 #include "app/commands/outputs.h"
 #include "export/export_glb.h"
-#include "sinew/files.h"
 #include "project/queries.h"
+#include "sinew/files.h"
 
 namespace sinew::commands {
 

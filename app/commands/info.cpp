@@ -5,10 +5,10 @@
 
 #include "app/commands/inputs.h"
 #include "app/commands/progress_line.h"
-#include "project/bake.h"
-#include "sinew/description.h"
-#include "project/file/json_tree.h"
 #include "import/text.h"
+#include "project/bake.h"
+#include "project/file/json_tree.h"
+#include "sinew/description.h"
 
 namespace sinew::commands {
 namespace {
@@ -77,17 +77,17 @@ void print_info_as_json(const Project& project, std::span<const std::size_t> siz
         Json& joints = feet.items.emplace_back(Json::array());
         for (const std::string& joint : foot) joints.items.push_back(Json::string(joint));
     }
-    fmt::print("{}", format_json(Json::object()
-                                     .add("joints", Json::number(static_cast<int>(visible_joints(description.skeleton))))
-                                     .add("vertices", Json::number(static_cast<int>(vertex_count(*description.model))))
-                                     .add("height", Json::number(description.body.height))
-                                     .add("clips", std::move(clips))
-                                     .add("roles", std::move(roles))
-                                     .add("feet", std::move(feet))));
+    fmt::print("{}",
+               format_json(Json::object()
+                               .add("joints", Json::number(static_cast<int>(visible_joints(description.skeleton))))
+                               .add("vertices", Json::number(static_cast<int>(vertex_count(*description.model))))
+                               .add("height", Json::number(description.body.height))
+                               .add("clips", std::move(clips))
+                               .add("roles", std::move(roles))
+                               .add("feet", std::move(feet))));
 }
 
 void print_clips(const Project& project, std::span<const std::size_t> sizes) {
-    
     const std::span<const Clip> clips = project.character.description().clips;
     std::size_t width = 4;
     for (const Clip& clip : clips) width = std::max(width, clip.name.size());
@@ -98,8 +98,8 @@ void print_clips(const Project& project, std::span<const std::size_t> sizes) {
         const bool is_estimate = project.sources && clip.duration > longest_measured_clip;
         const std::string size =
             fmt::format("{}{:.1f}", is_estimate ? "~" : "", static_cast<double>(sizes[index]) / 1000.0);
-        fmt::print("{:{}}  {:7.2f}  {:5.2f}  {:5}  {:5}  {:>9}  {}\n", clip.name, width, clip.duration,
-                   clip.speed(), plays, clip.foot_downs.size(), size, file_name(clip));
+        fmt::print("{:{}}  {:7.2f}  {:5.2f}  {:5}  {:5}  {:>9}  {}\n", clip.name, width, clip.duration, clip.speed(),
+                   plays, clip.foot_downs.size(), size, file_name(clip));
     }
 }
 

@@ -2,10 +2,10 @@
 
 #include "app/commands/inputs.h"
 #include "project/detected_file.h"
-#include "project/source_paths.h"
 #include "project/file/syntax.h"
-#include "sinew/limits.h"
+#include "project/source_paths.h"
 #include "sinew/files.h"
+#include "sinew/limits.h"
 
 namespace sinew::commands {
 namespace {

@@ -6,11 +6,11 @@
 #include <fmt/core.h>
 
 #include "app/commands/progress_line.h"
-#include "sources/sources.h"
-#include "sinew/names.h"
-#include "sinew/description.h"
 #include "import/text.h"
 #include "project/queries.h"
+#include "sinew/description.h"
+#include "sinew/names.h"
+#include "sources/sources.h"
 
 namespace sinew::commands {
 

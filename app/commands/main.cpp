@@ -10,9 +10,9 @@
 #include <fmt/core.h>
 #include <CLI/CLI.hpp>
 
+#include "anim/platform/file_draft.h"
 #include "app/commands/commands.h"
 #include "sinew/limits.h"
-#include "anim/platform/file_draft.h"
 
 namespace {
 

@@ -8,8 +8,8 @@
 #include <fstream>
 
 #include "app/commands/commands.h"
-#include "sources/sources.h"
 #include "import/text.h"
+#include "sources/sources.h"
 
 namespace sinew::commands {
 

@@ -6,11 +6,11 @@
 #include <fmt/core.h>
 
 #include "app/commands/outputs.h"
-#include "sinew/project.h"
 #include "import/text.h"
-#include "sinew/files.h"
-#include "renderer/offscreen.h"
 #include "project/queries.h"
+#include "renderer/offscreen.h"
+#include "sinew/files.h"
+#include "sinew/project.h"
 
 namespace sinew::commands {
 namespace {

@@ -3,11 +3,11 @@
 #include <memory>
 #include <optional>
 
+#include "anim/platform/file_draft.h"
 #include "app/commands/scene_flags.h"
 #include "app/commands/video_file.h"
 #include "app/scene/recording/motion_meter.h"
 #include "app/scene/recording/trace.h"
-#include "anim/platform/file_draft.h"
 
 namespace sinew {
 struct OffscreenRenderer;

@@ -4,16 +4,16 @@
 #include <cstdio>
 #include <utility>
 
-#include "app/commands/inputs.h"
-#include "sinew/project.h"
-#include "project/file/syntax.h"
-#include "project/file/json_tree.h"
-#include "sources/sources.h"
 #include "analysis/analysis.h"
-#include "sinew/description.h"
+#include "app/commands/inputs.h"
+#include "project/file/json_tree.h"
+#include "project/file/syntax.h"
+#include "project/queries.h"
 #include "renderer/offscreen.h"
 #include "renderer/skinning.h"
-#include "project/queries.h"
+#include "sinew/description.h"
+#include "sinew/project.h"
+#include "sources/sources.h"
 
 namespace sinew::commands {
 namespace {
@@ -46,7 +46,9 @@ Description from_project(const Project& project, const std::string& name) {
 
 /// Automatic set-up runs only if the clip must be retargeted or borrowed.
 Description choose_description(const InputFlags& inputs, const std::string& name) {
-    const auto is_project = [](const std::filesystem::path& path) { return names_character_file(path) || is_pack(path); };
+    const auto is_project = [](const std::filesystem::path& path) {
+        return names_character_file(path) || is_pack(path);
+    };
     if (!inputs.paths.empty() && std::none_of(inputs.paths.begin(), inputs.paths.end(), is_project)) {
         const Sources sources = load_sources(inputs.paths, {{inputs.up, inputs.unit, inputs.left_handed}});
         const int clip = find_clip(sources, name);
@@ -68,7 +70,9 @@ Character held_at(Description description, double time) {
             clip.duration > 0.0f ? static_cast<float>(std::clamp(time / clip.duration, 0.0, 1.0)) : 0.0f;
         NodeSpec node{.settings = ClipNodeSpec{.clip = clip.name, .time = InputSpec{.value = share}}};
         // A difference clip is no pose by itself, so it is added to the rest pose.
-        if (clip.is_additive()) node = {.settings = OverlayNodeSpec{.is_additive = true}, .children = {{.settings = EmptyNodeSpec{}}, node}};
+        if (clip.is_additive())
+            node = {.settings = OverlayNodeSpec{.is_additive = true},
+                    .children = {{.settings = EmptyNodeSpec{}}, node}};
         description.graph.layers.push_back({.name = "pose", .root = std::move(node)});
     }
     return make_character(std::move(description));

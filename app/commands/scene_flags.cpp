@@ -8,9 +8,9 @@
 
 #include <fmt/core.h>
 
+#include "import/text.h"
 #include "sinew/maths.h"
 #include "sinew/names.h"
-#include "import/text.h"
 
 namespace sinew::commands {
 namespace {
@@ -94,9 +94,10 @@ ViewMode view_mode(const std::string& name) {
 }
 
 bool is_trigger(const Scene& scene, const std::string& name) {
-    return std::ranges::any_of(scene.actors().front().description().graph.parameters, [&](const ParameterSpec& parameter) {
-        return parameter.name == name && parameter.kind == ParameterKind::trigger;
-    });
+    return std::ranges::any_of(scene.actors().front().description().graph.parameters,
+                               [&](const ParameterSpec& parameter) {
+                                   return parameter.name == name && parameter.kind == ParameterKind::trigger;
+                               });
 }
 
 }  // namespace

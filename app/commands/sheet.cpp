@@ -4,11 +4,11 @@
 #include "app/commands/inputs.h"
 #include "app/commands/outputs.h"
 #include "app/scene/sheets.h"
-#include "sinew/project.h"
+#include "project/queries.h"
+#include "renderer/offscreen.h"
 #include "sinew/description.h"
 #include "sinew/files.h"
-#include "renderer/offscreen.h"
-#include "project/queries.h"
+#include "sinew/project.h"
 
 namespace sinew::commands {
 namespace {

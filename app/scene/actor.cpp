@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "sinew/maths.h"
-#include "sinew/inspect.h"
 #include "renderer/draw_list.h"
+#include "sinew/inspect.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 

@@ -4,8 +4,8 @@
 #include <cctype>
 #include <vector>
 
-#include "sinew/names.h"
 #include "sinew/error.h"
+#include "sinew/names.h"
 
 namespace sinew {
 namespace {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <chrono>
 
-#include "sinew/project.h"
-#include "sinew/maths.h"
 #include "renderer/bones.h"
 #include "sinew/ground.h"
 #include "sinew/ik.h"
+#include "sinew/maths.h"
+#include "sinew/project.h"
 
 namespace sinew {
 namespace {
@@ -31,7 +31,8 @@ Subject extent_of(Actor actor) {
     Bounds bounds;
     for (int pose = 0; pose < poses; ++pose) {
         if (pose > 0) {
-            actor.instance.update(actor.instance.character().duration(playing.front().clip) / static_cast<float>(poses));
+            actor.instance.update(actor.instance.character().duration(playing.front().clip) /
+                                  static_cast<float>(poses));
             actor.evaluate(nullptr);
         }
         Figure figure = actor.figure();
@@ -44,15 +45,18 @@ Subject extent_of(Actor actor) {
 
     const float width = std::hypot(size.x, size.z);
     Subject subject{bounds.centre(), std::max(size.y, 0.45f * width), width};
-    if (description.body.legs.size() == 2) subject.centre.x = subject.centre.z = 0.0f;  // Or turning would swing the view.
+    if (description.body.legs.size() == 2)
+        subject.centre.x = subject.centre.z = 0.0f;  // Or turning would swing the view.
     return subject;
 }
 
 /// Holds the morphs that `input` sets, and lets go of those that only `last` did.
 void set_morphs(Actor& actor, const Input& input, const Input& last) {
     for (const Input* each : {&last, &input}) {
-        for (auto entry = each->values.lower_bound(setting::morph_prefix); entry != each->values.end() && entry->first.starts_with(setting::morph_prefix); ++entry) {
-            if (const auto channel = actor.instance.character().find_channel(entry->first.substr(setting::morph_prefix.size())))
+        for (auto entry = each->values.lower_bound(setting::morph_prefix);
+             entry != each->values.end() && entry->first.starts_with(setting::morph_prefix); ++entry) {
+            if (const auto channel =
+                    actor.instance.character().find_channel(entry->first.substr(setting::morph_prefix.size())))
                 actor.instance.set_channel(*channel, each == &input ? std::optional(entry->second) : std::nullopt);
         }
     }
@@ -72,7 +76,8 @@ std::unique_ptr<Scene> Scene::rebound(std::shared_ptr<const Project> project) co
 
 void Scene::bind(std::shared_ptr<const Project> project) {
     const bool is_new = !project_;
-    const bool keeps_model = !is_new && project_->character.description().model == project->character.description().model;
+    const bool keeps_model =
+        !is_new && project_->character.description().model == project->character.description().model;
     project_ = std::move(project);
     set_up(*project_);
     play_variants(true);

@@ -13,7 +13,8 @@ namespace {
 std::string or_refusal(std::string clip, const Project& project, std::string_view name) {
     if (!clip.empty()) return clip;
     throw Error(fmt::format("it needs a clip for \"{}\", and {}", name,
-                            !project.is_pack() ? "only a humanoid, with two legs that have knees, can borrow the default character's"
+                            !project.is_pack()
+                                ? "only a humanoid, with two legs that have knees, can borrow the default character's"
                                 : "a pack cannot borrow one: open the files that it was baked from"));
 }
 

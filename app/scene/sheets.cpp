@@ -8,10 +8,10 @@
 #include "app/scene/actor.h"
 #include "app/scene/input.h"
 #include "app/scene/variant.h"
-#include "sinew/maths.h"
 #include "renderer/bones.h"
 #include "renderer/flipbook.h"
 #include "renderer/renderer.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {

@@ -25,7 +25,8 @@ void play_alone(Description& description, const Clip& clip, bool is_held) {
         played.time_range = {0.0f, std::max(clip.duration, 1e-6f)};
     }
     NodeSpec node{.settings = std::move(played)};
-    if (clip.is_additive()) node = {.settings = OverlayNodeSpec{.is_additive = true}, .children = {{.settings = EmptyNodeSpec{}}, node}};
+    if (clip.is_additive())
+        node = {.settings = OverlayNodeSpec{.is_additive = true}, .children = {{.settings = EmptyNodeSpec{}}, node}};
     replace_layers(description.graph, std::move(node));
     description.post.lock_feet = false;
 }
@@ -35,7 +36,8 @@ void blend_by_hand(Description& description) {
     for (const Clip& clip : description.clips) {
         if (clip.is_additive()) continue;
         add_parameter(description.graph, {.name = weight_name(clip)});
-        average.children.push_back({.settings = ClipNodeSpec{.clip = clip.name, .loops = 0}, .weight = {.parameter = weight_name(clip)}});
+        average.children.push_back(
+            {.settings = ClipNodeSpec{.clip = clip.name, .loops = 0}, .weight = {.parameter = weight_name(clip)}});
     }
     if (!average.children.empty()) replace_layers(description.graph, std::move(average));
 }
@@ -64,7 +66,8 @@ Variant variant_for(const Input& input) {
 Character make_variant(const Character& character, const Variant& variant) {
     if (variant == Variant{}) return character;
     Description description = character.description();
-    if (const auto clip = std::ranges::find(description.clips, variant.clip, &Clip::name); clip != description.clips.end()) {
+    if (const auto clip = std::ranges::find(description.clips, variant.clip, &Clip::name);
+        clip != description.clips.end()) {
         play_alone(description, *clip, variant.holds_clip);
     } else if (variant.is_manual) {
         blend_by_hand(description);

@@ -6,13 +6,13 @@
 
 #include <fmt/core.h>
 
-#include "sinew/project.h"
-#include "project/source_paths.h"
-#include "project/file/syntax.h"
-#include "sources/sources.h"
-#include "import/text.h"
 #include "anim/platform/folders.h"
+#include "import/text.h"
+#include "project/file/syntax.h"
 #include "project/queries.h"
+#include "project/source_paths.h"
+#include "sinew/project.h"
+#include "sources/sources.h"
 
 namespace sinew::viewer {
 namespace {

@@ -11,17 +11,17 @@
 #include <glad/gl.h>
 #include <glm/geometric.hpp>
 
-#include "app/scene/sheets.h"
+#include "anim/platform/folders.h"
 #include "app/scene/recording/trace.h"
+#include "app/scene/sheets.h"
 #include "app/viewer/docks.h"
 #include "app/viewer/files.h"
 #include "app/viewer/shortcuts.h"
 #include "app/viewer/top_bar.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/viewport.h"
-#include "sinew/files.h"
-#include "anim/platform/folders.h"
 #include "renderer/renderer.h"
+#include "sinew/files.h"
 
 namespace sinew::viewer {
 namespace {

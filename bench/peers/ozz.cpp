@@ -21,8 +21,8 @@
 #include <ozz/base/span.h>
 
 #include "bench/peers.h"
-#include "sinew/maths.h"
 #include "sinew/error.h"
+#include "sinew/maths.h"
 
 namespace sinew::bench {
 namespace {

@@ -4,8 +4,8 @@
 
 #include <glm/ext/matrix_transform.hpp>
 
-#include "sinew/maths.h"
 #include "renderer/gl/shaders.h"
+#include "sinew/maths.h"
 
 namespace sinew::gl {
 namespace {

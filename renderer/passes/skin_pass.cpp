@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "sinew/maths.h"
 #include "sinew/error.h"
+#include "sinew/maths.h"
 
 namespace sinew::gl {
 namespace {

@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "project/file/syntax.h"
 #include "core/spec_traits.h"
+#include "project/file/syntax.h"
 #include "sinew/files.h"
 #include "tests/support/error_of.h"
 #include "tests/support/source_tree.h"
@@ -44,7 +44,9 @@ TEST(CharacterFile, ReadsEachShortForm) {
     const LayerSpec& layer = document.graph.layers.at(0);
     EXPECT_EQ(layer.weight, InputSpec{.value = 0.5f});
     EXPECT_EQ(layer.root.x, InputSpec{"speed"});
-    EXPECT_EQ(layer.root.children, (std::vector<NodeSpec>{clip_node("walk"), {.settings = ClipNodeSpec{.clip = "run"}, .at = {4.0f, 0.0f}}}));
+    EXPECT_EQ(
+        layer.root.children,
+        (std::vector<NodeSpec>{clip_node("walk"), {.settings = ClipNodeSpec{.clip = "run"}, .at = {4.0f, 0.0f}}}));
     using Conditions = std::vector<ConditionSpec>;
     EXPECT_EQ(layer.root.transitions().at(0).when, (Conditions{{"speed", Comparison::at_least, 0.25f}}));
     EXPECT_EQ(layer.root.transitions().at(1).when,
@@ -54,7 +56,9 @@ TEST(CharacterFile, ReadsEachShortForm) {
 
 TEST(CharacterFile, WritesShortFormsAndLeavesDefaultsOut) {
     CharacterFile document{.sources = {{"hero.fbx"}}};
-    document.graph.layers = {{.root = {.settings = BlendNodeSpec{.x = {"speed"}}, .children = {clip_node("walk"), {.settings = ClipNodeSpec{.clip = "run"}, .at = {0.1f, 0.0f}}}}}};
+    document.graph.layers = {
+        {.root = {.settings = BlendNodeSpec{.x = {"speed"}},
+                  .children = {clip_node("walk"), {.settings = ClipNodeSpec{.clip = "run"}, .at = {0.1f, 0.0f}}}}}};
     EXPECT_EQ(format_character_file(document), R"({
   "version": 1,
   "sources": ["hero.fbx"],

@@ -5,16 +5,16 @@
 
 #include "project/detected_file.h"
 #include "project/file/syntax.h"
-#include "sinew/description.h"
-#include "sinew/inspect.h"
-#include "sinew/files.h"
+#include "project/queries.h"
 #include "sinew/build.h"
+#include "sinew/description.h"
+#include "sinew/files.h"
+#include "sinew/inspect.h"
 #include "tests/support/error_of.h"
 #include "tests/support/near.h"
 #include "tests/support/same_play.h"
 #include "tests/support/source_tree.h"
 #include "tests/support/temp_folder.h"
-#include "project/queries.h"
 
 namespace sinew {
 namespace {
@@ -139,7 +139,8 @@ TEST(Project, ARebuildRedoesOnlyWhatChanged) {
     edited.body.scale = 2.0f;
     const Project giant = rebuild(trimmed, edited);
     EXPECT_EQ(giant.sources, project.sources);
-    EXPECT_NEAR(giant.character.description().gait_speeds().walk, 2.0f * project.character.description().gait_speeds().walk, 0.05f);
+    EXPECT_NEAR(giant.character.description().gait_speeds().walk,
+                2.0f * project.character.description().gait_speeds().walk, 0.05f);
 }
 
 TEST(Project, TheGraphFollowsARoleWhetherItIsDefaultOrEdited) {

@@ -6,10 +6,10 @@
 #include <cstdlib>
 #include <memory>
 
-#include "sinew/project.h"
 #include "sinew/description.h"
 #include "sinew/error.h"
 #include "sinew/instance.h"
+#include "sinew/project.h"
 #include "tests/support/source_tree.h"
 
 // A target accepts its input or throws Error. Anything else, and any sanitizer's report, is a finding.

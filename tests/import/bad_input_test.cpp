@@ -5,10 +5,10 @@
 
 #include <fmt/core.h>
 
-#include "import/text.h"
 #include "anim/platform/helper_process.h"
-#include "sinew/files.h"
 #include "anim/platform/piped_program.h"
+#include "import/text.h"
+#include "sinew/files.h"
 #include "tests/import/sample_files.h"
 #include "tests/support/error_of.h"
 #include "tests/support/near.h"

@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
-#include "sinew/project.h"
 #include "check/sweep.h"
 #include "export/export_glb.h"
-#include "sinew/description.h"
 #include "pose/clip_samples.h"
+#include "sinew/description.h"
+#include "sinew/project.h"
 #include "tests/import/sample_files.h"
 #include "tests/support/near.h"
 
@@ -17,7 +17,8 @@ using testing::HasSubstr;
 Description one_leg() {
     Description description;
     description.skeleton.add_joint("foot", description.skeleton.add_joint("hip", no_joint, {{0, 1, 0}}), {{0, -1, 0}});
-    description.body.legs.push_back({.ankle = 1, .contact_channel = description.skeleton.add_channel("contact_0", 1.0f)});
+    description.body.legs.push_back(
+        {.ankle = 1, .contact_channel = description.skeleton.add_channel("contact_0", 1.0f)});
     description.post.lock_feet = false;
     description.graph.parameters.push_back({.name = "lean"});
     return description;
@@ -27,9 +28,9 @@ void add_pose(Description& description, const std::string& name, const Transform
     RawClip raw(description.skeleton, 2, 1.0f);
     raw.pose(0)[0] = raw.pose(1)[0] = hip;
     description.clips.push_back({.name = name,
-                           .duration = 1.0f,
-                           .loops = true,
-                           .samples = std::make_shared<ClipSlot>(make_uniform_samples(raw))});
+                                 .duration = 1.0f,
+                                 .loops = true,
+                                 .samples = std::make_shared<ClipSlot>(make_uniform_samples(raw))});
 }
 
 TEST(Sweep, FindsTheBlendValueAtWhichASoleSinksMost) {
@@ -37,8 +38,10 @@ TEST(Sweep, FindsTheBlendValueAtWhichASoleSinksMost) {
     Description description = one_leg();
     add_pose(description, "back", {{0, 0.5f, 0}, turn(60, left_axis)});
     add_pose(description, "forward", {{0, 0.5f, 0}, turn(-60, left_axis)});
-    description.graph.layers.push_back({.name = "base",
-                                  .root = {.settings = BlendNodeSpec{.x = {"lean"}}, .children = {clip_node("back"), {.settings = ClipNodeSpec{.clip = "forward"}, .at = {1, 0}}}}});
+    description.graph.layers.push_back(
+        {.name = "base",
+         .root = {.settings = BlendNodeSpec{.x = {"lean"}},
+                  .children = {clip_node("back"), {.settings = ClipNodeSpec{.clip = "forward"}, .at = {1, 0}}}}});
     const Peak sunk = sweep_motion(make_character(description)).states.at(0).faults.penetration;
     EXPECT_NEAR(sunk.value, 0.5f, 1e-3f);
     EXPECT_EQ(sunk.joint, 1);
@@ -51,8 +54,13 @@ TEST(Sweep, MeasuresTheSlideOfAFadeAndThePopOfACut) {
     add_pose(description, "there", {{0.3f, 1, 0}});
     description.graph.layers.push_back(
         {.name = "base",
-         .root = {.settings = MachineNodeSpec{.transitions = {{.from = "a", .to = "b", .when = {{"lean", Comparison::on}}, .duration = 1.0f},
-                                  {.to = "a", .when = {{"lean", Comparison::off}}, .kind = TransitionKind::cut}}}, .children = {{.name = "a", .settings = ClipNodeSpec{.clip = "here"}}, {.name = "b", .settings = ClipNodeSpec{.clip = "there"}}}}});
+         .root = {
+             .settings =
+                 MachineNodeSpec{
+                     .transitions = {{.from = "a", .to = "b", .when = {{"lean", Comparison::on}}, .duration = 1.0f},
+                                     {.to = "a", .when = {{"lean", Comparison::off}}, .kind = TransitionKind::cut}}},
+             .children = {{.name = "a", .settings = ClipNodeSpec{.clip = "here"}},
+                          {.name = "b", .settings = ClipNodeSpec{.clip = "there"}}}}});
     const Sweeps sweeps = sweep_motion(make_character(description));
     ASSERT_EQ(sweeps.transitions.size(), 2U);
     EXPECT_EQ(sweeps.states.at(0).faults.slide.value, 0.0f);

@@ -9,12 +9,12 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "project/bake.h"
-#include "sinew/project.h"
 #include "core/checksum.h"
 #include "pack/pack_file.h"
-#include "sinew/files.h"
+#include "project/bake.h"
 #include "sinew/build.h"
+#include "sinew/files.h"
+#include "sinew/project.h"
 #include "tests/support/error_of.h"
 #include "tests/support/near.h"
 #include "tests/support/same_play.h"
@@ -127,8 +127,10 @@ TEST(Pack, TheDefaultCharacterPlaysAsItDidAndCanBeBuiltOn) {
     EXPECT_EQ(rebuild(packed, edited).document.graph.layers[0].root.children[0].clip, "aim");
     edited.edit_clip("strafe_left").mirror = true;
     const Project mirrored = rebuild(packed, edited);
-    EXPECT_EQ(mirrored.character.description().role("strafe_left")->velocity().x, -packed.character.description().role("strafe_left")->velocity().x);
-    EXPECT_EQ(mirrored.character.description().role("walk")->samples, packed.character.description().role("walk")->samples);
+    EXPECT_EQ(mirrored.character.description().role("strafe_left")->velocity().x,
+              -packed.character.description().role("strafe_left")->velocity().x);
+    EXPECT_EQ(mirrored.character.description().role("walk")->samples,
+              packed.character.description().role("walk")->samples);
     edited.edit_clip("walk").loop = false;
     EXPECT_THAT(test::error_of([&] { return rebuild(packed, edited); }), HasSubstr("bake again"));
 }
@@ -170,7 +172,8 @@ TEST(Pack, AnIndexOutOfRangeIsRefusedEvenWithARightChecksum) {
         {[](Description& description, Model&) { description.body.legs[0].knee = 99; }, "body map"},
         {[](Description& description, Model&) { description.body.legs[0].contact_channel = 99; }, "contact channel"},
         {[](Description& description, Model&) { description.clips[0].foot_downs = {0.5f}; }, "foot-downs"},
-        {[](Description& description, Model&) { description.clips[0].duration = std::nanf(""); }, "not a finite number"},
+        {[](Description& description, Model&) { description.clips[0].duration = std::nanf(""); },
+         "not a finite number"},
         {[](Description& description, Model&) { description.clips[0].locators.emplace_back(); }, "lacks keys"},
         {[](Description& description, Model&) { description.graph.layers[1].mask = "tip"; }, "unknown mask"},
         {[](Description&, Model& model) { model.meshes[0].indices[0] = 27; }, "triangle's vertex"},

@@ -1,8 +1,8 @@
 #include "tests/post/dummy.h"
 
-#include "sinew/maths.h"
-#include "sinew/clip.h"
 #include "pose/clip_samples.h"
+#include "sinew/clip.h"
+#include "sinew/maths.h"
 
 namespace sinew::test {
 
@@ -13,8 +13,8 @@ Description dummy(const Build& build) {
         const auto seed = static_cast<float>(rest.size());
         const glm::quat axes = build.has_odd_axes ? glm::quat(glm::vec3(seed, 2.0f * seed, 0.5f)) : no_rotation;
         rest.push_back(to_affine(Transform{position, axes, glm::vec3(build.armature_scale)}));
-        return description.skeleton.add_joint(name, parent,
-                                        decompose(parent < 0 ? rest.back() : inverse(rest[parent]) * rest.back()));
+        return description.skeleton.add_joint(
+            name, parent, decompose(parent < 0 ? rest.back() : inverse(rest[parent]) * rest.back()));
     };
     BodyMap& body = description.body;
     const int root = add("root", no_joint, {0, 0, 0});

@@ -67,9 +67,10 @@ TEST(Feet, KeepARollOverTheToes) {
         const glm::quat roll = turn(static_cast<float>(degrees), left_axis);
         pose[leg.ankle] = to_affine(Transform{toe + roll * (left_ankle - toe), roll});
         const Placement placement{{0, 0, 0.002f * static_cast<float>(degrees)}};
-        stage.apply(
-            state.data(),
-            {.model_pose = pose, .channels = description.skeleton.rest_channels, .placement = placement, .seconds = frame});
+        stage.apply(state.data(), {.model_pose = pose,
+                                   .channels = description.skeleton.rest_channels,
+                                   .placement = placement,
+                                   .seconds = frame});
 
         EXPECT_TRUE(near(placement.position + pose[leg.toes[0]].translation(), toe, 1e-3f));
         EXPECT_TRUE(near(transform_vector(pose[leg.ankle], up_axis), roll * up_axis));

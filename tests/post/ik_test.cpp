@@ -4,10 +4,10 @@
 
 #include <gmock/gmock.h>
 
-#include "sinew/inspect.h"
 #include "graph/instance_access.h"
 #include "modifiers/modifier_list.h"
 #include "modifiers/two_bone.h"
+#include "sinew/inspect.h"
 #include "tests/post/dummy.h"
 #include "tests/support/near.h"
 
@@ -151,9 +151,9 @@ TEST(Goals, TheLookIsSharedAlongTheSpineAndNeverSnaps) {
 Description with_arm_chain(std::vector<JointLimitSpec> limits) {
     Description description = dummy({.has_odd_axes = true});
     description.post.goals = {{.name = "arm",
-                         .kind = GoalKind::chain,
-                         .joints = {"shoulder_l", "elbow_l", "wrist_l"},
-                         .limits = std::move(limits)}};
+                               .kind = GoalKind::chain,
+                               .joints = {"shoulder_l", "elbow_l", "wrist_l"},
+                               .limits = std::move(limits)}};
     return description;
 }
 
@@ -180,7 +180,8 @@ TEST(Chain, StopsAtItsLimits) {
 TEST(Goals, FollowAParameterAndExplainThemselves) {
     Description description = dummy();
     description.graph.parameters = {{.name = "grab", .initial = 0.5f}};
-    description.post.goals = {{.name = "hand_left", .target = {0.6f, 1.4f, 0}, .weight = 1.0f, .weight_parameter = "grab"}};
+    description.post.goals = {
+        {.name = "hand_left", .target = {0.6f, 1.4f, 0}, .weight = 1.0f, .weight_parameter = "grab"}};
     Performer performer(description);
     performer.step(0.0f);
     EXPECT_TRUE(near(performer.at("wrist_l"), {0.7f, 1.4f, 0}));

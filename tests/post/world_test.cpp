@@ -12,7 +12,8 @@ namespace {
 
 TEST(AttachPoints, AreInMetresAlongTheStandingBodyOnAnyBuildOfRig) {
     Description description = dummy({.armature_scale = 0.01f, .has_odd_axes = true});
-    description.post.attach_points = {{.name = "holster", .joint = "hips", .offset = {-0.2f, 0, 0}, .rotation = {90, 0, 0}}};
+    description.post.attach_points = {
+        {.name = "holster", .joint = "hips", .offset = {-0.2f, 0, 0}, .rotation = {90, 0, 0}}};
     Performer performer(description);
     performer.step(0.0f);
     const auto point = [&performer](const char* name) {

@@ -4,13 +4,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "sinew/project.h"
-#include "sinew/description.h"
+#include "project/queries.h"
 #include "sinew/build.h"
+#include "sinew/description.h"
+#include "sinew/project.h"
 #include "tests/support/error_of.h"
 #include "tests/support/program.h"
 #include "tests/support/source_tree.h"
-#include "project/queries.h"
 
 namespace sinew::test {
 namespace {

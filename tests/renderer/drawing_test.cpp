@@ -1,9 +1,9 @@
 #include <gmock/gmock.h>
 
-#include "sinew/skeleton.h"
 #include "renderer/flipbook.h"
 #include "renderer/gl/target.h"
 #include "sinew/error.h"
+#include "sinew/skeleton.h"
 #include "tests/renderer/models.h"
 
 namespace sinew::test {

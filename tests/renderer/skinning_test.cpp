@@ -1,8 +1,8 @@
 #include <random>
 
-#include "sinew/skeleton.h"
 #include "renderer/bones.h"
 #include "renderer/simplify.h"
+#include "sinew/skeleton.h"
 #include "tests/renderer/models.h"
 
 namespace sinew::test {

@@ -122,7 +122,8 @@ private:
     }
 
     NodeSpec leaf(bool is_additive) {
-        NodeSpec spec{.settings = ClipNodeSpec{.clip = std::to_string(is_additive ? 6 + below(2) : below(6)), .phase = below(2) * between(0, 1)}};
+        NodeSpec spec{.settings = ClipNodeSpec{.clip = std::to_string(is_additive ? 6 + below(2) : below(6)),
+                                               .phase = below(2) * between(0, 1)}};
         if (below(3) == 0) spec.rate = input();
         if (below(5) == 0) spec.loops = below(3);
         if (below(8) == 0) spec.clock = ClockKind::global;

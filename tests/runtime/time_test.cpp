@@ -98,7 +98,9 @@ TEST(ClipTime, FollowsRatePhaseAndLoopCount) {
     Toy toy;
     toy.add_ramp("ramp", 2.0f, true);
     const auto time_after = [&](double seconds, float rate, float phase, std::optional<int> loops) {
-        return Playing(toy.with({.settings = ClipNodeSpec{.clip = "ramp", .rate = {.value = rate}, .loops = loops, .phase = phase}}))
+        return Playing(toy.with(
+                           {.settings =
+                                ClipNodeSpec{.clip = "ramp", .rate = {.value = rate}, .loops = loops, .phase = phase}}))
             .step(seconds)
             .x();
     };
@@ -114,7 +116,8 @@ TEST(ClipTime, AParameterCanBeTheTimeAxis) {
     Toy toy;
     toy.add_ramp("aim", 1.0f, false);
     toy.add_parameter("angle");
-    Playing playing(toy.with({.settings = ClipNodeSpec{.clip = "aim", .time = InputSpec{"angle"}, .time_range = {-60, 60}}}));
+    Playing playing(
+        toy.with({.settings = ClipNodeSpec{.clip = "aim", .time = InputSpec{"angle"}, .time_range = {-60, 60}}}));
     EXPECT_NEAR(playing.set("angle", 30).step(5.0).x(), 0.75f, 1e-5f);
     EXPECT_NEAR(playing.set("angle", -90).step(5.0).x(), 0.0f, 1e-5f);
     EXPECT_NEAR(playing.set("angle", 0).step(0.0).instance.channels()[0], 0.5f, 1e-5f);
@@ -123,7 +126,8 @@ TEST(ClipTime, AParameterCanBeTheTimeAxis) {
 TEST(ClipTime, TheGlobalClockKeepsALatecomerInStep) {
     Toy toy;
     toy.add_ramp("scene", 4.0f, false);
-    const Character character = toy.with({.settings = ClipNodeSpec{.clip = "scene", .clock = ClockKind::global, .start = {.value = 2.0f}}});
+    const Character character =
+        toy.with({.settings = ClipNodeSpec{.clip = "scene", .clock = ClockKind::global, .start = {.value = 2.0f}}});
     Playing early(character);
     EXPECT_EQ(early.step(1.0).x(), 0.0f);
     EXPECT_NEAR(early.step(2.5).x(), 1.5f, 1e-5f);
@@ -139,7 +143,9 @@ TEST(Events, FireOnceInOrderHoweverTimeIsSplit) {
     EXPECT_EQ(Playing(toy.with(clip("loop"))).step(2.9).events, expected);
     EXPECT_EQ(Playing(toy.with(clip("loop"))).step(0.01, 290).events, expected);
     EXPECT_EQ(Playing(toy.with(clip("loop"))).step(-2.9).events, expected);
-    EXPECT_EQ(Playing(toy.with({.settings = ClipNodeSpec{.clip = "loop", .rate = {.value = -1}}})).step(0.01, 290).events, expected);
+    EXPECT_EQ(
+        Playing(toy.with({.settings = ClipNodeSpec{.clip = "loop", .rate = {.value = -1}}})).step(0.01, 290).events,
+        expected);
     EXPECT_NEAR(Playing(toy.with(clip("loop"))).step(2.9).instance.events()[3].offset, 1.5f, 1e-6f);
 }
 
@@ -147,8 +153,9 @@ TEST(Events, AOneShotFiresItsLastInstantOnce) {
     Toy toy;
     toy.add_still("shot", 0, 1.0f, false).events = {{"start", 0.0f}, {"end", 1.0f}};
     EXPECT_THAT(Playing(toy.with(clip("shot"))).step(0.25, 40).events, ElementsAre("start", "end"));
-    EXPECT_THAT(Playing(toy.with({.settings = ClipNodeSpec{.clip = "shot", .rate = {.value = -1}}})).step(0.3, 40).events,
-                ElementsAre("end", "start"));
+    EXPECT_THAT(
+        Playing(toy.with({.settings = ClipNodeSpec{.clip = "shot", .rate = {.value = -1}}})).step(0.3, 40).events,
+        ElementsAre("end", "start"));
     EXPECT_THAT(Playing(toy.with({.settings = ClipNodeSpec{.clip = "shot", .loops = 2}})).step(7.0, 2).events,
                 ElementsAre("start", "end", "start", "end"));
 }

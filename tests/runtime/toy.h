@@ -5,10 +5,10 @@
 #include <map>
 #include <string>
 
+#include "pose/clip_samples.h"
 #include "sinew/clip.h"
 #include "sinew/description.h"
 #include "sinew/inspect.h"
-#include "pose/clip_samples.h"
 #include "tests/support/near.h"
 
 // Tiny characters whose poses can be worked out by hand, and short ways to write graphs for them.
@@ -22,7 +22,7 @@ public:
     explicit Toy(int joints = 1) {
         for (int joint = 0; joint < joints; ++joint) {
             description.skeleton.add_joint("j" + std::to_string(joint), joint - 1,
-                                     {joint == 0 ? glm::vec3(100, 0, 0) : up_axis});
+                                           {joint == 0 ? glm::vec3(100, 0, 0) : up_axis});
         }
         description.skeleton.add_channel("curve");
         description.post.lock_feet = false;
@@ -36,9 +36,9 @@ public:
             raw.channels(frame)[0] = raw.pose(frame)[0].translation.x;
         }
         return description.clips.emplace_back(Clip{.name = name,
-                                             .duration = duration,
-                                             .loops = loops,
-                                             .samples = std::make_shared<ClipSlot>(make_uniform_samples(raw))});
+                                                   .duration = duration,
+                                                   .loops = loops,
+                                                   .samples = std::make_shared<ClipSlot>(make_uniform_samples(raw))});
     }
 
     /// Holds the root at `x`.

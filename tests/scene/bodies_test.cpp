@@ -7,9 +7,9 @@
 #include "app/scene/scene.h"
 #include "app/scene/scene_table.h"
 #include "app/scene/scenes/bodies/rehearsal.h"
-#include "sinew/project.h"
 #include "sinew/attachment.h"
 #include "sinew/ground.h"
+#include "sinew/project.h"
 #include "sinew/ragdoll.h"
 #include "tests/scene/driver.h"
 #include "tests/support/near.h"
@@ -151,8 +151,8 @@ TEST(RagdollScene, EveryShoveEndsAtRestAboveTheFloorInOnePiece) {
         actor.set("speed", std::max(rng.uniform(-2.0f, 4.0f), 0.0f));
         for (int lead = static_cast<int>(rng.uniform(20.0f, 60.0f)); lead > 0; --lead) step();
 
-        const glm::vec3 velocity =
-            turn(rng.uniform(0.0f, 360.0f), up_axis) * glm::vec3(0.0f, rng.uniform(-0.5f, 1.0f), rng.uniform(0.0f, 3.0f));
+        const glm::vec3 velocity = turn(rng.uniform(0.0f, 360.0f), up_axis) *
+                                   glm::vec3(0.0f, rng.uniform(-0.5f, 1.0f), rng.uniform(0.0f, 3.0f));
         ragdoll.go_limp();
         ragdoll.hit(JointId{static_cast<int>(rng.uniform(0.0f, static_cast<float>(character.joint_count())))},
                     velocity * ragdoll.mass());
@@ -200,8 +200,8 @@ TEST(RetargetScene, StridesScaleWithTheLegsAndFeetStayOnTheFloor) {
         return glm::length(std::ranges::find(actor.description().clips, "walk", &Clip::name)->velocity());
     };
     for (const Actor& actor : scene->actors()) {
-        EXPECT_NEAR(speed_of(actor) / speed_of(source), actor.description().body.hip_height / source.description().body.hip_height,
-                    0.06f);
+        EXPECT_NEAR(speed_of(actor) / speed_of(source),
+                    actor.description().body.hip_height / source.description().body.hip_height, 0.06f);
         EXPECT_NEAR(deepest_vertex(actor.instance, nullptr, true), 0.0f, 0.01f);
         EXPECT_NEAR(actor.position().z, source.position().z, 0.05f);
     }

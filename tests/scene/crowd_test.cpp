@@ -9,13 +9,13 @@
 #include "app/scene/scene.h"
 #include "app/scene/scene_table.h"
 #include "app/scene/sheets.h"
+#include "project/queries.h"
 #include "renderer/simplify.h"
 #include "sinew/error.h"
 #include "tests/renderer/models.h"
 #include "tests/scene/driver.h"
 #include "tests/support/caps.h"
 #include "tests/support/error_of.h"
-#include "project/queries.h"
 
 namespace sinew::test {
 namespace {

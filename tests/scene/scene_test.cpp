@@ -125,7 +125,8 @@ TEST(Locomotion, JumpsToItsHeightKeepingItsMomentum) {
 }
 
 TEST(Locomotion, HoldsNoFootInTheAirThoughTheClipRestsOnItsFloor) {
-    Driver driver({}, edited(*default_project(), [](CharacterFile& document) { document.set_role("jump_air", "noise"); }));
+    Driver driver({},
+                  edited(*default_project(), [](CharacterFile& document) { document.set_role("jump_air", "noise"); }));
     driver.hold("Shift+W", 1.0);
     driver.hold("Shift+W+J", 0.3);
     ASSERT_FLOAT_EQ(driver.weight("noise"), 1.0f);
@@ -207,8 +208,9 @@ TEST(Scene, EveryCloneGoesOnExactlyAsItsOriginal) {
 }
 
 TEST(Lessons, OnlyPhaseSyncKeepsTheFeetStillWhicheverFootTheRunStartsOn) {
-    const auto in_step = edited(
-        *default_project(), [](CharacterFile& document) { document.set_role("run", add_mirrored_clip(document, "run")); });
+    const auto in_step = edited(*default_project(), [](CharacterFile& document) {
+        document.set_role("run", add_mirrored_clip(document, "run"));
+    });
     for (const auto& project : {default_project(), in_step}) {
         Driver driver("lessons", project);
         driver.hold("", 6.0);

@@ -39,7 +39,8 @@ void expect_body(const Mannequin& mannequin, const BodyMap& body) {
 }
 
 /// Adds a joint with a small block of mesh at `influence`, both given in model space.
-int add_part(Sources& sources, const std::string& name, int parent, const glm::vec3& position, const glm::vec3& influence) {
+int add_part(Sources& sources, const std::string& name, int parent, const glm::vec3& position,
+             const glm::vec3& influence) {
     const glm::vec3 origin = parent == no_joint
                                  ? glm::vec3(0.0f)
                                  : to_model_space(sources.skeleton, sources.skeleton.rest)[parent].translation();
@@ -82,7 +83,8 @@ TEST(BodyMap, TellsAShortUpperArmFromTheClavicleByTheirNames) {
     const Mannequin mannequin({});
     const std::shared_ptr<Sources> sources = mannequin.sources();
     // The clavicle and the upper arm together are then as long as the forearm.
-    for (const char* elbow : {"elbow_l", "elbow_r"}) sources->skeleton.rest[mannequin.joint(elbow)].translation *= 0.45f;
+    for (const char* elbow : {"elbow_l", "elbow_r"})
+        sources->skeleton.rest[mannequin.joint(elbow)].translation *= 0.45f;
     expect_body(mannequin, analyse_with_roles(sources).body);
 }
 
@@ -157,7 +159,8 @@ TEST(BodyMap, FindsTheRigidLegsOfAToy) {
 }
 
 TEST(Staging, TurnsGroundsAndRescalesACharacterInCentimetres) {
-    const Mannequin mannequin({.convention = Convention::unreal, .has_odd_axes = true, .facing = -90.0f, .size = 100.0f});
+    const Mannequin mannequin(
+        {.convention = Convention::unreal, .has_odd_axes = true, .facing = -90.0f, .size = 100.0f});
     const auto sources = mannequin.sources();
     sources->skeleton.rest[0].translation += glm::vec3(500.0f, -92.0f, 0.0f);
     const Analysis analysis = analyse_with_roles(sources);

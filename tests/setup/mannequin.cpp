@@ -96,8 +96,8 @@ Mannequin::Mannequin(const Build& build) : build_(build) {
     skeleton_.rest = local_pose(standing(build.arm_drop));
 }
 
-void Mannequin::add(const std::string& part, const std::string& name, const std::string& parent, const glm::vec3& position,
-                 bool has_skin) {
+void Mannequin::add(const std::string& part, const std::string& name, const std::string& parent,
+                    const glm::vec3& position, bool has_skin) {
     const int parent_joint = parent.empty() ? no_joint : joint(parent);
     joints_[part] =
         skeleton_.add_joint(build_.is_nameless ? fmt::format("node{}", parts_.size()) : name, parent_joint, {});

@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "sources/sources.h"
-#include "sinew/setup_spec.h"
 #include "sinew/maths.h"
+#include "sinew/setup_spec.h"
+#include "sources/sources.h"
 
 namespace sinew {
 

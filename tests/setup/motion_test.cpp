@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
-#include "analysis/body/geometry.h"
 #include "analysis/analysis.h"
+#include "analysis/body/geometry.h"
 #include "tests/setup/mannequin.h"
 #include "tests/support/near.h"
 
@@ -91,8 +91,8 @@ TEST(Gaits, PlayAlikeInPlaceOrTravellingOnAnyRig) {
     for (const Convention convention : {Convention::mixamo, Convention::blender_ik, Convention::biped}) {
         for (const bool travels : {false, true}) {
             const Mannequin mannequin({.convention = convention, .has_odd_axes = true, .facing = 90.0f});
-            const Analysis analysis =
-                analyse_with_roles(mannequin.sources({{"a", mannequin.gait({.left_down = 0.25f, .travels = travels})}}));
+            const Analysis analysis = analyse_with_roles(
+                mannequin.sources({{"a", mannequin.gait({.left_down = 0.25f, .travels = travels})}}));
             const PreparedClip walk = prepare_clip(analysis, 0);
             EXPECT_EQ(walk.facts.in_place, !travels);
             ASSERT_EQ(walk.clip.root_track.size(), 2U);
@@ -101,10 +101,10 @@ TEST(Gaits, PlayAlikeInPlaceOrTravellingOnAnyRig) {
             EXPECT_LT(worst_slide(analysis, walk), 0.01f);
 
             // The bob stays, the travel goes, and the root joint, which never moved, still does not.
-            EXPECT_TRUE(
-                near(position_in(analysis.skeleton, walk.raw, 15, mannequin.joint("hips")), {0.0f, 0.84f, 0.0f}, 1e-3f));
-            EXPECT_TRUE(
-                near(position_in(analysis.skeleton, walk.raw, 30, mannequin.joint("hips")), {0.0f, 0.82f, 0.0f}, 1e-3f));
+            EXPECT_TRUE(near(position_in(analysis.skeleton, walk.raw, 15, mannequin.joint("hips")), {0.0f, 0.84f, 0.0f},
+                             1e-3f));
+            EXPECT_TRUE(near(position_in(analysis.skeleton, walk.raw, 30, mannequin.joint("hips")), {0.0f, 0.82f, 0.0f},
+                             1e-3f));
             EXPECT_TRUE(near(walk.raw.pose(30)[0].translation, glm::vec3(0.0f)));
 
             const int left = analysis.body.legs[0].contact_channel;
@@ -128,7 +128,9 @@ TEST(Gaits, AreFullyInContactThroughABriefStance) {
 TEST(Gaits, CountStridesAndKnowTheFirstFoot) {
     const Mannequin mannequin({});
     const ClipFacts facts =
-        analyse_with_roles(mannequin.sources({{"a", mannequin.gait({.left_down = 0.7f, .strides = 2.0f})}})).clips[0].facts;
+        analyse_with_roles(mannequin.sources({{"a", mannequin.gait({.left_down = 0.7f, .strides = 2.0f})}}))
+            .clips[0]
+            .facts;
     EXPECT_EQ(facts.strides, 2);
     EXPECT_FALSE(facts.starts_left);
     EXPECT_THAT(facts.foot_downs, testing::Pointwise(FloatNear(a_frame), {0.7f, 1.2f, 1.7f, 0.2f}));
@@ -137,7 +139,8 @@ TEST(Gaits, CountStridesAndKnowTheFirstFoot) {
 TEST(Gaits, GainTheClosingFrameThatATravellingLoopLacks) {
     const Mannequin mannequin({});
     const RawClip whole = mannequin.gait({.travels = true});
-    const Analysis analysis = analyse_with_roles(mannequin.sources({{"a", whole.resampled(0.0f, whole.time_of(59), 60)}}));
+    const Analysis analysis =
+        analyse_with_roles(mannequin.sources({{"a", whole.resampled(0.0f, whole.time_of(59), 60)}}));
     const PreparedClip walk = prepare_clip(analysis, 0);
     EXPECT_NEAR(walk.clip.duration, 1.0f, 1e-4f);
     EXPECT_NEAR(walk.facts.speed, 1.2f, 0.005f);
@@ -191,7 +194,8 @@ TEST(Gaits, HurryARunThatIsNoFasterThanTheWalk) {
 
 TEST(RootMotion, OfAOneShotKeepsItsTurn) {
     const Mannequin mannequin({.has_odd_axes = true});
-    const Analysis analysis = analyse_with_roles(mannequin.sources({{"a", mannequin.glide({1.0f, 0.0f, 2.0f}, 90.0f)}}));
+    const Analysis analysis =
+        analyse_with_roles(mannequin.sources({{"a", mannequin.glide({1.0f, 0.0f, 2.0f}, 90.0f)}}));
     const PreparedClip turning = prepare_clip(analysis, 0);
     EXPECT_FALSE(turning.clip.loops);
     EXPECT_TRUE(near(turning.clip.root_at(1.0f).position, {0.5f, 0.0f, 1.0f}));
@@ -234,8 +238,8 @@ TEST(Roles, ComeFromTheMotionWhenNamesSayNothing) {
         {"i", mannequin.gait({.direction = 45.0f})},
     }));
     EXPECT_THAT(analysis.roles, ElementsAre(Role{"idle", "h"}, Role{"walk", "g"}, Role{"jog", "e"}, Role{"run", "f"},
-                                         Role{"walk_back", "b"}, Role{"strafe_right", "c"},
-                                         Role{"walk_forward_left", "i"}, Role{"crouch_walk", "d"}));
+                                            Role{"walk_back", "b"}, Role{"strafe_right", "c"},
+                                            Role{"walk_forward_left", "i"}, Role{"crouch_walk", "d"}));
 }
 
 TEST(Roles, TakeANamelessBriskWalkWhoseFeetLiftEarly) {
@@ -260,11 +264,11 @@ TEST(Roles, PreferAJogToASprintThatNobodyKeepsUp) {
 TEST(Roles, PreferPlainNamesButNotOverTheMotion) {
     const Mannequin mannequin({});
     const auto sources = mannequin.sources({{"Walk", mannequin.gait({.direction = 180.0f})},
-                                         {"Idle", mannequin.t_pose()},
-                                         {"Walk_Injured", mannequin.gait({})},
-                                         {"Walk_Fwd", mannequin.gait({})},
-                                         {"Torch_Idle", mannequin.idle()},
-                                         {"Idle_Loop", mannequin.idle()}});
+                                            {"Idle", mannequin.t_pose()},
+                                            {"Walk_Injured", mannequin.gait({})},
+                                            {"Walk_Fwd", mannequin.gait({})},
+                                            {"Torch_Idle", mannequin.idle()},
+                                            {"Idle_Loop", mannequin.idle()}});
     const Analysis analysis = analyse_with_roles(sources);
     EXPECT_EQ(analysis.role("walk"), "Walk_Fwd");
     EXPECT_EQ(analysis.role("idle"), "Idle_Loop");
@@ -274,7 +278,8 @@ TEST(Roles, PreferPlainNamesButNotOverTheMotion) {
 
 TEST(Roles, GetStandInsWithANotice) {
     const Mannequin mannequin({});
-    const Analysis analysis = analyse_with_roles(mannequin.sources({{"T", mannequin.t_pose()}, {"a", mannequin.gait({})}}));
+    const Analysis analysis =
+        analyse_with_roles(mannequin.sources({{"T", mannequin.t_pose()}, {"a", mannequin.gait({})}}));
     EXPECT_EQ(analysis.role("run"), "a");
     EXPECT_THAT(analysis.problems, notice("no run was found"));
     EXPECT_THAT(analysis.problems, notice("no idle was found"));
@@ -292,13 +297,14 @@ glm::vec3 direction(const Mannequin& mannequin, const RawClip& clip, int frame, 
 
 TEST(Retargeting, GivesWhatTheTargetWouldHaveDoneItself) {
     const Stepping stepping{.travels = true};
-    const Mannequin source({.has_odd_axes = true, .has_mesh = false, .arm_drop = 45.0f, .facing = 180.0f, .size = 40.0f});
+    const Mannequin source(
+        {.has_odd_axes = true, .has_mesh = false, .arm_drop = 45.0f, .facing = 180.0f, .size = 40.0f});
     for (int convention = 0; convention <= static_cast<int>(Convention::blender_ik); ++convention) {
         SCOPED_TRACE(convention);
         const Mannequin target({.convention = static_cast<Convention>(convention),
-                             .is_nameless = convention == 0,
-                             .facing = 90.0f,
-                             .size = 0.7f});
+                                .is_nameless = convention == 0,
+                                .facing = 90.0f,
+                                .size = 0.7f});
         const auto sources = target.sources();
         source.lend(*sources, "walk", source.gait(stepping));
         const Analysis analysis = analyse_with_roles(sources);
@@ -482,7 +488,8 @@ TEST(Borrowing, FillsOnlyWhatAHumanoidLacks) {
         return lent;
     };
     const Mannequin target({.convention = Convention::biped, .size = 0.5f});
-    Analysis analysis = analyse_with_roles(target.sources({{"run", target.gait({})}}), {.roles = {{"walk", "run"}}}, lend);
+    Analysis analysis =
+        analyse_with_roles(target.sources({{"run", target.gait({})}}), {.roles = {{"walk", "run"}}}, lend);
     EXPECT_THAT(analysis.roles, ElementsAre(Role{"idle", "idle"}, Role{"walk", "run"}, Role{"run", "run (borrowed)"}));
     EXPECT_NEAR(analysis.clips[2].facts.speed, 1.75f, 0.01f);
     EXPECT_THAT(analysis.problems, notice("borrowed"));
@@ -494,7 +501,8 @@ TEST(Borrowing, FillsOnlyWhatAHumanoidLacks) {
 
 TEST(RootMotion, TakesTheRiseOfAClimbWhenAsked) {
     const Mannequin mannequin({});
-    const Analysis analysis = analyse_with_roles(mannequin.sources({{"climb", mannequin.glide({0.0f, 1.5f, 0.5f}, 0.0f)}}));
+    const Analysis analysis =
+        analyse_with_roles(mannequin.sources({{"climb", mannequin.glide({0.0f, 1.5f, 0.5f}, 0.0f)}}));
     const auto hips_rise = [&](const PreparedClip& clip) {
         const auto height = [&](int frame) {
             return position_in(analysis.skeleton, clip.raw, frame, mannequin.joint("hips")).y;

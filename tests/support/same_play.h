@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "sinew/maths.h"
 #include "sinew/instance.h"
+#include "sinew/maths.h"
 
 namespace sinew::test {
 

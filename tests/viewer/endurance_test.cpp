@@ -4,8 +4,8 @@
 #include <gmock/gmock.h>
 #include <malloc.h>
 
-#include "project/file/syntax.h"
 #include "anim/platform/folders.h"
+#include "project/file/syntax.h"
 #include "renderer/offscreen.h"
 #include "tests/viewer/windowless_viewer.h"
 

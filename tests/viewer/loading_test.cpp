@@ -1,8 +1,8 @@
 #include <gmock/gmock.h>
 
-#include "project/source_paths.h"
-#include "project/file/syntax.h"
 #include "anim/platform/folders.h"
+#include "project/file/syntax.h"
+#include "project/source_paths.h"
 #include "tests/viewer/windowless_viewer.h"
 
 namespace sinew::test {

@@ -22,7 +22,8 @@ void bake_pack(std::span<const std::filesystem::path> inputs, const std::filesys
                float precision = 1e-4f);
 
 /// The same, giving the pack's size or the error.
-Result<std::size_t> try_bake_pack(std::span<const std::filesystem::path> inputs, const std::filesystem::path& output, float precision = 1e-4f) noexcept;
+Result<std::size_t> try_bake_pack(std::span<const std::filesystem::path> inputs, const std::filesystem::path& output,
+                                  float precision = 1e-4f) noexcept;
 
 namespace detail {
 bool set_install_prefix(const char* prefix) noexcept;

@@ -2,9 +2,9 @@
 
 #include <memory>
 #include <optional>
-#include <string_view>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "sinew/model.h"
 

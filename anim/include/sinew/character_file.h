@@ -5,14 +5,14 @@
 #include <string_view>
 #include <vector>
 
+#include <filesystem>
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
-#include <filesystem>
 
-#include "sinew/setup_spec.h"
 #include "sinew/graph_spec.h"
 #include "sinew/post_spec.h"
 #include "sinew/problem.h"
+#include "sinew/setup_spec.h"
 
 namespace sinew {
 
@@ -198,8 +198,9 @@ struct CharacterFile {
 
 /// Throws Error as "FILE:LINE: cause". Each unknown field adds a warning to `out_problems`, and is kept.
 [[nodiscard]] CharacterFile parse_character_file(std::string_view text, const std::string& file,
-                                      std::vector<Problem>* out_problems = nullptr);
-[[nodiscard]] CharacterFile read_character_file(const std::filesystem::path& path, std::vector<Problem>* out_problems = nullptr);
+                                                 std::vector<Problem>* out_problems = nullptr);
+[[nodiscard]] CharacterFile read_character_file(const std::filesystem::path& path,
+                                                std::vector<Problem>* out_problems = nullptr);
 
 /// The file's text, with defaults left out. Parsing it gives an equal file.
 [[nodiscard]] std::string format_character_file(const CharacterFile& document);

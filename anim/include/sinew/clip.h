@@ -1,11 +1,10 @@
 #pragma once
 
+#include <cstdint>
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
-#include <cstdint>
-#include <span>
-
 
 #include "sinew/skeleton.h"
 
@@ -133,7 +132,6 @@ struct FramePosition {
     if (frame >= last) return {last, last, 0.0f};
     return {frame, frame + 1, position > frame ? static_cast<float>(position - frame) : 0.0f};
 }
-
 
 /// A clip that plays `raw` once, on the spot. Set its other fields before making a character with it.
 /// Throws Error if `raw`'s lists do not fit its counts, or hold a number that is not finite.

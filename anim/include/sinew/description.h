@@ -68,7 +68,8 @@ void share_clips(const Description& from, Description& to);
 
 /// Adds the difference between `clip` and the pose of `reference` at `time`, for additive layers, and gives its name.
 /// With no `reference`, the pose is `clip`'s own. Throws Error for an unknown clip or a difference clip.
-std::string add_difference_clip(Description& description, std::string_view clip, std::string_view reference = {}, float time = 0.0f);
+std::string add_difference_clip(Description& description, std::string_view clip, std::string_view reference = {},
+                                float time = 0.0f);
 
 /// The spine and all above it, feathered along the spine. It has no parts if the body has no spine, arms or head.
 /// Every character has this mask unless its graph has another of the name.

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <stdexcept>
 #include <optional>
+#include <stdexcept>
 #include <string>
 
 namespace sinew {

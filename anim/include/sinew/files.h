@@ -17,8 +17,6 @@ void write_file_atomically(const std::filesystem::path& path, std::string_view b
 /// otherwise. A byte that cannot be decoded is spelled out, as in "H%XFCfte", so that unlike names stay unlike.
 [[nodiscard]] std::string to_text(std::string_view bytes);
 
-
-
 /// The file that `written`, a path that has been through `to_text`, means from `folder`. Systems store one name in
 /// different bytes (macOS decomposes accents), so a part that is not there as written is looked for by its text.
 [[nodiscard]] std::filesystem::path find_path(const std::filesystem::path& folder, std::string_view written);

@@ -206,7 +206,8 @@ struct MachineNodeSpec {
     }
 };
 
-using NodeSettings = std::variant<ClipNodeSpec, EmptyNodeSpec, AverageNodeSpec, BlendNodeSpec, OverlayNodeSpec, MachineNodeSpec>;
+using NodeSettings =
+    std::variant<ClipNodeSpec, EmptyNodeSpec, AverageNodeSpec, BlendNodeSpec, OverlayNodeSpec, MachineNodeSpec>;
 
 /// The default settings of a kind, which is what files call a node's type.
 [[nodiscard]] NodeSettings settings_for(NodeKind kind);
@@ -235,9 +236,13 @@ struct NodeSpec {
     [[nodiscard]] NodeKind kind() const noexcept;
     /// Null for a node of another kind.
     template <class Settings>
-    [[nodiscard]] const Settings* as() const noexcept { return std::get_if<Settings>(&settings); }
+    [[nodiscard]] const Settings* as() const noexcept {
+        return std::get_if<Settings>(&settings);
+    }
     template <class Settings>
-    [[nodiscard]] Settings* as() noexcept { return std::get_if<Settings>(&settings); }
+    [[nodiscard]] Settings* as() noexcept {
+        return std::get_if<Settings>(&settings);
+    }
 
     /// Each is empty for a node of another kind.
     [[nodiscard]] const std::string& clip() const noexcept;

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
-#include <cstdint>
 
 #include "sinew/character.h"
 
@@ -27,8 +27,8 @@ struct Event {
 struct PlayOptions {
     LayerId layer{};
     std::optional<MaskId> mask;  ///< By default the layer's own, which for the base layer is the whole body.
-    float fade = 0.2f;           ///< Seconds to fade in. A clip that plays once fades out over as long, ending as it does.
-    float rate = 1.0f;           ///< Negative plays backwards.
+    float fade = 0.2f;  ///< Seconds to fade in. A clip that plays once fades out over as long, ending as it does.
+    float rate = 1.0f;  ///< Negative plays backwards.
     std::optional<float> start;  ///< Seconds into the clip. By default its start, or its end if it plays backwards.
     float weight = 1.0f;
     std::optional<bool> loop;  ///< By default, as the clip is marked.
@@ -149,7 +149,8 @@ public:
     [[nodiscard]] std::string_view state() const noexcept;
 
     [[nodiscard]] LayerStatus status(LayerId layer) const noexcept;
-    /// Fills `room` with an entry for each clip and layer, and gives the part that it used. What does not fit is left out.
+    /// Fills `room` with an entry for each clip and layer, and gives the part that it used. What does not fit is left
+    /// out.
     [[nodiscard]] std::span<PlayingClip> playing_clips(std::span<PlayingClip> room) const noexcept;
     /// In model space, from the heaviest playing clip that has this locator.
     [[nodiscard]] std::optional<Transform> locator(LocatorId locator) const noexcept;
@@ -186,7 +187,7 @@ private:
 };
 
 /// Updates and evaluates each instance. Threads may run disjoint spans, each with its own workspace.
-void advance(std::span<Instance> instances, double seconds, Workspace& workspace,
-             const Ground* ground = nullptr, PoseHook* hook = nullptr) noexcept;
+void advance(std::span<Instance> instances, double seconds, Workspace& workspace, const Ground* ground = nullptr,
+             PoseHook* hook = nullptr) noexcept;
 
 }  // namespace sinew

@@ -2,11 +2,11 @@
 
 #include <numbers>
 
+#include <algorithm>
+#include <cmath>
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 #include <glm/gtc/quaternion.hpp>
-#include <algorithm>
-#include <cmath>
 
 #include "sinew/transform.h"
 
@@ -53,7 +53,6 @@ constexpr glm::quat no_rotation{1.0f, 0.0f, 0.0f, 0.0f};
 /// Radians from +Z towards +X.
 [[nodiscard]] float heading_of(const glm::vec3& direction) noexcept;
 [[nodiscard]] glm::quat turn_by(float heading) noexcept;
-
 
 /// 0 up to `from` and 1 from `to`, with no corner at either.
 [[nodiscard]] inline float smooth_step(float from, float to, float value) noexcept {

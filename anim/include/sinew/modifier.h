@@ -21,7 +21,6 @@ struct ModifierFrame {
     float seconds = 0.0f;            ///< Since the instance was last evaluated; may be 0, long or negative.
 };
 
-
 /// One thing that a modifier did to a pose.
 struct Correction {
     std::string name;  ///< A goal's name, "pelvis", or a foot, as in "left foot".
@@ -29,7 +28,6 @@ struct Correction {
     float distance = 0.0f;  ///< Metres that it moved its end joint.
     float angle = 0.0f;     ///< Radians that it turned it.
 };
-
 
 /// A change to the blended pose, such as foot locking or IK. A character runs its modifiers in order, and
 /// `Description::modifiers` adds the host's own. Instances and threads share one, so it must not change itself: what
@@ -46,7 +44,9 @@ public:
     /// Sets up a new instance's state, which is all zeros before.
     virtual void start(std::byte* /*state*/) const noexcept {}
     /// When no modifier has work, a frame takes a faster path.
-    [[nodiscard]] virtual bool has_work(const std::byte* /*state*/, const Ground* /*ground*/) const noexcept { return true; }
+    [[nodiscard]] virtual bool has_work(const std::byte* /*state*/, const Ground* /*ground*/) const noexcept {
+        return true;
+    }
     virtual void apply(std::byte* state, const ModifierFrame& frame) const noexcept = 0;
 
     /// On `Instance::rebind`, after `start`: takes over from the old character's modifier of the same name and type.

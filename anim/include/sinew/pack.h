@@ -1,13 +1,13 @@
 #pragma once
 
 #include <cstddef>
-#include <filesystem>
-#include <memory>
-#include <string_view>
 #include <cstdint>
+#include <filesystem>
 #include <functional>
+#include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 
 #include "sinew/character.h"
 #include "sinew/error.h"
@@ -18,7 +18,8 @@ namespace sinew {
 struct PackSource {
     std::string name;  ///< For messages.
     std::uint64_t size = 0;
-    /// Fills `bytes` from `offset`, or gives false. It is never asked for bytes past `size`, nor by two threads at once.
+    /// Fills `bytes` from `offset`, or gives false. It is never asked for bytes past `size`, nor by two threads at
+    /// once.
     std::function<bool(std::uint64_t offset, std::span<std::byte> bytes)> read;
 };
 

@@ -55,7 +55,8 @@ struct OpenOptions {
 
 /// Opens what `load_character` does.
 [[nodiscard]] Project open_project(std::span<const std::filesystem::path> inputs, const OpenOptions& options = {});
-Result<Project> try_open_project(std::span<const std::filesystem::path> inputs, const OpenOptions& options = {}) noexcept;
+Result<Project> try_open_project(std::span<const std::filesystem::path> inputs,
+                                 const OpenOptions& options = {}) noexcept;
 
 /// Builds an edited copy of `project.authored`. The result is what opening such a file would give.
 [[nodiscard]] Project rebuild(const Project& project, const CharacterFile& authored);
@@ -76,6 +77,7 @@ Project save_project(const Project& project, const std::filesystem::path& path);
 [[nodiscard]] std::string add_default_clip(const Project& project, CharacterFile& authored, std::string_view name);
 
 /// The project's `clips`, retargeted to its own skeleton and model with other proportions. The result has no graph.
-[[nodiscard]] Description retarget_to(const Project& project, Skeleton reshaped, std::shared_ptr<const Model> model, std::span<const std::string> clips);
+[[nodiscard]] Description retarget_to(const Project& project, Skeleton reshaped, std::shared_ptr<const Model> model,
+                                      std::span<const std::string> clips);
 
 }  // namespace sinew

@@ -33,7 +33,6 @@ struct RigidAndStretch {
 [[nodiscard]] RigidAndStretch split_rigid(const Affine& matrix, const glm::vec3& pivot) noexcept;
 [[nodiscard]] std::vector<RigidAndStretch> split_rigid(const Model& model, std::span<const Affine> palette);
 
-
 /// Skins a model on the CPU, as the viewer's vertex shader does. The model must outlive it. Only making one allocates.
 class Skinner {
 public:
@@ -42,7 +41,8 @@ public:
 
     /// Every vertex in model space, mesh after mesh, after morphs and skinning. They last until the next call.
     /// Empty if `palette` has too few slots.
-    [[nodiscard]] std::span<const SkinnedVertex> skin(std::span<const Affine> palette, std::span<const float> channels = {}) noexcept;
+    [[nodiscard]] std::span<const SkinnedVertex> skin(std::span<const Affine> palette,
+                                                      std::span<const float> channels = {}) noexcept;
 
 private:
     const Model* model_;

@@ -7,11 +7,11 @@
 
 #include "analysis/body/find_body.h"
 #include "analysis/body/geometry.h"
-#include "sources/sources.h"
 #include "analysis/clip_source.h"
 #include "analysis/roles.h"
-#include "sinew/names.h"
 #include "import/text.h"
+#include "sinew/names.h"
+#include "sources/sources.h"
 
 namespace sinew {
 namespace {
@@ -31,8 +31,8 @@ void stage_rig(Analysis& analysis) {
     BodySpec spec = analysis.overrides.body;
     // An MD2 model has no joints to show its facing, but the format fixes it as +X.
     if (!spec.facing && lower_case(sources.model_file.extension().string()) == ".md2") spec.facing = 90.0f;
-    auto rig =
-        std::make_shared<AnalysedRig>(analyse_rig({sources.skeleton, *sources.model, clips, sources.unit_is_known}, spec));
+    auto rig = std::make_shared<AnalysedRig>(
+        analyse_rig({sources.skeleton, *sources.model, clips, sources.unit_is_known}, spec));
     analysis.skeleton = rig->skeleton;
     analysis.staging = rig->staging;
     transform_roots(analysis.skeleton, rig->staging, analysis.skeleton.rest);
@@ -44,9 +44,10 @@ void stage_rig(Analysis& analysis) {
 
     const float scale = analysis.staging.scale.x;
     if (scale == 1.0f || analysis.overrides.body.scale) return;
-    notice(analysis,
-           fmt::format("the character is {:.3g} {} tall, so it is scaled by {:.3g} to {:.2f} m; --unit sets its size",
-                       analysis.body.height / scale, sources.unit_is_known ? "m" : "units", scale, analysis.body.height));
+    notice(
+        analysis,
+        fmt::format("the character is {:.3g} {} tall, so it is scaled by {:.3g} to {:.2f} m; --unit sets its size",
+                    analysis.body.height / scale, sources.unit_is_known ? "m" : "units", scale, analysis.body.height));
 }
 
 bool is_open(const Analysis& analysis, std::string_view role) {
@@ -66,7 +67,7 @@ void borrow_roles(Analysis& analysis, const Lender& lender, std::vector<std::str
     }
     if (borrowed.empty()) return;
     notice(analysis, fmt::format("no clip was found for {}, so the default character's {} borrowed", listed(borrowed),
-                              borrowed.size() == 1 ? "is" : "are"));
+                                 borrowed.size() == 1 ? "is" : "are"));
 }
 
 /// The mean of a walk has the feet together and the arms down.
@@ -79,7 +80,8 @@ RawClip mean_pose(const Analysis& analysis, int clip) {
         for (int frame = 1; frame < frames; ++frame) mean = blend(mean, walk.pose(frame)[joint], 1.0f / (frame + 1.0f));
         result.pose(0)[joint] = result.pose(1)[joint] = mean;
     }
-    for (const int frame : {0, 1}) transform_roots(analysis.skeleton, inverse_uniform(analysis.staging), result.pose(frame));
+    for (const int frame : {0, 1})
+        transform_roots(analysis.skeleton, inverse_uniform(analysis.staging), result.pose(frame));
     return result;
 }
 
@@ -182,7 +184,8 @@ void assign_roles(Analysis& analysis, const Lender& lender) {
     stand_in_for_idle(analysis);
 
     for (const Role& role : deferred) {
-        if (analysis.find_clip(role.clip) < 0) throw SpecError({}, unknown_name("clip", role.clip, names_of(analysis.clips)));
+        if (analysis.find_clip(role.clip) < 0)
+            throw SpecError({}, unknown_name("clip", role.clip, names_of(analysis.clips)));
         std::erase_if(analysis.roles, [&role](const Role& known) { return known.name == role.name; });
         analysis.roles.push_back(role);
     }
@@ -237,7 +240,8 @@ std::string Analysis::role(std::string_view name) const {
     return found == roles.end() ? std::string() : found->clip;
 }
 
-Analysis analyse_sources(std::shared_ptr<const Sources> sources, const BodySpec& body, const std::vector<JointPairSpec>& retarget) {
+Analysis analyse_sources(std::shared_ptr<const Sources> sources, const BodySpec& body,
+                         const std::vector<JointPairSpec>& retarget) {
     Analysis analysis{.sources = std::move(sources), .overrides = {body, retarget}};
     stage_rig(analysis);
     gather_clips(analysis);

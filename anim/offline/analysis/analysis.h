@@ -8,11 +8,11 @@
 
 #include "analysis/body/rig.h"
 #include "analysis/gait/clip_facts.h"
+#include "sinew/clip.h"
+#include "sinew/description.h"
+#include "sinew/problem.h"
 #include "sinew/setup_spec.h"
 #include "sinew/skeleton.h"
-#include "sinew/clip.h"
-#include "sinew/problem.h"
-#include "sinew/description.h"
 
 namespace sinew {
 
@@ -83,7 +83,8 @@ struct Analysis {
 
 /// Finds the body, retargets other skeletons' clips and measures each clip. It gives no roles.
 /// Throws SpecError for a joint that is not there.
-[[nodiscard]] Analysis analyse_sources(std::shared_ptr<const Sources> sources, const BodySpec& body = {}, const std::vector<JointPairSpec>& retarget = {});
+[[nodiscard]] Analysis analyse_sources(std::shared_ptr<const Sources> sources, const BodySpec& body = {},
+                                       const std::vector<JointPairSpec>& retarget = {});
 
 /// Fills the roles around those that the user has `stated`. A humanoid that lacks an idle, a walk or a run borrows
 /// from `lender`. Throws SpecError for an unknown role or clip.

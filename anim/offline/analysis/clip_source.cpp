@@ -4,9 +4,9 @@
 
 #include <fmt/core.h>
 
-#include "sources/sources.h"
 #include "analysis/retarget/retargeter.h"
 #include "import/text.h"
+#include "sources/sources.h"
 
 namespace sinew {
 namespace {
@@ -25,19 +25,21 @@ bool record_map(Analysis& analysis, const std::string& file, const AnalysedRig& 
     return true;
 }
 
-void retarget_clips(Analysis& analysis, const Skeleton& skeleton, const std::string& file, std::vector<ClipSource>& clip_sources) {
+void retarget_clips(Analysis& analysis, const Skeleton& skeleton, const std::string& file,
+                    std::vector<ClipSource>& clip_sources) {
     const Sources& sources = *analysis.sources;
     const AnalysedRig source = analyse_rig({skeleton, Model{}, clips_on(sources, &skeleton), false});
     const Retargeter retargeter(source, *analysis.rig, analysis.overrides.retarget);
     const std::size_t maps = analysis.retarget_maps.size();
     if (!record_map(analysis, file, source, retargeter)) {
-        analysis.problems.push_back({Severity::warning, file,
-                                  "its skeleton shares neither joint names nor a kind of body with the model, so its "
-                                  "clips move nothing; pair the joints under \"retarget\" in a character file"});
+        analysis.problems.push_back(
+            {Severity::warning, file,
+             "its skeleton shares neither joint names nor a kind of body with the model, so its "
+             "clips move nothing; pair the joints under \"retarget\" in a character file"});
     } else if (analysis.retarget_maps.size() > maps) {
         analysis.problems.push_back({Severity::notice, file,
-                                  fmt::format("made for another skeleton, so it is retargeted through {}",
-                                              counted(analysis.retarget_maps.back().pairs.size(), "joint"))});
+                                     fmt::format("made for another skeleton, so it is retargeted through {}",
+                                                 counted(analysis.retarget_maps.back().pairs.size(), "joint"))});
     }
     for (std::size_t i = 0; i < clip_sources.size(); ++i) {
         if (sources.clips[i].own_skeleton.get() != &skeleton) continue;
@@ -65,7 +67,7 @@ int find_borrowed(std::span<const AnalysedClip> clips, const std::string& name) 
 
 void measure_source(const Analysis& analysis, AnalysedClip& clip, ClipSource source) {
     ClipAnalysis measured = analyse_clip(*analysis.rig, *source.raw, source.hints, source.measurement);
- source.measurement = std::move(measured.measurement);
+    source.measurement = std::move(measured.measurement);
     clip.facts = std::move(measured.facts);
     source.posture = measured.posture;
     clip.source = std::make_shared<const ClipSource>(std::move(source));

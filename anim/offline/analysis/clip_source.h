@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/gait/shape_clip.h"
 #include "analysis/analysis.h"
+#include "analysis/gait/shape_clip.h"
 
 namespace sinew {
 
@@ -15,8 +15,8 @@ struct ClipSource {
     std::shared_ptr<const RawClip> raw;  ///< On the library's skeleton, in the file's space.
     RoleHints hints;
     Posture posture;
-    std::string borrowed_name;                ///< The lender's name for it.
-    std::shared_ptr<const RawClip> all_keys;  ///< As `raw`, if its library clip has them.
+    std::string borrowed_name;                       ///< The lender's name for it.
+    std::shared_ptr<const RawClip> all_keys;         ///< As `raw`, if its library clip has them.
     std::shared_ptr<const Measurement> measurement;  ///< Of `raw`.
 };
 

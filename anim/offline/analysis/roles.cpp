@@ -6,8 +6,8 @@
 #include <functional>
 #include <optional>
 
-#include "analysis/body/name_hints.h"
 #include "analysis/analysis.h"
+#include "analysis/body/name_hints.h"
 #include "sinew/maths.h"
 
 namespace sinew {

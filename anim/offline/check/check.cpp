@@ -6,13 +6,13 @@
 
 #include <fmt/core.h>
 
-#include "sinew/project.h"
-#include "check/sweep.h"
-#include "sources/sources.h"
 #include "analysis/analysis.h"
-#include "sinew/description.h"
+#include "check/sweep.h"
 #include "import/text.h"
 #include "project/queries.h"
+#include "sinew/description.h"
+#include "sinew/project.h"
+#include "sources/sources.h"
 
 namespace sinew {
 namespace {

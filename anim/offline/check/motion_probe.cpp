@@ -3,9 +3,9 @@
 #include <cmath>
 #include <limits>
 
-#include "sinew/maths.h"
 #include "sinew/description.h"
 #include "sinew/inspect.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 

@@ -5,9 +5,9 @@
 
 #include <fmt/core.h>
 
-#include "sinew/maths.h"
 #include "sinew/description.h"
 #include "sinew/inspect.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {
@@ -111,8 +111,8 @@ std::vector<ParameterValues> blend_settings(const Character& character, const No
     for_each_node(root, [&](const NodeSpec& node) {
         add_range(character, node.weight, settings);
         if (const auto* overlay = node.as<OverlayNodeSpec>()) add_range(character, overlay->amount, settings);
- const auto* blend = node.as<BlendNodeSpec>();
- if (!blend) return;
+        const auto* blend = node.as<BlendNodeSpec>();
+        if (!blend) return;
         for (const glm::vec2& query : spread_over(inspect_blend(instance, node), node.kind() == NodeKind::blend1d)) {
             ParameterValues& values = settings.emplace_back();
             if (!blend->x.parameter.empty()) values[blend->x.parameter] = query.x;
@@ -129,9 +129,9 @@ ParameterValues slowed_for(const Character& character, const NodeSpec& root, Par
     const Instance instance(character);
     for_each_node(root, [&](const NodeSpec& node) {
         if (node.kind() != NodeKind::blend1d) return;
- const auto* blend = node.as<BlendNodeSpec>();
- const auto speed = values.find(blend->x.parameter);
- if (!blend->by_velocity || speed == values.end()) return;
+        const auto* blend = node.as<BlendNodeSpec>();
+        const auto speed = values.find(blend->x.parameter);
+        if (!blend->by_velocity || speed == values.end()) return;
         float fastest = 0.0f;
         for (const glm::vec2& point : inspect_blend(instance, node).points) fastest = std::max(fastest, point.x);
         speed->second = std::min(speed->second, fastest);

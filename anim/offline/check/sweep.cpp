@@ -4,8 +4,8 @@
 
 #include <fmt/core.h>
 
-#include "check/settings.h"
 #include "anim/platform/parallel.h"
+#include "check/settings.h"
 #include "sinew/description.h"
 #include "sinew/inspect.h"
 

@@ -3,8 +3,8 @@
 #include <span>
 
 #include "sinew/character_file.h"
-#include "sinew/skeleton.h"
 #include "sinew/clip.h"
+#include "sinew/skeleton.h"
 
 // What a character file can do to one clip. Those that take a spec throw SpecError.
 namespace sinew {

@@ -31,8 +31,9 @@ glm::vec3 mirrored_scale(const glm::vec3& rest, const glm::vec3& counterpart_res
     for (int axis = 0; axis < 3; ++axis) {
         const glm::vec3 along = glm::abs(counterpart_from_joint[axis]);
         const int match = along.x >= std::max(along.y, along.z) ? 0 : along.y >= along.z ? 1 : 2;
-        scale[axis] =
-            counterpart_rest[match] == 0.0f ? counterpart_scale[match] : rest[axis] * (counterpart_scale[match] / counterpart_rest[match]);
+        scale[axis] = counterpart_rest[match] == 0.0f
+                          ? counterpart_scale[match]
+                          : rest[axis] * (counterpart_scale[match] / counterpart_rest[match]);
     }
     return scale;
 }
@@ -54,12 +55,14 @@ void mirror_pose(const Skeleton& skeleton, const Symmetry& symmetry, const std::
         if (const int counterpart = symmetry.counterparts[joint]; counterpart != no_joint) {
             const glm::mat3& counterpart_from_joint = symmetry.counterpart_from_joint[joint];
             local = skeleton.rest[joint];
-            local.scale = mirrored_scale(local.scale, skeleton.rest[counterpart].scale, source[counterpart].scale, counterpart_from_joint);
+            local.scale = mirrored_scale(local.scale, skeleton.rest[counterpart].scale, source[counterpart].scale,
+                                         counterpart_from_joint);
             const glm::mat3 wanted = reflection(left_axis) * source_axes[counterpart] * counterpart_from_joint;
             local.rotation =
                 glm::normalize(glm::quat_cast(glm::transpose(parent_axes) * wanted * signs_of(local.scale)));
             if (travels[counterpart] && std::isnormal(determinant(parent_model))) {
-                local.translation = transform_point(inverse(parent_model), reflected(source_model[counterpart].translation()));
+                local.translation =
+                    transform_point(inverse(parent_model), reflected(source_model[counterpart].translation()));
             }
         }
         model[joint] = parent_model * to_affine(local);
@@ -70,7 +73,8 @@ void mirror_pose(const Skeleton& skeleton, const Symmetry& symmetry, const std::
 std::vector<int> channel_counterparts(const Skeleton& skeleton, const BodyMap& body) {
     std::vector<int> counterparts;
     counterparts.reserve(skeleton.channel_names.size());
-    for (const std::string& name : skeleton.channel_names) counterparts.push_back(skeleton.find_channel(swap_sides(name)));
+    for (const std::string& name : skeleton.channel_names)
+        counterparts.push_back(skeleton.find_channel(swap_sides(name)));
     for (std::size_t leg = 0; leg < body.legs.size() / 2 * 2; ++leg) {
         if (body.legs[leg].contact_channel >= 0)
             counterparts[body.legs[leg].contact_channel] = body.legs[leg ^ 1].contact_channel;

@@ -31,7 +31,8 @@ bool is_word_break(std::string_view name, std::size_t index) {
 
 class Counterparts {
 public:
-    explicit Counterparts(const Skeleton& skeleton) : of(skeleton.joint_count(), no_joint), parents_(skeleton.parents) {}
+    explicit Counterparts(const Skeleton& skeleton)
+        : of(skeleton.joint_count(), no_joint), parents_(skeleton.parents) {}
 
     void pair(int a, int b) {
         if (a == no_joint || b == no_joint || of[a] != no_joint || of[b] != no_joint) return;
@@ -66,7 +67,7 @@ void pair_limbs(const BodyMap& body, Counterparts& counterparts) {
         const Arm& left = body.arms[i - 1];
         const Arm& right = body.arms[i];
         counterparts.pair(std::array{left.clavicle, left.shoulder, left.elbow, left.wrist},
-                   std::array{right.clavicle, right.shoulder, right.elbow, right.wrist});
+                          std::array{right.clavicle, right.shoulder, right.elbow, right.wrist});
     }
 }
 
@@ -148,7 +149,8 @@ int counterpart_by_place(const Skeleton& skeleton, const Symmetry& symmetry, int
     if (parent != no_joint && symmetry.counterparts[parent] == no_joint) return no_joint;
     const int counterpart_parent = parent == no_joint ? no_joint : symmetry.counterparts[parent];
     const glm::vec3 offset = skeleton.rest[joint].translation;
-    const glm::vec3 expected = parent == no_joint ? reflected(offset) : symmetry.counterpart_from_joint[parent] * offset;
+    const glm::vec3 expected =
+        parent == no_joint ? reflected(offset) : symmetry.counterpart_from_joint[parent] * offset;
 
     int best = no_joint;
     float least = 0.1f * glm::length(offset) + 1e-6f;
@@ -199,11 +201,11 @@ Symmetry find_symmetry(const Skeleton& skeleton, const BodyMap& body, std::span<
         glm::mat3& counterpart_from_joint = symmetry.counterpart_from_joint[joint];
         if (trusts_bind && bind.joints[joint] && bind.joints[counterpart]) {
             counterpart_from_joint = glm::transpose(unit_axes(*bind.joints[counterpart])) * reflection(bind.normal) *
-                              unit_axes(*bind.joints[joint]);
+                                     unit_axes(*bind.joints[joint]);
         } else if (parent != no_joint && symmetry.counterparts[parent] == skeleton.parents[counterpart] &&
                    symmetry.counterparts[parent] != no_joint) {
-            counterpart_from_joint = glm::transpose(unit_axes(skeleton.rest[counterpart])) * symmetry.counterpart_from_joint[parent] *
-                              unit_axes(skeleton.rest[joint]);
+            counterpart_from_joint = glm::transpose(unit_axes(skeleton.rest[counterpart])) *
+                                     symmetry.counterpart_from_joint[parent] * unit_axes(skeleton.rest[joint]);
         } else {
             counterpart_from_joint = glm::transpose(rest_axes[counterpart]) * reflection(left_axis) * rest_axes[joint];
         }

@@ -7,8 +7,8 @@
 
 #include <glm/mat3x3.hpp>
 
-#include "sinew/skeleton.h"
 #include "sinew/model.h"
+#include "sinew/skeleton.h"
 
 namespace sinew {
 

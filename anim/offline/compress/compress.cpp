@@ -120,10 +120,12 @@ float skin_error(const ClipSamples& samples, const RawClip& clip, const Skeleton
     return SkinGauge(clip, skeleton, model, is_additive).measure(samples).worst;
 }
 
-CompressedClip try_precision(const RawClip& clip, const Skeleton& skeleton, const Model& model, float precision, bool is_additive) {
+CompressedClip try_precision(const RawClip& clip, const Skeleton& skeleton, const Model& model, float precision,
+                             bool is_additive) {
     const auto bytes = compress_clip(clip, skeleton, model, precision, is_additive);
     const auto samples = load_compressed_samples(bytes, {clip.joint_count, clip.channel_count});
-    return {std::make_shared<ClipSlot>(samples), bytes.size(), skin_error(*samples, clip, skeleton, model, is_additive)};
+    return {std::make_shared<ClipSlot>(samples), bytes.size(),
+            skin_error(*samples, clip, skeleton, model, is_additive)};
 }
 
 }  // namespace sinew

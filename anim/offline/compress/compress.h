@@ -2,8 +2,8 @@
 
 #include <cstdint>
 #include <functional>
-#include <vector>
 #include <memory>
+#include <vector>
 
 #include "sinew/clip.h"
 #include "sinew/model.h"
@@ -28,7 +28,8 @@ struct CompressedClip {
 };
 
 /// What a pack would make of the clip.
-[[nodiscard]] CompressedClip try_precision(const RawClip& clip, const Skeleton& skeleton, const Model& model, float precision, bool is_additive);
+[[nodiscard]] CompressedClip try_precision(const RawClip& clip, const Skeleton& skeleton, const Model& model,
+                                           float precision, bool is_additive);
 
 /// The largest distance, over every frame of `clip`, between that skin and the skin that `samples` gives.
 [[nodiscard]] float skin_error(const ClipSamples& samples, const RawClip& clip, const Skeleton& skeleton,

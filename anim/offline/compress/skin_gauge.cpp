@@ -4,8 +4,8 @@
 #include <cmath>
 #include <limits>
 
-#include "sinew/maths.h"
 #include "pose/clip_samples.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {

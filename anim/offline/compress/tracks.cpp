@@ -6,8 +6,8 @@
 #include <glm/mat3x3.hpp>
 #include <glm/matrix.hpp>
 
-#include "sinew/maths.h"
 #include "pose/packed_tracks.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {

@@ -2,18 +2,18 @@
 
 #include <numeric>
 
-#include "project/built_clips.h"
-#include "sinew/project.h"
+#include "analysis/analysis.h"
 #include "analysis/body/geometry.h"
+#include "anim/platform/parallel.h"
 #include "clips/clip_edits.h"
 #include "export/glb_writer.h"
-#include "sources/sources.h"
-#include "anim/platform/parallel.h"
-#include "analysis/analysis.h"
-#include "sinew/description.h"
 #include "import/source_rig.h"
 #include "import/text.h"
+#include "project/built_clips.h"
 #include "project/queries.h"
+#include "sinew/description.h"
+#include "sinew/project.h"
+#include "sources/sources.h"
 
 namespace sinew {
 namespace {

@@ -15,18 +15,22 @@ HelperReply SourceReader::ask(std::string_view request, const HelperLimits& limi
         helper = std::move(idle_.back());
         idle_.pop_back();
     }
-    if (!helper) helper = std::make_unique<HelperProcess>(std::vector<std::string>{find_installed("libexec/sinew-import").string(), import_protocol});
+    if (!helper)
+        helper = std::make_unique<HelperProcess>(
+            std::vector<std::string>{find_installed("libexec/sinew-import").string(), import_protocol});
     HelperReply reply = helper->ask(request, limits);
     // A file that was refused may have left the helper in any state.
     if (const std::lock_guard lock(mutex_); reply.end == HelperReply::End::returned) idle_.push_back(std::move(helper));
     return reply;
 }
 
-SourceRig SourceReader::read(const std::filesystem::path& path, const SpaceOverrides& space, const std::atomic<bool>* cancel) {
+SourceRig SourceReader::read(const std::filesystem::path& path, const SpaceOverrides& space,
+                             const std::atomic<bool>* cancel) {
     std::error_code error;
     const std::uintmax_t size = std::filesystem::file_size(path, error);
     // Sound files take about a twentieth of a second for each mebibyte.
-    const HelperLimits allowance{.seconds = 10.0 + (error ? 0.0 : static_cast<double>(size) / limits::mebibyte), .cancel = cancel};
+    const HelperLimits allowance{.seconds = 10.0 + (error ? 0.0 : static_cast<double>(size) / limits::mebibyte),
+                                 .cancel = cancel};
     const HelperReply reply = ask(to_bytes(ImportRequest{path.string(), space}), allowance);
 
     std::string cause;
@@ -35,7 +39,9 @@ SourceRig SourceReader::read(const std::filesystem::path& path, const SpaceOverr
         case End::returned: return source_rig_from(reply.output);
         case End::threw: cause = reply.output; break;
         case End::crashed: cause = fmt::format("the importer crashed on it ({})", reply.output); break;
-        case End::timed_out: cause = fmt::format("the importer had not read it after {:.0f} s", allowance.seconds); break;
+        case End::timed_out:
+            cause = fmt::format("the importer had not read it after {:.0f} s", allowance.seconds);
+            break;
         case End::out_of_memory: cause = "reading it took too much memory"; break;
         case End::cancelled: cause = "reading it was cancelled"; break;
     }

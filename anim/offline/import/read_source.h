@@ -18,7 +18,8 @@ class SourceReader {
 public:
     /// The rig comes back repaired and in Sinew's space. Throws Error as "PATH: cause", and MachineError if no helper
     /// can be started.
-    [[nodiscard]] SourceRig read(const std::filesystem::path& path, const SpaceOverrides& space, const std::atomic<bool>* cancel);
+    [[nodiscard]] SourceRig read(const std::filesystem::path& path, const SpaceOverrides& space,
+                                 const std::atomic<bool>* cancel);
 
 private:
     [[nodiscard]] HelperReply ask(std::string_view request, const HelperLimits& limits);

@@ -1,12 +1,12 @@
 #include "import/source_bytes.h"
 
+#include <fmt/core.h>
 #include <concepts>
 #include <cstring>
 #include <type_traits>
-#include <fmt/core.h>
 
-#include "sinew/error.h"
 #include "import/text.h"
+#include "sinew/error.h"
 
 namespace sinew {
 namespace {
@@ -112,7 +112,8 @@ SourceRig source_rig_from(std::string_view bytes) {
 
 std::string to_bytes(const ImportRequest& request) {
     const SpaceOverrides& space = request.space;
-    return fmt::format("{:d} +{} {} {}", space.left_handed, space.up, space.unit ? fmt::format("{}", *space.unit) : "-", request.path);
+    return fmt::format("{:d} +{} {} {}", space.left_handed, space.up, space.unit ? fmt::format("{}", *space.unit) : "-",
+                       request.path);
 }
 
 ImportRequest request_from(std::string_view bytes) {

@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
-#include "sinew/limits.h"
 #include "sinew/error.h"
+#include "sinew/limits.h"
 
 namespace sinew {
 

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "sinew/clip.h"
-#include "sinew/problem.h"
 #include "import/track.h"
+#include "sinew/clip.h"
 #include "sinew/model.h"
+#include "sinew/problem.h"
 
 // One file's content, free of its format: a tree of nodes, meshes bound to them, and sparse keys.
 namespace sinew {

@@ -42,19 +42,26 @@ Character finish(Description description, CharacterFile& resolved) {
     return make_character(std::move(description));
 }
 
-Project run_stages(CharacterFile authored, const std::filesystem::path& path, const Project* earlier, const OpenOptions& options) {
-    if (earlier && (authored.sources != earlier->authored.sources || authored.space != earlier->authored.space)) earlier = nullptr;
+Project run_stages(CharacterFile authored, const std::filesystem::path& path, const Project* earlier,
+                   const OpenOptions& options) {
+    if (earlier && (authored.sources != earlier->authored.sources || authored.space != earlier->authored.space))
+        earlier = nullptr;
     const auto sources = earlier ? earlier->sources : import_sources(authored, path, options);
 
     CharacterFile resolved = authored;
     respell_names(names_in(*sources), resolved);
     resolve_role_names(*sources, resolved);
-    if (earlier && (resolved.body != earlier->resolved.body || resolved.retarget != earlier->resolved.retarget)) earlier = nullptr;
-    const auto measured = earlier ? earlier->measured : std::make_shared<const Analysis>(analyse_sources(sources, resolved.body, resolved.retarget));
+    if (earlier && (resolved.body != earlier->resolved.body || resolved.retarget != earlier->resolved.retarget))
+        earlier = nullptr;
+    const auto measured =
+        earlier ? earlier->measured
+                : std::make_shared<const Analysis>(analyse_sources(sources, resolved.body, resolved.retarget));
 
     std::vector<Role> stated = stated_roles(*sources, resolved);
     if (earlier && stated != earlier->analysis->overrides.roles) earlier = nullptr;
-    auto analysis = earlier ? earlier->analysis : std::make_shared<const Analysis>(with_roles(*measured, std::move(stated), default_sources));
+    auto analysis = earlier
+                        ? earlier->analysis
+                        : std::make_shared<const Analysis>(with_roles(*measured, std::move(stated), default_sources));
     add_detected_roles(*analysis, resolved);
     if (lacks_base_layer(resolved.graph)) add_stand_ins(*analysis, resolved);
     analysis = with_borrowed_clips(analysis, resolved);
@@ -63,20 +70,23 @@ Project run_stages(CharacterFile authored, const std::filesystem::path& path, co
     Description description{clips->skeleton, sources->model, analysis->body};
     for (const auto& built : clips->clips) description.clips.push_back(built->clip);
     Character character = finish(std::move(description), resolved);
-    return {std::move(authored), std::move(resolved), path, std::move(character), {}, sources, measured, analysis, clips};
+    return {
+        std::move(authored), std::move(resolved), path, std::move(character), {}, sources, measured, analysis, clips};
 }
 
 }  // namespace
 
-Project assemble(CharacterFile authored, const std::filesystem::path& path, std::vector<Problem> problems, const Project* earlier, const OpenOptions& options) {
+Project assemble(CharacterFile authored, const std::filesystem::path& path, std::vector<Problem> problems,
+                 const Project* earlier, const OpenOptions& options) {
     try {
         Project project = run_stages(std::move(authored), path, earlier, options);
         for (const RoleSpec& role : unplayed_roles(project.resolved)) {
-            problems.push_back({Severity::warning, place_in(path, role.origin.line),
-                                fmt::format("the role {} names \"{}\", but the graph never plays it; put it in the graph, "
-                                            "or remove \"graph\" to have one made from the roles",
-                                            role.name, role.clip),
-                                role.clip});
+            problems.push_back(
+                {Severity::warning, place_in(path, role.origin.line),
+                 fmt::format("the role {} names \"{}\", but the graph never plays it; put it in the graph, "
+                             "or remove \"graph\" to have one made from the roles",
+                             role.name, role.clip),
+                 role.clip});
         }
         problems.insert(problems.end(), project.sources->problems.begin(), project.sources->problems.end());
         problems.insert(problems.end(), project.analysis->problems.begin(), project.analysis->problems.end());
@@ -89,7 +99,8 @@ Project assemble(CharacterFile authored, const std::filesystem::path& path, std:
 
 Project change_pack(const Project& pack, const CharacterFile& authored) {
     if (authored != CharacterFile{.roles = authored.roles, .graph = authored.graph, .post = authored.post}) {
-        throw Error(pack.path.string() + ": a pack's space, body and clips are fixed; change them in its character file, and bake again");
+        throw Error(pack.path.string() +
+                    ": a pack's space, body and clips are fixed; change them in its character file, and bake again");
     }
     try {
         CharacterFile resolved = authored;

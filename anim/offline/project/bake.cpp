@@ -4,13 +4,13 @@
 #include <mutex>
 #include <utility>
 
-#include "compress/compress.h"
 #include "anim/platform/parallel.h"
-#include "pack/pack_file.h"
-#include "sinew/files.h"
-#include "sinew/build.h"
-#include "project/queries.h"
+#include "compress/compress.h"
 #include "core/attempt.h"
+#include "pack/pack_file.h"
+#include "project/queries.h"
+#include "sinew/build.h"
+#include "sinew/files.h"
 
 namespace sinew {
 namespace {
@@ -34,8 +34,8 @@ std::vector<Bytes> compress_clips(const Project& project, const ClipOf& raw, flo
             done += (share - std::exchange(shares[index], share)) * (1.0f + clip.duration) / seconds;
             if (progress) progress(std::min(done, 1.0f), clip.name);
         };
-        samples[index] = compress_clip(raw(static_cast<int>(index)), description.skeleton, *description.model, precision,
-                                       clip.is_additive(), report);
+        samples[index] = compress_clip(raw(static_cast<int>(index)), description.skeleton, *description.model,
+                                       precision, clip.is_additive(), report);
         report(1.0f);
     });
     return samples;
@@ -105,7 +105,8 @@ void bake_pack(std::span<const std::filesystem::path> inputs, const std::filesys
     bake_project(open_project(inputs), output, precision);
 }
 
-Result<std::size_t> try_bake_pack(std::span<const std::filesystem::path> inputs, const std::filesystem::path& output, float precision) noexcept {
+Result<std::size_t> try_bake_pack(std::span<const std::filesystem::path> inputs, const std::filesystem::path& output,
+                                  float precision) noexcept {
     return attempt([&] { return bake_project(open_project(inputs), output, precision); });
 }
 

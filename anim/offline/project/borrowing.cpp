@@ -28,16 +28,21 @@ std::string add_default_clip(const Project& project, CharacterFile& authored, st
     return own;
 }
 
-Description retarget_to(const Project& project, Skeleton reshaped, std::shared_ptr<const Model> model, std::span<const std::string> clips) {
+Description retarget_to(const Project& project, Skeleton reshaped, std::shared_ptr<const Model> model,
+                        std::span<const std::string> clips) {
     if (project.is_pack()) throw Error("retargeting needs model files: a pack holds only the finished clips");
     const Skeleton& own = project.sources->skeleton;
     reshaped.channel_names = own.channel_names;
     reshaped.rest_channels = own.rest_channels;
-    const auto sources = std::make_shared<Sources>(Sources{.model_file = project.sources->model_file, .skeleton = std::move(reshaped), .model = std::move(model)});
+    const auto sources = std::make_shared<Sources>(
+        Sources{.model_file = project.sources->model_file, .skeleton = std::move(reshaped), .model = std::move(model)});
     for (const std::string& name : clips) {
         const int clip = clip_index(project, name);
         if (clip < 0) throw Error(unknown_name("clip", name, project.character.clip_names()));
-        sources->clips.push_back({.name = name, .name_in_file = name, .raw = authored_clip(*project.analysis, source_clip(project, clip)), .own_skeleton = {project.sources, &own}});
+        sources->clips.push_back({.name = name,
+                                  .name_in_file = name,
+                                  .raw = authored_clip(*project.analysis, source_clip(project, clip)),
+                                  .own_skeleton = {project.sources, &own}});
     }
 
     // A character's skeleton is already turned and scaled.

@@ -2,8 +2,8 @@
 
 #include <unordered_map>
 
-#include "sources/sources.h"
 #include "anim/platform/parallel.h"
+#include "sources/sources.h"
 
 namespace sinew {
 

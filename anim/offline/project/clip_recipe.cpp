@@ -7,12 +7,12 @@
 
 #include <fmt/core.h>
 
+#include "analysis/clip_source.h"
 #include "clips/clip_edits.h"
 #include "clips/mirror.h"
-#include "sources/sources.h"
-#include "analysis/clip_source.h"
 #include "sinew/limits.h"
 #include "sinew/names.h"
+#include "sources/sources.h"
 
 namespace sinew {
 namespace {

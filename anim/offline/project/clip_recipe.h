@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "sinew/character_file.h"
 #include "analysis/analysis.h"
+#include "sinew/character_file.h"
 #include "sinew/model.h"
 
 namespace sinew {
@@ -20,8 +20,8 @@ struct ClipRecipe {
     bool operator==(const ClipRecipe&) const = default;
 };
 
-/// One for each of the character's clips: the analysis's own, then the document's new ones. `analysis` must hold the clips
-/// that the document borrows. Throws SpecError for an unknown name, a repeated one or a cycle.
+/// One for each of the character's clips: the analysis's own, then the document's new ones. `analysis` must hold the
+/// clips that the document borrows. Throws SpecError for an unknown name, a repeated one or a cycle.
 [[nodiscard]] std::vector<ClipRecipe> clip_recipes(const Analysis& analysis, const CharacterFile& document);
 
 /// Adds a channel for each of the document's curves.

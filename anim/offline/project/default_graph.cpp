@@ -58,7 +58,8 @@ ConditionSpec off(const char* flag) {
 
 class GraphBuilder {
 public:
-    explicit GraphBuilder(const Description& description) : description_(description), speeds_(description.gait_speeds()) {}
+    explicit GraphBuilder(const Description& description)
+        : description_(description), speeds_(description.gait_speeds()) {}
 
     GraphSpec build() && {
         graph_.parameters.push_back({.name = "speed", .range = {0.0f, std::max(two_digits(1.3f * speeds_.run), 0.1f)}});
@@ -70,7 +71,9 @@ public:
             add_jump();
         } else {
             const Clip* idle = description_.role("idle");
-            add_state("idle", looped(idle != nullptr || description_.clips[0].is_additive() ? idle : description_.clips.data()));
+            add_state(
+                "idle",
+                looped(idle != nullptr || description_.clips[0].is_additive() ? idle : description_.clips.data()));
         }
         graph_.layers.push_back({.name = "base", .root = std::move(machine_)});
         return std::move(graph_);
@@ -79,7 +82,9 @@ public:
 private:
     [[nodiscard]] NodeSpec looped(const Clip* clip) const {
         if (clip == nullptr) return {.settings = EmptyNodeSpec{}};
-        return {.settings = ClipNodeSpec{.clip = clip->name, .rate = {.value = clip->natural_rate}, .loops = clip->loops ? std::nullopt : std::optional(0)}};
+        return {.settings = ClipNodeSpec{.clip = clip->name,
+                                         .rate = {.value = clip->natural_rate},
+                                         .loops = clip->loops ? std::nullopt : std::optional(0)}};
     }
 
     [[nodiscard]] NodeSpec speed_blend(const std::vector<const Clip*>& clips) const {
@@ -142,14 +147,18 @@ private:
         for (std::size_t side = 0; side < sideways_roles.size(); ++side) {
             const Clip* own = description_.role(sideways_roles[side]);
             const Clip* other = description_.role(sideways_roles[side ^ 1]);
-            clips.push_back(own != nullptr || other == nullptr ? own : description_.find_clip(mirrored_name(other->name)));
+            clips.push_back(own != nullptr || other == nullptr ? own
+                                                               : description_.find_clip(mirrored_name(other->name)));
         }
         return clips;
     }
 
     void add_strafe() {
         if (!can_strafe(description_)) return;
-        NodeSpec blend{.settings = BlendNodeSpec{.shape = BlendNodeSpec::Shape::plane, .x = smoothly("velocity_x"), .y = smoothly("velocity_z"), .by_velocity = true}};
+        NodeSpec blend{.settings = BlendNodeSpec{.shape = BlendNodeSpec::Shape::plane,
+                                                 .x = smoothly("velocity_x"),
+                                                 .y = smoothly("velocity_z"),
+                                                 .by_velocity = true}};
         blend.children.push_back(looped(description_.role("idle")));
         std::vector<glm::vec2> taken;
         for (const Clip* clip : directional_clips()) {
@@ -174,7 +183,8 @@ private:
         const Clip* still = description_.role("crouch_idle");
         const Clip* walk = description_.role("crouch_walk");
         if (still == nullptr) return;
-        add_state("crouch", description_.travels(walk) && !description_.travels(still) ? speed_blend({still, walk}) : looped(still));
+        add_state("crouch", description_.travels(walk) && !description_.travels(still) ? speed_blend({still, walk})
+                                                                                       : looped(still));
         graph_.parameters.push_back({.name = "crouch", .kind = ParameterKind::flag});
         std::vector when{on("crouch")};
         if (description_.role("jump_air") != nullptr) when.push_back(on("grounded"));
@@ -264,7 +274,8 @@ void install_base_layer(GraphSpec made, GraphSpec& graph) {
     const auto defaults = std::ssize(made.parameters);
     // The default ones come first, whichever of them the user has set.
     for (ParameterSpec& own : graph.parameters) {
-        const auto same = std::ranges::find(made.parameters.begin(), made.parameters.begin() + defaults, own.name, &ParameterSpec::name);
+        const auto same = std::ranges::find(made.parameters.begin(), made.parameters.begin() + defaults, own.name,
+                                            &ParameterSpec::name);
         (same == made.parameters.begin() + defaults ? made.parameters.emplace_back() : *same) = std::move(own);
     }
     graph.parameters = std::move(made.parameters);

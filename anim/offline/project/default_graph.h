@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sinew/description.h"
 #include "sinew/character_file.h"
+#include "sinew/description.h"
 
 namespace sinew {
 

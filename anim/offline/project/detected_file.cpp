@@ -52,7 +52,8 @@ CharacterFile detected_file(const Project& project) {
         const bool has_role = std::ranges::count(document.roles, built->clip.name, &RoleSpec::clip) > 0;
         if (has_role && !built->clip.foot_downs.empty()) write_markers(project, *built, document);
     }
-    if (project.authored.role("walk").empty() || project.authored.role("run").empty()) pin_guessed_speed(*project.analysis, document);
+    if (project.authored.role("walk").empty() || project.authored.role("run").empty())
+        pin_guessed_speed(*project.analysis, document);
     return document;
 }
 

@@ -50,15 +50,19 @@ CharacterFile with_changes(const CharacterFile& authored, const CharacterFile& b
         if (graph == before.graph) swap_role_clips(before, after);
     } else if (base_of(graph) == base_of(before.graph)) {
         if (graph.layers.size() == 1 && authored.graph.layers.empty()) graph.layers.clear();
-        if (!graph.layers.empty()) graph.layers.front() = authored.graph.layers.empty() ? LayerSpec{.name = "base"} : base_of(authored.graph);
-        std::erase_if(graph.parameters, [&](const ParameterSpec& each) { return is_detected(each, authored.graph.parameters, before.graph.parameters); });
+        if (!graph.layers.empty())
+            graph.layers.front() = authored.graph.layers.empty() ? LayerSpec{.name = "base"} : base_of(authored.graph);
+        std::erase_if(graph.parameters, [&](const ParameterSpec& each) {
+            return is_detected(each, authored.graph.parameters, before.graph.parameters);
+        });
     }
     std::erase_if(after.roles, [&](const RoleSpec& role) { return is_detected(role, authored.roles, before.roles); });
 
     // A detected clip stays if something of the user's names it. Later ones may be made from earlier ones.
     for (std::size_t index = after.clips.size(); index-- > 0;) {
         const ClipSpec& clip = after.clips[index];
-        if (is_detected(clip, authored.clips, before.clips) && !refers_to(after, clip.name)) after.clips.erase(after.clips.begin() + static_cast<std::ptrdiff_t>(index));
+        if (is_detected(clip, authored.clips, before.clips) && !refers_to(after, clip.name))
+            after.clips.erase(after.clips.begin() + static_cast<std::ptrdiff_t>(index));
     }
     return after;
 }

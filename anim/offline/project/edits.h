@@ -7,6 +7,7 @@ namespace sinew {
 /// An editor shows a character file resolved, and the user changes that from `before` to `after`. This makes the same
 /// changes to the `authored` file, which gains nothing that was detected but what the changes build on: editing the
 /// default graph, for one, makes it the user's own. If only roles change, a written base layer plays their new clips.
-[[nodiscard]] CharacterFile with_changes(const CharacterFile& authored, const CharacterFile& before, CharacterFile after);
+[[nodiscard]] CharacterFile with_changes(const CharacterFile& authored, const CharacterFile& before,
+                                         CharacterFile after);
 
 }  // namespace sinew

@@ -40,7 +40,8 @@ Project open_models(std::span<const fs::path> inputs, const OpenOptions& options
     for (const fs::path& input : inputs) authored.sources.push_back({input.generic_string()});
     Project project = assemble(std::move(authored), {}, {}, nullptr, options);
     // Messages name the files as they were given, but the working folder may change later.
-    for (SourceSpec& source : project.authored.sources) source.path = to_text(fs::absolute(source.path).generic_string());
+    for (SourceSpec& source : project.authored.sources)
+        source.path = to_text(fs::absolute(source.path).generic_string());
     project.resolved.sources = project.authored.sources;
     return project;
 }
@@ -51,7 +52,8 @@ Project open_pack(const fs::path& path, const OpenOptions& options) {
     project.authored = {.graph = description.graph, .post = description.post};
     for (const Role& role : description.roles) project.authored.set_role(role.name, role.clip);
     project.resolved = project.authored;
-    if (options.space != SpaceSpec()) throw Error(path.string() + ": a pack's space is fixed; change it in its character file, and bake again");
+    if (options.space != SpaceSpec())
+        throw Error(path.string() + ": a pack's space is fixed; change it in its character file, and bake again");
     return with_options(std::move(project), options);
 }
 
@@ -90,7 +92,8 @@ Character load_character(const fs::path& input) {
 }
 
 Project rebuild(const Project& project, const CharacterFile& authored) {
-    return project.is_pack() ? change_pack(project, authored) : assemble(authored, project.path, reading_problems(project), &project);
+    return project.is_pack() ? change_pack(project, authored)
+                             : assemble(authored, project.path, reading_problems(project), &project);
 }
 
 Project reload(const Project& project, bool sources_changed, const OpenOptions& options) {

@@ -5,11 +5,11 @@
 
 #include <fmt/core.h>
 
-#include "project/source_paths.h"
-#include "sources/sources.h"
 #include "analysis/clip_source.h"
-#include "sinew/names.h"
 #include "project/clip_recipe.h"
+#include "project/source_paths.h"
+#include "sinew/names.h"
+#include "sources/sources.h"
 
 namespace sinew {
 namespace {
@@ -56,7 +56,8 @@ void add_detected_roles(const Analysis& analysis, CharacterFile& document) {
     }
 }
 
-std::shared_ptr<const Analysis> with_borrowed_clips(std::shared_ptr<const Analysis> analysis, const CharacterFile& document) {
+std::shared_ptr<const Analysis> with_borrowed_clips(std::shared_ptr<const Analysis> analysis,
+                                                    const CharacterFile& document) {
     std::shared_ptr<Analysis> copy;
     for (const ClipSpec& spec : document.clips) {
         if (!spec.borrowed || find_borrowed(analysis->clips, starting_clip(spec)) >= 0) continue;

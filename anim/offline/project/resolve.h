@@ -20,7 +20,8 @@ void resolve_role_names(const Sources& sources, CharacterFile& document);
 void add_detected_roles(const Analysis& analysis, CharacterFile& document);
 
 /// `analysis`, or a copy that has borrowed what the file asks for.
-[[nodiscard]] std::shared_ptr<const Analysis> with_borrowed_clips(std::shared_ptr<const Analysis> analysis, const CharacterFile& document);
+[[nodiscard]] std::shared_ptr<const Analysis> with_borrowed_clips(std::shared_ptr<const Analysis> analysis,
+                                                                  const CharacterFile& document);
 
 /// The filled roles.
 [[nodiscard]] std::vector<Role> checked_roles(const CharacterFile& file, std::span<const Clip> clips);

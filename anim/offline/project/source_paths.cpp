@@ -1,13 +1,13 @@
 #include "project/source_paths.h"
 
 #include <algorithm>
+#include "anim/platform/folders.h"
+#include "import/text.h"
 #include "project/file/migration.h"
+#include "sinew/files.h"
+#include "sinew/names.h"
 #include "sources/input_files.h"
 #include "sources/sources.h"
-#include "sinew/names.h"
-#include "sinew/files.h"
-#include "import/text.h"
-#include "anim/platform/folders.h"
 
 namespace sinew {
 namespace {

@@ -4,8 +4,8 @@
 #include <array>
 #include <set>
 
-#include "sources/sources.h"
 #include "import/text.h"
+#include "sources/sources.h"
 
 namespace sinew {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
-#include "sources/joint_names.h"
-#include "sinew/limits.h"
 #include "sinew/error.h"
+#include "sinew/limits.h"
+#include "sources/joint_names.h"
 
 namespace sinew {
 namespace {

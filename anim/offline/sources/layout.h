@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "sources/binding.h"
 #include "sinew/skeleton.h"
+#include "sources/binding.h"
 
 namespace sinew {
 

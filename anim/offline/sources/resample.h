@@ -1,8 +1,8 @@
 #pragma once
 
+#include "sinew/clip.h"
 #include "sources/frame_grid.h"
 #include "sources/layout.h"
-#include "sinew/clip.h"
 
 namespace sinew {
 

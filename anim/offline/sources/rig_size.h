@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sinew/skeleton.h"
 #include "sinew/model.h"
+#include "sinew/skeleton.h"
 
 namespace sinew {
 

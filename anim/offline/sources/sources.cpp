@@ -7,6 +7,10 @@
 
 #include <fmt/core.h>
 
+#include "anim/platform/parallel.h"
+#include "import/read_source.h"
+#include "import/text.h"
+#include "sinew/limits.h"
 #include "sources/clip_names.h"
 #include "sources/input_files.h"
 #include "sources/resample.h"
@@ -14,10 +18,6 @@
 #include "sources/skin.h"
 #include "sources/textures.h"
 #include "sources/weight_report.h"
-#include "anim/platform/parallel.h"
-#include "sinew/limits.h"
-#include "import/read_source.h"
-#include "import/text.h"
 
 namespace sinew {
 namespace {

@@ -10,12 +10,12 @@
 #include <string_view>
 #include <vector>
 
-#include "sinew/clip.h"
-#include "sinew/skeleton.h"
-#include "sinew/problem.h"
 #include "import/space.h"
+#include "sinew/clip.h"
 #include "sinew/error.h"
 #include "sinew/model.h"
+#include "sinew/problem.h"
+#include "sinew/skeleton.h"
 
 namespace sinew {
 
@@ -58,7 +58,7 @@ struct Sources {
     bool unit_is_known = true;           ///< False when the model file's format has no unit, as BVH has none.
 
     std::vector<ImportedClip> clips;  ///< In the order of their files.
-    std::vector<Problem> problems;   ///< A file that was skipped is an error here.
+    std::vector<Problem> problems;    ///< A file that was skipped is an error here.
 };
 
 struct LoadOptions {

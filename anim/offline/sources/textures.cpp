@@ -5,10 +5,10 @@
 #include <fmt/core.h>
 #include <stb_image.h>
 
-#include "sources/texture_finder.h"
-#include "sinew/limits.h"
 #include "import/text.h"
 #include "sinew/files.h"
+#include "sinew/limits.h"
+#include "sources/texture_finder.h"
 
 namespace sinew {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "sources/sources.h"
 #include "import/source_rig.h"
+#include "sources/sources.h"
 
 namespace sinew {
 

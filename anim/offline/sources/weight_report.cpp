@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "sources/rig_size.h"
 #include "import/text.h"
+#include "sources/rig_size.h"
 
 namespace sinew {
 namespace {

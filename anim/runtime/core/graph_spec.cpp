@@ -24,7 +24,8 @@ NodeSettings settings_for(NodeKind kind) {
 NodeKind NodeSpec::kind() const noexcept {
     constexpr std::array by_shape{NodeKind::blend1d, NodeKind::bilinear, NodeKind::triangle, NodeKind::blend2d};
     if (const auto* blend = as<BlendNodeSpec>()) return by_shape[static_cast<std::size_t>(blend->shape)];
-    if (const auto* overlay = as<OverlayNodeSpec>()) return overlay->is_additive ? NodeKind::additive : NodeKind::overlay;
+    if (const auto* overlay = as<OverlayNodeSpec>())
+        return overlay->is_additive ? NodeKind::additive : NodeKind::overlay;
     if (as<MachineNodeSpec>()) return NodeKind::machine;
     if (as<AverageNodeSpec>()) return NodeKind::average;
     return as<EmptyNodeSpec>() ? NodeKind::empty : NodeKind::clip;

@@ -63,10 +63,10 @@ void split_palette(const Model& model, std::span<const Affine> palette, std::spa
 
 }  // namespace
 
-
 Model bind_model(Model model, const Skeleton& own, const Skeleton& skeleton) {
     for (SkinSlot& slot : model.skin) {
-        if (static_cast<std::size_t>(slot.joint) >= own.names.size()) throw Error("the model is not on the skeleton given as its own");
+        if (static_cast<std::size_t>(slot.joint) >= own.names.size())
+            throw Error("the model is not on the skeleton given as its own");
         slot.joint = joint_named(skeleton, own.names[slot.joint], {});
     }
     for (Mesh& mesh : model.meshes) {
@@ -80,9 +80,12 @@ Model bind_model(Model model, const Skeleton& own, const Skeleton& skeleton) {
 }
 
 bool fill_palette(const Model& model, std::span<const Affine> model_pose, std::span<Affine> palette) noexcept {
-    const auto is_posed = [&](const SkinSlot& slot) { return static_cast<std::size_t>(slot.joint) < model_pose.size(); };
+    const auto is_posed = [&](const SkinSlot& slot) {
+        return static_cast<std::size_t>(slot.joint) < model_pose.size();
+    };
     if (palette.size() < model.skin.size() || !std::ranges::all_of(model.skin, is_posed)) return false;
-    std::ranges::transform(model.skin, palette.begin(), [&](const SkinSlot& slot) { return model_pose[slot.joint] * slot.joint_from_bind; });
+    std::ranges::transform(model.skin, palette.begin(),
+                           [&](const SkinSlot& slot) { return model_pose[slot.joint] * slot.joint_from_bind; });
     return true;
 }
 
@@ -94,26 +97,30 @@ RigidAndStretch split_rigid(const Affine& matrix, const glm::vec3& pivot) noexce
             to_affine(Transform{-(undo * translation), undo}) * matrix};
 }
 
-
 std::vector<RigidAndStretch> split_rigid(const Model& model, std::span<const Affine> palette) {
     std::vector<RigidAndStretch> split(palette.size());
     split_palette(model, palette, split);
     return split;
 }
 
-Skinner::Skinner(const Model& model, bool all_dual_quaternions) : model_(&model), all_dual_quaternions_(all_dual_quaternions) {
+Skinner::Skinner(const Model& model, bool all_dual_quaternions)
+    : model_(&model), all_dual_quaternions_(all_dual_quaternions) {
     for (const Mesh& mesh : model.meshes) {
         vertices_.resize(vertices_.size() + mesh.vertices.size());
-        if (all_dual_quaternions || !mesh.dual_quaternion_shares.empty()) split_.resize(std::max<std::size_t>(model.skin.size(), 1));
+        if (all_dual_quaternions || !mesh.dual_quaternion_shares.empty())
+            split_.resize(std::max<std::size_t>(model.skin.size(), 1));
     }
 }
 
-std::span<const SkinnedVertex> Skinner::skin(std::span<const Affine> palette, std::span<const float> channels) noexcept {
+std::span<const SkinnedVertex> Skinner::skin(std::span<const Affine> palette,
+                                             std::span<const float> channels) noexcept {
     if (palette.empty() || palette.size() < model_->skin.size()) return {};
     split_palette(*model_, palette, split_);
     std::span<SkinnedVertex> out = vertices_;
     for (const Mesh& mesh : model_->meshes) {
-        std::ranges::transform(mesh.vertices, out.begin(), [](const Vertex& vertex) { return SkinnedVertex{vertex.position, vertex.normal}; });
+        std::ranges::transform(mesh.vertices, out.begin(), [](const Vertex& vertex) {
+            return SkinnedVertex{vertex.position, vertex.normal};
+        });
         apply_morphs(mesh, channels, out);
         for (std::size_t index = 0; index < mesh.vertices.size(); ++index) {
             const Vertex& vertex = mesh.vertices[index];

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "sinew/names.h"
 #include "graph/character_data.h"
 #include "graph/nodes/machine.h"
+#include "sinew/names.h"
 
 namespace sinew {
 namespace {

@@ -7,11 +7,11 @@
 #include "core/checksum.h"
 #include "core/validate.h"
 #include "graph/compiler.h"
+#include "graph/nodes/machine.h"
 #include "graph/update.h"
 #include "pose/clip_samples.h"
 #include "sinew/limits.h"
 #include "sinew/names.h"
-#include "graph/nodes/machine.h"
 
 namespace sinew {
 namespace {
@@ -50,7 +50,6 @@ void set_first_state(CharacterData& data) {
     kernels().palette(rest.data(), data.description.model->skin, state.at(data.palette));
 }
 
-
 /// Covers all that an index or an offset in an instance's block refers to.
 std::uint32_t fingerprint_of(const CharacterData& data) {
     std::string text = std::to_string(data.layout.size()) + " " + std::to_string(data.graph.plan.offset);
@@ -62,10 +61,12 @@ std::uint32_t fingerprint_of(const CharacterData& data) {
     for (const Clip& clip : data.description.clips) add(clip.name, clip.duration);
     for (const StateLayout::Kept& part : data.layout.kept()) add(part.id, part.offset);
     for (const auto& [id, machine] : data.graph.machines) add(id, machine->transition_count());
-    for (const auto* names : {&skeleton.channel_names, &data.graph.parameter_names, &data.graph.event_names, &data.graph.mask_names}) {
+    for (const auto* names :
+         {&skeleton.channel_names, &data.graph.parameter_names, &data.graph.event_names, &data.graph.mask_names}) {
         for (const std::string& name : *names) add(name);
     }
-    for (const ModifierList::Entry& entry : data.modifiers->entries()) add(entry.modifier->name(), static_cast<double>(entry.offset));
+    for (const ModifierList::Entry& entry : data.modifiers->entries())
+        add(entry.modifier->name(), static_cast<double>(entry.offset));
     return checksum({reinterpret_cast<const std::uint8_t*>(text.data()), text.size()});
 }
 
@@ -91,7 +92,8 @@ CharacterData::CharacterData(Description source)
                                           to_model_space(description.skeleton, description.skeleton.rest));
     modifier_state = layout.add<std::byte>(modifiers->state_size(), Modifier::state_alignment);
     channels = layout.add<Row>(shape.rows() - shape.first_channel_row());
-    palette_rows = (description.model->skin.size() * sizeof(Affine) + cache_line - 1) / cache_line * (cache_line / sizeof(Row));
+    palette_rows =
+        (description.model->skin.size() * sizeof(Affine) + cache_line - 1) / cache_line * (cache_line / sizeof(Row));
     palette = {layout.add<Row>(palette_rows, cache_line).offset};
     if (layout.size() > 256 * limits::mebibyte) {
         throw SpecError(description.graph.origin, "the limit is 256 MiB of state for an instance");

@@ -3,12 +3,12 @@
 #include <optional>
 #include <vector>
 
-#include "sinew/description.h"
 #include "graph/graph.h"
 #include "graph/instance_access.h"
-#include "pose/batch.h"
-#include "modifiers/modifier_list.h"
 #include "modifiers/attach_points.h"
+#include "modifiers/modifier_list.h"
+#include "pose/batch.h"
+#include "sinew/description.h"
 
 namespace sinew {
 
@@ -33,8 +33,8 @@ struct CharacterData {
     std::vector<AttachPoint> attach_points;
     Slot<Row> channels;
     Slot<Affine> palette;
-    std::size_t palette_rows = 0;  ///< What it takes up, in whole cache lines.
-    std::vector<Row> first_state;  ///< A new instance's block.
+    std::size_t palette_rows = 0;   ///< What it takes up, in whole cache lines.
+    std::vector<Row> first_state;   ///< A new instance's block.
     std::uint32_t fingerprint = 0;  ///< Equal for characters whose instances' blocks mean the same.
 };
 

@@ -69,7 +69,9 @@ void run_voice(const Graph& graph, State state, PlanStep& step, const Interval& 
     step.time = player.time_in_clip(to);
     if (from == to) return;
     add_motion(motion, player, from, to, step.share.motion);
-    if (!voice.is_stopped) fire_player_events(graph, state, step, from, to, {interval.offset, interval.seconds * (to - from) / (unclamped - from)});
+    if (!voice.is_stopped)
+        fire_player_events(graph, state, step, from, to,
+                           {interval.offset, interval.seconds * (to - from) / (unclamped - from)});
 }
 
 void run_player(const Graph& graph, State state, PlanStep& step, const Interval& interval, Placement& motion) {
@@ -130,8 +132,8 @@ void stamp_times(const Graph& graph, State state) noexcept {
         if (!plays(step)) continue;
         const ClipPlayer& player = graph.players[step.index];
         if (step.voice != 0) {
- step.time = player.time_in_clip(state.at(graph.voices)[step.voice - 1].clock);
- } else if (player.drive == ClipPlayer::Drive::synced) {
+            step.time = player.time_in_clip(state.at(graph.voices)[step.voice - 1].clock);
+        } else if (player.drive == ClipPlayer::Drive::synced) {
             step.time = player.time_at_phase(state[graph.groups[player.group].state].phase).in_clip;
         } else {
             step.time = player.drive == ClipPlayer::Drive::driven ? player.driven_time(state)

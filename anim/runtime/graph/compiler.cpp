@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "sinew/limits.h"
-#include "sinew/names.h"
 #include "graph/mask.h"
 #include "graph/nodes/machine.h"
 #include "graph/nodes/nodes.h"
+#include "sinew/limits.h"
+#include "sinew/names.h"
 
 namespace sinew {
 namespace {
@@ -57,7 +57,8 @@ void require_child_count(const NodeSpec& spec) {
 
 std::string label_of(const NodeSpec& spec) {
     if (!spec.name.empty()) return spec.name;
-    return spec.kind() == NodeKind::clip ? spec.clip() : enum_names(spec.kind()).at(static_cast<std::size_t>(spec.kind()));
+    return spec.kind() == NodeKind::clip ? spec.clip()
+                                         : enum_names(spec.kind()).at(static_cast<std::size_t>(spec.kind()));
 }
 
 void require_within(float value, float least, float most, const char* field, const Origin& origin) {
@@ -146,7 +147,8 @@ void Compiler::add_layers() {
         graph.layer_names.push_back(!name.empty() ? name : index == 0 ? "base" : std::to_string(index));
         graph.root = make_voices_node(std::move(graph.root), index, *this);
     };
-    graph.root = layers.empty() ? make_empty_node(*this, {}) : node(layers[0].root, {.id = "base", .origin = &layers[0].origin});
+    graph.root =
+        layers.empty() ? make_empty_node(*this, {}) : node(layers[0].root, {.id = "base", .origin = &layers[0].origin});
     finish_layer(layers.empty() ? "" : layers[0].name, graph.root.get(), 0);
     for (std::size_t index = 1; index < layers.size(); ++index) {
         const LayerSpec& layer = layers[index];

@@ -3,8 +3,8 @@
 #include <memory>
 #include <string>
 
-#include "sinew/description.h"
 #include "graph/graph.h"
+#include "sinew/description.h"
 
 namespace sinew {
 
@@ -50,7 +50,6 @@ private:
     void add_parameters();
     void add_masks();
     void add_layers();
-
 };
 
 /// Throws SpecError naming `field` unless `value` is a number from `least` to `most`.

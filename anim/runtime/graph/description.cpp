@@ -25,11 +25,13 @@ RawClip moved_by_name(const Clip& clip, const Skeleton& from, const Skeleton& to
     }
     for (int joint = 0; joint < to.joint_count(); ++joint) {
         const int own = from.find_joint(to.names[joint]);
-        for (int frame = 0; own >= 0 && frame < raw.frame_count; ++frame) raw.pose(frame)[joint] = source.pose(frame)[own];
+        for (int frame = 0; own >= 0 && frame < raw.frame_count; ++frame)
+            raw.pose(frame)[joint] = source.pose(frame)[own];
     }
     for (int channel = 0; channel < to.channel_count(); ++channel) {
         const int own = from.find_channel(to.channel_names[channel]);
-        for (int frame = 0; own >= 0 && frame < raw.frame_count; ++frame) raw.channels(frame)[channel] = source.channels(frame)[own];
+        for (int frame = 0; own >= 0 && frame < raw.frame_count; ++frame)
+            raw.channels(frame)[channel] = source.channels(frame)[own];
     }
     return raw;
 }
@@ -63,9 +65,11 @@ GaitSpeeds Description::gait_speeds() const noexcept {
 }
 
 void share_clips(const Description& from, Description& to) {
-    if (std::ranges::none_of(to.skeleton.names, [&from](const auto& name) { return from.skeleton.find_joint(name) >= 0; }))
+    if (std::ranges::none_of(to.skeleton.names,
+                             [&from](const auto& name) { return from.skeleton.find_joint(name) >= 0; }))
         throw Error("these clips cannot be shared: the skeletons have no joint in common");
-    const bool is_same = from.skeleton.names == to.skeleton.names && from.skeleton.channel_names == to.skeleton.channel_names;
+    const bool is_same =
+        from.skeleton.names == to.skeleton.names && from.skeleton.channel_names == to.skeleton.channel_names;
     for (const Clip& clip : from.clips) {
         if (to.find_clip(clip.name)) continue;
         Clip& added = to.clips.emplace_back(clip);
@@ -76,7 +80,8 @@ void share_clips(const Description& from, Description& to) {
     }
 }
 
-std::string add_difference_clip(Description& description, std::string_view clip, std::string_view reference, float time) {
+std::string add_difference_clip(Description& description, std::string_view clip, std::string_view reference,
+                                float time) {
     Clip made = named_clip(description, clip);
     const Clip& base = named_clip(description, reference.empty() ? clip : reference);
     if (made.is_additive() || base.is_additive()) throw Error("a difference clip is made from ordinary clips");

@@ -3,8 +3,8 @@
 #include <cmath>
 
 #include "graph/character_data.h"
-#include "sinew/inspect.h"
 #include "graph/plan_runner.h"
+#include "sinew/inspect.h"
 
 namespace sinew {
 namespace {
@@ -55,13 +55,14 @@ void apply_modifiers(Instance& instance, std::span<Affine> model_pose, const Gro
     const CharacterData& data = instance.character().data();
     const State state = state_of(instance);
     const std::vector<Parameter>& parameters = data.graph.parameters;
-    data.modifiers->apply(state.at(data.modifier_state),
-                          {.pose = PoseEditor(data.modifiers->subtrees(), model_pose),
-                           .channels = writable(instance.channels()),
-                           .parameters = {parameters.empty() ? nullptr : state.at(parameters[0].value), parameters.size()},
-                           .placement = state[header_slot].placement,
-                           .ground = ground,
-                           .seconds = state[header_slot].since_evaluated});
+    data.modifiers->apply(
+        state.at(data.modifier_state),
+        {.pose = PoseEditor(data.modifiers->subtrees(), model_pose),
+         .channels = writable(instance.channels()),
+         .parameters = {parameters.empty() ? nullptr : state.at(parameters[0].value), parameters.size()},
+         .placement = state[header_slot].placement,
+         .ground = ground,
+         .seconds = state[header_slot].since_evaluated});
 }
 
 void hold_channels(Instance& instance) {
@@ -115,7 +116,8 @@ void evaluate_stages(Instance& instance, const Evaluation& with, AnyTimer timer,
 
     BlendSource hooked;
     if (with.hook) sources = {&(hooked = hooked_pose(instance, sources, with)), 1};
-    simd.blend_to_matrices(sources, data.shape, workspace.poses.get(), workspace.matrices.data(), state.at(data.channels));
+    simd.blend_to_matrices(sources, data.shape, workspace.poses.get(), workspace.matrices.data(),
+                           state.at(data.channels));
     if (header.holds_channels) hold_channels(instance);
     timer.lap(&StageTimes::blend);
 
@@ -132,7 +134,8 @@ void evaluate_stages(Instance& instance, const Evaluation& with, AnyTimer timer,
     } else {
         simd.hierarchy_and_palette(workspace.matrices.data(), data.skinned_joints, model_pose.data(), palette);
     }
-    if (with.streams) simd.stream({workspace.palette.data(), data.palette_rows}, state.at(Slot<Row>{data.palette.offset}));
+    if (with.streams)
+        simd.stream({workspace.palette.data(), data.palette_rows}, state.at(Slot<Row>{data.palette.offset}));
     timer.lap(&StageTimes::palette);
     mark_evaluated(header);
     if (with.hook) with.hook->read_model_pose(instance, model_pose);
@@ -164,11 +167,12 @@ std::span<Instance> advance_run(std::span<Instance> instances, double seconds, c
         if (index == end) break;
         if (index + prefetch_distance < end) prefetch_state(instances[index + prefetch_distance], data);
         instances[index].update(seconds);
-        
 
         // A batch leaves no model pose behind, so the last of the run goes alone.
         const std::size_t left = end - index;
-        if (!batch && left > min_batch_size && with.simd.batch_palettes != nullptr && !with.hook) batch.emplace(with.simd, with.workspace.batch, data.shape, data.skinned_joints, data.description.model->skin, with.streams);
+        if (!batch && left > min_batch_size && with.simd.batch_palettes != nullptr && !with.hook)
+            batch.emplace(with.simd, with.workspace.batch, data.shape, data.skinned_joints,
+                          data.description.model->skin, with.streams);
         const bool may_join = batch && left > (batch->is_empty() ? min_batch_size : 1);
         evaluate_stages(instances[index], with, NoTimer(), may_join ? &*batch : nullptr);
     }
@@ -192,7 +196,8 @@ void evaluate_timed(Instance& instance, Workspace& workspace, const Ground* grou
     evaluate_stages(instance, {fitted(workspace.data(), instance.character().data()), ground, nullptr}, Timer(times));
 }
 
-void advance(std::span<Instance> instances, double seconds, Workspace& workspace, const Ground* ground, PoseHook* hook) noexcept {
+void advance(std::span<Instance> instances, double seconds, Workspace& workspace, const Ground* ground,
+             PoseHook* hook) noexcept {
     if (instances.empty()) return;
     Evaluation with{workspace.data(), ground, hook};
     with.streams = instances.size() * instances[0].character().data().palette_rows * sizeof(Row) > max_cached_bytes;

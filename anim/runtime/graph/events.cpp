@@ -76,12 +76,15 @@ Members members_of(const Graph& graph, State state, int group) {
 
 }  // namespace
 
-void fire_player_events(const Graph& graph, State state, const PlanStep& step, double from, double to, const Interval& interval) noexcept {
+void fire_player_events(const Graph& graph, State state, const PlanStep& step, double from, double to,
+                        const Interval& interval) noexcept {
     const ClipPlayer& player = graph.players[step.index];
     const LayerId layer = graph.layer_of(step);
     fire_list(graph, state, player, player.events, from, to, interval, event_of(player, layer, step.share.presence));
     // Of gaits on separate clocks, only one can have more than half of the motion.
-    if (step.share.motion > 0.5f) fire_list(graph, state, player, player.footsteps, from, to, interval, event_of(player, layer, step.share.motion));
+    if (step.share.motion > 0.5f)
+        fire_list(graph, state, player, player.footsteps, from, to, interval,
+                  event_of(player, layer, step.share.motion));
 }
 
 void fire_group_events(const Graph& graph, State state, int group, double from, double to,
@@ -98,8 +101,9 @@ void fire_group_events(const Graph& graph, State state, int group, double from, 
         const bool is_on_step = 2.0 * phase == std::floor(2.0 * phase);
         if (is_on_step || sync.leader == 0) sync.leader = members.heaviest + 1;
         if (is_on_step && members.have_feet && members.heaviest >= 0) {
- const ClipPlayer& heaviest = graph.players[members.heaviest];
-            fire(graph, state, phase == std::floor(phase) ? left_foot_down : right_foot_down, offset, event_of(heaviest, LayerId{heaviest.layer}, members.weight));
+            const ClipPlayer& heaviest = graph.players[members.heaviest];
+            fire(graph, state, phase == std::floor(phase) ? left_foot_down : right_foot_down, offset,
+                 event_of(heaviest, LayerId{heaviest.layer}, members.weight));
         }
         const double next = to > from ? std::min(0.5 * (std::floor(2.0 * phase) + 1.0), to)
                                       : std::max(0.5 * (std::ceil(2.0 * phase) - 1.0), to);
@@ -109,7 +113,7 @@ void fire_group_events(const Graph& graph, State state, int group, double from, 
         const double start = leader.time_at_phase(phase).running;
         const double end = leader.time_at_phase(next).running;
         const Event source = event_of(leader, LayerId{leader.layer}, members.weight);
- fire_list(graph, state, leader, leader.events, start, end, part, source);
+        fire_list(graph, state, leader, leader.events, start, end, part, source);
         if (!members.have_feet) fire_list(graph, state, leader, leader.footsteps, start, end, part, source);
         // With no events to fire, a long update need not walk through every step.
         phase = leader.events.empty() && leader.footsteps.empty() && !members.have_feet ? to : next;

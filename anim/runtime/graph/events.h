@@ -13,7 +13,8 @@ struct Interval {
 };
 
 /// For a player on its own clock, which went from `from` to `to` during `interval`.
-void fire_player_events(const Graph& graph, State state, const PlanStep& step, double from, double to, const Interval& interval) noexcept;
+void fire_player_events(const Graph& graph, State state, const PlanStep& step, double from, double to,
+                        const Interval& interval) noexcept;
 
 /// For a sync group whose phase did. Footsteps come from the phase itself. Other events come from one leader,
 /// which changes only at a footstep, so that an event which several clips hold fires once.

@@ -2,16 +2,16 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
-#include <optional>
 
 #include "graph/history.h"
+#include "graph/journal.h"
 #include "graph/node.h"
 #include "graph/player.h"
-#include "sinew/instance.h"
-#include "graph/journal.h"
 #include "graph/voice.h"
+#include "sinew/instance.h"
 
 namespace sinew {
 
@@ -62,8 +62,12 @@ struct Mask {
     Slot<Row> own_rows;     ///< Each instance's copy, which the host may change. The mask of all joints has none.
     int hips = 0;
 
-    [[nodiscard]] const Row* rows_in(State state) const noexcept { return name.empty() ? rows.data() : state.at(own_rows); }
-    [[nodiscard]] float at_joint(State state, int joint) const noexcept { return rows_in(state)[joint / lanes].lane[joint % lanes]; }
+    [[nodiscard]] const Row* rows_in(State state) const noexcept {
+        return name.empty() ? rows.data() : state.at(own_rows);
+    }
+    [[nodiscard]] float at_joint(State state, int joint) const noexcept {
+        return rows_in(state)[joint / lanes].lane[joint % lanes];
+    }
     /// Its hold on the root motion.
     [[nodiscard]] float at_hips(State state) const noexcept { return at_joint(state, hips); }
 };
@@ -99,12 +103,13 @@ struct Graph {
     std::vector<std::string> event_names;
     std::vector<std::string> clip_names;
     std::vector<std::string> layer_names;
-    std::vector<std::string> mask_names;  ///< Without the first.
+    std::vector<std::string> mask_names;                               ///< Without the first.
     std::vector<std::pair<std::string, const MachineNode*>> machines;  ///< By id, outer ones first.
     std::map<const NodeSpec*, const Node*> nodes;
 
     [[nodiscard]] const MachineNode* machine_of(LayerId layer) const noexcept {
-        return static_cast<std::size_t>(layer) < layers.size() ? layers[static_cast<std::size_t>(layer)].machine : nullptr;
+        return static_cast<std::size_t>(layer) < layers.size() ? layers[static_cast<std::size_t>(layer)].machine
+                                                               : nullptr;
     }
     [[nodiscard]] std::uint16_t voice_player(ClipId clip, bool loops) const noexcept {
         return first_voice_player + 2 * static_cast<int>(clip) + (loops ? 0 : 1);

@@ -14,7 +14,8 @@ constexpr double longest_gap = 0.11;
 }  // namespace
 
 History::History(StateLayout& layout, const std::string& id, PoseShape shape)
-    : inertial_until(layout.add_kept<double>(id + "#until")), shape_(shape),
+    : inertial_until(layout.add_kept<double>(id + "#until")),
+      shape_(shape),
       notes_(layout.add_kept<Notes>(id + "#notes")),
       poses_(layout.add_kept<Row>(id + "#poses", static_cast<std::size_t>(pose_count) * shape.rows())) {}
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "sinew/graph_spec.h"
 #include "graph/state_block.h"
 #include "pose/pose.h"
+#include "sinew/graph_spec.h"
 
 namespace sinew {
 

@@ -61,7 +61,8 @@ std::span<PlayingClip> Instance::playing_clips(std::span<PlayingClip> room) cons
                         player.layer == 0 ? base_weight(step.share) : step.share.weight,
                         step.op == Op::frozen ? player.time_in_clip(state_of(*this)[player.state].clock) : step.time};
         if (step.voice != 0) {
-            use = {use.clip, graph.layer_of(step), voice_weight(graph, state_of(*this).at(graph.voices)[step.voice - 1]), use.time, true};
+            use = {use.clip, graph.layer_of(step),
+                   voice_weight(graph, state_of(*this).at(graph.voices)[step.voice - 1]), use.time, true};
         }
         const auto known = std::ranges::find_if(clips, [&use](const PlayingClip& each) {
             return each.clip == use.clip && each.layer == use.layer && each.is_from_play == use.is_from_play;

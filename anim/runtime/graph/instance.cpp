@@ -4,12 +4,12 @@
 #include <cmath>
 #include <cstring>
 
-#include "sinew/maths.h"
 #include "graph/character_data.h"
 #include "graph/clocks.h"
 #include "graph/compiler.h"
 #include "graph/nodes/machine.h"
 #include "graph/update.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {

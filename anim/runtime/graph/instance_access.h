@@ -9,8 +9,12 @@ namespace sinew {
 
 /// The way in to an instance for the library's own code.
 struct InstanceAccess {
-    [[nodiscard]] static std::byte* block(Instance& instance) noexcept { return reinterpret_cast<std::byte*>(instance.block_.data()); }
-    [[nodiscard]] static const std::byte* block(const Instance& instance) noexcept { return reinterpret_cast<const std::byte*>(instance.block_.data()); }
+    [[nodiscard]] static std::byte* block(Instance& instance) noexcept {
+        return reinterpret_cast<std::byte*>(instance.block_.data());
+    }
+    [[nodiscard]] static const std::byte* block(const Instance& instance) noexcept {
+        return reinterpret_cast<const std::byte*>(instance.block_.data());
+    }
     [[nodiscard]] static std::uint64_t stamp(const Instance& instance) noexcept { return instance.stamp_; }
     static void set_stamp(Instance& instance, std::uint64_t stamp) noexcept { instance.stamp_ = stamp; }
 };

@@ -6,9 +6,9 @@
 
 #include "graph/character_data.h"
 #include "graph/compiler.h"
+#include "graph/mask.h"
 #include "graph/nodes/machine.h"
 #include "graph/update.h"
-#include "graph/mask.h"
 
 namespace sinew {
 namespace {
@@ -48,7 +48,8 @@ bool Instance::play(ClipId clip, const PlayOptions& options) noexcept {
                  .weight = std::clamp(options.weight, 1e-6f, 1.0f),
                  .fade = options.fade,
                  .player = graph.voice_player(clip, options.loop.value_or(played.loops)),
-                 .mask = static_cast<std::uint16_t>(options.mask ? static_cast<int>(*options.mask) + 1 : graph.layers[layer].mask),
+                 .mask = static_cast<std::uint16_t>(options.mask ? static_cast<int>(*options.mask) + 1
+                                                                 : graph.layers[layer].mask),
                  .holds = options.hold});
     return unsettle(graph, state_of(*this));
 }
@@ -82,13 +83,15 @@ bool Instance::set_channel(ChannelId channel, std::optional<float> value) noexce
     const auto index = static_cast<std::size_t>(channel);
     held[index] = value.value_or(std::numeric_limits<float>::quiet_NaN());
     if (value) writable(channels())[index] = *value;
-    state[header_slot].holds_channels = value || !std::ranges::all_of(held, [](float each) { return std::isnan(each); });
+    state[header_slot].holds_channels =
+        value || !std::ranges::all_of(held, [](float each) { return std::isnan(each); });
     return true;
 }
 
 bool Instance::set_mask_weight(MaskId mask, JointId joint, float weight) noexcept {
     const CharacterData& data = character_.data();
-    if (!is_below(mask, data.graph.mask_names.size()) || !is_below(joint, data.shape.joints) || !std::isfinite(weight)) return false;
+    if (!is_below(mask, data.graph.mask_names.size()) || !is_below(joint, data.shape.joints) || !std::isfinite(weight))
+        return false;
     Row* rows = state_of(*this).at(data.graph.masks[static_cast<std::size_t>(mask) + 1].own_rows);
     for (const int each : data.modifiers->subtrees().under(static_cast<int>(joint))) {
         set_joint_weight(rows, each, std::clamp(weight, 0.0f, 1.0f), data.description);

@@ -23,15 +23,21 @@ void Journal::note(State state, const Entry& entry) const noexcept {
 
 void Journal::note_plan(State state, std::span<const PlanStep> steps, double age) const noexcept {
     Book& book = state[book_];
-    note(state, {.age = age, .action = Action::run, .first_step = book.step_count, .step_count = static_cast<int>(steps.size())});
+    note(state, {.age = age,
+                 .action = Action::run,
+                 .first_step = book.step_count,
+                 .step_count = static_cast<int>(steps.size())});
     std::ranges::copy(steps, state.at(steps_) + book.step_count);
     book.step_count += static_cast<int>(steps.size());
     book.noted_age = age;
 }
 
-bool Journal::start(const Graph& graph, State state, int history, TransitionKind kind, float duration, Curve curve) const noexcept {
+bool Journal::start(const Graph& graph, State state, int history, TransitionKind kind, float duration,
+                    Curve curve) const noexcept {
     const std::span<const PlanStep> plan = graph.steps(state);
-    if (std::ranges::none_of(plan, [=](const PlanStep& step) { return step.op == Op::record && step.index == history; })) return false;
+    if (std::ranges::none_of(plan,
+                             [=](const PlanStep& step) { return step.op == Op::record && step.index == history; }))
+        return false;
 
     Book& book = state[book_];
     const double age = state[header_slot].age;

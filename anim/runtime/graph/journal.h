@@ -20,7 +20,8 @@ public:
 
     /// Starts a frozen or inertial transition from the plan as it stands. False if that plan does not hold the history,
     /// or if too many such transitions have interrupted each other in a row.
-    bool start(const Graph& graph, State state, int history, TransitionKind kind, float duration, Curve curve) const noexcept;
+    bool start(const Graph& graph, State state, int history, TransitionKind kind, float duration,
+               Curve curve) const noexcept;
     /// Ends the history's inertialization, if it has one.
     void cancel(const Graph& graph, State state, int history) const noexcept;
 

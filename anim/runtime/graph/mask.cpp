@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sinew/names.h"
 #include "graph/compiler.h"
+#include "sinew/names.h"
 
 namespace sinew {
 
@@ -41,8 +41,10 @@ void set_joint_weight(Row* rows, int joint, float weight, const Description& des
 Mask make_mask(std::string name, std::span<const float> by_joint, const Description& description) {
     const PoseShape shape{description.skeleton.joint_count(), description.skeleton.channel_count()};
     Mask mask{std::move(name), std::vector<Row>(shape.groups() + shape.rows() - shape.first_channel_row())};
-    for (int channel = 0; channel < shape.channels; ++channel) mask.rows[shape.groups() + channel / lanes].lane[channel % lanes] = 1.0f;
-    for (int joint = 0; joint < shape.joints; ++joint) set_joint_weight(mask.rows.data(), joint, by_joint[joint], description);
+    for (int channel = 0; channel < shape.channels; ++channel)
+        mask.rows[shape.groups() + channel / lanes].lane[channel % lanes] = 1.0f;
+    for (int joint = 0; joint < shape.joints; ++joint)
+        set_joint_weight(mask.rows.data(), joint, by_joint[joint], description);
     mask.hips = std::max(description.body.hips, 0);
     return mask;
 }

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "sinew/description.h"
 #include "graph/graph.h"
+#include "sinew/description.h"
 
 namespace sinew {
 

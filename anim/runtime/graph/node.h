@@ -4,9 +4,9 @@
 #include <memory>
 #include <vector>
 
-#include "sinew/graph_spec.h"
 #include "graph/input.h"
 #include "graph/plan.h"
+#include "sinew/graph_spec.h"
 
 namespace sinew {
 

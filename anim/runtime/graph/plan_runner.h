@@ -14,13 +14,15 @@ public:
     /// Only a plan that the journal replays may change a history, so that skipping a frame changes none.
     enum class Pass { showing, recording };
 
-    PlanRunner(const CharacterData& character, State state, WorkspaceData& workspace, const Kernels& simd, Pass pass = Pass::showing)
+    PlanRunner(const CharacterData& character, State state, WorkspaceData& workspace, const Kernels& simd,
+               Pass pass = Pass::showing)
         : character_(character),
           state_(state),
           simd_(simd),
           stack_(workspace.stack.data()),
           free_below_(workspace.free_below.data()),
-          free_(workspace.poses.get()), pass_(pass) {}
+          free_(workspace.poses.get()),
+          pass_(pass) {}
 
     /// Runs all but the last step, which is always a blend, and returns that blend's sources.
     std::span<const BlendSource> run(std::span<const PlanStep> steps, double age) {
@@ -58,11 +60,13 @@ private:
             case Op::blend: return blend(step);
             case Op::overlay:
             case Op::add: combine(step); break;
-            case Op::record: if (pass_ == Pass::recording) {
- graph.histories[step.index].record(state_, age, top(), free_);
- } else {
- graph.histories[step.index].add_inertia(state_, age, top(), free_);
- } break;
+            case Op::record:
+                if (pass_ == Pass::recording) {
+                    graph.histories[step.index].record(state_, age, top(), free_);
+                } else {
+                    graph.histories[step.index].add_inertia(state_, age, top(), free_);
+                }
+                break;
         }
         stack_[size_ - 1].weight = weight;
     }
@@ -133,7 +137,8 @@ private:
     int size_ = 0;
     bool base_found_ = false;
     bool base_missing_ = false;
-    bool voice_is_missing_ = false;  ///< The last clip pushed was not in memory, so a voice must not lay it over the pose.
+    bool voice_is_missing_ =
+        false;  ///< The last clip pushed was not in memory, so a voice must not lay it over the pose.
 };
 
 }  // namespace sinew

@@ -4,10 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "sinew/clip.h"
 #include "graph/input.h"
 #include "graph/stride_map.h"
 #include "sinew/character.h"
+#include "sinew/clip.h"
 
 namespace sinew {
 

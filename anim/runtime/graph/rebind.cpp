@@ -1,13 +1,13 @@
-#include <cstring>
-#include <map>
 #include <algorithm>
 #include <cmath>
+#include <cstring>
+#include <map>
 
-#include "sinew/names.h"
 #include "graph/character_data.h"
+#include "graph/mask.h"
 #include "graph/nodes/machine.h"
 #include "graph/update.h"
-#include "graph/mask.h"
+#include "sinew/names.h"
 
 namespace sinew {
 namespace {
@@ -51,7 +51,8 @@ void carry_commands(const Instance& old, Instance& next) {
     const float* held = old_state.at(old.character().data().held_channels);
     for (const std::string& name : old.character().channel_names()) {
         const float value = *held++;
-        if (const auto channel = std::isnan(value) ? std::nullopt : character.find_channel(name)) next.set_channel(*channel, value);
+        if (const auto channel = std::isnan(value) ? std::nullopt : character.find_channel(name))
+            next.set_channel(*channel, value);
     }
 
     for (const Mask& mask : std::span(old_graph.masks).subspan(1)) {
@@ -60,7 +61,8 @@ void carry_commands(const Instance& old, Instance& next) {
             const float weight = mask.at_joint(old_state, joint);
             if (weight == mask.rows[joint / lanes].lane[joint % lanes]) continue;
             if (const auto same = character.find_joint(old.character().name(JointId{joint})))
-                set_joint_weight(state_of(next).at(graph.masks[static_cast<int>(*id) + 1].own_rows), static_cast<int>(*same), weight, character.description());
+                set_joint_weight(state_of(next).at(graph.masks[static_cast<int>(*id) + 1].own_rows),
+                                 static_cast<int>(*same), weight, character.description());
         }
     }
 
@@ -112,8 +114,10 @@ void Instance::rebind(const Character& character) {
     for (const SyncGroup& group : data.graph.groups) state[group.state].leader = 0;
     for (const auto& entry : data.graph.machines) entry.second->check_indices(state);
 
-    if (data.graph.journal && old_data.graph.journal) data.graph.journal->resume(state, old_data.graph.journal->busy_until(old_state));
-    data.modifiers->carry_over(state.at(data.modifier_state), *old_data.modifiers, old_state.at(old_data.modifier_state));
+    if (data.graph.journal && old_data.graph.journal)
+        data.graph.journal->resume(state, old_data.graph.journal->busy_until(old_state));
+    data.modifiers->carry_over(state.at(data.modifier_state), *old_data.modifiers,
+                               old_state.at(old_data.modifier_state));
     carry_commands(*this, next);
     write_plan(data.graph, state);
     *this = std::move(next);

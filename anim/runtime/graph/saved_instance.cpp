@@ -42,10 +42,12 @@ bool Instance::save(std::span<std::byte> bytes) const noexcept {
 RestoreResult Instance::restore(std::span<const std::byte> bytes) noexcept {
     SavedHeader header{};
     if (bytes.size() >= sizeof header) std::memcpy(&header, bytes.data(), sizeof header);
-    if (header.size < sizeof header || header.size > bytes.size() || header.checksum != checksum_of_saved(bytes.first(header.size)))
+    if (header.size < sizeof header || header.size > bytes.size() ||
+        header.checksum != checksum_of_saved(bytes.first(header.size)))
         return RestoreResult::damaged;
     if (header.version != state_version) return RestoreResult::other_release;
-    if (header.fingerprint != character_.data().fingerprint || header.size != saved_size()) return RestoreResult::other_character;
+    if (header.fingerprint != character_.data().fingerprint || header.size != saved_size())
+        return RestoreResult::other_character;
     std::memcpy(block_.data(), bytes.data() + sizeof header, header.size - sizeof header);
     stamp_ = 0;
     return RestoreResult::restored;

@@ -1,8 +1,8 @@
 #include "graph/voice.h"
 
 #include <algorithm>
-#include <limits>
 #include <cmath>
+#include <limits>
 #include <memory>
 
 #include "graph/curve.h"
@@ -34,7 +34,8 @@ void free_voices(const Graph& graph, State state, int layer, const Ended& has_en
 }  // namespace
 
 std::span<Voice> voices_of(const Graph& graph, State state, int layer) noexcept {
-    const std::span<Voice> all(state.at(graph.voices) + static_cast<std::ptrdiff_t>(layer) * voices_per_layer, voices_per_layer);
+    const std::span<Voice> all(state.at(graph.voices) + static_cast<std::ptrdiff_t>(layer) * voices_per_layer,
+                               voices_per_layer);
     return {all.begin(), std::ranges::find(all, false, &Voice::is_used)};
 }
 
@@ -68,7 +69,8 @@ void stop_voices(const Graph& graph, State state, int layer, float fade) noexcep
 bool advance_voices(const Graph& graph, State state, int layer, float seconds) noexcept {
     bool is_changing = false;
     for (Voice& voice : voices_of(graph, state, layer)) {
-        if (voice.fade > 0.0f) voice.level = std::min(voice.level + (voice.is_stopped ? -seconds : seconds) / voice.fade, 1.0f);
+        if (voice.fade > 0.0f)
+            voice.level = std::min(voice.level + (voice.is_stopped ? -seconds : seconds) / voice.fade, 1.0f);
         is_changing |= voice.is_stopped || voice.level < 1.0f || std::isfinite(seconds_left(graph, voice));
     }
     free_voices(graph, state, layer, [&graph](const Voice& voice) {

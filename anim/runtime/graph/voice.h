@@ -15,8 +15,8 @@ struct Voice {
     double clock;  ///< Seconds that run on from loop to loop.
     float rate;
     float weight;
-    float level;           ///< How far it has faded in, from 0 to 1, before the curve.
-    float fade;            ///< Seconds from 0 to 1, or back once it is stopped.
+    float level;  ///< How far it has faded in, from 0 to 1, before the curve.
+    float fade;   ///< Seconds from 0 to 1, or back once it is stopped.
     std::uint16_t player;
     std::uint16_t mask;
     bool holds;

@@ -3,8 +3,8 @@
 #include <glm/mat3x3.hpp>
 
 #include "sinew/maths.h"
-#include "sinew/pose_editor.h"
 #include "sinew/names.h"
+#include "sinew/pose_editor.h"
 
 namespace sinew {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "sinew/skeleton.h"
 #include "sinew/post_spec.h"
+#include "sinew/skeleton.h"
 
 namespace sinew {
 

@@ -1,8 +1,8 @@
 #include "modifiers/feet.h"
 
-#include <utility>
 #include <cstring>
 #include <memory>
+#include <utility>
 
 #include "sinew/maths.h"
 
@@ -264,7 +264,7 @@ private:
 
 Feet::Feet(const PostSpec& post, const BodyMap& body, const Subtrees& subtrees, std::span<const Affine> rest)
     : subtrees_(subtrees), settings_(post.feet), locks_(post.lock_feet) {
- const FeetSpec& settings = post.feet;
+    const FeetSpec& settings = post.feet;
     const auto require = [&settings](float value, float least, float most, const char* rule) {
         if (!(value >= least && value <= most)) throw SpecError(settings.origin, std::string("feet: ") + rule);
     };
@@ -300,8 +300,10 @@ void Feet::apply(std::byte* state, const ModifierFrame& frame) const noexcept {
 
 void Feet::carry_over(std::byte* state, const Modifier& old, const std::byte* old_state) const noexcept {
     const auto& earlier = static_cast<const Feet&>(old);
-    if (std::ranges::equal(earlier.feet_, feet_, {}, &Foot::name, &Foot::name)) std::memcpy(state, old_state, state_size());
-    reinterpret_cast<StanceState*>(state)->locks = earlier.locks_ == locks_ ? reinterpret_cast<const StanceState*>(old_state)->locks : locks_;
+    if (std::ranges::equal(earlier.feet_, feet_, {}, &Foot::name, &Foot::name))
+        std::memcpy(state, old_state, state_size());
+    reinterpret_cast<StanceState*>(state)->locks =
+        earlier.locks_ == locks_ ? reinterpret_cast<const StanceState*>(old_state)->locks : locks_;
 }
 
 void Feet::explain(const std::byte* state, int joint, std::vector<Correction>& corrections) const {
@@ -311,7 +313,8 @@ void Feet::explain(const std::byte* state, int joint, std::vector<Correction>& c
     const auto* next = reinterpret_cast<const FootState*>(state + sizeof(StanceState));
     for (const Foot& foot : feet_) {
         const FootState& done = *next++;
-        if (subtrees_.is_under(joint, foot.limb.root) || subtrees_.is_under(joint, foot.limb.end)) corrections.push_back({foot.name, done.lock.hold, done.distance, done.angle});
+        if (subtrees_.is_under(joint, foot.limb.root) || subtrees_.is_under(joint, foot.limb.end))
+            corrections.push_back({foot.name, done.lock.hold, done.distance, done.angle});
     }
 }
 

@@ -3,9 +3,9 @@
 #include <span>
 #include <vector>
 
-#include "sinew/modifier.h"
 #include "modifiers/foot_ground.h"
 #include "modifiers/foot_lock.h"
+#include "sinew/modifier.h"
 
 namespace sinew {
 
@@ -40,7 +40,9 @@ public:
     Feet(const PostSpec& post, const BodyMap& body, const Subtrees& subtrees, std::span<const Affine> rest);
 
     [[nodiscard]] std::string_view name() const noexcept override { return "feet"; }
-    [[nodiscard]] std::size_t state_size() const noexcept override { return sizeof(StanceState) + feet_.size() * sizeof(FootState); }
+    [[nodiscard]] std::size_t state_size() const noexcept override {
+        return sizeof(StanceState) + feet_.size() * sizeof(FootState);
+    }
     void start(std::byte* state) const noexcept override;
     [[nodiscard]] bool has_work(const std::byte* state, const Ground* ground) const noexcept override;
     void apply(std::byte* state, const ModifierFrame& frame) const noexcept override;

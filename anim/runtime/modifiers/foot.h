@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "sinew/skeleton.h"
 #include "modifiers/two_bone.h"
+#include "sinew/skeleton.h"
 
 namespace sinew {
 

@@ -3,9 +3,9 @@
 #include <tuple>
 #include <utility>
 
-#include "sinew/names.h"
 #include "sinew/maths.h"
 #include "sinew/modifier.h"
+#include "sinew/names.h"
 
 namespace sinew {
 namespace {
@@ -169,7 +169,8 @@ GoalSolver::GoalSolver(const GoalSpec& spec, const Skeleton& skeleton, std::span
     }
 }
 
-void GoalSolver::reach(const PoseEditor& pose, const glm::vec3& target, const std::optional<glm::vec3>& pole, float weight) const noexcept {
+void GoalSolver::reach(const PoseEditor& pose, const glm::vec3& target, const std::optional<glm::vec3>& pole,
+                       float weight) const noexcept {
     TwoBoneProblem problem = limb_.problem(pose);
 
     // A far target is brought in first, or the least weight would straighten the limb.
@@ -195,7 +196,8 @@ void GoalSolver::apply(GoalState& state, const ModifierFrame& frame, const PoseE
     const glm::quat model_from_world = glm::angleAxis(-frame.placement.heading, up_axis);
     const glm::vec3 target =
         state.is_set ? model_from_world * (state.position - frame.placement.position) : state.position;
-    const std::optional<glm::vec3> pole = state.has_pole ? model_from_world * (state.pole - frame.placement.position) - pose.position(top_) : pole_;
+    const std::optional<glm::vec3> pole =
+        state.has_pole ? model_from_world * (state.pole - frame.placement.position) - pose.position(top_) : pole_;
     const glm::vec3 old_position = pose.position(end_);
     const glm::quat old_rotation = pose.rotation(end_);
     switch (kind_) {

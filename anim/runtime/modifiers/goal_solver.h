@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "sinew/skeleton.h"
 #include "modifiers/chain.h"
 #include "modifiers/look_at.h"
-#include "sinew/post_spec.h"
 #include "modifiers/two_bone.h"
+#include "sinew/post_spec.h"
+#include "sinew/skeleton.h"
 
 namespace sinew {
 
@@ -49,7 +49,8 @@ public:
     std::string name;
 
 private:
-    void reach(const PoseEditor& pose, const glm::vec3& target, const std::optional<glm::vec3>& pole, float weight) const noexcept;
+    void reach(const PoseEditor& pose, const glm::vec3& target, const std::optional<glm::vec3>& pole,
+               float weight) const noexcept;
 
     GoalKind kind_;
     glm::vec3 target_;

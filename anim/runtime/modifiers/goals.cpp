@@ -5,11 +5,15 @@
 
 namespace sinew {
 
-Goals::Goals(const Description& description, const Subtrees& subtrees, std::span<const Affine> rest, std::span<const std::string> parameter_names)
+Goals::Goals(const Description& description, const Subtrees& subtrees, std::span<const Affine> rest,
+             std::span<const std::string> parameter_names)
     : subtrees_(subtrees) {
-    for (const GoalSpec& goal : all_goals(description.post, description.skeleton, description.body)) solvers_.emplace_back(goal, description.skeleton, rest, parameter_names);
+    for (const GoalSpec& goal : all_goals(description.post, description.skeleton, description.body))
+        solvers_.emplace_back(goal, description.skeleton, rest, parameter_names);
     // A goal that starts higher up carries those below it, so it is solved first.
-    std::ranges::stable_sort(solvers_, {}, [](const GoalSolver& goal) { return std::pair(goal.top_joint(), goal.kind() == GoalKind::look_at); });
+    std::ranges::stable_sort(solvers_, {}, [](const GoalSolver& goal) {
+        return std::pair(goal.top_joint(), goal.kind() == GoalKind::look_at);
+    });
 }
 
 void Goals::start(std::byte* state) const noexcept {
@@ -30,7 +34,8 @@ void Goals::carry_over(std::byte* state, const Modifier& old, const std::byte* o
     const auto* old_goal = reinterpret_cast<const GoalState*>(old_state);
     for (const GoalSolver& solver : static_cast<const Goals&>(old).solvers_) {
         const auto same = std::ranges::find(solvers_, solver.name, &GoalSolver::name);
-        if (old_goal->is_set && same != solvers_.end()) reinterpret_cast<GoalState*>(state)[same - solvers_.begin()] = *old_goal;
+        if (old_goal->is_set && same != solvers_.end())
+            reinterpret_cast<GoalState*>(state)[same - solvers_.begin()] = *old_goal;
         ++old_goal;
     }
 }
@@ -39,7 +44,8 @@ void Goals::explain(const std::byte* state, int joint, std::vector<Correction>& 
     const GoalState* next = states(state).data();
     for (const GoalSolver& goal : solvers_) {
         const GoalState& done = *next++;
-        if (done.used_weight > 0.0f && subtrees_.is_under(joint, goal.top_joint())) corrections.push_back({goal.name, done.used_weight, done.distance, done.angle});
+        if (done.used_weight > 0.0f && subtrees_.is_under(joint, goal.top_joint()))
+            corrections.push_back({goal.name, done.used_weight, done.distance, done.angle});
     }
 }
 

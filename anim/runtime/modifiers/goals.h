@@ -12,7 +12,8 @@ namespace sinew {
 class Goals final : public Modifier {
 public:
     /// `rest` is in model space. Refers to `subtrees`. Throws SpecError.
-    Goals(const Description& description, const Subtrees& subtrees, std::span<const Affine> rest, std::span<const std::string> parameter_names);
+    Goals(const Description& description, const Subtrees& subtrees, std::span<const Affine> rest,
+          std::span<const std::string> parameter_names);
 
     [[nodiscard]] std::span<const GoalSolver> solvers() const noexcept { return solvers_; }
 

@@ -33,7 +33,8 @@ void Modifier::carry_over(std::byte* state, const Modifier& old, const std::byte
 ModifierList::ModifierList(const Description& description, std::span<const std::string> parameter_names)
     : ModifierList(description, parameter_names, to_model_space(description.skeleton, description.skeleton.rest)) {}
 
-ModifierList::ModifierList(const Description& description, std::span<const std::string> parameter_names, std::span<const Affine> rest)
+ModifierList::ModifierList(const Description& description, std::span<const std::string> parameter_names,
+                           std::span<const Affine> rest)
     : subtrees_(description.skeleton),
       feet_(description.post, description.body, subtrees_, rest),
       goals_(description, subtrees_, rest, parameter_names),
@@ -51,7 +52,8 @@ ModifierList::ModifierList(const Description& description, std::span<const std::
         entries_.insert(entries_.begin() + place, {spec.modifier.get()});
     }
     for (Entry& entry : entries_) {
-        entry.offset = (state_size_ + Modifier::state_alignment - 1) / Modifier::state_alignment * Modifier::state_alignment;
+        entry.offset =
+            (state_size_ + Modifier::state_alignment - 1) / Modifier::state_alignment * Modifier::state_alignment;
         state_size_ = entry.offset + entry.modifier->state_size();
     }
 }
@@ -61,19 +63,22 @@ void ModifierList::start(std::byte* state) const noexcept {
 }
 
 bool ModifierList::has_work(const std::byte* state, const Ground* ground) const noexcept {
-    return std::ranges::any_of(entries_, [=](const Entry& entry) { return entry.modifier->has_work(state + entry.offset, ground); });
+    return std::ranges::any_of(
+        entries_, [=](const Entry& entry) { return entry.modifier->has_work(state + entry.offset, ground); });
 }
 
 void ModifierList::apply(std::byte* state, const ModifierFrame& frame) const noexcept {
     for (const Entry& entry : entries_) {
-        if (entry.modifier->has_work(state + entry.offset, frame.ground)) entry.modifier->apply(state + entry.offset, frame);
+        if (entry.modifier->has_work(state + entry.offset, frame.ground))
+            entry.modifier->apply(state + entry.offset, frame);
     }
 }
 
 void ModifierList::carry_over(std::byte* state, const ModifierList& old, const std::byte* old_state) const noexcept {
     for (const auto& [modifier, offset] : entries_) {
         for (const auto& [earlier, old_offset] : old.entries_) {
-            if (earlier->name() == modifier->name() && typeid(*earlier) == typeid(*modifier)) modifier->carry_over(state + offset, *earlier, old_state + old_offset);
+            if (earlier->name() == modifier->name() && typeid(*earlier) == typeid(*modifier))
+                modifier->carry_over(state + offset, *earlier, old_state + old_offset);
         }
     }
 }

@@ -37,7 +37,8 @@ public:
     void carry_over(std::byte* state, const ModifierList& old, const std::byte* old_state) const noexcept;
 
 private:
-    ModifierList(const Description& description, std::span<const std::string> parameter_names, std::span<const Affine> rest);
+    ModifierList(const Description& description, std::span<const std::string> parameter_names,
+                 std::span<const Affine> rest);
 
     Subtrees subtrees_;
     Feet feet_;

@@ -1,11 +1,11 @@
 #include <algorithm>
 #include <atomic>
 
-#include "sinew/names.h"
+#include "core/attempt.h"
 #include "pack/pack_file.h"
 #include "pose/clip_samples.h"
+#include "sinew/names.h"
 #include "sinew/pack.h"
-#include "core/attempt.h"
 
 namespace sinew {
 namespace {
@@ -24,7 +24,11 @@ struct StreamedClip {
 }  // namespace
 
 struct ClipStream::State {
-    State(PackSource source, std::size_t budget_bytes) : pack(std::move(source)), names(names_of(pack.character().description().clips)), clips(names.size()), budget(budget_bytes) {}
+    State(PackSource source, std::size_t budget_bytes)
+        : pack(std::move(source)),
+          names(names_of(pack.character().description().clips)),
+          clips(names.size()),
+          budget(budget_bytes) {}
 
     [[nodiscard]] std::size_t find(std::string_view name) const {
         const int clip = index_of(names, name);
@@ -108,7 +112,8 @@ struct ClipStream::State {
 ClipStream::ClipStream(const std::filesystem::path& path, std::size_t budget_bytes)
     : ClipStream(pack_in_file(path), budget_bytes) {}
 
-ClipStream::ClipStream(PackSource source, std::size_t budget_bytes) : state_(std::make_unique<State>(std::move(source), budget_bytes)) {}
+ClipStream::ClipStream(PackSource source, std::size_t budget_bytes)
+    : state_(std::make_unique<State>(std::move(source), budget_bytes)) {}
 
 Result<ClipStream> ClipStream::try_open(const std::filesystem::path& path, std::size_t budget_bytes) noexcept {
     return attempt([&] { return ClipStream(path, budget_bytes); });

@@ -4,9 +4,9 @@
 #include <string_view>
 #include <utility>
 
-#include "sinew/limits.h"
 #include "core/spec_traits.h"
 #include "pack/pack_fields.h"
+#include "sinew/limits.h"
 
 namespace sinew {
 namespace {
@@ -20,7 +20,8 @@ void require_known(std::span<const std::string> features) {
 /// The rate of the first node that plays `clip` forwards at a constant one, or 0.
 float rate_in(const NodeSpec& node, const std::string& clip) {
     const auto* played = node.as<ClipNodeSpec>();
-    if (played && played->clip == clip && played->rate.parameter.empty() && played->rate.value > 0.0f) return played->rate.value;
+    if (played && played->clip == clip && played->rate.parameter.empty() && played->rate.value > 0.0f)
+        return played->rate.value;
     for (const NodeSpec& child : node.children) {
         if (const float rate = rate_in(child, clip); rate > 0.0f) return rate;
     }
@@ -31,7 +32,8 @@ float rate_in(const NodeSpec& node, const std::string& clip) {
 void recover_natural_rates(Description& description) {
     for (Clip& clip : description.clips) {
         if (clip.natural_rate > 0.0f) continue;
-        const float rate = description.graph.layers.empty() ? 0.0f : rate_in(description.graph.layers[0].root, clip.name);
+        const float rate =
+            description.graph.layers.empty() ? 0.0f : rate_in(description.graph.layers[0].root, clip.name);
         clip.natural_rate = rate > 0.0f ? rate : 1.0f;
     }
 }
@@ -146,7 +148,8 @@ private:
 PackContents decode_contents(std::span<const std::uint8_t> bytes) {
     PackContents contents;
     Decoder(bytes).get(contents);
-    if (contents.samples.size() != contents.description.clips.size()) throw Error("it does not have samples for each clip");
+    if (contents.samples.size() != contents.description.clips.size())
+        throw Error("it does not have samples for each clip");
     recover_natural_rates(contents.description);
     return contents;
 }

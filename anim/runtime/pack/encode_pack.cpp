@@ -1,10 +1,10 @@
+#include <algorithm>
 #include <cstring>
 #include <limits>
 #include <string_view>
-#include <algorithm>
 
-#include "core/spec_traits.h"
 #include "core/checksum.h"
+#include "core/spec_traits.h"
 #include "pack/pack_fields.h"
 
 namespace sinew {
@@ -82,14 +82,17 @@ private:
 
 Bytes encode_pack(const Description& description, std::span<const Bytes> samples) {
     PackContents contents{.description = description, .roles = description.roles};
-    if (std::ranges::any_of(description.model->meshes, [](const Mesh& mesh) { return !mesh.dual_quaternion_shares.empty(); }))
+    if (std::ranges::any_of(description.model->meshes,
+                            [](const Mesh& mesh) { return !mesh.dual_quaternion_shares.empty(); }))
         contents.features.emplace_back(dual_quaternion_feature);
     for (const Bytes& clip : samples) contents.samples.push_back({clip.size(), checksum(clip)});
 
     Encoder encoder{Bytes(sizeof(PackHeader))};
     encoder.put(contents);
     const auto stored = std::span(encoder.bytes).subspan(sizeof(PackHeader));
-    const PackHeader header{.version = contents.features.empty() ? 1 : pack_version, .contents_checksum = checksum(stored), .contents_size = stored.size()};
+    const PackHeader header{.version = contents.features.empty() ? 1 : pack_version,
+                            .contents_checksum = checksum(stored),
+                            .contents_size = stored.size()};
     std::memcpy(encoder.bytes.data(), &header, sizeof header);
     for (const Bytes& clip : samples) encoder.put_bytes(clip.data(), clip.size());
     return std::move(encoder.bytes);

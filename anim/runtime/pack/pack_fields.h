@@ -2,11 +2,11 @@
 
 #include <bit>
 #include <cstddef>
-#include <type_traits>
 #include <string_view>
+#include <type_traits>
 
-#include "pack/pack_format.h"
 #include "core/spec_traits.h"
+#include "pack/pack_format.h"
 
 // The stored fields of the types that are not specs. A later release may add a field, but never change a name's
 // meaning, or the layout of a type that is stored as plain bytes.
@@ -131,7 +131,8 @@ void stored_fields(Visit&& visit) {
 template <class Record, class Visit>
 void for_each_stored(Record& record, const Visit& visit) {
     for_each_part(record, [&visit]<class Part>(Part& part) {
-        stored_fields<std::remove_const_t<Part>>([&](std::string_view name, auto member) { visit(name, part.*member); });
+        stored_fields<std::remove_const_t<Part>>(
+            [&](std::string_view name, auto member) { visit(name, part.*member); });
     });
 }
 

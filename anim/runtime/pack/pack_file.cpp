@@ -6,9 +6,9 @@
 #include <fstream>
 #include <string_view>
 
+#include "core/attempt.h"
 #include "core/checksum.h"
 #include "pose/compressed_samples.h"
-#include "core/attempt.h"
 
 namespace sinew {
 
@@ -22,7 +22,9 @@ PackSource pack_in_file(const std::filesystem::path& path) {
     return {path.string(), static_cast<std::uint64_t>(std::max<std::streamoff>(file->tellg(), 0)),
             [file](std::uint64_t offset, std::span<std::byte> bytes) {
                 file->clear();
-                return !file->seekg(static_cast<std::streamoff>(offset)).read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes)).fail();
+                return !file->seekg(static_cast<std::streamoff>(offset))
+                            .read(reinterpret_cast<char*>(bytes.data()), std::ssize(bytes))
+                            .fail();
             }};
 }
 
@@ -40,7 +42,8 @@ void PackFile::refuse(const std::string& cause) const {
 Bytes PackFile::read(std::uint64_t offset, std::uint64_t size) {
     if (size > source_.size - offset) refuse("the pack is cut short");
     Bytes bytes(size);
-    if (!source_.read || !source_.read(offset, std::as_writable_bytes(std::span(bytes)))) refuse("the pack could not be read");
+    if (!source_.read || !source_.read(offset, std::as_writable_bytes(std::span(bytes))))
+        refuse("the pack could not be read");
     return bytes;
 }
 
@@ -68,7 +71,7 @@ Character PackFile::read_contents() {
     try {
         if (checksum(bytes) != header.contents_checksum) throw Error("its contents fail their checksum");
         PackContents contents = decode_contents(bytes);
-        
+
         contents.description.roles = std::move(contents.roles);
         samples_ = std::move(contents.samples);
 
@@ -79,7 +82,8 @@ Character PackFile::read_contents() {
             offset += samples.size;
         }
         if (offset != source_.size) throw Error("there are bytes after its last clip");
-        const PoseShape shape{contents.description.skeleton.joint_count(), contents.description.skeleton.channel_count()};
+        const PoseShape shape{contents.description.skeleton.joint_count(),
+                              contents.description.skeleton.channel_count()};
         for (Clip& clip : contents.description.clips) clip.samples = std::make_shared<ClipSlot>(shape);
         return make_character(std::move(contents.description));
     } catch (const NewerPack& error) {
@@ -94,8 +98,7 @@ void PackFile::load_clip(std::size_t clip) {
     const Bytes bytes = read(offsets_[clip], samples_[clip].size);
     try {
         if (checksum(bytes) != samples_[clip].checksum) throw Error("its samples fail their checksum");
-        slot(clip).owner =
-            load_compressed_samples(bytes, slot(clip).shape);
+        slot(clip).owner = load_compressed_samples(bytes, slot(clip).shape);
     } catch (const Error& error) {
         refuse("the clip \"" + description.clips[clip].name + "\" is damaged: " + error.what());
     }

@@ -25,7 +25,9 @@ public:
     void load_clip(std::size_t clip);
     void load_all_clips();
 
-    [[nodiscard]] ClipSlot& slot(std::size_t clip) const noexcept { return *character_.description().clips[clip].samples; }
+    [[nodiscard]] ClipSlot& slot(std::size_t clip) const noexcept {
+        return *character_.description().clips[clip].samples;
+    }
 
 private:
     [[noreturn]] void refuse(const std::string& cause) const;

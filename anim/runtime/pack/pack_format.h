@@ -23,7 +23,8 @@ constexpr std::array known_features{dual_quaternion_feature};
 /// The pack is whole, but needs something that this release lacks.
 class NewerPack : public Error {
 public:
-    explicit NewerPack(const std::string& need) : Error("the pack was made by a newer Sinew: it needs " + need + ", which this one lacks") {}
+    explicit NewerPack(const std::string& need)
+        : Error("the pack was made by a newer Sinew: it needs " + need + ", which this one lacks") {}
 };
 
 /// The line ending shows up a copy that was made in text mode.
@@ -51,8 +52,7 @@ struct PackContents {
 };
 
 /// The whole file. `samples` has what `compress_clip` made of each clip.
-[[nodiscard]] Bytes encode_pack(const Description& description, 
-                                std::span<const Bytes> samples);
+[[nodiscard]] Bytes encode_pack(const Description& description, std::span<const Bytes> samples);
 
 /// Throws Error with the cause alone.
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "sinew/limits.h"
 #include "sinew/error.h"
+#include "sinew/limits.h"
 
 namespace sinew {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <bit>
 
-#include <glm/geometric.hpp>
 #include <algorithm>
 #include <cmath>
+#include <glm/geometric.hpp>
 
 #include "pose/kernels.h"
 #include "pose/uniform_tracks.h"
@@ -16,9 +16,8 @@ namespace {
 
 class UniformSamples final : public ClipSamples {
 public:
-    explicit UniformSamples(const RawClip& clip)
-        : tracks_(make_uniform_tracks(clip)) {
- shape = {clip.joint_count, clip.channel_count};
+    explicit UniformSamples(const RawClip& clip) : tracks_(make_uniform_tracks(clip)) {
+        shape = {clip.joint_count, clip.channel_count};
         for (int joint = 0; joint < static_cast<int>(clip.stepped_joints.size()); ++joint) {
             if (clip.stepped_joints[joint] != 0) stepped_joints_.push_back({joint, clip.stepped_joints[joint]});
         }
@@ -63,8 +62,7 @@ private:
             if (stepped.bits & step_rotation) hold_rotation(rows_at(streams.rotation, frame), lane, group);
         }
         for (const int channel : stepped_channels_) {
-            channels_of(pose, shape)[channel] =
-                rows_at(tracks_.channels, frame)[channel / lanes].lane[channel % lanes];
+            channels_of(pose, shape)[channel] = rows_at(tracks_.channels, frame)[channel / lanes].lane[channel % lanes];
         }
     }
 
@@ -106,12 +104,15 @@ Clip make_clip(std::string name, const RawClip& raw) {
     require(std::ranges::all_of(raw.transforms, is_usable) &&
                 std::ranges::all_of(raw.channel_values, [](float value) { return std::isfinite(value); }),
             "has a number that is not finite, or a rotation of no length");
-    return {.name = std::move(name), .duration = raw.duration, .samples = std::make_shared<ClipSlot>(make_uniform_samples(raw))};
+    return {.name = std::move(name),
+            .duration = raw.duration,
+            .samples = std::make_shared<ClipSlot>(make_uniform_samples(raw))};
 }
 
 RawClip to_raw_clip(const Clip& clip, const Skeleton& skeleton) {
     const PoseShape shape{skeleton.joint_count(), skeleton.channel_count()};
-    if (!clip.samples || clip.samples->shape != shape) throw Error("the clip \"" + clip.name + "\" is for another skeleton");
+    if (!clip.samples || clip.samples->shape != shape)
+        throw Error("the clip \"" + clip.name + "\" is for another skeleton");
     const auto max_frames = static_cast<int>(limits::decoded_clip_bytes / (sizeof(Row) * std::max(shape.rows(), 1)));
     RawClip raw(skeleton, std::min(static_cast<int>(std::round(clip.duration * 60.0f)) + 1, max_frames), clip.duration);
     const ClipSamples* samples = clip.samples->acquire();

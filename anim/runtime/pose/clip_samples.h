@@ -1,8 +1,8 @@
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 #include <memory>
-#include <atomic>
 
 #include "pose/pose.h"
 
@@ -32,7 +32,8 @@ public:
 /// The handle through which frames reach a clip's samples, which may be loaded late or dropped.
 struct ClipSlot {
     explicit ClipSlot(PoseShape pose_shape) : shape(pose_shape) {}
-    explicit ClipSlot(std::shared_ptr<const ClipSamples> samples) : owner(std::move(samples)), resident(owner.get()), shape(owner->shape) {}
+    explicit ClipSlot(std::shared_ptr<const ClipSamples> samples)
+        : owner(std::move(samples)), resident(owner.get()), shape(owner->shape) {}
 
     /// Null while the clip is not in memory. Either way it is marked as wanted.
     [[nodiscard]] const ClipSamples* acquire() noexcept {

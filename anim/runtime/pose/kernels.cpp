@@ -8,8 +8,8 @@
 
 #include <hwy/cache_control.h>
 
-#include "pose/layers-inl.h"
 #include "pose/batch-inl.h"
+#include "pose/layers-inl.h"
 
 namespace sinew::HWY_NAMESPACE {
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "sinew/clip.h"
 #include "pose/pose.h"
+#include "sinew/clip.h"
 
 namespace sinew {
 

@@ -9,9 +9,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "sinew/clip.h"
 #include "pose/packed_tracks.h"
 #include "pose/vectors-inl.h"
+#include "sinew/clip.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace sinew::HWY_NAMESPACE {

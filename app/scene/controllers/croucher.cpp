@@ -10,7 +10,7 @@ namespace sinew {
 
 void Croucher::fit(const Description& description) {
     const Clip* walk = description.role("crouch_walk");
- speed_ = walk ? walk->speed() : 0.0f;
+    speed_ = walk ? walk->speed() : 0.0f;
 }
 
 void Croucher::steer(Actor& actor, const Input& input) {

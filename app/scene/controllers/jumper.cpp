@@ -6,9 +6,9 @@
 
 #include "app/scene/actor.h"
 #include "app/scene/input.h"
+#include "sinew/clip.h"
 #include "sinew/description.h"
 #include "sinew/maths.h"
-#include "sinew/clip.h"
 
 namespace sinew {
 namespace {
@@ -47,8 +47,7 @@ void Jumper::fit(const Description& description) {
     wind_up = 0.0f;
     if (!start) return;
     // A clip that ended while the character was still grounded would lead straight to the landing.
-    wind_up =
-        std::min({takeoff_time(description, *start), 0.9f * start->duration, longest_wind_up});
+    wind_up = std::min({takeoff_time(description, *start), 0.9f * start->duration, longest_wind_up});
 }
 
 bool Jumper::is_asked(const Input& input) {

@@ -6,12 +6,12 @@
 #include <fmt/core.h>
 
 #include "app/scene/crowd/in_parallel.h"
-#include "sinew/limits.h"
-#include "sinew/maths.h"
 #include "sinew/description.h"
-#include "sinew/inspect.h"
 #include "sinew/error.h"
 #include "sinew/ik.h"
+#include "sinew/inspect.h"
+#include "sinew/limits.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {

@@ -7,8 +7,8 @@
 #include "app/scene/actor.h"
 #include "app/scene/crowd/crowd.h"
 #include "app/scene/crowd/in_parallel.h"
-#include "sinew/maths.h"
 #include "renderer/flipbook.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {

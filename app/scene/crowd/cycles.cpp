@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sinew/description.h"
-#include "sinew/inspect.h"
 #include "renderer/bones.h"
+#include "sinew/description.h"
 #include "sinew/ik.h"
+#include "sinew/inspect.h"
 #include "sinew/skinning.h"
 
 namespace sinew {
@@ -17,12 +17,13 @@ constexpr double settling_step = 0.5;  // Seconds.
 
 }  // namespace
 
-InstancedModel::InstancedModel(const Character& character) : model_(character.description().model), is_bones_(model_->meshes.empty()) {
+InstancedModel::InstancedModel(const Character& character)
+    : model_(character.description().model), is_bones_(model_->meshes.empty()) {
     if (is_bones_) model_ = std::make_shared<Model>(make_bone_model(character.description().skeleton));
 }
 
 void InstancedModel::fill_palette(const Instance& instance, std::span<const Affine> model_pose,
-                           std::span<Affine> palette) const noexcept {
+                                  std::span<Affine> palette) const noexcept {
     if (!is_bones_) {
         std::ranges::copy(instance.palette(), palette.begin());
         return;
@@ -42,7 +43,8 @@ const Clip* leading_clip(const Instance& instance) {
     const std::vector<PlayingClip> playing = playing_clips(instance);
     const auto heaviest = std::ranges::max_element(
         playing, {}, [](const PlayingClip& clip) { return clip.layer == LayerId{} ? clip.weight : 0.0f; });
-    return heaviest == playing.end() ? nullptr : &instance.character().description().clips[static_cast<int>(heaviest->clip)];
+    return heaviest == playing.end() ? nullptr
+                                     : &instance.character().description().clips[static_cast<int>(heaviest->clip)];
 }
 
 float SampledCycle::progress(const Instance& instance, double time) const {

@@ -38,7 +38,8 @@ struct SampledCycle {
     [[nodiscard]] float progress(const Instance& instance, double time) const;
 };
 
-[[nodiscard]] SampledCycle sample_cycle(const Character& character, const InstancedModel& instanced, float speed, int frames);
+[[nodiscard]] SampledCycle sample_cycle(const Character& character, const InstancedModel& instanced, float speed,
+                                        int frames);
 
 /// The clip with the most weight in the base layer, or null if none plays.
 [[nodiscard]] const Clip* leading_clip(const Instance& instance);

@@ -5,8 +5,8 @@
 #include <limits>
 
 #include "app/scene/actor.h"
-#include "sinew/maths.h"
 #include "sinew/inspect.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {
@@ -60,7 +60,8 @@ bool same_rig(const FrameLog& frame, const FrameLog* other) {
 std::vector<ClipWeight> base_weights(const Actor& actor) {
     std::vector<ClipWeight> weights;
     for (const PlayingClip& playing : playing_clips(actor.instance)) {
-        if (playing.layer == LayerId{}) weights.push_back({std::string(actor.instance.character().name(playing.clip)), playing.weight});
+        if (playing.layer == LayerId{})
+            weights.push_back({std::string(actor.instance.character().name(playing.clip)), playing.weight});
     }
     return weights;
 }

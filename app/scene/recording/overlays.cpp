@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "app/scene/recording/timeline.h"
-#include "sinew/maths.h"
 #include "renderer/draw_list.h"
 #include "sinew/ground.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {

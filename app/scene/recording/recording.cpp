@@ -100,7 +100,8 @@ bool EditReader::adopt(const CharacterEdit& first, const Project& project) {
     sources_ = first.sources;
     // Recordings from release 0.1.0 hold the file resolved.
     const CharacterFile recorded = recorded_document(text_);
-    return recorded == recorded_document(text_of(project.authored)) || recorded == recorded_document(text_of(project.resolved));
+    return recorded == recorded_document(text_of(project.authored)) ||
+           recorded == recorded_document(text_of(project.resolved));
 }
 
 std::shared_ptr<const Project> EditReader::next(const CharacterEdit& edit, const Project& before) {

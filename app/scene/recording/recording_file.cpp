@@ -8,9 +8,9 @@
 #include <span>
 
 #include "app/scene/recording/recording.h"
-#include "sinew/limits.h"
-#include "sinew/files.h"
 #include "sinew/error.h"
+#include "sinew/files.h"
+#include "sinew/limits.h"
 
 namespace sinew {
 namespace {

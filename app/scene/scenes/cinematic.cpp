@@ -7,8 +7,8 @@
 #include "app/scene/scene.h"
 #include "app/scene/scene_table.h"
 #include "app/scene/scenes/cinematic_script.h"
-#include "sinew/maths.h"
 #include "renderer/draw_list.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {

@@ -42,7 +42,8 @@ std::string filmed(Description& film, const std::string& source, const Move& mov
         const glm::vec3 ahead = move.look_at - eye;
         camera.times.push_back(share * clip.duration);
         camera.keys.push_back({clip.root_at(share * clip.duration).position + film.body.height * eye,
-                               turn_by(heading_of(ahead)) * glm::angleAxis(-std::atan2(ahead.y, std::hypot(ahead.x, ahead.z)), left_axis)});
+                               turn_by(heading_of(ahead)) *
+                                   glm::angleAxis(-std::atan2(ahead.y, std::hypot(ahead.x, ahead.z)), left_axis)});
     }
     clip.name += " (filmed)";
     clip.events = std::move(events);
@@ -56,7 +57,13 @@ Character playing(Description description, const std::vector<ShotClip>& shots) {
     NodeSpec machine{.settings = MachineNodeSpec{}};
     for (const ShotClip& each : shots) {
         const auto shot = static_cast<float>(machine.children.size());
-        machine.children.push_back({.name = each.state, .settings = ClipNodeSpec{.clip = each.clip, .rate = {.value = each.rate}, .loops = each.loops, .sync = "none", .clock = ClockKind::global, .start = {.value = each.start}}});
+        machine.children.push_back({.name = each.state,
+                                    .settings = ClipNodeSpec{.clip = each.clip,
+                                                             .rate = {.value = each.rate},
+                                                             .loops = each.loops,
+                                                             .sync = "none",
+                                                             .clock = ClockKind::global,
+                                                             .start = {.value = each.start}}});
         if (shot <= static_cast<float>(Shot::greeting)) continue;
         machine.transitions().push_back(
             {.to = each.state, .when = {{"shot", Comparison::equal, shot}}, .duration = fade_seconds});
@@ -65,12 +72,12 @@ Character playing(Description description, const std::vector<ShotClip>& shots) {
     const float walk_seconds =
         clip_named(description, arrival.clip).duration * static_cast<float>(arrival.loops) / arrival.rate;
     machine.transitions().push_back({.from = arrival.state,
-                                   .to = shots[1].state,
-                                   .duration = fade_seconds,
-                                   .exit_time = arrival_seconds / walk_seconds});
-    
+                                     .to = shots[1].state,
+                                     .duration = fade_seconds,
+                                     .exit_time = arrival_seconds / walk_seconds});
+
     description.graph = {.parameters = {{.name = "shot", .range = {0.0f, static_cast<float>(Shot::curtain)}}},
-                   .layers = {{.name = "base", .root = machine}}};
+                         .layers = {{.name = "base", .root = machine}}};
     return make_character(std::move(description));
 }
 
@@ -95,7 +102,6 @@ CinematicScript write_script(const Project& project) {
     const float curtain = ending + std::max(length(cheer), length(shrug));
     const float prompt_closes = length(bow) - 0.1f;
 
-    
     const Move tracking{{1.5f, 0.5f, 1.7f}, {1.5f, 0.5f, 1.7f}, {0.0f, 0.52f, 0.1f}};
     const Move two_shot{{2.9f, 0.7f, 0.9f}, {2.4f, 0.7f, 1.8f}, {0.0f, 0.5f, 0.6f}};
     const Move over_shoulder{{1.05f, 0.85f, 2.4f}, {0.9f, 0.8f, 2.05f}, {0.0f, 0.52f, 0.2f}};
@@ -114,7 +120,6 @@ CinematicScript write_script(const Project& project) {
                                          {"performance", idle, performance, 0},     {"ovation", cheer, ending},
                                          {"silence", idle, performance, 0},         {"curtain", idle, performance, 0}};
 
-    
     const float walked =
         pace * glm::length(clip_named(film, walk).velocity()) * (arrival_seconds + 0.5f * fade_seconds);
     return {.performer = playing(film, performer),

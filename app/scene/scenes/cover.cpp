@@ -3,10 +3,10 @@
 
 #include "app/scene/controllers/walker.h"
 #include "app/scene/scene.h"
+#include "app/scene/scene_helpers.h"
 #include "app/scene/scene_table.h"
 #include "app/scene/scenes/bodies/footprints.h"
 #include "app/scene/scenes/bodies/rehearsal.h"
-#include "app/scene/scene_helpers.h"
 #include "sinew/maths.h"
 #include "sinew/registration.h"
 

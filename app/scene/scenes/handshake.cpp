@@ -3,13 +3,13 @@
 
 #include "app/scene/controllers/steering.h"
 #include "app/scene/scene.h"
+#include "app/scene/scene_helpers.h"
 #include "app/scene/scene_table.h"
 #include "app/scene/scenes/bodies/rehearsal.h"
-#include "app/scene/scene_helpers.h"
-#include "sinew/maths.h"
 #include "renderer/draw_list.h"
 #include "sinew/attachment.h"
 #include "sinew/ik.h"
+#include "sinew/maths.h"
 #include "sinew/registration.h"
 
 namespace sinew {

@@ -8,10 +8,10 @@
 #include "app/scene/controllers/jumper.h"
 #include "app/scene/controllers/steering.h"
 #include "app/scene/scene.h"
-#include "app/scene/scene_table.h"
 #include "app/scene/scene_helpers.h"
-#include "sinew/maths.h"
+#include "app/scene/scene_table.h"
 #include "renderer/draw_list.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {
@@ -32,31 +32,36 @@ constexpr std::array<Style, 5> styles{{{"Transitional states", TransitionKind::s
 /// The character with every role that the scene plays filled, if it can be.
 Description able_to_jump(const Project& project) {
     CharacterFile edited = project.authored;
-    std::vector<Role> roles{{"run", project.resolved.role("run")}, {"crouch_idle", own_or_default_clip(project, edited, "crouch_idle")}};
-    for (const char* role : {"idle", "walk", "jump_start", "jump_air", "jump_land"}) roles.push_back({role, needed_clip(project, edited, role)});
+    std::vector<Role> roles{{"run", project.resolved.role("run")},
+                            {"crouch_idle", own_or_default_clip(project, edited, "crouch_idle")}};
+    for (const char* role : {"idle", "walk", "jump_start", "jump_air", "jump_land"})
+        roles.push_back({role, needed_clip(project, edited, role)});
     Description description = rebuild(project, edited).character.description();
     description.roles = std::move(roles);
     return description;
 }
 
 NodeSpec gait_state(const Description& able) {
-    NodeSpec gait{.name = "move", .settings = BlendNodeSpec{.x = {.parameter = "speed", .smoothing = 0.4f}, .by_velocity = true}, .children = {natural_node(able, able.role("walk")->name)}};
+    NodeSpec gait{.name = "move",
+                  .settings = BlendNodeSpec{.x = {.parameter = "speed", .smoothing = 0.4f}, .by_velocity = true},
+                  .children = {natural_node(able, able.role("walk")->name)}};
     const Clip* run = able.role("run");
     if (run && run != able.role("walk")) gait.children.push_back(natural_node(able, run->name));
     return gait;
 }
 
 NodeSpec machine_for(const Style& style, const Description& able, float duration, Curve curve) {
-    NodeSpec machine{.settings = MachineNodeSpec{}, .children = {{.name = "idle", .settings = ClipNodeSpec{.clip = able.role("idle")->name}},
+    NodeSpec machine{.settings = MachineNodeSpec{},
+                     .children = {{.name = "idle", .settings = ClipNodeSpec{.clip = able.role("idle")->name}},
                                   gait_state(able),
                                   {.name = "air", .settings = ClipNodeSpec{.clip = able.role("jump_air")->name}}}};
     const auto link = [&](const char* from, const char* to, std::vector<ConditionSpec> when) -> TransitionSpec& {
         machine.transitions().push_back({.from = from,
-                                       .to = to,
-                                       .when = std::move(when),
-                                       .kind = style.kind,
-                                       .duration = duration,
-                                       .curve = curve});
+                                         .to = to,
+                                         .when = std::move(when),
+                                         .kind = style.kind,
+                                         .duration = duration,
+                                         .curve = curve});
         return machine.transitions().back();
     };
     const ConditionSpec moving{"speed", Comparison::greater, 0.0f};
@@ -72,8 +77,10 @@ NodeSpec machine_for(const Style& style, const Description& able, float duration
         constexpr float brief = 0.08f;  // These clips are the transition, so little fading is needed.
         machine.transitions().back().via = "land";
         machine.transitions().back().duration = brief;
-        machine.children.push_back({.name = "take_off", .settings = ClipNodeSpec{.clip = able.role("jump_start")->name, .loops = 1}});
-        machine.children.push_back({.name = "land", .settings = ClipNodeSpec{.clip = able.role("jump_land")->name, .loops = 1}});
+        machine.children.push_back(
+            {.name = "take_off", .settings = ClipNodeSpec{.clip = able.role("jump_start")->name, .loops = 1}});
+        machine.children.push_back(
+            {.name = "land", .settings = ClipNodeSpec{.clip = able.role("jump_land")->name, .loops = 1}});
         link("land", "move", {moving});
         for (const char* from : {"idle", "land"}) {
             TransitionSpec& leap = link(from, "air", {{"jump"}});
@@ -118,10 +125,10 @@ class Jump final : public SceneOf<Jump> {
         Description description = *able_;
         const float spacing = 0.8f * description.body.height;
         description.graph = {.parameters = {{.name = "speed", .range = {0.0f, speeds_.run}},
-                                      {.name = "jump", .kind = ParameterKind::trigger},
-                                      {.name = "grounded", .kind = ParameterKind::flag, .initial = 1.0f},
-                                      {.name = "jumping", .kind = ParameterKind::flag},
-                                      {.name = "crouch", .kind = ParameterKind::flag}}};
+                                            {.name = "jump", .kind = ParameterKind::trigger},
+                                            {.name = "grounded", .kind = ParameterKind::flag, .initial = 1.0f},
+                                            {.name = "jumping", .kind = ParameterKind::flag},
+                                            {.name = "crouch", .kind = ParameterKind::flag}}};
         for (std::size_t index = 0; index < styles.size(); ++index) {
             const auto curve = static_cast<Curve>(std::lround(curve_));
             description.graph.layers = {{.name = "base", .root = machine_for(styles[index], *able_, duration_, curve)}};

@@ -6,10 +6,10 @@
 #include "app/scene/crowd/stand_ins.h"
 #include "app/scene/scene.h"
 #include "app/scene/scene_table.h"
-#include "sinew/project.h"
-#include "sinew/maths.h"
 #include "renderer/flipbook.h"
 #include "sinew/ik.h"
+#include "sinew/maths.h"
+#include "sinew/project.h"
 
 namespace sinew {
 namespace {

@@ -7,10 +7,10 @@
 #include "app/scene/controllers/croucher.h"
 #include "app/scene/controllers/walker.h"
 #include "app/scene/scene.h"
-#include "app/scene/scene_table.h"
 #include "app/scene/scene_helpers.h"
-#include "sinew/maths.h"
+#include "app/scene/scene_table.h"
 #include "sinew/clip.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {
@@ -30,22 +30,30 @@ MaskSpec wave_mask(const Description& description, const std::string& clip) {
     }
     const std::vector<std::string>& names = description.skeleton.names;
     MaskSpec mask{.name = "waving arm"};
-    if (description.body.head != no_joint) mask.parts.push_back({.joint = names[description.body.head], .weight = 0.7f});
+    if (description.body.head != no_joint)
+        mask.parts.push_back({.joint = names[description.body.head], .weight = 0.7f});
     mask.parts.push_back({.joint = names[arm->clavicle == no_joint ? arm->shoulder : arm->clavicle]});
     return mask;
 }
 
 LayerSpec wave_layer(const std::string& clip) {
-    const NodeSpec machine{.settings = MachineNodeSpec{.transitions = {{.from = "still", .to = "wave", .when = {{"start_wave"}}, .duration = 0.3f},
-                        {.from = "wave", .to = "still", .duration = 0.4f, .exit_time = 0.85f}}}, .children = {{.name = "still", .settings = EmptyNodeSpec{}}, {.name = "wave", .settings = ClipNodeSpec{.clip = clip, .loops = 1}}}};
+    const NodeSpec machine{
+        .settings =
+            MachineNodeSpec{.transitions = {{.from = "still", .to = "wave", .when = {{"start_wave"}}, .duration = 0.3f},
+                                            {.from = "wave", .to = "still", .duration = 0.4f, .exit_time = 0.85f}}},
+        .children = {{.name = "still", .settings = EmptyNodeSpec{}},
+                     {.name = "wave", .settings = ClipNodeSpec{.clip = clip, .loops = 1}}}};
     return {.name = "masked wave", .mask = "waving arm", .root = machine};
 }
 
 /// The aiming pose, plus two difference clips whose time axes are the angles.
-LayerSpec aim_layer(Description& description, const std::string& pose, const std::string& pitch, const std::string& yaw) {
+LayerSpec aim_layer(Description& description, const std::string& pose, const std::string& pitch,
+                    const std::string& yaw) {
     NodeSpec node = clip_node(pose);
     for (const auto& [name, clip, most] : {std::tuple{"aim_pitch", pitch, max_pitch}, {"aim_yaw", yaw, max_yaw}}) {
-        const NodeSpec turn{.settings = ClipNodeSpec{.clip = add_difference_clip(description, clip, pose), .time = InputSpec{.parameter = name, .smoothing = 0.15f}, .time_range = {-most, most}}};
+        const NodeSpec turn{.settings = ClipNodeSpec{.clip = add_difference_clip(description, clip, pose),
+                                                     .time = InputSpec{.parameter = name, .smoothing = 0.15f},
+                                                     .time_range = {-most, most}}};
         node = {.settings = OverlayNodeSpec{.is_additive = true}, .children = {node, turn}};
         add_parameter(description.graph, {.name = name, .range = {-most, most}});
     }

@@ -8,11 +8,11 @@
 
 #include "app/scene/recording/frame_log.h"
 #include "app/scene/scene.h"
-#include "app/scene/scene_table.h"
 #include "app/scene/scene_helpers.h"
-#include "sinew/maths.h"
+#include "app/scene/scene_table.h"
 #include "renderer/bones.h"
 #include "renderer/draw_list.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {
@@ -59,7 +59,9 @@ private:
 /// Clips that were authored in step need no phase sync, and so would teach nothing.
 bool start_in_step(const Clip& walk, const Clip& run) {
     if (walk.foot_downs.empty() || run.foot_downs.empty()) return false;
-    const auto first_phase = [](const Clip& clip) { return -0.5f * static_cast<float>(clip.foot_downs.size()) * clip.foot_downs[0] / clip.duration; };
+    const auto first_phase = [](const Clip& clip) {
+        return -0.5f * static_cast<float>(clip.foot_downs.size()) * clip.foot_downs[0] / clip.duration;
+    };
     return std::abs(std::remainder(first_phase(walk) - first_phase(run), 1.0f)) < 0.25f;
 }
 
@@ -87,9 +89,9 @@ class Lessons final : public SceneOf<Lessons> {
         if (run == walk) run = needed_default_clip(project, edited, "run");
 
         Project able = edited == project.authored ? project : rebuild(project, edited);
-        mirrors_run_ = !able.is_pack() && start_in_step(clip_named(able.character.description(), walk), clip_named(able.character.description(), run));
+        mirrors_run_ = !able.is_pack() && start_in_step(clip_named(able.character.description(), walk),
+                                                        clip_named(able.character.description(), run));
         if (mirrors_run_) {
-            
             run = add_mirrored_clip(edited, run);
             able = rebuild(able, edited);
         }
@@ -99,7 +101,9 @@ class Lessons final : public SceneOf<Lessons> {
 
         Description description = able.character.description();
         description.post.lock_feet = false;
-        NodeSpec blend{.settings = BlendNodeSpec{.x = {.parameter = "mix", .smoothing = 0.2f}}, .children = {natural_node(able.character.description(), walk), natural_node(able.character.description(), run)}};
+        NodeSpec blend{.settings = BlendNodeSpec{.x = {.parameter = "mix", .smoothing = 0.2f}},
+                       .children = {natural_node(able.character.description(), walk),
+                                    natural_node(able.character.description(), run)}};
         slides_alone_ = {slide_alone(description, blend.children[0]), slide_alone(description, blend.children[1])};
         blend.children[1].at.x = 1.0f;
         description.graph.layers = {{.name = "base", .root = blend}};

@@ -16,7 +16,8 @@ class Locomotion final : public SceneOf<Locomotion> {
         directional_.fit(project.character.description());
         jumper_.fit(project.character.description());
         croucher_.fit(project.character.description());
-        can_back_up_ = has("targeted") && (project.character.description().role("walk_back") || project.character.description().role("run_back"));
+        can_back_up_ = has("targeted") && (project.character.description().role("walk_back") ||
+                                           project.character.description().role("run_back"));
     }
 
     void steer(const Input& input, float seconds) override {

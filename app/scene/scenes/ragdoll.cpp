@@ -9,8 +9,8 @@
 #include "app/scene/scene.h"
 #include "app/scene/scene_table.h"
 #include "app/scene/scenes/bodies/acts.h"
-#include "sinew/maths.h"
 #include "renderer/draw_list.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {
@@ -38,7 +38,8 @@ class RagdollScene final : public SceneOf<RagdollScene> {
 
         const Description& description = character.description();
         const Description* old = ragdoll_ ? &actor().character.description() : nullptr;
-        if (!old || old->model != description.model || old->post.ragdoll != description.post.ragdoll) ragdoll_.emplace(character);
+        if (!old || old->model != description.model || old->post.ragdoll != description.post.ragdoll)
+            ragdoll_.emplace(character);
         spawn(0, character);
         walker_.speeds = project.character.description().gait_speeds();
         add_control({.kind = Control::Kind::button, .name = "nudge", .label = "Nudge", .key = "Q"});

@@ -3,11 +3,11 @@
 #include "app/scene/controllers/walker.h"
 #include "app/scene/scene.h"
 #include "app/scene/scene_table.h"
-#include "sinew/project.h"
-#include "sinew/maths.h"
 #include "renderer/draw_list.h"
 #include "sinew/attachment.h"
 #include "sinew/ik.h"
+#include "sinew/maths.h"
+#include "sinew/project.h"
 
 namespace sinew {
 namespace {
@@ -20,7 +20,8 @@ std::optional<GoalSpec> leaning_chain(const Description& description) {
     const BodyMap& body = description.body;
     const auto arm = std::ranges::find(body.arms, false, &Arm::is_left);
     if (arm == body.arms.end() || arm->shoulder == no_joint || arm->elbow == no_joint || arm->wrist == no_joint ||
-        !description.skeleton.is_under(arm->wrist, arm->elbow) || !description.skeleton.is_under(arm->elbow, arm->shoulder)) {
+        !description.skeleton.is_under(arm->wrist, arm->elbow) ||
+        !description.skeleton.is_under(arm->elbow, arm->shoulder)) {
         return std::nullopt;
     }
     GoalSpec goal{.name = lean_goal, .kind = GoalKind::chain};
@@ -40,7 +41,8 @@ std::optional<GoalSpec> leaning_chain(const Description& description) {
 class Reach final : public SceneOf<Reach> {
     void set_up(const Project& project) override {
         Description description = project.character.description();
-        if (description.body.head == no_joint && description.body.arms.empty()) throw Error("it needs a rig with a head or arms");
+        if (description.body.head == no_joint && description.body.arms.empty())
+            throw Error("it needs a rig with a head or arms");
         std::erase_if(description.post.goals, [](const GoalSpec& goal) { return goal.name == lean_goal; });
         if (const std::optional<GoalSpec> chain = leaning_chain(description)) description.post.goals.push_back(*chain);
         const Character character = make_character(std::move(description));

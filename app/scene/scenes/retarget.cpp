@@ -7,8 +7,8 @@
 #include "app/scene/scene_table.h"
 #include "app/scene/scenes/bodies/footprints.h"
 #include "app/scene/scenes/bodies/physique.h"
-#include "sinew/project.h"
 #include "sinew/maths.h"
+#include "sinew/project.h"
 
 namespace sinew {
 namespace {
@@ -33,7 +33,8 @@ std::vector<std::string> clips_to_show(const Project& project) {
         const bool stays = glm::length(clip->root_at(clip->duration).position) < 0.05f * description.body.height;
         if (stays || !clip->foot_downs.empty()) names.push_back(clip->name);
     };
-    for (const char* role : {"walk", "run", "idle", "crouch_walk", "wave"}) offer(project.character.description().role(role));
+    for (const char* role : {"walk", "run", "idle", "crouch_walk", "wave"})
+        offer(project.character.description().role(role));
     for (const Clip& clip : description.clips) offer(&clip);
     return names;
 }
@@ -43,13 +44,14 @@ Character playing_each(Description description, std::span<const std::string> cli
     NodeSpec machine{.settings = MachineNodeSpec{}};
     for (const std::string& clip : clips) {
         const auto index = static_cast<float>(machine.children.size());
-        machine.children.push_back({.name = clip, .settings = ClipNodeSpec{.clip = clip, .rate = {.parameter = "pace"}, .loops = 0}});
+        machine.children.push_back(
+            {.name = clip, .settings = ClipNodeSpec{.clip = clip, .rate = {.parameter = "pace"}, .loops = 0}});
         machine.transitions().push_back(
             {.to = clip, .when = {{"shown_clip", Comparison::equal, index}}, .duration = 0.35f});
     }
     description.graph = {.parameters = {{.name = "shown_clip", .range = {0.0f, max_clips}},
-                                  {.name = "pace", .initial = 1.0f, .range = {0.0f, 3.0f}}},
-                   .layers = {{.name = "base", .root = std::move(machine)}}};
+                                        {.name = "pace", .initial = 1.0f, .range = {0.0f, 3.0f}}},
+                         .layers = {{.name = "base", .root = std::move(machine)}}};
     description.post.goals.clear();  // They may be weighted by parameters of the graph that this one replaces.
     return make_character(std::move(description));
 }
@@ -58,8 +60,9 @@ Character playing_each(Description description, std::span<const std::string> cli
 class Retarget final : public SceneOf<Retarget> {
     void set_up(const Project& project) override {
         const Description& own = project.character.description();
- if (project.is_pack()) throw Error("it needs model files: a pack holds only the finished clips");
-        if (own.body.legs.size() != 2 || own.body.legs[0].knee == no_joint || own.body.legs[1].knee == no_joint) throw Error("it needs a humanoid, with two legs that have knees");
+        if (project.is_pack()) throw Error("it needs model files: a pack holds only the finished clips");
+        if (own.body.legs.size() != 2 || own.body.legs[0].knee == no_joint || own.body.legs[1].knee == no_joint)
+            throw Error("it needs a humanoid, with two legs that have knees");
         clips_ = clips_to_show(project);
         if (clips_.empty()) throw Error("it needs a clip");
 
@@ -67,7 +70,7 @@ class Retarget final : public SceneOf<Retarget> {
             std::max(spawn(0, playing_each(project.character.description(), clips_)).height() / 1.75f, 0.01f);
         for (std::size_t body = 0; body < physiques.size(); ++body) {
             spawn(body + 1, playing_each(with_physique(project, physiques[body], clips_), clips_),
-                 {actor().position() + spacing * lanes_across[body] * left_axis})
+                  {actor().position() + spacing * lanes_across[body] * left_axis})
                 .tint = physique_tints[body];
         }
         spacing_ = spacing;

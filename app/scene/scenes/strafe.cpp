@@ -5,10 +5,10 @@
 
 #include "app/scene/controllers/directional.h"
 #include "app/scene/scene.h"
-#include "app/scene/scene_table.h"
 #include "app/scene/scene_helpers.h"
-#include "sinew/maths.h"
+#include "app/scene/scene_table.h"
 #include "renderer/draw_list.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {
@@ -22,7 +22,8 @@ Project able_to_strafe(const Project& project) {
         return !project.character.description().role(walk) && !project.character.description().role(run);
     };
     const auto borrow = [&](const char* role) {
-        if (!project.character.description().role(role)) edited.set_role(role, needed_default_clip(project, edited, role));
+        if (!project.character.description().role(role))
+            edited.set_role(role, needed_default_clip(project, edited, role));
     };
     const bool lacks_sides = lacks("strafe_left", "run_left") || lacks("strafe_right", "run_right");
     if (lacks("walk_back", "run_back")) borrow("walk_back");
@@ -32,7 +33,8 @@ Project able_to_strafe(const Project& project) {
             borrow(role);
         }
     }
-    if (edited != project.authored || !project.character.find_parameter("targeted")) edited.graph = {};  // The default graph has the blend space.
+    if (edited != project.authored || !project.character.find_parameter("targeted"))
+        edited.graph = {};  // The default graph has the blend space.
     return edited == project.authored ? project : rebuild(project, edited);
 }
 

@@ -1,6 +1,6 @@
 #include "app/viewer/editing/editor.h"
-#include "project/source_paths.h"
 #include "project/edits.h"
+#include "project/source_paths.h"
 
 #include <algorithm>
 #include <utility>
@@ -25,7 +25,7 @@ void Editor::apply(bool goes_on) {
     if (!what.empty() && document_ != settled_) {
         if (!is_in_gesture_ || what != undo_name()) remember(std::move(what));
         is_in_gesture_ = true;
- authored_ = with_changes(authored_, settled_, document_);
+        authored_ = with_changes(authored_, settled_, document_);
         build();
     }
     is_in_gesture_ = is_in_gesture_ && goes_on;
@@ -104,7 +104,7 @@ void Editor::move_through_history(std::deque<Step>& from, std::deque<Step>& to) 
     apply();
     if (from.empty()) return;
     to.push_back({from.back().name, std::move(authored_), std::move(document_)});
- authored_ = std::move(from.back().authored);
+    authored_ = std::move(from.back().authored);
     document_ = std::move(from.back().document);
     from.pop_back();
     build();

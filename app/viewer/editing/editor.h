@@ -89,6 +89,7 @@ private:
 [[nodiscard]] std::size_t fault_count(const Project& project);
 
 /// The paths that open it again.
-[[nodiscard]] std::vector<std::filesystem::path> inputs_of(const std::filesystem::path& file, const CharacterFile& document);
+[[nodiscard]] std::vector<std::filesystem::path> inputs_of(const std::filesystem::path& file,
+                                                           const CharacterFile& document);
 
 }  // namespace sinew::viewer

@@ -41,8 +41,7 @@ FileWatcher::Stamps FileWatcher::look() const {
         }
         std::error_code error;
         for (fs::recursive_directory_iterator entry(path, fs::directory_options::skip_permission_denied, error);
-             !error && entry != fs::recursive_directory_iterator() && ++entries < max_entries;
-             entry.increment(error)) {
+             !error && entry != fs::recursive_directory_iterator() && ++entries < max_entries; entry.increment(error)) {
             if (is_model_file(entry->path())) stamp(entry->path());
         }
     }

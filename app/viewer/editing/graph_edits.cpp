@@ -39,8 +39,8 @@ void replace_mask(GraphSpec& graph, const Renamer& rename) {
     for (LayerSpec& layer : graph.layers) {
         rename(layer.mask);
         visit_nodes(layer.root, [&](NodeSpec& node) {
- if (auto* overlay = node.as<OverlayNodeSpec>()) rename(overlay->mask);
- });
+            if (auto* overlay = node.as<OverlayNodeSpec>()) rename(overlay->mask);
+        });
     }
 }
 
@@ -107,14 +107,16 @@ std::string unique_name(const std::string& wanted, std::span<const std::string> 
 
 int add_state(GraphSpec& graph, NodeSpec& machine, const NewState& state) {
     const std::string name = unique_name(state.name.empty() ? state.clip : state.name, names_of(machine.children));
-    machine.children.push_back({.name = name, .settings = ClipNodeSpec{.clip = state.clip, .loops = state.plays_once ? 1 : 0}});
+    machine.children.push_back(
+        {.name = name, .settings = ClipNodeSpec{.clip = state.clip, .loops = state.plays_once ? 1 : 0}});
     const std::string home = machine.children.front().name;
     if (!state.key.empty()) {
         const ConditionSpec pressed{.parameter = add_trigger(graph, name, state.key)};
         machine.transitions().push_back({.to = name, .when = {pressed}, .duration = 0.15f, .priority = 1});
         if (!state.plays_once) machine.transitions().push_back({.from = name, .to = home, .when = {pressed}});
     }
-    if (state.plays_once && name != home) machine.transitions().push_back({.from = name, .to = home, .exit_time = 0.9f});
+    if (state.plays_once && name != home)
+        machine.transitions().push_back({.from = name, .to = home, .exit_time = 0.9f});
     return static_cast<int>(machine.children.size()) - 1;
 }
 
@@ -151,7 +153,8 @@ void change_kind(NodeSpec& node, NodeKind kind, const std::string& spare_clip) {
     const std::string own_clip = first_clip(node);
     const std::string& clip = own_clip.empty() ? spare_clip : own_clip;
     const auto [count, is_exact] = children_needed(kind);
-    const std::optional<BlendNodeSpec> old_blend = node.as<BlendNodeSpec>() ? std::optional(*node.as<BlendNodeSpec>()) : std::nullopt;
+    const std::optional<BlendNodeSpec> old_blend =
+        node.as<BlendNodeSpec>() ? std::optional(*node.as<BlendNodeSpec>()) : std::nullopt;
     node.settings = kind == NodeKind::clip ? ClipNodeSpec{clip} : settings_for(kind);
     if (auto* blend = node.as<BlendNodeSpec>(); blend && old_blend) *blend = {blend->shape, old_blend->x, old_blend->y};
     if (is_exact || node.children.size() < count) node.children.resize(count, clip_node(clip));

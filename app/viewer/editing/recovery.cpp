@@ -7,8 +7,8 @@
 #include <fmt/core.h>
 
 #include "project/file/syntax.h"
-#include "sinew/limits.h"
 #include "sinew/files.h"
+#include "sinew/limits.h"
 
 // A record is the character file's path, a zero byte, and the document's text.
 namespace sinew::viewer {
@@ -31,7 +31,8 @@ std::optional<LostEdits> read_record(const fs::path& record) {
         const std::string bytes = read_file(record, 2 * limits::character_file_bytes);
         const std::size_t split = bytes.find('\0');
         if (split == std::string::npos) return std::nullopt;
-        return LostEdits{record, bytes.substr(0, split), parse_character_file(bytes.substr(split + 1), record.string())};
+        return LostEdits{record, bytes.substr(0, split),
+                         parse_character_file(bytes.substr(split + 1), record.string())};
     } catch (const Error&) {
         return std::nullopt;  // It may be a later release's, so it is left where it is.
     }

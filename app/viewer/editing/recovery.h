@@ -5,8 +5,8 @@
 #include <string>
 #include <vector>
 
-#include "sinew/character_file.h"
 #include "anim/platform/file_lock.h"
+#include "sinew/character_file.h"
 
 namespace sinew::viewer {
 

@@ -171,11 +171,13 @@ class BlendPanel : public Panel {
             return fmt::format("{} {:.2f}", input.parameter.empty() ? letter : input.parameter, value);
         };
         Rect words = area.inset(px(8), px(4));
-        draw_text(words.cut_top(px(16)), axis(blend_of(node).x, "x", view.query.x), {colour::warning, {}, small_font()});
+        draw_text(words.cut_top(px(16)), axis(blend_of(node).x, "x", view.query.x),
+                  {colour::warning, {}, small_font()});
         draw_text(area.inset(px(8), px(4)).cut_top(px(16)), node_title(node),
                   {colour::dim, Align::right, small_font()});
         if (is_line) return;
-        draw_text(words.cut_top(px(16)), axis(blend_of(node).y, "y", view.query.y), {colour::warning, {}, small_font()});
+        draw_text(words.cut_top(px(16)), axis(blend_of(node).y, "y", view.query.y),
+                  {colour::warning, {}, small_font()});
     }
 
     [[nodiscard]] Point mirrored(Point point) const {
@@ -211,9 +213,10 @@ class BlendPanel : public Panel {
         const std::string name = node_title(node.children[sample]);
         hot_spot("sample", Rect::around(centre, px(20, 20)));
         name_last_item("Sample " + name);
-        tooltip(fmt::format("{} at {:.2f}, {:.2f}: weight {:.2f}{}", name, view.points[sample].x, view.points[sample].y,
-                            view.weights[sample],
-                            blend_of(node).by_velocity ? "\nDragging a sample stops them being placed by velocity." : ""));
+        tooltip(
+            fmt::format("{} at {:.2f}, {:.2f}: weight {:.2f}{}", name, view.points[sample].x, view.points[sample].y,
+                        view.weights[sample],
+                        blend_of(node).by_velocity ? "\nDragging a sample stops them being placed by velocity." : ""));
         const ImU32 ink = ImGui::IsItemHovered() ? colour::text : colour::accent;
         canvas().AddCircleFilled(centre, px(4.0f + 7.0f * view.weights[sample]), ink);
         draw_sample_name(view, centre, name);

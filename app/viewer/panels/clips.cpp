@@ -4,12 +4,12 @@
 
 #include <fmt/core.h>
 
+#include "analysis/analysis.h"
 #include "app/viewer/panels/panel.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
-#include "sources/sources.h"
-#include "analysis/analysis.h"
 #include "project/queries.h"
+#include "sources/sources.h"
 
 namespace sinew::viewer {
 namespace {

@@ -9,8 +9,8 @@
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
 #include "compress/compress.h"
-#include "sinew/names.h"
 #include "project/queries.h"
+#include "sinew/names.h"
 
 namespace sinew::viewer {
 namespace {
@@ -38,9 +38,11 @@ Sweep sweep_precisions(const Project& project, int index, Progress& progress) {
     Sweep sweep{raw.transforms.size() * sizeof(Transform) + raw.channel_values.size() * sizeof(float)};
     for (std::size_t i = 0; i < precisions.size() && !progress.cancelled; ++i) {
         progress.set(static_cast<float>(i) / precisions.size(), clip.name);
-        const CompressedClip compressed = try_precision(raw, description.skeleton, *description.model, precisions[i], clip.is_additive());
+        const CompressedClip compressed =
+            try_precision(raw, description.skeleton, *description.model, precisions[i], clip.is_additive());
         clip.samples = compressed.samples;
-        sweep.trials.push_back({precisions[i], compressed.error, compressed.bytes, make_variant(make_character(description), {.clip = clip.name, .holds_clip = true})});
+        sweep.trials.push_back({precisions[i], compressed.error, compressed.bytes,
+                                make_variant(make_character(description), {.clip = clip.name, .holds_clip = true})});
     }
     return sweep;
 }

@@ -3,9 +3,9 @@
 #include "app/viewer/panels/panel.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
-#include "sinew/maths.h"
-#include "sinew/inspect.h"
 #include "import/text.h"
+#include "sinew/inspect.h"
+#include "sinew/maths.h"
 
 namespace sinew::viewer {
 namespace {

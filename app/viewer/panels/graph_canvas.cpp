@@ -215,7 +215,8 @@ void GraphCanvas::draw_links(const Workbench& bench, const NodeSpec& machine, co
                           : live.transitions[i].starts_here ? colour::dim
                                                             : colour::mix(colour::hovered, colour::faint, 0.5f);
         all[i]->draw(ink, i == live.transition ? live.progress : -1.0f);
-        name_area(transition_title(machine.transitions()[i]), Rect::around((all[i]->from + all[i]->to) * 0.5f, px(4, 4)));
+        name_area(transition_title(machine.transitions()[i]),
+                  Rect::around((all[i]->from + all[i]->to) * 0.5f, px(4, 4)));
     }
     if (drag_ == Drag::link && dragged_ < std::ssize(places_)) {
         draw_arrow(port(dragged_).centre(), ImGui::GetMousePos(), colour::accent, px(2));

@@ -82,7 +82,8 @@ class JointsPanel : public Panel {
 
     void decorate(const Workbench& bench, DrawList& list) override {
         const Actor& actor = bench.actor();
-        if (!actor.is_visible || list.figures.empty() || std::ssize(weights_) != actor.description().skeleton.joint_count())
+        if (!actor.is_visible || list.figures.empty() ||
+            std::ssize(weights_) != actor.description().skeleton.joint_count())
             return;
         list.figures.front().heat = weights_;
     }

@@ -62,7 +62,8 @@ class MatrixPanel : public Panel {
                                   .to = machine.children[to].name};
         std::vector<int> found;
         for (int i = 0; i < std::ssize(machine.transitions()); ++i) {
-            if (machine.transitions()[i].from == ends.from && machine.transitions()[i].to == ends.to) found.push_back(i);
+            if (machine.transitions()[i].from == ends.from && machine.transitions()[i].to == ends.to)
+                found.push_back(i);
         }
         if (from == to && found.empty()) return;
 

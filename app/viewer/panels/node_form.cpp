@@ -112,7 +112,8 @@ void node_form(Workbench& bench) {
     NodeKind kind = node.kind();
     caption("Type");
     bool changed = enum_choice("Type", kind);
-    if (changed) change_kind(node, kind, bench.description().clips.empty() ? "" : bench.description().clips.front().name);
+    if (changed)
+        change_kind(node, kind, bench.description().clips.empty() ? "" : bench.description().clips.front().name);
     changed |= node.kind() == NodeKind::clip ? clip_form(bench, *node.as<ClipNodeSpec>()) : blend_form(bench, node);
     if (!is_root) changed |= place_form(bench, parent, node);
     if (changed) bench.editor.changed(is_state ? "edit state" : "edit node");

@@ -4,10 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "analysis/analysis.h"
 #include "app/viewer/panels/panel.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
-#include "analysis/analysis.h"
 #include "import/text.h"
 
 namespace sinew::viewer {

@@ -4,14 +4,14 @@
 
 #include <fmt/core.h>
 
+#include "analysis/analysis.h"
 #include "app/viewer/editing/clip_edits.h"
 #include "app/viewer/panels/panel.h"
 #include "app/viewer/ui/plots.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
-#include "sources/sources.h"
-#include "analysis/analysis.h"
 #include "project/queries.h"
+#include "sources/sources.h"
 
 namespace sinew::viewer {
 namespace {
@@ -120,8 +120,7 @@ class TimelinePanel : public Panel {
         if (button("Add event", "At the playhead")) edit("add event").events.push_back({"event", time});
         same_line_if_room(px(100));
         const Disabled nothing_to_reset(!is_overridden);
-        if (button("Detect again", "Forgets this clip's trim, loop and contacts"))
-            clear_timing(edit("detect again"));
+        if (button("Detect again", "Forgets this clip's trim, loop and contacts")) clear_timing(edit("detect again"));
     }
 
     /// Follows a drag of the last item, and gives the time once it is let go.

@@ -7,8 +7,8 @@
 #include "app/viewer/panels/panel.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
-#include "sinew/project.h"
 #include "sinew/names.h"
+#include "sinew/project.h"
 
 namespace sinew::viewer {
 namespace {
@@ -91,7 +91,8 @@ class WeightsPanel : public Panel {
         }
         std::string added;
         ImGui::SetNextItemWidth(-FLT_MIN);
-        if (is_manual && name_choice("Add clip", added, names_of(bench.description().clips), "Blend in another clip…")) {
+        if (is_manual &&
+            name_choice("Add clip", added, names_of(bench.description().clips), "Blend in another clip…")) {
             bench.hold(weight_name(added), 0.5f);
         }
     }

@@ -135,7 +135,8 @@ std::vector<int> BoneTree::chain_from(int start) const {
     return chain;
 }
 
-BoneTree make_bone_tree(const Skeleton& skeleton, const SkinInfluence& influence, std::span<const Transform> local_pose) {
+BoneTree make_bone_tree(const Skeleton& skeleton, const SkinInfluence& influence,
+                        std::span<const Transform> local_pose) {
     const std::vector<Affine> model_pose = to_model_space(skeleton, local_pose);
     BoneTree tree{.skeleton = &skeleton, .has_skin = !influence.empty()};
     for (int joint = 0; joint < skeleton.joint_count(); ++joint) {

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "analysis/body/skin_influence.h"
 #include "analysis/body/name_hints.h"
+#include "analysis/body/skin_influence.h"
 
 namespace sinew {
 

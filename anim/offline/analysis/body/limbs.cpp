@@ -175,7 +175,8 @@ void adopt_loose_foot(const BoneTree& tree, FoundLimb& leg, const FoundLimb& cou
     for (int joint = 0; joint < tree.skeleton->joint_count(); ++joint) {
         const TreeJoint& here = tree[joint];
         const bool could_be_foot = tree.has_skin ? here.weight > 0.0f : here.hint.part == BodyPart::foot;
-        if (!could_be_foot || are_related(tree, joint, leg.start) || are_related(tree, joint, counterpart.start)) continue;
+        if (!could_be_foot || are_related(tree, joint, leg.start) || are_related(tree, joint, counterpart.start))
+            continue;
         const float distance = glm::distance(here.position, last.end);
         if (distance >= nearest || distance > glm::distance(here.position, tree[counterpart.end].end)) continue;
         nearest = distance;

@@ -4,8 +4,8 @@
 #include <span>
 #include <vector>
 
-#include "sinew/skeleton.h"
 #include "sinew/model.h"
+#include "sinew/skeleton.h"
 
 namespace sinew {
 

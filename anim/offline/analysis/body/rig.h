@@ -3,10 +3,10 @@
 #include <span>
 #include <vector>
 
-#include "sinew/setup_spec.h"
-#include "sinew/skeleton.h"
 #include "sinew/clip.h"
 #include "sinew/model.h"
+#include "sinew/setup_spec.h"
+#include "sinew/skeleton.h"
 
 namespace sinew {
 

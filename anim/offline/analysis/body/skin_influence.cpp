@@ -52,8 +52,8 @@ SkinInfluence weigh_skin(const Skeleton& skeleton, const Model& model, std::span
     }
     if (total == 0.0) return {};
 
-    SkinInfluence influence{std::vector(skeleton.joint_count(), 0.0f), std::vector(skeleton.joint_count(), glm::vec3(0.0f)),
-                find_holders(skeleton, model, clips)};
+    SkinInfluence influence{std::vector(skeleton.joint_count(), 0.0f),
+                            std::vector(skeleton.joint_count(), glm::vec3(0.0f)), find_holders(skeleton, model, clips)};
     for (std::size_t slot = 0; slot < sums.size(); ++slot) {
         if (sums[slot].w <= 0.0) continue;
         const int joint = model.skin[slot].joint;

@@ -19,7 +19,8 @@ struct SkinInfluence {
     [[nodiscard]] bool empty() const noexcept { return weights.empty(); }
 };
 
-[[nodiscard]] SkinInfluence weigh_skin(const Skeleton& skeleton, const Model& model, std::span<const RawClip* const> clips);
+[[nodiscard]] SkinInfluence weigh_skin(const Skeleton& skeleton, const Model& model,
+                                       std::span<const RawClip* const> clips);
 
 /// Whether a joint's translation or rotation changes during a clip.
 [[nodiscard]] bool is_animated(const RawClip& clip, int joint) noexcept;

@@ -3,8 +3,8 @@
 #include <span>
 #include <vector>
 
-#include "sinew/skeleton.h"
 #include "sinew/clip.h"
+#include "sinew/skeleton.h"
 
 // These work on model-space poses of a humanoid that faces +Z.
 namespace sinew {

@@ -51,7 +51,8 @@ float pose_difference(const Trajectory& trajectory, int a, int b) {
     };
     float sum = apart(first.head, second.head) + apart(first.pelvis, second.pelvis);
     for (std::size_t i = 0; i < 2; ++i) sum += 0.5f * glm::distance(first.hands[i], turn * second.hands[i]);
-    for (const auto& foot : trajectory.feet) sum += apart(foot[a].ankle, foot[b].ankle) + apart(foot[a].toe, foot[b].toe);
+    for (const auto& foot : trajectory.feet)
+        sum += apart(foot[a].ankle, foot[b].ankle) + apart(foot[a].toe, foot[b].toe);
     return sum;
 }
 
@@ -62,7 +63,8 @@ StrideCut best_seam(const AnalysedRig& rig, const Trajectory& trajectory, int ne
     for (int start = near - 4 * slack; start <= near + 4 * slack; start += slack) {
         for (int end = start + length - slack; end <= start + length + slack; end += 1 + slack / 16) {
             if (start < 0 || end + slack >= trajectory.size()) continue;
-            const float seam = pose_difference(trajectory, start, end) + pose_difference(trajectory, start + slack, end + slack);
+            const float seam =
+                pose_difference(trajectory, start, end) + pose_difference(trajectory, start + slack, end + slack);
             const float turn = std::abs(trajectory.samples[end].heading - trajectory.samples[start].heading);
             const float cost = seam / rig.leg_length + 2.0f * turn;
             if (cost < best.cost)

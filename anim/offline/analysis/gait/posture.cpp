@@ -47,9 +47,11 @@ Posture measure_posture(const AnalysedRig& rig, const Trajectory& trajectory, co
     Posture posture{.duty = duty_factor(contacts), .flight = flight_share(contacts)};
     posture.stature =
         (scatter(trajectory, [&](int i) { return trajectory.samples[i].pelvis; }).mean.y - floor) / rig.body.hip_height;
-    for (const BodySample& sample : trajectory.samples) posture.lean += sample.lean / static_cast<float>(trajectory.size());
+    for (const BodySample& sample : trajectory.samples)
+        posture.lean += sample.lean / static_cast<float>(trajectory.size());
     posture.restlessness =
-        scatter(trajectory, [&](int i) { return trajectory.samples[i].head - on_ground(trajectory.samples[i].pelvis); }).spread /
+        scatter(trajectory, [&](int i) { return trajectory.samples[i].head - on_ground(trajectory.samples[i].pelvis); })
+            .spread /
         rig.leg_length;
     measure_hands(rig, trajectory, unturn, posture);
 

@@ -22,7 +22,7 @@ struct Posture {
 };
 
 /// `floor` and `heading` say where the clip stands. `pace` and `gait_share` are left to the caller.
-[[nodiscard]] Posture measure_posture(const AnalysedRig& rig, const Trajectory& trajectory, const Contacts& contacts, float floor,
-                                      float heading);
+[[nodiscard]] Posture measure_posture(const AnalysedRig& rig, const Trajectory& trajectory, const Contacts& contacts,
+                                      float floor, float heading);
 
 }  // namespace sinew

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/body/skin_influence.h"
 #include "analysis/body/geometry.h"
+#include "analysis/body/skin_influence.h"
 
 namespace sinew {
 namespace {
@@ -88,7 +88,8 @@ glm::vec3 place_under(const AnalysedRig& rig, const glm::vec3& pelvis, float hea
 Placement fixed_place(const AnalysedRig& rig, const Trajectory& trajectory, float heading) {
     const BodySample& start = trajectory.samples.front();
     const glm::vec3 place = place_under(rig, start.pelvis, heading);
-    const bool stands = start.lean < upright_lean && start.pelvis.y - trajectory.feet[0][0].height() > 0.85f * rig.pelvis.y;
+    const bool stands =
+        start.lean < upright_lean && start.pelvis.y - trajectory.feet[0][0].height() > 0.85f * rig.pelvis.y;
     const bool is_off = glm::length(place) > (stands ? 0.25f : 1.5f) * rig.leg_length;
     return {is_off ? place : glm::vec3(0.0f), heading};
 }
@@ -171,7 +172,8 @@ std::vector<Placement> steady_path(const AnalysedRig& rig, const Trajectory& tra
     return path;
 }
 
-std::vector<Placement> full_path(const AnalysedRig& rig, const RawClip& clip, const Trajectory& trajectory, bool always) {
+std::vector<Placement> full_path(const AnalysedRig& rig, const RawClip& clip, const Trajectory& trajectory,
+                                 bool always) {
     std::vector<Placement> path = root_joint_path(rig, clip);
     if (!path.empty()) return path;
 
@@ -181,9 +183,10 @@ std::vector<Placement> full_path(const AnalysedRig& rig, const RawClip& clip, co
     const float turned = std::min({std::abs(last.heading - first.heading), std::abs(last.gaze - first.gaze),
                                    std::abs(last.footing - first.footing)});
     const bool turns = std::max(first.lean, last.lean) < upright_lean && turned > glm::radians(always ? 5.0f : 40.0f);
-    const bool strays = std::any_of(trajectory.samples.begin(), trajectory.samples.end(), [&](const BodySample& sample) {
-        return glm::length(on_ground(sample.pelvis - first.pelvis)) > 1.5f * rig.leg_length;
-    });
+    const bool strays =
+        std::any_of(trajectory.samples.begin(), trajectory.samples.end(), [&](const BodySample& sample) {
+            return glm::length(on_ground(sample.pelvis - first.pelvis)) > 1.5f * rig.leg_length;
+        });
     if (!always && !turns && !strays && glm::length(trajectory.travel()) < 0.4f * rig.leg_length) {
         return std::vector(clip.frame_count, fixed_place(rig, trajectory, start_heading));
     }

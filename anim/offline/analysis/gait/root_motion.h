@@ -25,10 +25,11 @@ void move_body(const AnalysedRig& rig, std::span<const int> carriers, const Plac
 
 /// Likewise for a one-shot, following its root joint or else its hips, turns included.
 /// Unless `always`, a clip that goes nowhere gets a path that stays put.
-[[nodiscard]] std::vector<Placement> full_path(const AnalysedRig& rig, const RawClip& clip, const Trajectory& trajectory,
-                                               bool always);
+[[nodiscard]] std::vector<Placement> full_path(const AnalysedRig& rig, const RawClip& clip,
+                                               const Trajectory& trajectory, bool always);
 
 /// The way a gait's character faces, given the way it travels: 0 unless the clip was made facing elsewhere.
-[[nodiscard]] float gait_heading(const Trajectory& trajectory, float travel_heading, bool is_in_place, bool is_cut) noexcept;
+[[nodiscard]] float gait_heading(const Trajectory& trajectory, float travel_heading, bool is_in_place,
+                                 bool is_cut) noexcept;
 
 }  // namespace sinew

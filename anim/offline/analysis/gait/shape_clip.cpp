@@ -81,7 +81,8 @@ bool cut_cycle(const AnalysedRig& rig, RawClip& raw, Measurement& found) {
         found.gait = find_gait(rig, trajectory);
         if (!found.gait) continue;
         // Cycles start at every step, so they overlap by half.
-        found.gait_share = std::min(0.5f * stride.duration * static_cast<float>(cycles.size() + 2) / raw.duration, 1.0f);
+        found.gait_share =
+            std::min(0.5f * stride.duration * static_cast<float>(cycles.size() + 2) / raw.duration, 1.0f);
         found.stride_range = range;
         found.facts.range = found.facts.range.x + range;
         found.facts.loops = found.facts.is_cut = true;
@@ -250,8 +251,10 @@ void find_steps(const AnalysedRig& rig, const RoleHints& hints, const MotionSpec
 }
 
 /// Refers to `measurement`, which it replaces if that does not hold.
-Take make_take(const AnalysedRig& rig, const RawClip& clip, const RoleHints& hints, const MotionSpec& spec, std::shared_ptr<const Measurement>& measurement) {
-    if (!measurement || !still_holds(*measurement, hints, spec)) measurement = std::make_shared<Measurement>(measure_clip(rig, clip, hints, spec));
+Take make_take(const AnalysedRig& rig, const RawClip& clip, const RoleHints& hints, const MotionSpec& spec,
+               std::shared_ptr<const Measurement>& measurement) {
+    if (!measurement || !still_holds(*measurement, hints, spec))
+        measurement = std::make_shared<Measurement>(measure_clip(rig, clip, hints, spec));
     const Measurement& found = *measurement;
     Take take{found.trajectory, found.gait, found.facts, slice(clip, found.whole_range)};
     take.rise = lower_if_asked(rig, spec, take.raw);
@@ -280,7 +283,8 @@ void take_out_travel(const AnalysedRig& rig, Take& take) {
 
 }  // namespace
 
-ClipAnalysis analyse_clip(const AnalysedRig& rig, const RawClip& clip, const RoleHints& hints, std::shared_ptr<const Measurement> earlier) {
+ClipAnalysis analyse_clip(const AnalysedRig& rig, const RawClip& clip, const RoleHints& hints,
+                          std::shared_ptr<const Measurement> earlier) {
     const Take take = make_take(rig, clip, hints, {}, earlier);
     if (!rig.has_body()) return {take.facts, {}, earlier};
     Posture posture = measure_posture(rig, take.trajectory, contacts_of(rig, take), -take.lift, take.path[0].heading);

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <memory>
 #include <optional>
 #include <vector>
-#include <memory>
 
 #include "analysis/gait/clip_facts.h"
 #include "analysis/gait/posture.h"
@@ -40,10 +40,12 @@ struct ShapedClip {
 // In both, `clip` is on the rig's skeleton, in the file's space. They measure it only if `earlier`, which is
 // null or of the same clip, was taken on terms that give another result. They throw SpecError for a mistake in `spec`.
 
-[[nodiscard]] ClipAnalysis analyse_clip(const AnalysedRig& rig, const RawClip& clip, const RoleHints& hints, std::shared_ptr<const Measurement> earlier = {});
+[[nodiscard]] ClipAnalysis analyse_clip(const AnalysedRig& rig, const RawClip& clip, const RoleHints& hints,
+                                        std::shared_ptr<const Measurement> earlier = {});
 
 /// The clip as it plays on `staged`, which is the rig's skeleton, staged and with the contact channels.
 [[nodiscard]] ShapedClip shape_clip(const AnalysedRig& rig, const Skeleton& staged, const RawClip& clip,
-                                    const RoleHints& hints, const MotionSpec& spec, std::shared_ptr<const Measurement> earlier = {});
+                                    const RoleHints& hints, const MotionSpec& spec,
+                                    std::shared_ptr<const Measurement> earlier = {});
 
 }  // namespace sinew

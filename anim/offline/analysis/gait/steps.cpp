@@ -49,7 +49,8 @@ Swings find_swings(const Trajectory& trajectory, int leg, const glm::vec3& direc
 }
 
 /// Whether some point of the sole is under `ceiling` and keeps pace with the floor.
-bool is_planted(const Trajectory& trajectory, int leg, int sample, float ceiling, const glm::vec3& ground_velocity, float max_speed) {
+bool is_planted(const Trajectory& trajectory, int leg, int sample, float ceiling, const glm::vec3& ground_velocity,
+                float max_speed) {
     const int before = std::max(sample - 1, 0);
     const int after = std::min(sample + 1, trajectory.size() - 1);
     const std::vector<FootSample>& foot = trajectory.feet[leg];
@@ -167,7 +168,8 @@ float mean_contact(const std::vector<bool>& foot) {
 
 bool goes_steadily(const Trajectory& trajectory, float tolerance) {
     for (int i = 0; i < trajectory.size(); ++i) {
-        const glm::vec3 expected = trajectory.travel() * static_cast<float>(i) / static_cast<float>(trajectory.size() - 1);
+        const glm::vec3 expected =
+            trajectory.travel() * static_cast<float>(i) / static_cast<float>(trajectory.size() - 1);
         const BodySample& sample = trajectory.samples[i];
         if (glm::length(on_ground(sample.pelvis - trajectory.samples[0].pelvis) - expected) > tolerance) return false;
         if (sample.lean > glm::radians(80.0f)) return false;
@@ -188,7 +190,8 @@ std::optional<Gait> find_gait(const AnalysedRig& rig, const Trajectory& trajecto
         gait.velocity = pendulum_velocity(rig, trajectory).value_or(gait.velocity);
         ground_velocity = {-gait.velocity, 0.2f * glm::length(gait.velocity)};
     }
-    if (!gait.is_in_place && glm::length(ground_velocity.velocity) < 0.04f * glm::length(authored)) gait.velocity = authored;
+    if (!gait.is_in_place && glm::length(ground_velocity.velocity) < 0.04f * glm::length(authored))
+        gait.velocity = authored;
     const float speed = glm::length(gait.velocity);
     if (speed * duration < 0.25f * rig.leg_length || ground_velocity.disagreement > 0.5f * speed) return std::nullopt;
 
@@ -228,16 +231,19 @@ Contacts resting_contacts(const AnalysedRig& rig, const Trajectory& trajectory, 
     const float max_speed = 0.3f * std::sqrt(rig.leg_length);
     for (int leg = 0; leg < static_cast<int>(contacts.size()); ++leg) {
         for (int i = 0; i < trajectory.size(); ++i) {
-            contacts[leg][i] = is_planted(trajectory, leg, i, floor + 0.04f * rig.leg_length, glm::vec3(0.0f), max_speed);
+            contacts[leg][i] =
+                is_planted(trajectory, leg, i, floor + 0.04f * rig.leg_length, glm::vec3(0.0f), max_speed);
         }
     }
     return contacts;
 }
 
-void write_contacts(const AnalysedRig& rig, const Trajectory& trajectory, const Contacts& contacts, bool loops, RawClip& clip) {
+void write_contacts(const AnalysedRig& rig, const Trajectory& trajectory, const Contacts& contacts, bool loops,
+                    RawClip& clip) {
     constexpr float half_ramp = 0.025f;  // Seconds.
     const int end = trajectory.size() - 1;
-    const int radius = end > 0 && trajectory.step > 0.0f ? std::clamp(static_cast<int>(half_ramp / trajectory.step), 1, end) : 0;
+    const int radius =
+        end > 0 && trajectory.step > 0.0f ? std::clamp(static_cast<int>(half_ramp / trajectory.step), 1, end) : 0;
     for (std::size_t leg = 0; leg < contacts.size(); ++leg) {
         // Ramps would eat up a sprinter's brief stance, so they are moved outside it.
         const float stance = mean_contact(contacts[leg]) * trajectory.step;

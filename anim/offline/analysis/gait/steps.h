@@ -25,7 +25,8 @@ struct Gait {
 [[nodiscard]] Contacts resting_contacts(const AnalysedRig& rig, const Trajectory& trajectory, float floor);
 
 /// Fills the clip's contact channels, ramping over a twentieth of a second at each end of a contact.
-void write_contacts(const AnalysedRig& rig, const Trajectory& trajectory, const Contacts& contacts, bool loops, RawClip& clip);
+void write_contacts(const AnalysedRig& rig, const Trajectory& trajectory, const Contacts& contacts, bool loops,
+                    RawClip& clip);
 
 /// The shares of the time that one foot is down, and that none is.
 [[nodiscard]] float duty_factor(const Contacts& contacts) noexcept;

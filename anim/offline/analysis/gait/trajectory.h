@@ -48,6 +48,7 @@ struct Trajectory {
 [[nodiscard]] Trajectory sample_trajectory(const AnalysedRig& rig, const RawClip& clip);
 
 /// How far to raise a clip so that it stands on y = 0. `planted_height` is a gait's.
-[[nodiscard]] float grounding_lift(const AnalysedRig& rig, const Trajectory& trajectory, std::optional<float> planted_height = {});
+[[nodiscard]] float grounding_lift(const AnalysedRig& rig, const Trajectory& trajectory,
+                                   std::optional<float> planted_height = {});
 
 }  // namespace sinew

@@ -5,8 +5,8 @@
 
 #include "analysis/body/find_body.h"
 #include "analysis/body/geometry.h"
-#include "sources/joint_names.h"
 #include "analysis/retarget/same_skeleton.h"
+#include "sources/joint_names.h"
 
 namespace sinew {
 namespace {

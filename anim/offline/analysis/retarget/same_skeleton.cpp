@@ -128,7 +128,8 @@ bool pair_limbs(SkeletonMatcher& finder, const BodyMap& source, const BodyMap& t
 
 /// Whether each of `joints` has a match as far from its parent, and as large. With a body, the pelvis and what carries
 /// it stand where the pose puts them, and are no measure of it.
-bool agree(const SkeletonMatcher& finder, const AnalysedRig& source, const AnalysedRig& target, std::span<const int> joints) {
+bool agree(const SkeletonMatcher& finder, const AnalysedRig& source, const AnalysedRig& target,
+           std::span<const int> joints) {
     const Skeleton& skeleton = target.skeleton;
     const std::vector<Leg>& legs = target.body.legs;
     const int pelvis = legs.size() < 2 ? no_joint : common_ancestor(skeleton, legs[0].hip, legs[1].hip);
@@ -151,7 +152,7 @@ bool agree(const SkeletonMatcher& finder, const AnalysedRig& source, const Analy
 }  // namespace
 
 std::optional<std::vector<int>> match_same_skeleton(const AnalysedRig& source, const AnalysedRig& target,
-                                           std::span<const int> body_pairs) {
+                                                    std::span<const int> body_pairs) {
     const bool has_bodies = std::ranges::any_of(body_pairs, [](int joint) { return joint != no_joint; });
     std::vector<int> needed;
     for (int joint = 0; joint < target.skeleton.joint_count(); ++joint) {

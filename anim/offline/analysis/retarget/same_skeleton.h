@@ -13,6 +13,6 @@ namespace sinew {
 /// Rest rotations may differ, since a clip's file often rests in its first frame, and so may what is round the body.
 /// Matches' parents are matches too, unless one of the two is a root. `body_pairs` is `JointMap::body`.
 [[nodiscard]] std::optional<std::vector<int>> match_same_skeleton(const AnalysedRig& source, const AnalysedRig& target,
-                                                         std::span<const int> body_pairs);
+                                                                  std::span<const int> body_pairs);
 
 }  // namespace sinew

@@ -3,8 +3,8 @@
 #include <array>
 #include <span>
 
-#include "sinew/maths.h"
 #include "import/collada/document.h"
+#include "sinew/maths.h"
 
 namespace sinew::collada {
 

@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "import/formats/curve.h"
 #include "import/fbx/objects.h"
+#include "import/formats/curve.h"
 
 namespace sinew::fbx {
 

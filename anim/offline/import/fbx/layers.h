@@ -4,8 +4,8 @@
 #include <optional>
 #include <span>
 
-#include "import/formats/curve.h"
 #include "import/fbx/transform.h"
+#include "import/formats/curve.h"
 
 namespace sinew::fbx {
 

@@ -7,9 +7,9 @@
 #include <fmt/core.h>
 #include <zlib.h>
 
-#include "sinew/limits.h"
 #include "import/text.h"
 #include "sinew/error.h"
+#include "sinew/limits.h"
 
 // A binary record starts with the offset of its end, the number and length of its values, and its name. Its children
 // follow the values, and a header of zeros closes them. An array starts with its count, its encoding and its length.

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <limits>
 
-#include "sinew/limits.h"
-#include "import/formats/curve_sampler.h"
 #include "import/fbx/layers.h"
+#include "import/formats/curve_sampler.h"
 #include "import/text.h"
+#include "sinew/limits.h"
 
 namespace sinew::fbx {
 namespace {

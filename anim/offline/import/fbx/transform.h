@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "sinew/maths.h"
 #include "import/fbx/objects.h"
+#include "sinew/maths.h"
 
 namespace sinew::fbx {
 

@@ -69,7 +69,8 @@ int main(int argc, char** argv) {
         return 2;
     }
     serve_requests([version = std::string(argv[1])](std::string_view bytes) {
-        if (version != import_protocol) throw Error("sinew-import is from another release; install the one that came with this program");
+        if (version != import_protocol)
+            throw Error("sinew-import is from another release; install the one that came with this program");
         const ImportRequest request = request_from(bytes);
         return to_bytes(read_here(request.path, read_file(request.path, limits::model_file_bytes), request.space));
     });

@@ -3,11 +3,11 @@
 
 #include <fmt/core.h>
 
-#include "sinew/limits.h"
 #include "import/assimp/convert.h"
 #include "import/formats/formats.h"
 #include "import/text.h"
 #include "sinew/error.h"
+#include "sinew/limits.h"
 
 // Per-vertex keyframes: each frame becomes a morph target, and a clip fades from one to the next.
 namespace sinew {

@@ -8,10 +8,10 @@
 
 #include <fmt/core.h>
 
-#include "sinew/limits.h"
 #include "import/formats/repair.h"
 #include "import/text.h"
 #include "sinew/error.h"
+#include "sinew/limits.h"
 
 namespace sinew {
 namespace {

@@ -6,11 +6,10 @@
 #include <meshoptimizer.h>
 #include <tiny_gltf.h>
 
-#include "sinew/limits.h"
-#include "sinew/files.h"
 #include "import/text.h"
-#include "sinew/files.h"
 #include "sinew/error.h"
+#include "sinew/files.h"
+#include "sinew/limits.h"
 
 namespace sinew::gltf {
 namespace {

@@ -2,14 +2,14 @@
 
 #include <fmt/core.h>
 
-#include "sinew/limits.h"
 #include "import/assimp/convert.h"
 #include "import/formats/formats.h"
+#include "import/formats/mesh_tools.h"
 #include "import/gltf/animations.h"
 #include "import/gltf/plain_scene.h"
-#include "import/formats/mesh_tools.h"
 #include "import/text.h"
 #include "sinew/error.h"
+#include "sinew/limits.h"
 
 // Assimp reads the hierarchy, meshes, skins and materials, from a plainer copy of the file. It loses step and cubic
 // keys, so the animations are read here.

@@ -21,8 +21,8 @@ void for_each_string(Value& value, const Visit& visit) {
         for (auto& item : value) for_each_string(item, visit);
     } else if constexpr (has_fields<Value>) {
         for_each_part(value, [&]<class Part>(Part& part) {
- Part::fields([&](const char*, auto member, const char*) { for_each_string(part.*member, visit); });
- });
+            Part::fields([&](const char*, auto member, const char*) { for_each_string(part.*member, visit); });
+        });
     }
 }
 

@@ -4,13 +4,13 @@
 
 #include <fmt/core.h>
 
-#include "project/file/syntax.h"
-#include "project/file/shorthand.h"
-#include "sinew/limits.h"
-#include "sinew/names.h"
 #include "core/spec_traits.h"
 #include "import/text.h"
+#include "project/file/shorthand.h"
+#include "project/file/syntax.h"
 #include "sinew/files.h"
+#include "sinew/limits.h"
+#include "sinew/names.h"
 
 namespace sinew {
 namespace {

@@ -1,9 +1,9 @@
 #include <map>
 #include <typeindex>
 
-#include "project/file/syntax.h"
-#include "project/file/spec_to_json.h"
 #include "analysis/analysis.h"
+#include "project/file/spec_to_json.h"
+#include "project/file/syntax.h"
 
 namespace sinew {
 namespace {
@@ -70,7 +70,8 @@ public:
         const auto describe_part = [&]<class Part>(const Part& defaults) {
             Part::fields([&](const char* name, auto member, const char* meaning) {
                 if (properties.find(name) != nullptr) return;
-                Json schema = with_field_shorthand<Spec>(name, describe<std::remove_cvref_t<decltype(defaults.*member)>>(name));
+                Json schema =
+                    with_field_shorthand<Spec>(name, describe<std::remove_cvref_t<decltype(defaults.*member)>>(name));
                 schema.add("description", Json::string(meaning));
                 const Json initial = to_json(defaults.*member);
                 if (!initial.text.empty() || !initial.items.empty()) schema.add("default", initial);

@@ -99,7 +99,9 @@ void expand(Json& json, const NodeSpec&) {
 }
 
 void shorten(Json& json, const NodeSpec& node) {
-    std::ranges::stable_sort(json.items, {}, [](const Json& item) { return item.key == "name" ? 0 : item.key == "transitions" ? 2 : 1; });
+    std::ranges::stable_sort(json.items, {}, [](const Json& item) {
+        return item.key == "name" ? 0 : item.key == "transitions" ? 2 : 1;
+    });
     if (node.kind() == NodeKind::clip && !node.children.empty()) json.add("type", Json::string("clip"));
     Json* children = json.find("children");
     if (node.kind() != NodeKind::blend1d || children == nullptr) return;

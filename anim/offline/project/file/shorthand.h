@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "sinew/character_file.h"
 #include "project/file/json_tree.h"
+#include "sinew/character_file.h"
 
 // The short forms that make the file pleasant by hand. Reading expands them and writing makes them, so that all
 // else deals only in `fields` lists.

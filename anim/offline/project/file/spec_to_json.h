@@ -1,7 +1,7 @@
 #pragma once
 
-#include "project/file/shorthand.h"
 #include "core/spec_traits.h"
+#include "project/file/shorthand.h"
 
 namespace sinew {
 
@@ -22,7 +22,8 @@ template <class Spec>
         Part::fields([&](const char* name, auto member, const char*) {
             const auto& value = part.*member;
             bool has_more = false;
-            if constexpr (has_origin<std::remove_cvref_t<decltype(value)>>) has_more = !value.origin.unknown_fields.empty();
+            if constexpr (has_origin<std::remove_cvref_t<decltype(value)>>)
+                has_more = !value.origin.unknown_fields.empty();
             if (has_more || value != defaults.*member) json.add(name, to_json(value));
         });
     });

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "project/file/syntax.h"
 #include "project/file/spec_to_json.h"
+#include "project/file/syntax.h"
 
 namespace sinew {
 

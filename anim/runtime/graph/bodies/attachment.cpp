@@ -1,12 +1,12 @@
 #include "sinew/attachment.h"
 
 #include <algorithm>
-#include <utility>
 #include <limits>
+#include <utility>
 
 #include "graph/character_data.h"
-#include "sinew/maths.h"
 #include "sinew/ik.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {

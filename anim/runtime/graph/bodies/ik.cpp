@@ -28,7 +28,8 @@ bool has_goal(const Character& character, GoalId goal) {
 }
 
 GoalState& goal_of(const Instance& instance, GoalId goal) {
-    return reinterpret_cast<GoalState*>(state_for(instance, modifiers_of(instance.character()).goals()))[static_cast<int>(goal)];
+    return reinterpret_cast<GoalState*>(
+        state_for(instance, modifiers_of(instance.character()).goals()))[static_cast<int>(goal)];
 }
 
 }  // namespace
@@ -71,8 +72,9 @@ void set_goal(Instance& instance, GoalId id, const Goal& goal) noexcept {
 Goal get_goal(const Instance& instance, GoalId id) noexcept {
     if (!has_goal(instance.character(), id)) return {.weight = 0.0f};
     const GoalState& state = goal_of(instance, id);
-    return {state.is_set ? state.position : transform_point(to_affine(instance.placement()), state.position), state.weight,
-            state.has_rotation ? std::optional(state.rotation) : std::nullopt, state.has_pole ? std::optional(state.pole) : std::nullopt};
+    return {state.is_set ? state.position : transform_point(to_affine(instance.placement()), state.position),
+            state.weight, state.has_rotation ? std::optional(state.rotation) : std::nullopt,
+            state.has_pole ? std::optional(state.pole) : std::nullopt};
 }
 
 void set_foot_locking(Instance& instance, bool is_on) noexcept {
@@ -90,7 +92,8 @@ void release_feet(Instance& instance) noexcept {
 std::vector<Correction> explain_corrections(const Instance& instance, int joint) {
     std::vector<Correction> corrections;
     if (joint < 0 || joint >= instance.character().joint_count()) return corrections;
-    for (const auto& [modifier, offset] : modifiers_of(instance.character()).entries()) modifier->explain(modifier_state_of(instance) + offset, joint, corrections);
+    for (const auto& [modifier, offset] : modifiers_of(instance.character()).entries())
+        modifier->explain(modifier_state_of(instance) + offset, joint, corrections);
     std::erase_if(corrections, [](const Correction& each) { return !(each.distance + each.angle > 1e-5f); });
     return corrections;
 }

@@ -3,14 +3,14 @@
 #include <algorithm>
 #include <utility>
 
-#include "sinew/names.h"
 #include "sinew/description.h"
 #include "sinew/maths.h"
+#include "sinew/names.h"
 
 namespace sinew {
 namespace {
 
-constexpr float min_travel = 0.1f;    ///< In body heights.
+constexpr float min_travel = 0.1f;      ///< In body heights.
 constexpr float turning_radius = 0.1f;  ///< Likewise; it makes a turn on the spot count as travel.
 
 /// An eased fade still carries the character about this share of its present speed times the time left.

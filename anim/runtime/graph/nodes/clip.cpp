@@ -28,8 +28,10 @@ StrideMap stride_map(const Clip& clip, const Place& place) {
 
 ClipPlayer player_for(int index, const Compiler& compiler) {
     const Clip& clip = compiler.description.clips[index];
-    ClipPlayer player{.clip = &clip, .slot = clip.samples.get(), .is_additive = clip.is_additive(), .clip_index = index};
-    if (clip.root_track.size() <= 2 && clip.root_at(clip.duration).heading == 0.0f) player.steady_velocity = clip.root_motion(0.0, 1.0).position;
+    ClipPlayer player{
+        .clip = &clip, .slot = clip.samples.get(), .is_additive = clip.is_additive(), .clip_index = index};
+    if (clip.root_track.size() <= 2 && clip.root_at(clip.duration).heading == 0.0f)
+        player.steady_velocity = clip.root_motion(0.0, 1.0).position;
     return player;
 }
 

@@ -3,8 +3,8 @@
 #include <array>
 #include <cstdint>
 
-#include "sinew/graph_spec.h"
 #include "graph/state_block.h"
+#include "sinew/graph_spec.h"
 
 namespace sinew {
 

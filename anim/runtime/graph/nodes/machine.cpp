@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "sinew/names.h"
 #include "sinew/inspect.h"
+#include "sinew/names.h"
 
 namespace sinew {
 namespace {
@@ -281,7 +281,9 @@ float MachineNode::child_weight(State state, int index) const noexcept {
 LayerStatus MachineNode::status(State state) const noexcept {
     const Now& now = state[now_];
     const Playhead played = state_playhead(state);
-    LayerStatus result{StateId{now.current}, static_cast<float>(played.repeats ? played.cycles - std::floor(now.cycles_at_entry) : std::min(played.cycles, 1.0))};
+    LayerStatus result{StateId{now.current},
+                       static_cast<float>(played.repeats ? played.cycles - std::floor(now.cycles_at_entry)
+                                                         : std::min(played.cycles, 1.0))};
     if (fades_.is_running(state) || is_inertializing(state)) {
         result.from = StateId{now.previous};
         result.transition = std::min(now.since_transition / std::max(now.transition_seconds, 1e-6f), 1.0f);

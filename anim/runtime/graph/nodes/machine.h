@@ -57,8 +57,8 @@ private:
     [[nodiscard]] const History& history() const noexcept { return graph_.histories[history_]; }
 
     [[nodiscard]] bool is_inertializing(State state) const noexcept {
- return history_ >= 0 && state[header_slot].age < state[history().inertial_until];
- }
+        return history_ >= 0 && state[header_slot].age < state[history().inertial_until];
+    }
     void find_onward_exits();
     [[nodiscard]] Playhead state_playhead(State state) const noexcept;
 

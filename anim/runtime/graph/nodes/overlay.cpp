@@ -16,7 +16,9 @@ public:
     };
 
     OverlayNode(std::unique_ptr<Node> base, const Top& top, Compiler& compiler, const Place& place, Place top_place)
-        : graph_(compiler.graph), op_(top.is_additive ? Op::add : Op::overlay), mask_(compiler.mask(top.mask, *place.origin)) {
+        : graph_(compiler.graph),
+          op_(top.is_additive ? Op::add : Op::overlay),
+          mask_(compiler.mask(top.mask, *place.origin)) {
         amount_ = compile_input(top.amount, "amount", compiler, place);
         top_place.is_additive |= top.is_additive;
         top_place.is_see_through = true;
@@ -66,7 +68,7 @@ std::unique_ptr<Node> make_overlay_node(const NodeSpec& spec, Compiler& compiler
     Place base_place = place.below("base");
     base_place.is_see_through = false;
     const auto& settings = std::get<OverlayNodeSpec>(spec.settings);
- const OverlayNode::Top top{spec.children[1], settings.amount, settings.mask, settings.is_additive};
+    const OverlayNode::Top top{spec.children[1], settings.amount, settings.mask, settings.is_additive};
     return std::make_unique<OverlayNode>(compiler.node(spec.children[0], base_place), top, compiler, place,
                                          place.below("top"));
 }

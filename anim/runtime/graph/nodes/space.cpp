@@ -4,8 +4,8 @@
 #include <glm/geometric.hpp>
 
 #include "graph/blend_space.h"
-#include "sinew/inspect.h"
 #include "graph/nodes/nodes.h"
+#include "sinew/inspect.h"
 
 namespace sinew {
 namespace {
@@ -30,8 +30,8 @@ template <class Space>
 class SpaceNode final : public Node {
 public:
     SpaceNode(const NodeSpec& spec, Compiler& compiler, const Place& place) {
- const auto& settings = std::get<BlendNodeSpec>(spec.settings);
- by_velocity_ = settings.by_velocity;
+        const auto& settings = std::get<BlendNodeSpec>(spec.settings);
+        by_velocity_ = settings.by_velocity;
         constexpr bool is_line = std::is_same_v<Space, LineSpace>;
         x_ = compile_input(settings.x, "x", compiler, place);
         if (!is_line) y_ = compile_input(settings.y, "y", compiler, place);

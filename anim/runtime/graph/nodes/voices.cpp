@@ -53,7 +53,9 @@ private:
     /// For the first of `voices`. Later ones of the same mask will cover some of it, so it is laid on that much more
     /// thickly, and the graph does not show through a cross-fade.
     [[nodiscard]] float amount_of(std::span<const Voice> voices) const noexcept {
-        const auto covers = [&](const Voice& voice) { return voice.mask == voices[0].mask && !graph_.players[voice.player].is_additive; };
+        const auto covers = [&](const Voice& voice) {
+            return voice.mask == voices[0].mask && !graph_.players[voice.player].is_additive;
+        };
         float uncovered = 1.0f;
         for (const Voice& later : voices.subspan(1)) {
             if (covers(voices[0]) && covers(later)) uncovered -= voice_weight(graph_, later);

@@ -15,7 +15,8 @@ constexpr float fade_out = 0.35f;
 }  // namespace
 
 ActList::ActList(const Character& character) : description_(character.description()) {
-    if (description_.graph.layers.empty()) description_.graph.layers.push_back({.name = "base", .root = {.settings = EmptyNodeSpec{}}});
+    if (description_.graph.layers.empty())
+        description_.graph.layers.push_back({.name = "base", .root = {.settings = EmptyNodeSpec{}}});
     NodeSpec own = std::move(machine());
     own.name = own_state;
     machine() = {.settings = MachineNodeSpec{}, .children = {std::move(own)}};
@@ -25,13 +26,14 @@ ActList::ActList(const Character& character) : description_(character.descriptio
 void ActList::add_trigger(const std::string& state, float fade_in) {
     add_parameter(description_.graph, {.name = state, .kind = ParameterKind::trigger});
     machine().transitions().push_back({.to = state,
-                                     .when = {{state, Comparison::on}},
-                                     .kind = fade_in > 0.0f ? TransitionKind::smooth : TransitionKind::cut,
-                                     .duration = fade_in});
+                                       .when = {{state, Comparison::on}},
+                                       .kind = fade_in > 0.0f ? TransitionKind::smooth : TransitionKind::cut,
+                                       .duration = fade_in});
 }
 
 void ActList::add(const std::string& name, const std::string& clip, float fade_in, const std::string& next) {
-    machine().children.push_back({.name = name, .settings = ClipNodeSpec{.clip = clip, .loops = next.empty() ? 0 : 1, .sync = "none"}});
+    machine().children.push_back(
+        {.name = name, .settings = ClipNodeSpec{.clip = clip, .loops = next.empty() ? 0 : 1, .sync = "none"}});
     add_trigger(name, fade_in);
     if (!next.empty())
         machine().transitions().push_back({.from = name, .to = next, .duration = fade_out, .exit_time = 1.0f});

@@ -3,8 +3,8 @@
 #include <string>
 #include <string_view>
 
-#include "sinew/maths.h"
 #include "sinew/description.h"
+#include "sinew/maths.h"
 
 // What the scenes about bodies in the world share.
 namespace sinew {

@@ -2,8 +2,8 @@
 
 #include "app/scene/actor.h"
 #include "app/scene/scenes/bodies/acts.h"
-#include "sinew/maths.h"
 #include "sinew/ground.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {

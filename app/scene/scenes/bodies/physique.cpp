@@ -2,8 +2,8 @@
 
 #include <optional>
 
-#include "sinew/project.h"
 #include "sinew/maths.h"
+#include "sinew/project.h"
 
 namespace sinew {
 namespace {
@@ -71,9 +71,8 @@ void reshape(Skeleton& skeleton, Model& model, const BodyMap& body, const Physiq
         skeleton.rest[leg.ankle].translation = transform_point(parent == no_joint ? Affine{} : inverse(moved[parent]),
                                                                moved[leg.knee].translation() + physique.legs * shin);
     }
-    
+
     for (SkinSlot& slot : model.skin) slot.joint_from_bind = in_joint_space(slot.joint) * slot.joint_from_bind;
-    
 }
 
 }  // namespace

@@ -22,6 +22,6 @@ struct Physique {
 /// The project's humanoid rebuilt as a rig with other proportions, with the project's `clips` retargeted onto it as
 /// they would be from another file. It has no graph. The project must not be a pack.
 [[nodiscard]] Description with_physique(const Project& project, const Physique& physique,
-                                           std::span<const std::string> clips);
+                                        std::span<const std::string> clips);
 
 }  // namespace sinew
