@@ -163,7 +163,7 @@ void time_threads(Suite& suite, const StagePointer& stage) {
 /// The crowd scene with everything on, up to the draw list, against the peers' bare frames. All on two threads.
 void time_crowd(Suite& suite, const StagePointer& stage) {
     const auto prepare = [stage] {
-        const auto crowd = std::make_shared<Crowd>(stage->project.character, gait_speeds(stage->project), crowd_size);
+        const auto crowd = std::make_shared<Crowd>(stage->project.character, stage->project.character.description().gait_speeds(), crowd_size);
         return on_threads(2, [crowd] {
             crowd->update(frame_seconds);
             DrawList list;

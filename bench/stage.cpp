@@ -22,10 +22,8 @@ NodeSpec looping(const Clip& clip, float at) {
 }
 
 /// Stands at 0, and otherwise plays `moving` on the parameter `speed`.
-GraphSpec stand_or_move(NodeSpec moving) {
-    moving.name = "move";
-    moving.kind = NodeKind::blend1d;
-    moving.x = {"speed", 0.0f, 0.1f};
+GraphSpec stand_or_move(std::vector<NodeSpec> gaits, bool by_velocity = false) {
+    NodeSpec moving{.name = "move", .settings = BlendNodeSpec{.x = {"speed", 0.0f, 0.1f}, .by_velocity = by_velocity}, .children = std::move(gaits)};
     const NodeSpec machine{
         .settings = MachineNodeSpec{.transitions = {{"stand", "move", {{"speed", Comparison::greater}}},
                                                     {"move", "stand", {{"speed", Comparison::at_most}}}}},
@@ -62,14 +60,15 @@ std::vector<Part> Staging::parts(std::size_t count) const {
         Part& part = made.emplace_back();
         for (const PlayingClip& playing : playing_clips(instance)) {
             const std::vector<Clip>& clips = character.description().clips;
-            const Clip& clip = clips[playing.clip];
+            const int index = static_cast<int>(playing.clip);
+ const Clip& clip = clips[index];
             if (clip.is_additive()) {
                 part.additive_clip =
                     static_cast<int>(std::ranges::find(clips, clip.additive_reference, &Clip::name) - clips.begin());
-            } else if (playing.layer > 0) {
-                part.masked_clip = playing.clip;
+            } else if (playing.layer > LayerId{}) {
+                part.masked_clip = index;
             } else {
-                part.clips.push_back(playing.clip);
+                part.clips.push_back(index);
                 part.weights.push_back(playing.weight);
                 part.phase = playing.time / std::max(clip.duration, frame_seconds);
             }
@@ -106,9 +105,8 @@ Staging Stage::locomotion(bool locks_feet) const {
     glm::vec2 speeds(glm::length(first.velocity()), glm::length(second.velocity()));
     const bool by_velocity = std::abs(speeds.x - speeds.y) > min_moving_speed;
     if (!by_velocity) speeds = {1.0f, 2.0f};
-    const NodeSpec blend{.by_velocity = by_velocity, .children = {looping(first, speeds.x), looping(second, speeds.y)}};
     const auto speed = [speeds](float chance) { return glm::mix(speeds.x, speeds.y, 0.1f + 0.8f * chance); };
-    return staged(description, stand_or_move(blend), speed, locks_feet);
+    return staged(description, stand_or_move({looping(first, speeds.x), looping(second, speeds.y)}, by_velocity), speed, locks_feet);
 }
 
 Staging Stage::compressed_locomotion() const {
@@ -126,19 +124,15 @@ Staging Stage::compressed_locomotion() const {
 
 Staging Stage::layers() const {
     Description description = character.description();
-    CharacterFile edited = project.resolved;
-    const std::string name = add_difference_clip(edited, description.clips[order[1]].name);
-    const Project with_difference = rebuild(project, edited);
-    description.clips.push_back(with_difference.character.description().clips[clip_index(with_difference, name)]);
-    description.clips.back().additive_reference = description.clips[order[1]].name;
+    add_difference_clip(description, description.clips[order[1]].name);
 
     NodeSpec three{.settings = AverageNodeSpec{}};
     for (int index = 0; index < 3; ++index) three.children.push_back(looping(description.clips[order[index]], 0.0f));
     three.children[0].weight = {"speed"};
     NodeSpec gesture = looping(description.clips[order.back()], 0.0f);
-    gesture.sync = "none";
+    gesture.as<ClipNodeSpec>()->sync = "none";
     const GraphSpec graph{.parameters = {{"speed"}},
-                          .masks = {upper_body_mask(project, "upper")},
+                          .masks = {upper_body_mask(description, "upper")},
                           .layers = {{.root = three},
                                      {.mask = "upper", .root = gesture},
                                      {.mode = LayerMode::additive, .root = looping(description.clips.back(), 0.0f)}}};
@@ -153,7 +147,7 @@ Staging Stage::sources() const {
     for (const int clip : order)
         all.children.push_back(looping(description.clips[clip], static_cast<float>(all.children.size() + 1)));
     const auto pairs = static_cast<float>(order.size() - 1);
-    return staged(description, stand_or_move(all), [pairs](float chance) { return std::floor(chance * pairs) + 1.5f; });
+    return staged(description, stand_or_move(all.children), [pairs](float chance) { return std::floor(chance * pairs) + 1.5f; });
 }
 
 }  // namespace sinew::bench

@@ -10,8 +10,11 @@ elseif(NOT TARGET sinew::anim)
     find_package(sinew REQUIRED)
 endif()
 
-add_executable(play_pack play_pack.cpp)
-target_link_libraries(play_pack PRIVATE sinew::anim)
+foreach(example play_pack third_person build_character tasks)
+    add_executable(${example} ${example}.cpp)
+    target_link_libraries(${example} PRIVATE sinew::anim)
+endforeach()
+target_compile_options(third_person PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-exceptions>)
 
 find_package(glfw3 CONFIG QUIET)
 find_package(OpenGL QUIET)

@@ -21,6 +21,7 @@ endfunction()
 
 sinew_test(runtime sinew_anim hwy::hwy)
 sinew_test(post sinew_build sinew_ragdoll)
+sinew_test(game sinew_build sinew_ragdoll)
 sinew_test(import sinew_build sinew_stb meshoptimizer::meshoptimizer)
 sinew_test(setup sinew_build)
 sinew_test(document sinew_build)

@@ -43,7 +43,7 @@ TEST(CharacterFile, ReadsEachShortForm) {
     EXPECT_EQ(document.graph.masks.at(0).parts.at(0), MaskPartSpec{"spine"});
     const LayerSpec& layer = document.graph.layers.at(0);
     EXPECT_EQ(layer.weight, InputSpec{.value = 0.5f});
-    EXPECT_EQ(layer.root.x, InputSpec{"speed"});
+    EXPECT_EQ(layer.root.as<BlendNodeSpec>()->x, InputSpec{"speed"});
     EXPECT_EQ(
         layer.root.children,
         (std::vector<NodeSpec>{clip_node("walk"), {.settings = ClipNodeSpec{.clip = "run"}, .at = {4.0f, 0.0f}}}));

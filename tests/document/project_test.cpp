@@ -15,6 +15,8 @@
 #include "tests/support/same_play.h"
 #include "tests/support/source_tree.h"
 #include "tests/support/temp_folder.h"
+#include "project/edits.h"
+#include "analysis/clip_source.h"
 
 namespace sinew {
 namespace {
@@ -47,7 +49,7 @@ public:
 
     [[nodiscard]] float weight(std::string_view clip) const {
         for (const PlayingClip& playing : playing_clips(instance)) {
-            if (instance.character().description().clips[playing.clip].name == clip) return playing.weight;
+            if (instance.character().name(playing.clip) == clip) return playing.weight;
         }
         return 0.0f;
     }
@@ -72,7 +74,7 @@ protected:
 };
 
 TEST(DefaultGraph, GivesPureGaitsAtTheirOwnSpeedsAndTravelsAsAskedBetween) {
-    const GaitSpeeds speeds = gait_speeds(default_project());
+    const GaitSpeeds speeds = default_project().character.description().gait_speeds();
     Mannequin mannequin(default_project());
     EXPECT_EQ(mannequin.play(0.5), "idle");
     EXPECT_EQ(mannequin.play(2.0, {{"speed", speeds.walk}}), "walk");
@@ -143,16 +145,48 @@ TEST(Project, ARebuildRedoesOnlyWhatChanged) {
                 2.0f * project.character.description().gait_speeds().walk, 0.05f);
 }
 
+/// As an editor does it.
+Project edited_by(const Project& project, const std::function<void(CharacterFile&)>& change) {
+    CharacterFile shown = project.resolved;
+    change(shown);
+    return rebuild(project, with_changes(project.authored, project.resolved, shown));
+}
+
 TEST(Project, TheGraphFollowsARoleWhetherItIsDefaultOrEdited) {
-    for (const float duration : {0.0f, 0.5f}) {
-        CharacterFile edited = default_project().document;
-        edited.graph.layers[0].root.transitions()[0].duration += duration;
-        const Project tuned = rebuild(default_project(), edited);
-        edited.set_role("idle", "aim");
-        const Project aiming = rebuild(tuned, edited);
-        EXPECT_EQ(aiming.document.graph.layers[0].root.children[0].clip, "aim");
-        EXPECT_EQ(aiming.document.graph.layers[0].root.transitions(), edited.graph.layers[0].root.transitions());
-        EXPECT_TRUE(rebuild(aiming, tuned.document).document == tuned.document);
+    for (const float longer : {0.0f, 0.5f}) {
+        const Project tuned = edited_by(default_project(), [longer](CharacterFile& file) { file.graph.layers[0].root.transitions()[0].duration += longer; });
+        EXPECT_EQ(tuned.authored.graph.layers.empty(), longer == 0.0f);
+        const Project aiming = edited_by(tuned, [](CharacterFile& file) { file.set_role("idle", "aim"); });
+        const NodeSpec& root = aiming.resolved.graph.layers[0].root;
+        EXPECT_EQ(root.children[0].clip(), "aim");
+        EXPECT_FLOAT_EQ(root.transitions()[0].duration, 0.3f + longer);
+        EXPECT_TRUE(rebuild(aiming, tuned.authored).resolved == tuned.resolved);
+        EXPECT_EQ(aiming.measured, default_project().measured);
+    }
+}
+
+TEST_F(FileProject, NothingDetectedEntersWhatIsAuthored) {
+    EXPECT_TRUE(default_project().authored == CharacterFile());
+    const char* text = R"({"roles": {"strafe_right": null}})";
+    const Project project = open(text);
+    ASSERT_NE(project.resolved.find_clip("strafe_left (mirrored)"), nullptr);
+    EXPECT_TRUE(project.authored == parse_character_file(text, ""));
+
+    const Project layered = edited_by(project, [](CharacterFile& file) {
+        file.graph.parameters.push_back({.name = "mood"});
+        file.graph.layers.push_back({.name = "top", .root = clip_node("strafe_left (mirrored)")});
+    });
+    EXPECT_TRUE(layered.authored == parse_character_file(R"json({"roles": {"strafe_right": null},
+        "clips": [{"name": "strafe_left (mirrored)", "from": "strafe_left", "mirror": true}],
+        "graph": {"parameters": [{"name": "mood"}], "layers": [{"name": "base"}, {"name": "top", "root": "strafe_left (mirrored)"}]}})json", ""));
+    EXPECT_EQ(layered.resolved.graph.parameters.back().name, "mood");
+}
+
+TEST(Project, AClipIsMeasuredOnceUnlessItsRoleOrSettingsAskForOtherTerms) {
+    const Project& project = default_project();
+    for (const char* name : {"idle", "walk", "run", "bow"}) {
+        const int clip = project.analysis->find_clip(name);
+        EXPECT_EQ(project.analysis->clips[clip].source->measurement, project.measured->clips[clip].source->measurement) << name;
     }
 }
 
@@ -162,12 +196,12 @@ TEST(Project, InitPlaysExactlyAsTheFolderDidEvenAfterBothMove) {
     fs::copy(data_folder() / "character/fbx", folder / "old/my hero");
     Project detected = open_project(std::array{folder / "old/my hero"});
     const Character from_folder = detected.character;
-    detected.resolved = detected_file(detected);
+    detected.authored = detected_file(detected);
     save_project(detected, folder / "old/setups/hero.sinew.json");
     fs::rename(folder / "old", folder / "new");
 
     const Project reopened = open_project(std::array{folder / "new/setups/hero.sinew.json"});
-    EXPECT_EQ(reopened.document.sources.at(0).path, "../my hero/mannequin.fbx");
+    EXPECT_EQ(reopened.resolved.sources.at(0).path, "../my hero/mannequin.fbx");
     EXPECT_EQ(reopened.problems.size(), detected.problems.size());
     EXPECT_EQ(test::play_difference(from_folder, reopened.character), 0.0f);
     EXPECT_EQ(test::play_difference(from_folder,
@@ -183,8 +217,10 @@ TEST(Project, ASavedGaitWithNoStepsKeepsItsGuessedSpeed) {
                                           "MOTION\nFrames: 3\nFrame Time: 0.25\n0 0 0\n0 20 0\n0 0 0\n");
     const Project detected = open_project(std::array{spinner}, {.roles = {{"run", "run"}}});
     ASSERT_EQ(detected.resolved.role("walk"), "run");
-    save_project(detected, folder / "top.sinew.json");
-    EXPECT_EQ(test::play_difference(detected.character, load_character(folder / "top.sinew.json")), 0.0f);
+    for (const Project& saved : {detected, rebuild(detected, detected_file(detected))}) {
+        save_project(saved, folder / "top.sinew.json");
+        EXPECT_EQ(test::play_difference(detected.character, load_character(folder / "top.sinew.json")), 0.0f);
+    }
 }
 
 TEST_F(FileProject, MistakesNameTheLineAndTheNearestName) {

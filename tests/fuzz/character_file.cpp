@@ -13,8 +13,8 @@ int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
 
         // Built on the stick figure, so that no input names a file to open.
         const Project& base = *test::stick_figure();
-        document.sources = base.document.sources;
-        document.space = base.document.space;
+        document.sources = base.resolved.sources;
+        document.space = base.resolved.space;
         test::exercise(rebuild(base, document).character);
     });
     return 0;

@@ -8,7 +8,7 @@ namespace sinew {
 namespace {
 
 void load_and_play(std::span<const std::uint8_t> bytes) {
-    PackFile pack(std::make_unique<std::istringstream>(std::string(bytes.begin(), bytes.end())), "fuzzed.sinew");
+    PackFile pack(pack_in_memory(std::as_bytes(std::span(bytes)), "fuzzed.sinew"));
     pack.load_all_clips();
     test::exercise(pack.character());
 }
@@ -22,7 +22,8 @@ Bytes resealed(std::span<const std::uint8_t> bytes) {
         samples[clip].assign(tail.begin(), tail.end());
         bytes = bytes.first(bytes.size() - tail.size());
     }
-    return encode_pack(contents.description, std::move(contents.roles), samples);
+    contents.description.roles = std::move(contents.roles);
+ return encode_pack(contents.description, samples);
 }
 
 }  // namespace

@@ -4,6 +4,8 @@
 #include <thread>
 
 #include <fmt/core.h>
+#include <pthread.h>
+#include <sys/wait.h>
 
 #include "anim/platform/helper_process.h"
 #include "anim/platform/piped_program.h"
@@ -12,13 +14,15 @@
 #include "tests/import/sample_files.h"
 #include "tests/support/error_of.h"
 #include "tests/support/near.h"
+#include "anim/platform/folders.h"
+#include "sinew/build.h"
 
 namespace sinew::test {
 namespace {
 
 using testing::AllOf;
 using testing::HasSubstr;
-using End = ChildResult::End;
+using End = HelperReply::End;
 
 class BadInput : public testing::Test {
 protected:
@@ -135,22 +139,33 @@ TEST_F(BadInput, LoadingOnAnotherThreadTellsItsProgressAndCanBeCancelled) {
     EXPECT_THROW((void)load_sources(paths, options), LoadCancelled);
 }
 
-std::string sleep_long() {
-    std::this_thread::sleep_for(std::chrono::minutes(1));
-    return {};
+HelperReply ask_shell(const std::string& script, const HelperLimits& limits = {}) {
+    return HelperProcess({"/bin/sh", "-c", script}).ask(std::string(1000, 'x'), limits);
 }
 
-TEST(ChildProcess, IsOutlivedHoweverItEnds) {
-    EXPECT_EQ(run_in_child([] { return std::string(1'000'000, 'x'); }).output.size(), 1'000'000U);
-    const ChildResult thrown = run_in_child([]() -> std::string { throw Error("no"); });
-    EXPECT_EQ(thrown.end, End::threw);
-    EXPECT_EQ(thrown.output, "no");
-    EXPECT_EQ(run_in_child([]() -> std::string { std::abort(); }).end, End::crashed);
-    EXPECT_EQ(run_in_child(sleep_long, {.seconds = 0.01}).end, End::timed_out);
+TEST(HelperProcess, IsOutlivedHoweverItEnds) {
+    EXPECT_EQ(ask_shell("kill -ABRT $$").end, End::crashed);
+    EXPECT_EQ(ask_shell("exit 0").end, End::crashed);
+    EXPECT_EQ(ask_shell("exec sleep 60", {.seconds = 0.01}).end, End::timed_out);
     const std::atomic<bool> cancel = true;
-    EXPECT_EQ(run_in_child(sleep_long, {.cancel = &cancel}).end, End::cancelled);
-    const auto hoard = [] { return std::string(std::size_t{64} << 20, 'x').append(sleep_long()); };
-    EXPECT_EQ(run_in_child(hoard, {.bytes = std::size_t{16} << 20}).end, End::out_of_memory);
+    EXPECT_EQ(ask_shell("exec sleep 60", {.cancel = &cancel}).end, End::cancelled);
+    const std::string hoard = R"(exec python3 -c 'import time; kept = b"x" * 64_000_000; time.sleep(60)')";
+    EXPECT_EQ(ask_shell(hoard, {.bytes = std::size_t{32} << 20}).end, End::out_of_memory);
+    EXPECT_THROW(HelperProcess({"/sinew-no-such-program"}), MachineError);
+}
+
+TEST(HelperProcess, OneOfAnotherReleaseSaysSo) {
+    const HelperReply reply = HelperProcess({find_installed("libexec/sinew-import").string(), "0"}).ask("");
+    EXPECT_EQ(reply.end, End::threw);
+    EXPECT_THAT(reply.output, HasSubstr("another release"));
+}
+
+TEST(HelperProcess, LoadingNeitherForksTheHostNorLeavesAChild) {
+    static std::atomic<int> forks = 0;
+    ::pthread_atfork([] { ++forks; }, nullptr, nullptr);
+    EXPECT_GT(load_character(data_folder() / "character/collada").joint_count(), 0);
+    EXPECT_EQ(forks, 0);
+    EXPECT_EQ(::waitpid(-1, nullptr, WNOHANG), -1);
 }
 
 TEST(Files, AWriteReplacesTheTargetOfALinkAndLeavesNothingElse) {

@@ -5,6 +5,7 @@
 #include "analysis/analysis.h"
 #include "tests/import/sample_files.h"
 #include "tests/support/near.h"
+#include "tests/support/analyse.h"
 
 namespace sinew::test {
 namespace {

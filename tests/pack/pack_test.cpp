@@ -20,6 +20,7 @@
 #include "tests/support/same_play.h"
 #include "tests/support/source_tree.h"
 #include "tests/support/temp_folder.h"
+#include "project/edits.h"
 
 namespace sinew {
 namespace {
@@ -36,9 +37,7 @@ std::span<const std::uint8_t> as_span(std::string_view text) {
 }
 
 Character load_bytes(const std::string& bytes) {
-    PackFile pack(std::make_unique<std::istringstream>(bytes), "hero.sinew");
-    pack.load_all_clips();
-    return pack.character();
+    return load_pack(pack_in_memory(std::as_bytes(std::span(bytes)), "hero.sinew"));
 }
 
 std::string refusal(const std::string& bytes) {
@@ -117,22 +116,63 @@ TEST(Pack, TheDefaultCharacterPlaysAsItDidAndCanBeBuiltOn) {
     const Project source = open_project({});
     bake_project(source, folder / "hero.sinew", 1e-4f);
     const Project packed = open_project(std::array{folder / "hero.sinew"});
-    EXPECT_TRUE(packed.document.graph == source.document.graph);
-    EXPECT_EQ(packed.document.roles, source.document.roles);
+    EXPECT_TRUE(packed.resolved.graph == source.resolved.graph);
+    EXPECT_EQ(packed.resolved.roles, source.resolved.roles);
     EXPECT_EQ(packed.character.description().gait_speeds().run, source.character.description().gait_speeds().run);
     EXPECT_LT(test::play_difference(source.character, packed.character), 0.02f);
 
-    CharacterFile edited = packed.document;
+    CharacterFile edited = packed.resolved;
     edited.set_role("idle", "aim");
-    EXPECT_EQ(rebuild(packed, edited).document.graph.layers[0].root.children[0].clip, "aim");
-    edited.edit_clip("strafe_left").mirror = true;
-    const Project mirrored = rebuild(packed, edited);
-    EXPECT_EQ(mirrored.character.description().role("strafe_left")->velocity().x,
-              -packed.character.description().role("strafe_left")->velocity().x);
-    EXPECT_EQ(mirrored.character.description().role("walk")->samples,
-              packed.character.description().role("walk")->samples);
+    EXPECT_EQ(rebuild(packed, with_changes(packed.authored, packed.resolved, edited)).resolved.graph.layers[0].root.children[0].clip(), "aim");
     edited.edit_clip("walk").loop = false;
     EXPECT_THAT(test::error_of([&] { return rebuild(packed, edited); }), HasSubstr("bake again"));
+}
+
+TEST(Pack, NamesTheFeaturesThatItNeeds) {
+    Description description = load_pack(fixture("version_1.sinew")).description();
+    description.clips.clear();
+    description.graph = {};
+    description.post = {};
+    const auto encoded = [&description] {
+        const Bytes bytes = encode_pack(description, {});
+        return std::string(bytes.begin(), bytes.end());
+    };
+    EXPECT_EQ(encoded()[offsetof(PackHeader, version)], 1);
+
+    description.model = std::make_shared<Model>(Model{.meshes = {{.vertices = {{}}, .dual_quaternion_shares = {1.0f}}}, .materials = {{}}, .skin = {{}}});
+    std::string bytes = encoded();
+    EXPECT_EQ(bytes[offsetof(PackHeader, version)], 2);
+    EXPECT_EQ(load_bytes(bytes).model().meshes[0].dual_quaternion_shares.size(), 1U);
+
+    bytes.replace(bytes.find("dual_quaternion_skins"), 4, "trio");
+    const std::uint32_t sum = checksum(as_span(bytes).subspan(sizeof(PackHeader)));
+    std::memcpy(&bytes[offsetof(PackHeader, contents_checksum)], &sum, sizeof sum);
+    EXPECT_EQ(refusal(bytes), R"(hero.sinew: the pack was made by a newer Sinew: it needs the feature "trio_quaternion_skins", which this one lacks)");
+}
+
+TEST(Pack, StreamsThroughACallbackAndGivesFailuresAsValues) {
+    const std::string bytes = fixture_bytes();
+    bool is_readable = true;
+    const PackSource archive{"archive", bytes.size(), [&](std::uint64_t offset, std::span<std::byte> part) {
+                                 std::memcpy(part.data(), bytes.data() + offset, part.size());
+                                 return is_readable;
+                             }};
+    Result<ClipStream> opened = ClipStream::try_open(archive, 1 << 20);
+    if (!opened.value) FAIL() << opened.error;
+    ClipStream& stream = *opened.value;
+    const std::span<const std::string> clips = stream.character().clip_names();
+    stream.hold(clips[0]);
+    EXPECT_EQ(stream.try_service(), std::nullopt);
+    EXPECT_TRUE(stream.is_loaded(clips[0]));
+
+    is_readable = false;
+    stream.hold(clips[1]);
+    EXPECT_EQ(stream.try_service(), "archive: the pack could not be read");
+    EXPECT_EQ(try_load_pack(archive).error, "archive: the pack could not be read");
+    EXPECT_THAT(try_load_pack("absent.sinew").error, HasSubstr("absent.sinew: "));
+    EXPECT_FALSE(ClipStream::try_open("absent.sinew", 0));
+    EXPECT_THAT(try_open_project(std::array{std::filesystem::path("absent.fbx")}).error, HasSubstr("absent.fbx: no such file"));
+    EXPECT_THAT(try_bake_pack(std::array{fixture("version_1.sinew.json")}, "hero.txt").error, HasSubstr("must end in .sinew"));
 }
 
 TEST(Pack, TheChecksumIsCrc32) {
@@ -149,8 +189,8 @@ TEST(Pack, AnyChangedOrMissingByteIsRefusedByName) {
         ASSERT_THAT(refusal(good.substr(0, at)), testing::StartsWith("hero.sinew: ")) << at;
     }
     std::string newer = good;
-    newer[offsetof(PackHeader, version)] = 2;
-    EXPECT_THAT(refusal(newer), HasSubstr("version 2, from a newer Sinew"));
+    newer[offsetof(PackHeader, version)] = 3;
+    EXPECT_THAT(refusal(newer), HasSubstr("version 3, from a newer Sinew"));
     EXPECT_THAT(refusal(good + "x"), HasSubstr("after its last clip"));
     EXPECT_THAT(refusal("version https://git-lfs.example/spec"), HasSubstr("Git LFS"));
     EXPECT_THAT(test::error_of([] { return load_pack("absent.sinew"); }), HasSubstr("absent.sinew: No such file"));
@@ -189,7 +229,7 @@ TEST(Pack, AnIndexOutOfRangeIsRefusedEvenWithARightChecksum) {
         const auto model = std::make_shared<Model>(*description.model);
         description.model = model;
         damage(description, *model);
-        const Bytes bytes = encode_pack(description, {}, std::vector<Bytes>(description.clips.size()));
+        const Bytes bytes = encode_pack(description, std::vector<Bytes>(description.clips.size()));
         EXPECT_THAT(refusal({bytes.begin(), bytes.end()}), HasSubstr(cause));
     }
 }

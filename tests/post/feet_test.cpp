@@ -56,7 +56,7 @@ TEST(Feet, StayWhereTheyStandOnAnyBuildOfRigAndAtAnyFrameRate) {
 
 TEST(Feet, KeepARollOverTheToes) {
     Description description = dummy();
-    const PostStage stage(description.post, description.skeleton, description.body, {});
+    const ModifierList stage(description, {});
     std::vector<std::byte> state(stage.state_size());
     stage.start(state.data());
     const Leg& leg = description.body.legs[0];
@@ -67,7 +67,7 @@ TEST(Feet, KeepARollOverTheToes) {
         const glm::quat roll = turn(static_cast<float>(degrees), left_axis);
         pose[leg.ankle] = to_affine(Transform{toe + roll * (left_ankle - toe), roll});
         const Placement placement{{0, 0, 0.002f * static_cast<float>(degrees)}};
-        stage.apply(state.data(), {.model_pose = pose,
+        stage.apply(state.data(), {.pose = PoseEditor(stage.subtrees(), pose),
                                    .channels = description.skeleton.rest_channels,
                                    .placement = placement,
                                    .seconds = frame});

@@ -10,6 +10,7 @@
 #include "sinew/inspect.h"
 #include "tests/post/dummy.h"
 #include "tests/support/near.h"
+#include "graph/character_data.h"
 
 namespace sinew::test {
 namespace {
@@ -115,8 +116,7 @@ TEST(Goals, CostNothingUntilTheyHaveWeight) {
     description.post.lock_feet = false;
     Performer performer(description);
     const auto has_work = [&performer] {
-        return post_stage_of(performer.instance.character())
-            .has_work(InstanceAccess::post_state(performer.instance), nullptr);
+        return performer.instance.character().data().modifiers->has_work(modifier_state_of(performer.instance), nullptr);
     };
     EXPECT_FALSE(has_work());
     aim(performer, "look", {{1, 1, 1}, 0.1f});

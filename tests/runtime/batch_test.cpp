@@ -24,21 +24,21 @@ protected:
     Character random_character(int slots) {
         const int joints = 3 + below(30);
         Toy toy(joints);
-        for (int joint = 3; joint < joints; ++joint) toy.parts.skeleton.parents[joint] = joint - 1 - below(4);
+        for (int joint = 3; joint < joints; ++joint) toy.description.skeleton.parents[joint] = joint - 1 - below(4);
         Model model;
         for (int slot = 0; slot < slots; ++slot)
             model.skin.push_back({below(joints), to_affine(Transform{vector(-1, 1), turn(), vector(0.5f, 2)})});
-        toy.parts.model = std::make_shared<Model>(model);
+        toy.description.model = std::make_shared<Model>(model);
 
         for (const int scaled_joint : {no_joint, below(joints), no_joint}) {
             const auto posing = [this, scaled_joint](float, std::span<Transform> pose) {
                 for (Transform& joint : pose) joint = {vector(-1, 1), turn()};
                 if (scaled_joint != no_joint) pose[scaled_joint].scale = vector(0.5f, 2);
             };
-            toy.add(std::to_string(toy.parts.clips.size()), 1.0f, true, posing, 4);
+            toy.add(std::to_string(toy.description.clips.size()), 1.0f, true, posing, 4);
         }
         toy.add_parameter("x");
-        toy.parts.post.goals = {{.name = "reach", .joints = {"j0", "j1", "j2"}}};
+        toy.description.post.goals = {{.name = "reach", .joints = {"j0", "j1", "j2"}}};
         return toy.with(space(NodeKind::blend1d, {clip("0", {0, 0}), clip("2", {1, 0}), clip("1", {2, 0})}));
     }
 

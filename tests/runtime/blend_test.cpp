@@ -88,7 +88,7 @@ TEST(BlendSpace, SplitsAKiteAlongItsShortDiagonal) {
 
 TEST(BlendSpace, SmoothingCoversNineTenthsInItsTime) {
     NodeSpec line = space(NodeKind::blend1d, {clip("a", {0, 0}), clip("b", {1, 0})});
-    line.x.smoothing = 0.5f;
+    line.as<BlendNodeSpec>()->x.smoothing = 0.5f;
     // 1 - 5 / e^4.
     EXPECT_NEAR(Playing(plane_toy().with(line)).set("x", 1).step(0.5).x(), 9.0842f, 1e-3f);
     EXPECT_EQ(Playing(plane_toy().with(line)).set("x", 1).step(0.1, 50).x(), 10.0f);
@@ -98,14 +98,14 @@ TEST(Mask, FeathersInAndLeavesOtherJointsAlone) {
     Toy toy(6);
     toy.add_turned("zero", no_rotation);
     toy.add_turned("forty", -turn(40, forward_axis));
-    toy.parts.graph.masks = {{"arm", {{"j1", 1.0f, 1}, {"j4", 0.0f}}}};
+    toy.description.graph.masks = {{"arm", {{"j1", 1.0f, 1}, {"j4", 0.0f}}}};
     NodeSpec overlay = node(NodeKind::overlay, {clip("zero"), clip("forty")});
-    overlay.mask = "arm";
+    overlay.as<OverlayNodeSpec>()->mask = "arm";
     const Playing full(toy.with(overlay));
     const Weights degrees{full.degrees(0), full.degrees(1), full.degrees(2),
                           full.degrees(3), full.degrees(4), full.degrees(5)};
     EXPECT_THAT(degrees, Pointwise(FloatNear(0.01f), Weights{0, 20, 40, 40, 0, 0}));
-    overlay.amount.value = 0.75f;
+    overlay.as<OverlayNodeSpec>()->amount.value = 0.75f;
     EXPECT_NEAR(Playing(toy.with(overlay)).degrees(2), 30.0f, 0.1f);
     EXPECT_NEAR(explain_joint(Playing(toy.with(overlay)).instance, 1).back().weight, 0.375f, 1e-6f);
 }
@@ -129,7 +129,7 @@ TEST(Layers, RunTheirOwnMachinesAndLetTheBaseThrough) {
     toy.add_still("nudge", 1).additive_reference = "a";
     toy.add_parameter("go", ParameterKind::flag);
     const NodeSpec gesture = machine({named("none", {.settings = EmptyNodeSpec{}}), clip("c")}, {when_go("none", "c")});
-    toy.parts.graph.layers = {
+    toy.description.graph.layers = {
         {.name = "gesture", .root = gesture},
         {.name = "noise", .mode = LayerMode::additive, .weight = {.value = 0.5f}, .root = clip("nudge")}};
     Playing playing(toy.with(clip("walk")));
@@ -144,11 +144,11 @@ TEST(Layers, RunTheirOwnMachinesAndLetTheBaseThrough) {
 
 TEST(MissingClip, LeavesTheBlendToTheOthersOrHoldsThePose) {
     Toy toy = plane_toy();
-    toy.parts.model = std::make_shared<Model>(Model{.skin = {{0, {}}}});
+    toy.description.model = std::make_shared<Model>(Model{.skin = {{0, {}}}});
     Playing playing(toy.with(node(NodeKind::average, {clip("b"), clip("d")})));
-    toy.parts.clips[3].samples->resident = nullptr;
+    toy.description.clips[3].samples->resident = nullptr;
     EXPECT_NEAR(playing.step(0.1).x(), 10.0f, 1e-3f);
-    toy.parts.clips[1].samples->resident = nullptr;
+    toy.description.clips[1].samples->resident = nullptr;
     EXPECT_NEAR(playing.step(0.1).instance.palette()[0].translation().x, 10.0f, 1e-3f);
 }
 
@@ -173,7 +173,7 @@ TEST(Mistakes, IncludeTheLimits) {
     EXPECT_THAT(mistake_in(toy, node(NodeKind::average, {deep})), HasSubstr("32 levels"));
     EXPECT_EQ(Playing(toy.with(node(NodeKind::average, std::vector(4095, clip("a"))))).x(), 0.0f);
     EXPECT_THAT(mistake_in(toy, node(NodeKind::average, std::vector(4096, clip("a")))), HasSubstr("4096 nodes"));
-    toy.parts.graph.layers.resize(16, {.root = clip("a")});
+    toy.description.graph.layers.resize(16, {.root = clip("a")});
     EXPECT_THAT(mistake_in(toy, clip("a")), HasSubstr("16 layers"));
 }
 

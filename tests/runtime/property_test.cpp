@@ -8,41 +8,7 @@
 
 #include "graph/blend_space.h"
 #include "tests/runtime/toy.h"
-
-namespace {
-
-std::atomic<std::size_t> allocations = 0;
-
-}  // namespace
-
-// Counted, so that a test can see that a frame makes none. Out of line, or g++ pairs a `new` with `free` and warns.
-[[gnu::noinline]] void* operator new(std::size_t size) {
-    ++allocations;
-    if (void* memory = std::malloc(size + 1)) return memory;
-    throw std::bad_alloc();
-}
-[[gnu::noinline]] void* operator new(std::size_t size, const std::nothrow_t&) noexcept {
-    ++allocations;
-    return std::malloc(size + 1);
-}
-[[gnu::noinline]] void* operator new(std::size_t size, std::align_val_t alignment) {
-    ++allocations;
-    const auto multiple = static_cast<std::size_t>(alignment);
-    if (void* memory = std::aligned_alloc(multiple, (size / multiple + 1) * multiple)) return memory;
-    throw std::bad_alloc();
-}
-[[gnu::noinline]] void operator delete(void* memory, std::align_val_t) noexcept {
-    std::free(memory);
-}
-[[gnu::noinline]] void operator delete(void* memory, std::size_t, std::align_val_t) noexcept {
-    std::free(memory);
-}
-[[gnu::noinline]] void operator delete(void* memory) noexcept {
-    std::free(memory);
-}
-[[gnu::noinline]] void operator delete(void* memory, std::size_t) noexcept {
-    std::free(memory);
-}
+#include "tests/support/allocations.h"
 
 namespace sinew::test {
 namespace {
@@ -81,10 +47,10 @@ public:
         toy.add_parameter("y");
         toy.add_parameter("go", ParameterKind::flag);
         toy.add_parameter("fire", ParameterKind::trigger);
-        toy.parts.graph.masks = {{"upper", {{"j4", 0.8f, 2}}}};
+        toy.description.graph.masks = {{"upper", {{"j4", 0.8f, 2}}}};
         for (int count = below(3); count > 0; --count) {
             const bool adds = below(2) == 0;
-            toy.parts.graph.layers.push_back({"layer " + std::to_string(count),
+            toy.description.graph.layers.push_back({"layer " + std::to_string(count),
                                               adds ? LayerMode::additive : LayerMode::replace, mask(), input(),
                                               tree(2, adds, true)});
         }
@@ -93,11 +59,12 @@ public:
 
     NodeSpec tree(int depth, bool is_additive, bool may_be_empty) {
         const auto kind = depth == 0 ? NodeKind::clip : static_cast<NodeKind>(below(10));
-        if (kind == NodeKind::empty && may_be_empty) return {.kind = kind};
+        if (kind == NodeKind::empty && may_be_empty) return {.settings = EmptyNodeSpec{}};
         if (kind == NodeKind::clip || kind == NodeKind::empty) return leaf(is_additive);
 
-        NodeSpec spec{.kind = kind, .x = input(), .y = input(), .amount = input(), .mask = mask()};
-        spec.by_velocity = kind != NodeKind::bilinear && below(3) == 0;
+        NodeSpec spec{.settings = settings_for(kind)};
+        if (auto* blend = spec.as<BlendNodeSpec>()) *blend = {blend->shape, input(), input(), kind != NodeKind::bilinear && below(3) == 0};
+        if (auto* overlay = spec.as<OverlayNodeSpec>()) *overlay = {overlay->is_additive, input(), mask()};
         const bool is_pair = kind == NodeKind::overlay || kind == NodeKind::additive;
         const int count = is_pair ? 2 : kind == NodeKind::triangle ? 3 : kind == NodeKind::bilinear ? 4 : 1 + below(4);
         for (int index = 0; index < count; ++index) {
@@ -124,10 +91,10 @@ private:
     NodeSpec leaf(bool is_additive) {
         NodeSpec spec{.settings = ClipNodeSpec{.clip = std::to_string(is_additive ? 6 + below(2) : below(6)),
                                                .phase = below(2) * between(0, 1)}};
-        if (below(3) == 0) spec.rate = input();
-        if (below(5) == 0) spec.loops = below(3);
-        if (below(8) == 0) spec.clock = ClockKind::global;
-        if (below(8) == 0) spec.time = input();
+        if (below(3) == 0) spec.as<ClipNodeSpec>()->rate = input();
+        if (below(5) == 0) spec.as<ClipNodeSpec>()->loops = below(3);
+        if (below(8) == 0) spec.as<ClipNodeSpec>()->clock = ClockKind::global;
+        if (below(8) == 0) spec.as<ClipNodeSpec>()->time = input();
         return spec;
     }
 
@@ -175,7 +142,7 @@ TEST(Property, RandomGraphsGiveSoundPosesAndAllocateNothing) {
             ASSERT_LT(glm::length(tip.translation() + playing.instance.placement().position), 1e5f);
             float base_weight = 0.0f;
             for (const PlayingClip& each : playing_clips(playing.instance))
-                base_weight += each.layer == 0 ? each.weight : 0.0f;
+                base_weight += each.layer == LayerId{} ? each.weight : 0.0f;
             ASSERT_NEAR(base_weight, 1.0f, 1e-4f);
         }
     }
@@ -186,7 +153,7 @@ TEST(Property, RandomGraphsPlayAlikeInABatchWhichAllocatesNothing) {
         SCOPED_TRACE(seed);
         Rng rng(seed);
         Toy toy = rng.toy();
-        toy.parts.model = std::make_shared<Model>(Model{.skin = {{10}, {3}}});
+        toy.description.model = std::make_shared<Model>(Model{.skin = {{10}, {3}}});
         const Character character = toy.with(rng.tree(3, false, false));
         Workspace workspace(character);
         std::vector<Instance> batch(20, Instance(character));

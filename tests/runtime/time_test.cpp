@@ -58,9 +58,9 @@ TEST(Sync, BlendedGaitsShareOnePhaseAndPeriod) {
 
 TEST(Sync, SwitchesLineClipsUpByTheirStartsOrNotAtAll) {
     Toy toy = gait_toy();
-    toy.parts.graph.sync_groups = {{.match_steps = false}};
+    toy.description.graph.sync_groups = {{.match_steps = false}};
     EXPECT_NEAR(Playing(toy.with(walk_to_run)).set("x", 0.5f).step(0.225).clip("run").time, 0.2f, 1e-6f);
-    toy.parts.graph.sync_groups = {{.blend_period = false}};
+    toy.description.graph.sync_groups = {{.blend_period = false}};
     EXPECT_NEAR(Playing(toy.with(walk_to_run)).set("x", 0.5f).step(0.225).clip("run").time, 0.225f, 1e-6f);
 }
 
@@ -78,7 +78,7 @@ TEST(Sync, ABlendOfDirectionsTravelsAsAsked) {
     toy.add_gait("left", 0.5f, {0.0f, 0.25f}, {0.5f, 0, 0});
     toy.add_gait("right", 0.7f, {0.0f, 0.35f}, {-0.7f, 0, 0});
     NodeSpec back = clip("walk");
-    back.rate.value = -1.0f;
+    back.as<ClipNodeSpec>()->rate.value = -1.0f;
     const Character character =
         toy.with(space(NodeKind::blend2d, {clip("walk"), clip("left"), clip("right"), back}, true));
     for (const glm::vec2 asked : {glm::vec2(0.3f, 0.4f), {0.6f, 0.8f}, {-2.0f, 0.0f}, {0.5f, -1.0f}}) {
@@ -162,8 +162,8 @@ TEST(Events, AOneShotFiresItsLastInstantOnce) {
 
 TEST(Events, ABlendFiresEachStepAndEachSharedEventOnce) {
     Toy toy = gait_toy();
-    toy.parts.clips[0].events = {{"dust", 0.1f}};
-    toy.parts.clips[1].events = {{"dust", 0.7f}};
+    toy.description.clips[0].events = {{"dust", 0.1f}};
+    toy.description.clips[1].events = {{"dust", 0.7f}};
     const std::vector<std::function<float(int)>> weights{
         [](int) { return 0.0f; }, [](int) { return 0.5f; }, [](int) { return 1.0f; },
         [](int frame) { return 0.5f + 0.5f * std::sin(0.37f * frame); }};

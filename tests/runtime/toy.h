@@ -114,7 +114,7 @@ public:
 
     [[nodiscard]] PlayingClip clip(const std::string& name) const {
         for (const PlayingClip& each : playing_clips(instance)) {
-            if (instance.character().description().clips[each.clip].name == name) return each;
+            if (instance.character().name(each.clip) == name) return each;
         }
         return {};
     }
@@ -136,12 +136,13 @@ inline NodeSpec weighing(NodeSpec node, float weight) {
 }
 
 inline NodeSpec node(NodeKind kind, std::vector<NodeSpec> children) {
-    return {.kind = kind, .children = std::move(children)};
+    return {.settings = settings_for(kind), .children = std::move(children)};
 }
 
 /// A blend space on the parameters x and, if it has two dimensions, y.
 inline NodeSpec space(NodeKind kind, std::vector<NodeSpec> children, bool by_velocity = false) {
-    return {.kind = kind, .x = {"x"}, .y = {"y"}, .by_velocity = by_velocity, .children = std::move(children)};
+    const auto shape = std::get<BlendNodeSpec>(settings_for(kind)).shape;
+ return {.settings = BlendNodeSpec{shape, {"x"}, {"y"}, by_velocity}, .children = std::move(children)};
 }
 
 inline NodeSpec machine(std::vector<NodeSpec> states, std::vector<TransitionSpec> transitions) {

@@ -25,7 +25,7 @@ constexpr double step = 1.0 / 60.0;
 /// A copy of one that has walked for a second.
 Crowd crowd_of_400() {
     static const Crowd walked = [] {
-        Crowd crowd(default_project()->character, gait_speeds(*default_project()), 400);
+        Crowd crowd(default_project()->character, default_project()->character.description().gait_speeds(), 400);
         for (int frame = 0; frame < 60; ++frame) crowd.update(step);
         return crowd;
     }();

@@ -50,7 +50,7 @@ TEST(FollowCamera, KeepsASubjectOfAnySizeInView) {
 }
 
 TEST(Locomotion, WalksAndRunsAtTheClipsOwnSpeeds) {
-    const GaitSpeeds speeds = gait_speeds(*default_project());
+    const GaitSpeeds speeds = default_project()->character.description().gait_speeds();
     Driver driver;
     driver.hold("", 0.5);
     EXPECT_EQ(driver.log().state, "idle");

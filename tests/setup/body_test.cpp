@@ -3,6 +3,7 @@
 #include "analysis/analysis.h"
 #include "tests/setup/mannequin.h"
 #include "tests/support/near.h"
+#include "tests/support/analyse.h"
 
 namespace sinew::test {
 namespace {

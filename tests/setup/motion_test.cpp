@@ -6,6 +6,7 @@
 #include "analysis/body/geometry.h"
 #include "tests/setup/mannequin.h"
 #include "tests/support/near.h"
+#include "tests/support/analyse.h"
 
 namespace sinew::test {
 namespace {

@@ -62,7 +62,7 @@ protected:
 
 TEST_F(Endurance, AnHourOfPlayWithReloadsHoldsNoMoreThanItsFirstTenMinutes) {
     std::filesystem::copy(data_folder() / "character/collada", folder / "rig");
-    document = save_project(open_project(std::array{folder / "rig"}), folder / "hero.sinew.json").document;
+    document = save_project(open_project(std::array{folder / "rig"}), folder / "hero.sinew.json").resolved;
     open({folder / "hero.sinew.json"});
     play_minutes(10);
     const Holdings early = holdings();

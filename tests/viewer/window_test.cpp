@@ -154,7 +154,7 @@ TEST_F(ViewerWindow, AddsAnAttackOnAKeyThenUndoesRedoesSavesAndReopens) {
     wait_until("the save", [&] { return std::filesystem::exists(folder / "hero.sinew.json"); });
     const NodeSpec machine = saved_machine();
     ASSERT_GE(find_state(machine, "attack"), 0);
-    EXPECT_EQ(machine.children[find_state(machine, "attack")].clip, "bow");
+    EXPECT_EQ(machine.children[find_state(machine, "attack")].clip(), "bow");
     press("ctrl+q");
     EXPECT_EQ(wait_for_exit(), 0);
 
