@@ -4,7 +4,7 @@ set(offline_headers ${CMAKE_CURRENT_SOURCE_DIR}/offline)
 
 add_library(sinew_anim STATIC)
 add_library(sinew::anim ALIAS sinew_anim)
-sinew_sources(sinew_anim runtime)
+sinew_sources(sinew_anim runtime/core runtime/pose runtime/modifiers runtime/graph runtime/pack)
 # Highway has these include themselves, once for each instruction set.
 set(simd_sources runtime/pose/kernels.cpp runtime/pose/compressed_samples.cpp)
 set_source_files_properties(${simd_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
@@ -18,24 +18,29 @@ target_link_libraries(sinew_anim PUBLIC glm::glm PRIVATE hwy::hwy)
 if(SINEW_BUILD_LIBRARY)
     # What sinew::build shares with its helper program.
     add_library(sinew_io STATIC)
-    sinew_sources(sinew_io platform FLAT offline/import)
+    sinew_sources(sinew_io WARM platform FLAT offline/import)
     target_include_directories(sinew_io PRIVATE ${offline_headers})
     target_link_libraries(sinew_io PRIVATE sinew_anim fmt::fmt ICU::uc uriparser::uriparser Threads::Threads)
 
     add_executable(sinew-import)
-    sinew_sources(sinew-import offline/import/assimp offline/import/collada offline/import/fbx offline/import/formats offline/import/gltf)
+    sinew_sources(sinew-import WARM offline/import/assimp offline/import/collada offline/import/fbx offline/import/formats offline/import/gltf)
     set_target_properties(sinew-import PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/libexec>)
     target_include_directories(sinew-import PRIVATE ${offline_headers})
     target_link_libraries(sinew-import PRIVATE sinew_io sinew_anim assimp::assimp fmt::fmt meshoptimizer::meshoptimizer
                           nlohmann_json::nlohmann_json pugixml::pugixml TinyGLTF::TinyGLTF ZLIB::ZLIB)
 
-    add_library(sinew_build STATIC)
+    add_library(sinew_project OBJECT)
+    sinew_sources(sinew_project COLD offline/project offline/check offline/export)
+    target_include_directories(sinew_project PRIVATE ${runtime_headers} ${offline_headers})
+    target_link_libraries(sinew_project PRIVATE sinew_anim nlohmann_json::nlohmann_json fmt::fmt sinew_stb)
+
+    add_library(sinew_build STATIC $<TARGET_OBJECTS:sinew_project>)
     add_library(sinew::build ALIAS sinew_build)
-    sinew_sources(sinew_build offline/sources offline/analysis offline/clips offline/compress offline/project offline/check offline/export)
+    sinew_sources(sinew_build WARM offline/sources offline/analysis offline/clips offline/compress)
     add_dependencies(sinew_build sinew-import)
     target_include_directories(sinew_build PRIVATE ${runtime_headers} ${offline_headers})
     target_link_libraries(sinew_build PUBLIC sinew_anim
-                          PRIVATE sinew_io $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> fmt::fmt sinew_stb Threads::Threads)
+                          PRIVATE sinew_io fmt::fmt sinew_stb Threads::Threads)
 
     # A program that links the library finds the helper and the default character wherever the program itself lives.
     file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)
@@ -48,7 +53,7 @@ endif()
 if(SINEW_RAGDOLL)
     add_library(sinew_ragdoll STATIC)
     add_library(sinew::ragdoll ALIAS sinew_ragdoll)
-    sinew_sources(sinew_ragdoll physics)
+    sinew_sources(sinew_ragdoll WARM physics)
     target_include_directories(sinew_ragdoll PRIVATE ${runtime_headers})
     target_include_directories(sinew_ragdoll SYSTEM PRIVATE ${BULLET_INCLUDE_DIRS})
     target_link_libraries(sinew_ragdoll PUBLIC sinew_anim

@@ -3,6 +3,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 target_sources(sinew_bench PRIVATE ${sources} peers/baseline.cpp)
 sinew_sources(sinew_bench)
 sinew_sees_internals(sinew_bench)
+set_target_properties(sinew_bench PROPERTIES UNITY_BUILD OFF)
 target_link_libraries(sinew_bench PRIVATE sinew_scene benchmark::benchmark TBB::tbb)
 
 # A peer is timed when its root names a copy on this machine. Its adapter gets the flags that suit it best.

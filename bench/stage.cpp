@@ -23,7 +23,9 @@ NodeSpec looping(const Clip& clip, float at) {
 
 /// Stands at 0, and otherwise plays `moving` on the parameter `speed`.
 GraphSpec stand_or_move(std::vector<NodeSpec> gaits, bool by_velocity = false) {
-    NodeSpec moving{.name = "move", .settings = BlendNodeSpec{.x = {"speed", 0.0f, 0.1f}, .by_velocity = by_velocity}, .children = std::move(gaits)};
+    NodeSpec moving{.name = "move",
+                    .settings = BlendNodeSpec{.x = {"speed", 0.0f, 0.1f}, .by_velocity = by_velocity},
+                    .children = std::move(gaits)};
     const NodeSpec machine{
         .settings = MachineNodeSpec{.transitions = {{"stand", "move", {{"speed", Comparison::greater}}},
                                                     {"move", "stand", {{"speed", Comparison::at_most}}}}},
@@ -61,7 +63,7 @@ std::vector<Part> Staging::parts(std::size_t count) const {
         for (const PlayingClip& playing : playing_clips(instance)) {
             const std::vector<Clip>& clips = character.description().clips;
             const int index = static_cast<int>(playing.clip);
- const Clip& clip = clips[index];
+            const Clip& clip = clips[index];
             if (clip.is_additive()) {
                 part.additive_clip =
                     static_cast<int>(std::ranges::find(clips, clip.additive_reference, &Clip::name) - clips.begin());
@@ -106,7 +108,8 @@ Staging Stage::locomotion(bool locks_feet) const {
     const bool by_velocity = std::abs(speeds.x - speeds.y) > min_moving_speed;
     if (!by_velocity) speeds = {1.0f, 2.0f};
     const auto speed = [speeds](float chance) { return glm::mix(speeds.x, speeds.y, 0.1f + 0.8f * chance); };
-    return staged(description, stand_or_move({looping(first, speeds.x), looping(second, speeds.y)}, by_velocity), speed, locks_feet);
+    return staged(description, stand_or_move({looping(first, speeds.x), looping(second, speeds.y)}, by_velocity), speed,
+                  locks_feet);
 }
 
 Staging Stage::compressed_locomotion() const {
@@ -143,11 +146,11 @@ Staging Stage::layers() const {
 
 Staging Stage::sources() const {
     const Description& description = character.description();
-    NodeSpec all;
-    for (const int clip : order)
-        all.children.push_back(looping(description.clips[clip], static_cast<float>(all.children.size() + 1)));
+    std::vector<NodeSpec> all;
+    all.reserve(order.size());
+    for (const int clip : order) all.push_back(looping(description.clips[clip], static_cast<float>(all.size() + 1)));
     const auto pairs = static_cast<float>(order.size() - 1);
-    return staged(description, stand_or_move(all.children), [pairs](float chance) { return std::floor(chance * pairs) + 1.5f; });
+    return staged(description, stand_or_move(all), [pairs](float chance) { return std::floor(chance * pairs) + 1.5f; });
 }
 
 }  // namespace sinew::bench

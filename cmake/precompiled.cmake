@@ -12,3 +12,5 @@ function(sinew_precompiled_headers target)
 endfunction()
 
 sinew_precompiled_headers(sinew_headers)
+sinew_precompiled_headers(sinew_cold_headers)
+sinew_optimise(sinew_cold_headers 0)

@@ -12,8 +12,9 @@ function(sinew_settings target)
         target_compile_options(${target} PRIVATE -Wno-restrict)
     endif()
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-        # Lets ccache see that a header is precompiled.
-        target_compile_options(${target} PRIVATE -fpch-preprocess)
+        # The first lets ccache see that a header is precompiled. The others save about a tenth of the compile time.
+        target_compile_options(${target} PRIVATE -fpch-preprocess --param=ggc-min-heapsize=1048576
+                               $<$<VERSION_GREATER_EQUAL:$<CXX_COMPILER_VERSION>,12>:-ffold-simple-inlines>)
     endif()
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_UNITY_BUILD)
         # g++ takes a source that is included for a header.
@@ -22,40 +23,38 @@ function(sinew_settings target)
     set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR ${SINEW_WARNINGS_AS_ERRORS})
 endfunction()
 
-# With CMAKE_UNITY_BUILD, each folder is compiled as one unit, which takes a fraction of the time.
-function(sinew_group_by_folder)
-    foreach(source IN LISTS ARGN)
-        cmake_path(GET source PARENT_PATH folder)
-        cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
-        string(MAKE_C_IDENTIFIER ${folder} group)
-        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-    endforeach()
-endfunction()
-
-# Gives a target those settings, and every source under the named folders, or directly in those after FLAT.
+# Gives a target those settings, and every source under the named folders, or directly in those after FLAT. With
+# CMAKE_UNITY_BUILD, they are compiled as one unit, which takes a fraction of the time.
+#
+# Optimising takes most of a build's time, so only what runs for each joint of each frame gets all of it. WARM is for
+# number work at load time, and COLD for code whose speed does not matter.
 function(sinew_sources target)
-    cmake_parse_arguments(PARSE_ARGV 1 given "" HEADERS FLAT)
-    set(all "")
-    foreach(folder IN LISTS given_UNPARSED_ARGUMENTS)
-        file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-        list(APPEND all ${sources})
+    cmake_parse_arguments(PARSE_ARGV 1 given "WARM;COLD" HEADERS FLAT)
+    foreach(folder IN LISTS given_UNPARSED_ARGUMENTS given_FLAT)
+        if(folder IN_LIST given_FLAT)
+            file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+        else()
+            file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+        endif()
+        target_sources(${target} PRIVATE ${sources})
     endforeach()
-    foreach(folder IN LISTS given_FLAT)
-        file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-        list(APPEND all ${sources})
-    endforeach()
-    target_sources(${target} PRIVATE ${all})
-    sinew_group_by_folder(${all})
-    set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD_BATCH_SIZE 0)
     sinew_settings(${target})
-    if(NOT given_HEADERS)
-        set(given_HEADERS sinew_headers)
+
+    set(headers sinew_headers)
+    if(given_COLD)
+        set(headers sinew_cold_headers)
+        sinew_optimise(${target} 0)
+    elseif(given_WARM)
+        sinew_optimise(${target} 1)
     endif()
-    target_precompile_headers(${target} REUSE_FROM ${given_HEADERS})
+    if(given_HEADERS)
+        set(headers ${given_HEADERS})
+    endif()
+    target_precompile_headers(${target} REUSE_FROM ${headers})
 endfunction()
 
-# For code whose speed does not matter: it compiles sooner.
-function(sinew_optimise_less target level)
+function(sinew_optimise target level)
     if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
         target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O${level}>)
     endif()

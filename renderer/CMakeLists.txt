@@ -10,7 +10,7 @@ endforeach()
 file(CONFIGURE OUTPUT embedded/shader_table.inc CONTENT "@shader_table@" @ONLY)
 
 add_library(sinew_renderer STATIC)
-sinew_sources(sinew_renderer .)
+sinew_sources(sinew_renderer WARM .)
 target_include_directories(sinew_renderer PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/embedded)
 target_link_libraries(sinew_renderer PUBLIC sinew_anim sinew_glad fmt::fmt
                       PRIVATE sinew_stb OpenGL::EGL Fontconfig::Fontconfig meshoptimizer::meshoptimizer)

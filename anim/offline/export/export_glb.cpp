@@ -18,8 +18,6 @@
 namespace sinew {
 namespace {
 
-using Json = nlohmann::json;
-
 /// Gives the roots.
 std::vector<std::size_t> write_joints(GlbWriter& writer, const Skeleton& skeleton) {
     std::vector<std::size_t> roots;

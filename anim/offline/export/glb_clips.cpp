@@ -6,8 +6,6 @@
 namespace sinew {
 namespace {
 
-using Json = nlohmann::json;
-
 struct Property {
     const char* path;
     std::size_t width;
@@ -75,7 +73,7 @@ private:
         if (std::equal(numbers.begin() + static_cast<std::ptrdiff_t>(stride), numbers.end(), numbers.begin())) {
             numbers.resize(stride * std::min(frames_, 2));
         }
-        Json& samplers = animation_["samplers"];
+        GltfJson& samplers = animation_["samplers"];
         animation_["channels"].push_back({{"sampler", samplers.size()}, {"target", {{"node", node}, {"path", path}}}});
         const std::size_t input = times(numbers.size() / stride);
         samplers.push_back({{"input", input},
@@ -96,7 +94,7 @@ private:
     GlbWriter& writer_;
     const RawClip& raw_;
     int frames_;
-    Json animation_;
+    GltfJson animation_;
     std::map<std::size_t, std::size_t> times_;
 };
 

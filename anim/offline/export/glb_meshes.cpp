@@ -9,8 +9,6 @@
 namespace sinew {
 namespace {
 
-using Json = nlohmann::json;
-using Use = GlbWriter::Use;
 
 /// glTF allows PNG and JPEG alone, so anything else is encoded again. -1 if it cannot be.
 int write_texture(GlbWriter& writer, const Texture& texture) {
@@ -36,13 +34,13 @@ void write_materials(GlbWriter& writer, const Model& model) {
     for (const Texture& texture : model.textures) textures.push_back(write_texture(writer, texture));
     for (const Material& material : model.materials) {
         const glm::vec4 colour = material.colour;
-        Json surface{{"baseColorFactor", {colour.r, colour.g, colour.b, colour.a}},
+        GltfJson surface{{"baseColorFactor", {colour.r, colour.g, colour.b, colour.a}},
                      {"metallicFactor", material.metalness},
                      {"roughnessFactor", material.roughness}};
         if (material.texture >= 0 && textures[material.texture] >= 0) {
             surface["baseColorTexture"]["index"] = textures[material.texture];
         }
-        Json entry{{"name", material.name}, {"pbrMetallicRoughness", surface}};
+        GltfJson entry{{"name", material.name}, {"pbrMetallicRoughness", surface}};
         if (material.alpha_cutoff > 0.0f) {
             entry.update({{"alphaMode", "MASK"}, {"alphaCutoff", material.alpha_cutoff}, {"doubleSided", true}});
         }
@@ -66,14 +64,14 @@ glm::vec4 linear_colour(const Vertex& vertex) {
                                     255.0f);
 }
 
-Json write_attributes(GlbWriter& writer, const std::vector<Vertex>& vertices,
+GltfJson write_attributes(GlbWriter& writer, const std::vector<Vertex>& vertices,
                       std::span<const std::uint16_t> skin_joints) {
     std::vector<std::uint16_t> joints;
     for (const Vertex& vertex : vertices) {
         for (int slot = 0; slot < 4; ++slot)
             joints.push_back(vertex.weights[slot] > 0.0f ? skin_joints[vertex.slots[slot]] : 0);
     }
-    Json attributes;
+    GltfJson attributes;
     attributes["POSITION"] = writer.add_floats(gather(vertices, &Vertex::position), 3, Use::vertices);
     attributes["NORMAL"] = writer.add_floats(gather(vertices, &Vertex::normal), 3, Use::vertices);
     attributes["TEXCOORD_0"] = writer.add_floats(gather(vertices, &Vertex::uv), 2, Use::vertices);
@@ -85,13 +83,13 @@ Json write_attributes(GlbWriter& writer, const std::vector<Vertex>& vertices,
     return attributes;
 }
 
-Json write_target(GlbWriter& writer, std::vector<MorphOffset> offsets, std::size_t vertex_count) {
+GltfJson write_target(GlbWriter& writer, std::vector<MorphOffset> offsets, std::size_t vertex_count) {
     if (offsets.empty()) offsets.emplace_back();  // A sparse accessor may not be empty.
     std::ranges::sort(offsets, {}, &MorphOffset::vertex);
     std::vector<std::uint32_t> places;
     places.reserve(offsets.size());
     for (const MorphOffset& offset : offsets) places.push_back(offset.vertex);
-    Json target;
+    GltfJson target;
     target["POSITION"] = writer.add_sparse(places, gather(offsets, &MorphOffset::position), vertex_count);
     target["NORMAL"] = writer.add_sparse(places, gather(offsets, &MorphOffset::normal), vertex_count);
     return target;
@@ -104,8 +102,8 @@ std::vector<std::size_t> write_meshes(GlbWriter& writer, const Skeleton& skeleto
     write_materials(writer, model);
     std::vector<std::size_t> nodes;
     for (const Mesh& mesh : model.meshes) {
-        Json entry{{"name", mesh.name}};
-        Json primitive{{"attributes", write_attributes(writer, mesh.vertices, skin_joints)}};
+        GltfJson entry{{"name", mesh.name}};
+        GltfJson primitive{{"attributes", write_attributes(writer, mesh.vertices, skin_joints)}};
         primitive["indices"] = writer.add_integers(mesh.indices, 1, Use::indices);
         if (mesh.material < static_cast<int>(model.materials.size())) primitive["material"] = mesh.material;
         for (const MorphTarget& morph : mesh.morphs) {

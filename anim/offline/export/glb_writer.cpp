@@ -8,14 +8,12 @@
 namespace sinew {
 namespace {
 
-using Json = nlohmann::json;
-
 constexpr int short_type = 5123;
 constexpr int integer_type = 5125;
 constexpr int float_type = 5126;
 
 /// Readers need the bounds of positions and key times.
-void set_bounds(Json& accessor, std::span<const float> numbers, std::size_t width, bool includes_zero) {
+void set_bounds(GltfJson& accessor, std::span<const float> numbers, std::size_t width, bool includes_zero) {
     std::vector<float> least(width, includes_zero ? 0.0f : std::numeric_limits<float>::max());
     std::vector<float> most(width, -least.front());
     for (std::size_t at = 0; at < numbers.size(); ++at) {
@@ -28,14 +26,14 @@ void set_bounds(Json& accessor, std::span<const float> numbers, std::size_t widt
 
 }  // namespace
 
-std::size_t GlbWriter::add(const char* list, Json entry) {
+std::size_t GlbWriter::add(const char* list, GltfJson entry) {
     json[list].push_back(std::move(entry));
     return json[list].size() - 1;
 }
 
 std::size_t GlbWriter::add_view(std::span<const std::byte> bytes, Use use) {
     buffer_.append(-buffer_.size() % 4, '\0');
-    Json view{{"buffer", 0}, {"byteOffset", buffer_.size()}, {"byteLength", bytes.size()}};
+    GltfJson view{{"buffer", 0}, {"byteOffset", buffer_.size()}, {"byteLength", bytes.size()}};
     if (use != Use::other) view["target"] = static_cast<int>(use);
     buffer_.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
     return add("bufferViews", std::move(view));
@@ -64,7 +62,7 @@ std::size_t GlbWriter::add_integers(std::span<const std::uint32_t> numbers, std:
 
 std::size_t GlbWriter::add_sparse(std::span<const std::uint32_t> places, std::span<const float> vectors,
                                   std::size_t count) {
-    Json accessor{{"componentType", float_type}, {"count", count}, {"type", "VEC3"}};
+    GltfJson accessor{{"componentType", float_type}, {"count", count}, {"type", "VEC3"}};
     accessor["sparse"]["count"] = places.size();
     accessor["sparse"]["indices"] = {{"bufferView", add_view(std::as_bytes(places))}, {"componentType", integer_type}};
     accessor["sparse"]["values"]["bufferView"] = add_view(std::as_bytes(vectors));
@@ -74,7 +72,7 @@ std::size_t GlbWriter::add_sparse(std::span<const std::uint32_t> places, std::sp
 
 std::string GlbWriter::finish() && {
     add("buffers", {{"byteLength", buffer_.size()}});
-    std::string bytes = gltf::make_glb(json.dump(-1, ' ', false, Json::error_handler_t::replace), buffer_);
+    std::string bytes = gltf::make_glb(json.dump(-1, ' ', false, GltfJson::error_handler_t::replace), buffer_);
     if (bytes.size() > std::numeric_limits<std::uint32_t>::max())
         throw Error("the export would pass glTF's limit of 4 GiB");
     return bytes;

@@ -9,6 +9,8 @@
 
 namespace sinew {
 
+using GltfJson = nlohmann::json;
+
 /// A glTF document and its one buffer, as they grow.
 class GlbWriter {  // NOLINT(bugprone-exception-escape): a false alarm inside nlohmann::json.
 public:

@@ -9,7 +9,7 @@ namespace sinew {
 namespace {
 
 /// Poses further apart than this say little about velocity.
-constexpr double longest_gap = 0.11;
+constexpr double longest_pose_gap = 0.11;
 
 }  // namespace
 
@@ -39,13 +39,13 @@ void History::inertialize(State state, double now, float duration, Curve curve) 
 void History::measure_offset(State state, double now, const Row* target, Row* scratch) const noexcept {
     Notes& notes = state[notes_];
     const Row* newest = pose(state, notes.newest);
-    const bool is_moving = notes.recorded == 2 && notes.gap <= longest_gap;
+    const bool is_moving = notes.recorded == 2 && notes.gap <= longest_pose_gap;
     subtract_poses(newest, is_moving ? pose(state, 1 - notes.newest) : newest, is_moving ? 1.0f / notes.gap : 0.0f,
                    shape_, pose(state, velocity));
 
     // The offset is from where the old motion would be by now.
     Row* source = pose(state, offset);
-    const auto ahead = static_cast<float>(std::min(now - notes.newest_time, longest_gap));
+    const auto ahead = static_cast<float>(std::min(now - notes.newest_time, longest_pose_gap));
     std::copy_n(newest, shape_.rows(), source);
     sum_differences(pose(state, velocity), ahead, pose(state, velocity), 0.0f, shape_, scratch);
     apply_difference(source, scratch, shape_);

@@ -11,7 +11,7 @@ namespace {
 
 using namespace clip_format;
 
-void require(bool holds, const char* cause) {
+void require_sound(bool holds, const char* cause) {
     if (!holds) throw Error(std::string("its compressed samples ") + cause);
 }
 
@@ -24,7 +24,7 @@ public:
     explicit BitReader(std::span<const std::uint8_t> bytes) : bytes_(bytes) {}
 
     std::uint32_t bits(int count) {
-        require(position_ + count <= 8 * bytes_.size(), "are cut short");
+        require_sound(position_ + count <= 8 * bytes_.size(), "are cut short");
         std::uint64_t window = 0;
         for (std::size_t byte = (position_ + count + 7) / 8; byte-- > position_ / 8;)
             window = window << 8 | bytes_[byte];
@@ -43,7 +43,7 @@ public:
 
     std::int16_t short_number() {
         const int value = number();
-        require(std::abs(value) <= INT16_MAX, "hold a value out of range");
+        require_sound(std::abs(value) <= INT16_MAX, "hold a value out of range");
         return static_cast<std::int16_t>(value);
     }
 
@@ -57,12 +57,12 @@ private:
 void read_header(BitReader& reader, PackedTracks& tracks) {
     const int joints = reader.field(joint_count_bits);
     const int channels = reader.field(channel_count_bits);
-    require(joints == tracks.shape.joints && channels == tracks.shape.channels, "are for another skeleton");
+    require_sound(joints == tracks.shape.joints && channels == tracks.shape.channels, "are for another skeleton");
     tracks.frame_count = reader.field(frame_count_bits);
     tracks.frames_per_segment = reader.field(segment_length_bits);
     tracks.duration = std::bit_cast<float>(reader.bits(32));
-    require(tracks.frame_count > 0 && tracks.frames_per_segment > 0, "have no frames");
-    require(tracks.duration >= 0.0f && tracks.duration <= limits::clip_seconds, "have an impossible duration");
+    require_sound(tracks.frame_count > 0 && tracks.frames_per_segment > 0, "have no frames");
+    require_sound(tracks.duration >= 0.0f && tracks.duration <= limits::clip_seconds, "have an impossible duration");
     for (int frame = 0; frame < tracks.frames_per_segment; ++frame) {
         const std::array<int, 2> terms = parabola_terms(frame, tracks.frames_per_segment);
         tracks.terms.push_back({static_cast<std::int16_t>(terms[0]), static_cast<std::int16_t>(terms[1])});
@@ -75,7 +75,7 @@ void read_rotation(BitReader& reader, bool is_stored, std::int16_t* lane) {
         lane[part * lanes] = static_cast<std::int16_t>(is_stored ? reader.field(16) : part == 3 ? INT16_MAX : 0);
         largest = std::max(largest, std::abs(lane[part * lanes]));
     }
-    require(largest > 0, "hold a rotation of no length");
+    require_sound(largest > 0, "hold a rotation of no length");
 }
 
 void read_bases(BitReader& reader, PackedTracks& tracks) {
@@ -136,7 +136,7 @@ std::size_t read_segments(BitReader& reader, std::span<const std::uint8_t> movin
             for (int lane = 0; lane < lanes; ++lane) {
                 if ((moving_lanes >> lane & 1) == 0) continue;
                 frame_bits += row.bits[lane] = static_cast<std::uint8_t>(reader.field(length_bits));
-                require(row.bits[lane] <= max_residual_bits, "hold a value out of range");
+                require_sound(row.bits[lane] <= max_residual_bits, "hold a value out of range");
                 row.level[lane] = reader.short_number();
                 row.slope_and_curve[2 * lane] = reader.short_number();
                 row.slope_and_curve[2 * lane + 1] = reader.short_number();
@@ -145,7 +145,7 @@ std::size_t read_segments(BitReader& reader, std::span<const std::uint8_t> movin
         tracks.segments.push_back({static_cast<std::uint32_t>(total), (frame_bits + 7) / 8});
         total += std::size_t{tracks.segments.back().bytes_per_frame} *
                  std::min(tracks.frames_per_segment, tracks.frame_count - first);
-        require(total + tracks.segment_rows.size() * sizeof(SegmentRow) <= 2 * limits::decoded_clip_bytes,
+        require_sound(total + tracks.segment_rows.size() * sizeof(SegmentRow) <= 2 * limits::decoded_clip_bytes,
                 "are too large");
     }
     return total;
@@ -165,7 +165,7 @@ PackedTracks read_packed_tracks(std::span<const std::uint8_t> bytes, PoseShape s
     read_bases(reader, tracks);
     const std::vector<std::uint8_t> moving = read_tracks(reader, tracks);
     const std::size_t residual_bytes = read_segments(reader, moving, tracks);
-    require(reader.rest().size() == residual_bytes, "are not as long as they say");
+    require_sound(reader.rest().size() == residual_bytes, "are not as long as they say");
     tracks.residuals.resize(residual_bytes + PackedTracks::padding);
     std::copy(reader.rest().begin(), reader.rest().end(), tracks.residuals.begin());
     return tracks;

@@ -36,7 +36,7 @@ std::vector<std::vector<int>> find_fingers(const BoneTree& tree, int wrist) {
         const bool is_palm = part == BodyPart::palm || (finger.size() > 3 && first_bone > 1.4f * from_wrist(finger[0]));
         const bool is_thumb = tree[finger[1]].hint.part == BodyPart::thumb;
         if (is_palm && !is_thumb) finger.erase(finger.begin());
-        finger.resize(std::min<std::size_t>(finger.size(), 3));
+        while (finger.size() > 3) finger.pop_back();
     }
     const auto thumb_rank = [&](const std::vector<int>& finger) {
         return tree[finger.back()].hint.part == BodyPart::thumb ? 0.0f : from_wrist(finger[0]);
