@@ -6,7 +6,7 @@
 #include <meshoptimizer.h>
 #include <nlohmann/json.hpp>
 
-#include "import/gltf/file.h"
+#include "import/glb.h"
 #include "tests/import/sample_files.h"
 #include "tests/support/error_of.h"
 #include "tests/support/near.h"

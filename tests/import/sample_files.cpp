@@ -7,7 +7,7 @@
 #include <stb_image_write.h>
 #include <bit>
 
-#include "import/gltf/file.h"
+#include "import/glb.h"
 
 namespace sinew::test {
 namespace {

@@ -6,41 +6,47 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 
-# Each may include only itself and those before it.
-FOLDERS = [
-    "anim/include", "anim/src/data", "anim/src/pose", "anim/src/post", "anim/src/graph", "anim/src/pack",
-    "anim/src/ragdoll", "anim/src/platform", "anim/src/import", "anim/src/build", "renderer", "app/scene",
-    "app/viewer", "app/commands",
-]
+RUNTIME = [f"anim/runtime/{name}" for name in ("core", "pose", "modifiers", "graph", "pack")]
+OFFLINE = ["anim/offline/import", "anim/offline"]
+APP = ["renderer", "app/scene", "app/viewer", "app/commands"]
 
-# Pairs that the order would allow, but whose libraries do not link each other.
+# Each may include only itself and those before it.
+FOLDERS = ["anim/include", *RUNTIME, "anim/physics", "anim/platform", *OFFLINE, *APP]
+
+# What the order would allow, but the folder must not see.
 APART = {
-    "anim/src/platform": ["anim/src/ragdoll"],
-    "anim/src/import": ["anim/src/ragdoll"],
-    "anim/src/build": ["anim/src/ragdoll"],
-    "renderer": ["anim/src/ragdoll", "anim/src/platform", "anim/src/import", "anim/src/build"],
+    "anim/platform": [*RUNTIME, "anim/physics"],
+    "anim/offline/import": [*RUNTIME, "anim/physics"],
+    "anim/offline": ["anim/physics"],
+    "renderer": [*RUNTIME, "anim/physics", "anim/platform", *OFFLINE],
+    "app/scene": [*RUNTIME, "anim/physics", "anim/platform", *OFFLINE],
+    "app/viewer": [*RUNTIME, "anim/physics"],
+    "app/commands": [*RUNTIME, "anim/physics"],
 }
 
 # Outside headers, by how their paths start, and the only folders that may include them.
 CONFINED = {
-    ("hwy/",): ["anim/src/pose"],
-    ("assimp/", "pugixml", "tiny_gltf", "unicode/", "uriparser/", "zlib"): ["anim/src/import"],
-    ("bt", "Bullet", "LinearMath/"): ["anim/src/ragdoll"],
-    ("nlohmann/",): ["anim/src/import", "anim/src/build", "app/scene", "app/commands"],
-    ("fmt/",): FOLDERS[FOLDERS.index("anim/src/platform"):],
-    ("thread", "future"): FOLDERS[FOLDERS.index("anim/src/platform"):],
+    ("hwy/",): ["anim/runtime/pose"],
+    ("assimp/", "pugixml", "tiny_gltf", "unicode/", "uriparser/", "zlib"): ["anim/offline/import"],
+    ("bt", "Bullet", "LinearMath/"): ["anim/physics"],
+    ("nlohmann/",): [*OFFLINE, "app/scene"],
+    ("fmt/", "thread", "future"): ["anim/platform", *OFFLINE, *APP],
     ("glad/", "EGL/"): ["renderer", "app/viewer"],
     ("tbb/", "oneapi/"): ["app/scene"],
     ("GLFW/", "imgui"): ["app/viewer"],
     ("CLI/",): ["app/commands"],
-    ("unistd.h", "sys/", "fcntl.h", "spawn.h", "poll.h"): ["anim/src/platform"],
+    ("unistd.h", "sys/", "fcntl.h", "spawn.h", "poll.h"): ["anim/platform"],
 }
 
 
+def owner(path):
+    return next((folder for folder in FOLDERS if path.startswith(folder + "/")), path)
+
+
 def folder_of(include):
-    for base in ("anim/src/", "anim/include/", ""):
+    for base in ("anim/runtime/", "anim/offline/", "anim/include/", ""):
         if (ROOT / base / include).exists():
-            return next((folder for folder in FOLDERS if (base + include).startswith(folder + "/")), include)
+            return owner(base + include)
     return None
 
 
@@ -73,7 +79,7 @@ def main():
     for folder in FOLDERS:
         for path in sorted(path for path in (ROOT / folder).rglob("*") if path.suffix in (".h", ".cpp")):
             name, text = str(path.relative_to(ROOT)), path.read_text()
-            faults += [f"{name} {fault}" for fault in include_faults(folder, text)]
+            faults += [f"{name} {fault}" for fault in include_faults(owner(name), text)]
             for type_name in shared_types(text):
                 definitions[type_name].add(name)
     faults += [f"{name} is defined in {sorted(files)}" for name, files in definitions.items() if len(files) > 1]

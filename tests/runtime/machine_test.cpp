@@ -54,18 +54,17 @@ TEST(Transition, InertializationKeepsPositionAndVelocityAndPlaysOnlyTheTarget) {
     Playing playing(there_and_back("ramp", "b", TransitionKind::inertial, Curve::ease_in_out));
     playing.step(0.001, 1000).set("go", 1);
     EXPECT_NEAR(playing.step(0.001).x(), 1.001f, 1e-4f);
-    EXPECT_NEAR(playing.step(0.001).x(), 1.002f, 1e-4f);
+    EXPECT_NEAR(playing.step(0.001).x(), 1.002f + 9.0f * 3.0f * 0.002f * 0.002f, 1e-4f);
     EXPECT_EQ(playing.clip("b").weight, 1.0f);
     // Halfway, half of the offset of -9 is left, and the velocity of 1 has added an eighth.
-    EXPECT_NEAR(playing.step(0.4985).x(), 10.0f - 4.5f + 0.125f, 2e-3f);
+    EXPECT_NEAR(playing.step(0.498).x(), 10.0f - 4.5f + 0.125f, 2e-3f);
     EXPECT_EQ(playing.step(0.6).x(), 10.0f);
 }
 
 TEST(Transition, AnyKindCanBeInterruptedWithoutAPop) {
     for (const TransitionKind kind : {TransitionKind::smooth, TransitionKind::frozen, TransitionKind::inertial}) {
         Playing playing(there_and_back("a", "b", kind));
-        // Inertialization spends its first frame carrying the old motion on.
-        const float reached = kind == TransitionKind::inertial ? 10.0f * 23 / 59 : 4.0f;
+        const float reached = 4.0f;
         EXPECT_NEAR(playing.set("go", 1).step(frame, 24).x(), reached, 1e-4f);
         EXPECT_NEAR(playing.set("go", 0).step(frame).x(), reached, 0.2f);
 

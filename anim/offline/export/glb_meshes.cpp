@@ -9,6 +9,7 @@
 namespace sinew {
 namespace {
 
+using Use = GlbWriter::Use;
 
 /// glTF allows PNG and JPEG alone, so anything else is encoded again. -1 if it cannot be.
 int write_texture(GlbWriter& writer, const Texture& texture) {
@@ -35,8 +36,8 @@ void write_materials(GlbWriter& writer, const Model& model) {
     for (const Material& material : model.materials) {
         const glm::vec4 colour = material.colour;
         GltfJson surface{{"baseColorFactor", {colour.r, colour.g, colour.b, colour.a}},
-                     {"metallicFactor", material.metalness},
-                     {"roughnessFactor", material.roughness}};
+                         {"metallicFactor", material.metalness},
+                         {"roughnessFactor", material.roughness}};
         if (material.texture >= 0 && textures[material.texture] >= 0) {
             surface["baseColorTexture"]["index"] = textures[material.texture];
         }
@@ -65,7 +66,7 @@ glm::vec4 linear_colour(const Vertex& vertex) {
 }
 
 GltfJson write_attributes(GlbWriter& writer, const std::vector<Vertex>& vertices,
-                      std::span<const std::uint16_t> skin_joints) {
+                          std::span<const std::uint16_t> skin_joints) {
     std::vector<std::uint16_t> joints;
     for (const Vertex& vertex : vertices) {
         for (int slot = 0; slot < 4; ++slot)

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "import/gltf/file.h"
+#include "import/glb.h"
 #include "sinew/error.h"
 
 namespace sinew {

@@ -16,6 +16,7 @@ public:
     History(StateLayout& layout, const std::string& id, PoseShape shape);
 
     void forget(State state) const noexcept;
+    void cancel(State state) const noexcept { state[notes_].stage = Stage::off; }
 
     void freeze(State state) const noexcept;
     void inertialize(State state, double now, float duration, Curve curve) const noexcept;

@@ -53,7 +53,7 @@ bool Journal::start(const Graph& graph, State state, int history, TransitionKind
 
     if (book.previous_count > 0 && book.previous_age > book.noted_age)
         note_plan(state, {state.at(previous_), static_cast<std::size_t>(book.previous_count)}, book.previous_age);
-    if (age > book.noted_age) note_plan(state, plan, age);
+    if (!book.wants_target) note_plan(state, plan, age);
     const bool is_inertial = kind == TransitionKind::inertial;
     note(state, {age, is_inertial ? Action::inertialize : Action::freeze, curve, duration, history});
     state[graph.histories[history].inertial_until] = is_inertial ? age + duration : 0.0;
@@ -66,7 +66,7 @@ void Journal::cancel(const Graph& graph, State state, int history) const noexcep
     double& until = state[graph.histories[history].inertial_until];
     if (until <= state[header_slot].age) return;
     until = 0.0;
-    note(state, {.action = Action::forget, .history = history});
+    note(state, {.action = Action::cancel, .history = history});
 }
 
 void Journal::before_step(const Graph& graph, State state, double seconds) const noexcept {
@@ -100,7 +100,7 @@ void Journal::command(const Graph& graph, State state, const Entry& entry) noexc
     const History& history = graph.histories[entry.history];
     switch (entry.action) {
         case Action::run: return;
-        case Action::forget: return history.forget(state);
+        case Action::cancel: return history.cancel(state);
         case Action::freeze: return history.freeze(state);
         case Action::inertialize: return history.inertialize(state, entry.age, entry.duration, entry.curve);
         case Action::forget_all:

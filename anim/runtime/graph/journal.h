@@ -47,7 +47,7 @@ public:
     [[nodiscard]] double busy_until(State state) const noexcept { return state[book_].busy_until; }
 
 private:
-    enum class Action : std::uint8_t { run, forget_all, forget, freeze, inertialize };
+    enum class Action : std::uint8_t { run, forget_all, cancel, freeze, inertialize };
     struct Entry {
         double age;
         Action action;

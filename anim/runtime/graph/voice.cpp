@@ -48,7 +48,11 @@ Voice* leading_voice(const Graph& graph, State state, LayerId layer) noexcept {
 void start_voice(const Graph& graph, State state, int layer, const Voice& voice) noexcept {
     stop_voices(graph, state, layer, voice.fade);
     if (const std::span<Voice> voices = voices_of(graph, state, layer); voices.size() == voices_per_layer) {
-        std::ranges::min_element(voices, {}, &Voice::level)->level = 0.0f;
+        Voice& faintest = *std::ranges::min_element(voices, {}, &Voice::weight);
+        Voice& heaviest = *std::ranges::max_element(voices, {}, &Voice::weight);
+        if (&heaviest != &faintest && heaviest.mask == faintest.mask)
+            heaviest.weight = std::min(heaviest.weight + faintest.weight, 1.0f);
+        faintest.level = 0.0f;
         advance_voices(graph, state, layer, 0.0f);
     }
     Voice& added = *std::to_address(voices_of(graph, state, layer).end()) = voice;
@@ -59,8 +63,10 @@ void start_voice(const Graph& graph, State state, int layer, const Voice& voice)
 
 void stop_voices(const Graph& graph, State state, int layer, float fade) noexcept {
     for (Voice& voice : voices_of(graph, state, layer)) {
-        voice.level = fade > 0.0f ? shown_level(graph, voice) : 0.0f;
-        voice.fade = voice.is_stopped ? std::min(voice.fade, fade) : fade;
+        // Each fades afresh from the weight that it has, so that together they make way just as a new one comes in.
+        voice.weight = voice_weight(graph, voice);
+        voice.level = fade > 0.0f && voice.weight > 0.0f ? 1.0f : 0.0f;
+        voice.fade = fade;
         voice.is_stopped = true;
     }
     advance_voices(graph, state, layer, 0.0f);

@@ -24,7 +24,7 @@ struct Voice {
     bool is_used;
 };
 
-/// One that plays, and those that it has interrupted. A further one cuts the faintest short.
+/// One that plays, and those that it has interrupted. A further one hands the faintest's weight to the heaviest.
 constexpr int voices_per_layer = 3;
 
 /// Those in use, the oldest first.

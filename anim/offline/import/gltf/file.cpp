@@ -14,9 +14,6 @@
 namespace sinew::gltf {
 namespace {
 
-constexpr std::size_t header_size = 12;
-constexpr std::size_t chunk_header_size = 8;
-
 template <class Number>
 double number_at(const char* bytes) {
     Number value{};
@@ -95,10 +92,6 @@ std::string unpack_meshopt(std::string_view packed, const Json& settings) {
     if (filter == "QUATERNION") meshopt_decodeFilterQuat(bytes.data(), count, stride);
     if (filter == "EXPONENTIAL") meshopt_decodeFilterExp(bytes.data(), count, stride);
     return bytes;
-}
-
-void append_number(std::string& bytes, std::size_t number) {
-    for (int shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(number >> shift);
 }
 
 }  // namespace
@@ -204,21 +197,6 @@ std::vector<double> File::numbers(std::size_t index, bool is_normalised) {
         for (double& value : values) value = std::max(value / full, -1.0);
     }
     return values;
-}
-
-std::string make_glb(std::string json, std::string_view binary) {
-    json.append(-json.size() % 4, ' ');
-    const std::size_t padding = -binary.size() % 4;
-    std::string bytes = "glTF";
-    append_number(bytes, 2);
-    append_number(bytes, header_size + chunk_header_size + json.size() +
-                             (binary.empty() ? 0 : chunk_header_size + binary.size() + padding));
-    append_number(bytes, json.size());
-    bytes.append("JSON").append(json);
-    if (binary.empty()) return bytes;
-    append_number(bytes, binary.size() + padding);
-    bytes.append("BIN").append(1, '\0').append(binary).append(padding, '\0');
-    return bytes;
 }
 
 }  // namespace sinew::gltf

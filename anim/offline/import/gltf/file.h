@@ -7,6 +7,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "import/glb.h"
+
 namespace sinew::gltf {
 
 using Json = nlohmann::json;
@@ -36,8 +38,5 @@ private:
     std::map<std::size_t, std::string> buffers_;
     std::map<std::size_t, std::string> unpacked_views_;
 };
-
-/// A .glb file of these two chunks.
-[[nodiscard]] std::string make_glb(std::string json, std::string_view binary);
 
 }  // namespace sinew::gltf
