@@ -29,7 +29,7 @@ void time_peers(Suite& suite, const StagePointer& stage, const std::string& row,
                 std::size_t count) {
     for (const NamedRuntime& peer : stage->peers) {
         suite.time(row, peer.name, count, [stage, &peer, staging, count] {
-            return [cast = peer.runtime->spawn(staging.parts(count), staging.mask), count] { cast->advance(0, count); };
+            return [crowd = peer.runtime->spawn(staging.parts(count), staging.mask), count] { crowd->advance(0, count); };
         });
     }
 }
@@ -173,9 +173,9 @@ void time_crowd(Suite& suite, const StagePointer& stage) {
     suite.time("crowd/10000", "sinew", crowd_size, prepare, Suite::Clock::wall);
     for (const NamedRuntime& peer : stage->peers) {
         const auto prepare_peer = [stage, &peer] {
-            return on_threads(2, [cast = peer.runtime->spawn(stage->locomotion().parts(crowd_size), {})] {
+            return on_threads(2, [crowd = peer.runtime->spawn(stage->locomotion().parts(crowd_size), {})] {
                 tbb::parallel_for(Range(0, crowd_size, batch_size),
-                                  [&](const Range& range) { cast->advance(range.begin(), range.end()); });
+                                  [&](const Range& range) { crowd->advance(range.begin(), range.end()); });
             });
         };
         suite.time("crowd/10000", peer.name, crowd_size, prepare_peer, Suite::Clock::wall);

@@ -134,7 +134,7 @@ void add_growth(Suite& suite, const Subject& subject) {
         const std::vector inputs{folder->write("grown.glb", grown(*subject.project.sources, growth))};
         const auto prepare = [folder, inputs] { return [inputs] { (void)load_character(inputs); }; };
         suite.time(growth.name, "sinew", 1, prepare, Suite::Clock::wall);
-        suite.note(growth.name, "library_bytes", bytes_in(load_sources(inputs)));
+        suite.note(growth.name, "source_bytes", bytes_in(load_sources(inputs)));
     }
     add_long_takes(suite, subject);
     add_wide_machines(suite, subject);

@@ -41,16 +41,16 @@ struct Part {
 class Runtime {
 public:
     /// Characters that advance a frame, and fill their palettes. Threads may advance disjoint ranges.
-    class Cast {
+    class Crowd {
     public:
-        virtual ~Cast() = default;
+        virtual ~Crowd() = default;
         virtual void advance(std::size_t first, std::size_t end) = 0;
         [[nodiscard]] virtual std::size_t bytes_each() const = 0;
     };
 
     virtual ~Runtime() = default;
 
-    [[nodiscard]] virtual std::shared_ptr<Cast> spawn(std::span<const Part> parts,
+    [[nodiscard]] virtual std::shared_ptr<Crowd> spawn(std::span<const Part> parts,
                                                       std::span<const float> mask) const = 0;
 
     /// Samples a clip at each share of its length, into local space.

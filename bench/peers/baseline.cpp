@@ -42,7 +42,7 @@ public:
         }
     }
 
-    [[nodiscard]] std::shared_ptr<Cast> spawn(std::span<const Part> parts, std::span<const float> mask) const override {
+    [[nodiscard]] std::shared_ptr<Crowd> spawn(std::span<const Part> parts, std::span<const float> mask) const override {
         return std::make_shared<Players>(*this, parts, mask);
     }
 
@@ -66,7 +66,7 @@ public:
     }
 
 private:
-    class Players final : public Cast {
+    class Players final : public Crowd {
     public:
         Players(const Baseline& runtime, std::span<const Part> parts, std::span<const float> mask)
             : runtime_(runtime),

@@ -88,7 +88,7 @@ public:
         }
     }
 
-    [[nodiscard]] std::shared_ptr<Cast> spawn(std::span<const Part> parts, std::span<const float> mask) const override {
+    [[nodiscard]] std::shared_ptr<Crowd> spawn(std::span<const Part> parts, std::span<const float> mask) const override {
         return std::make_shared<Players>(*this, parts, mask);
     }
 
@@ -113,7 +113,7 @@ public:
     }
 
 private:
-    class Players final : public Cast {
+    class Players final : public Crowd {
     public:
         Players(const Ozz& runtime, std::span<const Part> parts, std::span<const float> mask)
             : runtime_(runtime),

@@ -32,7 +32,7 @@ TEST(CharacterFile, ReadsEachShortForm) {
             "parameters": [{"name": "grounded", "type": "flag", "default": true}],
             "masks": [{"name": "top", "parts": ["spine"]}],
             "layers": [{"weight": 0.5, "root": {"type": "blend1d", "x": "speed",
-                "children": ["walk", {"clip": "run", "at": 4}],
+                "children": ["walk", {"clip": "run", "at": 4}]}}, {"root": {"type": "machine",
                 "transitions": [{"when": "speed>=0.25"}, {"when": ["jump", "! grounded", "lean != -1"]}]}}]}})");
 
     EXPECT_EQ(document.sources.at(0).path, "hero.fbx");
@@ -48,8 +48,9 @@ TEST(CharacterFile, ReadsEachShortForm) {
         layer.root.children,
         (std::vector<NodeSpec>{clip_node("walk"), {.settings = ClipNodeSpec{.clip = "run"}, .at = {4.0f, 0.0f}}}));
     using Conditions = std::vector<ConditionSpec>;
-    EXPECT_EQ(layer.root.transitions().at(0).when, (Conditions{{"speed", Comparison::at_least, 0.25f}}));
-    EXPECT_EQ(layer.root.transitions().at(1).when,
+    const NodeSpec& machine = document.graph.layers.at(1).root;
+EXPECT_EQ(machine.transitions().at(0).when, (Conditions{{"speed", Comparison::at_least, 0.25f}}));
+    EXPECT_EQ(machine.transitions().at(1).when,
               (Conditions{{"jump"}, {"grounded", Comparison::off}, {"lean", Comparison::not_equal, -1.0f}}));
     EXPECT_EQ(layer.root.children[1].origin.line, 8);
 }
@@ -100,7 +101,7 @@ TEST(CharacterFile, NamesTheLineTheCauseAndTheNearestName) {
         {R"({"graph": {"layers": [{"root": {"type": "machin"}}]}})", R"(type "machin"; did you mean "machine"?)"},
         {R"({"graph": {"layers": [{"root": {"children": []}}]}})", R"(needs a "type")"},
         {R"({"graph": {"layers": [{"weight": {"smothing": 1}}]}})", R"(did you mean "smoothing"?)"},
-        {R"({"graph": {"layers": [{"root": {"transitions": [{"when": "a => 1"}]}}]}})", "is not a condition"},
+        {R"({"graph": {"layers": [{"root": {"type": "machine", "transitions": [{"when": "a => 1"}]}}]}})", "is not a condition"},
     };
     for (const auto& [text, cause] : cases) {
         EXPECT_THAT(refusal(text), testing::AllOf(testing::StartsWith("hero.sinew.json:"), HasSubstr(cause)));

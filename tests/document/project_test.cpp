@@ -127,29 +127,28 @@ TEST_F(FileProject, OneGaitServesForBothAndNoGaitLeavesOneState) {
     EXPECT_EQ(Mannequin(statue).play(1.0, {{"speed", 1.0f}}), "idle");
 }
 
-TEST(Project, ARebuildRedoesOnlyWhatChanged) {
-    const Project& project = default_project();
-    CharacterFile edited = project.resolved;
-    edited.graph.layers[0].root.transitions()[0].duration = 2.0f;
-    edited.edit_clip("wave").range = glm::vec2(0.25f, 0.75f);
-    const Project trimmed = rebuild(project, edited);
-    EXPECT_TRUE(trimmed.character.description().graph == edited.graph);
-    EXPECT_EQ(trimmed.analysis, project.analysis);
-    EXPECT_EQ(clip_named(trimmed, "walk").samples, clip_named(project, "walk").samples);
-    EXPECT_NEAR(clip_named(trimmed, "wave").duration, 0.5f, 0.04f);
-
-    edited.body.scale = 2.0f;
-    const Project giant = rebuild(trimmed, edited);
-    EXPECT_EQ(giant.sources, project.sources);
-    EXPECT_NEAR(giant.character.description().gait_speeds().walk,
-                2.0f * project.character.description().gait_speeds().walk, 0.05f);
-}
-
 /// As an editor does it.
 Project edited_by(const Project& project, const std::function<void(CharacterFile&)>& change) {
     CharacterFile shown = project.resolved;
     change(shown);
     return rebuild(project, with_changes(project.authored, project.resolved, shown));
+}
+
+TEST(Project, ARebuildRedoesOnlyWhatChanged) {
+    const Project& project = default_project();
+    const Project trimmed = edited_by(project, [](CharacterFile& shown) {
+        shown.graph.layers[0].root.transitions()[0].duration = 2.0f;
+        shown.edit_clip("wave").range = glm::vec2(0.25f, 0.75f);
+    });
+    EXPECT_EQ(trimmed.character.description().graph.layers[0].root.transitions()[0].duration, 2.0f);
+    EXPECT_EQ(trimmed.analysis, project.analysis);
+    EXPECT_EQ(clip_named(trimmed, "walk").samples, clip_named(project, "walk").samples);
+    EXPECT_NEAR(clip_named(trimmed, "wave").duration, 0.5f, 0.04f);
+
+    const Project giant = edited_by(trimmed, [](CharacterFile& shown) { shown.body.scale = 2.0f; });
+    EXPECT_EQ(giant.sources, project.sources);
+    EXPECT_NEAR(giant.character.description().gait_speeds().walk,
+                2.0f * project.character.description().gait_speeds().walk, 0.05f);
 }
 
 TEST(Project, TheGraphFollowsARoleWhetherItIsDefaultOrEdited) {
@@ -285,7 +284,7 @@ TEST_F(FileProject, EveryExampleInTheReferencePlaysWithNoWarning) {
 
 TEST_F(FileProject, AFailedSaveLeavesTheOldFile) {
     const std::string before = folder.read("hero.sinew.json");
-    saved.resolved.post.feet.release = std::numeric_limits<float>::quiet_NaN();
+    saved.authored.post.feet.release = std::numeric_limits<float>::quiet_NaN();
     EXPECT_THROW(save_project(saved, saved.path), Error);
     EXPECT_EQ(folder.read("hero.sinew.json"), before);
     EXPECT_THROW(save_project(default_project(), folder / "missing/hero.sinew.json"), MachineError);

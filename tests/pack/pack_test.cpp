@@ -243,7 +243,8 @@ TEST(Pack, ContentsWithAnyByteChangedAreRefusedOrPlay) {
             Kicker(character).step(0.5);
             ++played;
         } catch (const Error& error) {
-            ASSERT_THAT(error.what(), HasSubstr("is damaged")) << at;
+            // A changed feature name reads as one that this version lacks.
+ASSERT_THAT(error.what(), testing::AnyOf(HasSubstr("is damaged"), HasSubstr("newer Sinew"))) << at;
         }
     }
     EXPECT_GT(played, 0);

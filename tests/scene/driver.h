@@ -5,6 +5,7 @@
 
 #include "app/scene/recording/player.h"
 #include "sinew/project.h"
+#include "project/edits.h"
 
 namespace sinew::test {
 
@@ -16,7 +17,7 @@ inline const std::shared_ptr<const Project>& default_project() {
 inline std::shared_ptr<const Project> edited(const Project& project, const std::function<void(CharacterFile&)>& edit) {
     CharacterFile document = project.resolved;
     edit(document);
-    return std::make_shared<const Project>(rebuild(project, document));
+    return std::make_shared<const Project>(rebuild(project, with_changes(project.authored, project.resolved, document)));
 }
 
 inline std::shared_ptr<const Project> with_fades_of(const Project& project, float seconds) {

@@ -315,8 +315,8 @@ std::shared_ptr<Sources> Mannequin::sources(const std::vector<std::pair<std::str
         model->skin.push_back({i, inverse(rest[i])});
     }
     auto sources =
-        std::make_shared<Sources>(Sources{.model_file = "puppet.glb", .skeleton = skeleton_, .model = model});
-    for (const auto& [name, raw] : clips) sources->clips.push_back({name, name, "puppet.glb", raw});
+        std::make_shared<Sources>(Sources{.model_file = "mannequin.glb", .skeleton = skeleton_, .model = model});
+    for (const auto& [name, raw] : clips) sources->clips.push_back({name, name, "mannequin.glb", raw});
     return sources;
 }
 

@@ -4,6 +4,7 @@
 #include "project/file/syntax.h"
 #include "project/source_paths.h"
 #include "tests/viewer/windowless_viewer.h"
+#include "project/detected_file.h"
 
 namespace sinew::test {
 namespace {
@@ -16,7 +17,9 @@ protected:
     BackgroundLoading() { std::filesystem::copy(data_folder() / "character/collada", folder / "rig"); }
 
     void open_character_file() {
-        save_project(open_project(std::array{folder / "rig"}), folder / "hero.sinew.json");
+        Project project = open_project(std::array{folder / "rig"});
+project.authored = detected_file(project);
+save_project(project, folder / "hero.sinew.json");
         open({folder / "hero.sinew.json"});
     }
 

@@ -22,7 +22,8 @@ protected:
     }
 
     [[nodiscard]] float saved_duration(const std::string& from, const std::string& to) const {
-        for (const TransitionSpec& transition : saved_machine().transitions()) {
+        const NodeSpec machine = saved_machine();
+for (const TransitionSpec& transition : machine.transitions()) {
             if (transition.from == from && transition.to == to) return transition.duration;
         }
         return -1.0f;

@@ -22,7 +22,7 @@ struct ClipSource;
 struct AnalysedClip {
     std::string name;
     std::string file;
-    int source_index = -1;  ///< Into the library's clips; -1 if borrowed or made as a stand-in.
+    int source_index = -1;  ///< Into the sources' clips; -1 if borrowed or made as a stand-in.
     bool is_retargeted = false;
     bool is_borrowed = false;
     ClipFacts facts;
@@ -49,17 +49,17 @@ struct AnalysisOverrides {
 /// Loads the character whose clips others borrow. It is called only when a clip is needed; it may return null.
 using Lender = std::function<std::shared_ptr<const Sources>()>;
 
-/// All that automatic set-up finds in a library. Copies share the samples.
+/// All that automatic set-up finds in the sources. Copies share the samples.
 struct Analysis {
     std::shared_ptr<const Sources> sources;
 
-    /// The library's joints, staged: facing +Z and standing on the origin at a sensible size, with a
-    /// contact channel for each leg after the library's channels. What has no body is left as it is.
+    /// The sources' joints, staged: facing +Z and standing on the origin at a sensible size, with a
+    /// contact channel for each leg after the sources' channels. What has no body is left as it is.
     Skeleton skeleton;
     BodyMap body;
     Transform staging;  ///< From the file's space to the staged one; already applied to the root joints.
 
-    std::vector<AnalysedClip> clips;  ///< The library's, in its order, then any borrowed or made.
+    std::vector<AnalysedClip> clips;  ///< The sources', in its order, then any borrowed or made.
 
     /// The filled ones of `role_names`, in that order. A stand-in repeats another role's clip: with no run,
     /// `run` names the walk, for the graph to play faster.
@@ -105,7 +105,7 @@ struct PreparedClip {
 /// Threads may call this together. Throws SpecError for a range or foot-downs outside the clip.
 [[nodiscard]] PreparedClip prepare_clip(const Analysis& analysis, int clip, const MotionSpec& motion = {});
 
-/// The clip as authored, on the library's own skeleton and in its space; retargeted if it is another skeleton's.
+/// The clip as authored, on the sources' own skeleton and in its space; retargeted if it is another skeleton's.
 [[nodiscard]] RawClip authored_clip(const Analysis& analysis, int clip);
 
 /// The body map by name, for writing into a character file.

@@ -86,11 +86,12 @@ bool changes_motion(const ClipSpec& spec) {
 }
 
 NamedClip exported_clip(const Project& project, int index) {
-    const BuiltClip& built = *project.built_clips->clips[index];
-    if (!project.analysis || std::ranges::any_of(built.recipe.steps, changes_motion))
-        return {built.clip.name, played_clip(project, index), built.clip.events};
-    const int own = project.analysis->clips[built.recipe.source].source_index;
-    return {built.clip.name, authored_clip(*project.analysis, built.recipe.source),
+    const Clip& clip = project.character.description().clips[index];
+    const auto* recipe = project.is_pack() ? nullptr : &project.built_clips->clips[index]->recipe;
+    if (!recipe || std::ranges::any_of(recipe->steps, changes_motion))
+        return {clip.name, played_clip(project, index), clip.events};
+    const int own = project.analysis->clips[recipe->source].source_index;
+    return {clip.name, authored_clip(*project.analysis, recipe->source),
             own < 0 ? std::vector<ClipEvent>() : project.sources->clips[own].events};
 }
 

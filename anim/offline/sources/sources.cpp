@@ -243,7 +243,7 @@ void sample_clips(const std::vector<FilePlan>& plans, const SampleTarget& model,
     std::erase_if(sources.clips, [](const ImportedClip& clip) { return clip.raw.frame_count == 0; });
 }
 
-/// A file knows its clips by the names that it gave them, and users by the library's.
+/// A file knows its clips by the names that it gave them, and users by their unique names.
 void take_problems(const SourceRig& rig, Sources& sources) {
     for (Problem problem : rig.problems) {
         const auto clip = std::find_if(sources.clips.begin(), sources.clips.end(), [&](const ImportedClip& candidate) {

@@ -21,11 +21,11 @@ namespace sinew {
 
 /// A clip as authored: root motion left in, and no turning, grounding or rescaling.
 struct ImportedClip {
-    std::string name;  ///< Unique in its library.
+    std::string name;  ///< Unique among the sources.
     std::string name_in_file;
     std::filesystem::path file;
 
-    /// On `own_skeleton` if there is one, and else on the library's.
+    /// On `own_skeleton` if there is one, and else on the model's.
     RawClip raw;
 
     /// Set when the clip was made for another skeleton. Clips of one file share it.

@@ -137,8 +137,8 @@ private:
     int size_ = 0;
     bool base_found_ = false;
     bool base_missing_ = false;
-    bool voice_is_missing_ =
-        false;  ///< The last clip pushed was not in memory, so a voice must not lay it over the pose.
+    /// The last clip pushed was not in memory, so a voice must not lay it over the pose.
+bool voice_is_missing_ = false;
 };
 
 }  // namespace sinew
