@@ -29,7 +29,8 @@ void time_peers(Suite& suite, const StagePointer& stage, const std::string& row,
                 std::size_t count) {
     for (const NamedRuntime& peer : stage->peers) {
         suite.time(row, peer.name, count, [stage, &peer, staging, count] {
-            return [crowd = peer.runtime->spawn(staging.parts(count), staging.mask), count] { crowd->advance(0, count); };
+            return
+                [crowd = peer.runtime->spawn(staging.parts(count), staging.mask), count] { crowd->advance(0, count); };
         });
     }
 }
@@ -163,7 +164,8 @@ void time_threads(Suite& suite, const StagePointer& stage) {
 /// The crowd scene with everything on, up to the draw list, against the peers' bare frames. All on two threads.
 void time_crowd(Suite& suite, const StagePointer& stage) {
     const auto prepare = [stage] {
-        const auto crowd = std::make_shared<Crowd>(stage->project.character, stage->project.character.description().gait_speeds(), crowd_size);
+        const auto crowd = std::make_shared<Crowd>(stage->project.character,
+                                                   stage->project.character.description().gait_speeds(), crowd_size);
         return on_threads(2, [crowd] {
             crowd->update(frame_seconds);
             DrawList list;

@@ -51,7 +51,7 @@ public:
     virtual ~Runtime() = default;
 
     [[nodiscard]] virtual std::shared_ptr<Crowd> spawn(std::span<const Part> parts,
-                                                      std::span<const float> mask) const = 0;
+                                                       std::span<const float> mask) const = 0;
 
     /// Samples a clip at each share of its length, into local space.
     [[nodiscard]] virtual std::function<void()> sampler(int clip, std::vector<float> shares) const = 0;

@@ -50,8 +50,12 @@ sinew::Description tail() {
 
     // One triangle, from the root to the tip.
     const std::vector<sinew::Affine> rest = to_model_space(description.skeleton, description.skeleton.rest);
-    const sinew::Mesh mesh{.vertices = {{.position = {0.1f, 0.3f, 0.0f}}, {.position = {-0.1f, 0.3f, 0.0f}}, {.position = {0.0f, 0.3f, 0.5f}, .slots = {1}}}, .indices = {0, 1, 2}};
-    description.model = std::make_shared<sinew::Model>(sinew::Model{.meshes = {mesh}, .materials = {{}}, .skin = {{root, inverse(rest[root])}, {tip, inverse(rest[tip])}}});
+    const sinew::Mesh mesh{.vertices = {{.position = {0.1f, 0.3f, 0.0f}},
+                                        {.position = {-0.1f, 0.3f, 0.0f}},
+                                        {.position = {0.0f, 0.3f, 0.5f}, .slots = {1}}},
+                           .indices = {0, 1, 2}};
+    description.model = std::make_shared<sinew::Model>(sinew::Model{
+        .meshes = {mesh}, .materials = {{}}, .skin = {{root, inverse(rest[root])}, {tip, inverse(rest[tip])}}});
     description.modifiers.push_back({std::make_shared<Floor>()});
     return description;
 }
@@ -74,7 +78,8 @@ int main() try {
         lowest = std::min(lowest, vertices[2].position.y);
         highest = std::max(highest, vertices[2].position.y);
     }
-    std::cout << "the tip went from " << std::lround(100.0f * lowest) << " to " << std::lround(100.0f * highest) << " cm\n";
+    std::cout << "the tip went from " << std::lround(100.0f * lowest) << " to " << std::lround(100.0f * highest)
+              << " cm\n";
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';
     return 1;

@@ -75,7 +75,8 @@ public:
         const float distance = glm::distance(dummy_.placement().position, hero.placement().position);
         const float top_speed = hero.character().description().gait_speeds().run;
         hero.set(ids_.speed, distance > 0.9f ? std::min(top_speed, distance) : 0.0f);
-        if (distance < 0.9f && !hero.status({}).clip) hero.play(ids_.attack, {.mask = ids_.upper_body, .fade = 0.1f, .rate = 1.5f, .loop = false});
+        if (distance < 0.9f && !hero.status({}).clip)
+            hero.play(ids_.attack, {.mask = ids_.upper_body, .fade = 0.1f, .rate = 1.5f, .loop = false});
 
         hero.update(step);
         steer_and_collide();
@@ -110,13 +111,17 @@ private:
         dummy_.evaluate(workspace_);
         const std::span<const sinew::Affine> pose = workspace_.model_pose(dummy_);
         const sinew::BodyMap& body = dummy_.character().description().body;
-        const auto in_world = [&](int joint) { return transform_point(to_affine(dummy_.placement()), pose[joint].translation()); };
+        const auto in_world = [&](int joint) {
+            return transform_point(to_affine(dummy_.placement()), pose[joint].translation());
+        };
         hit_boxes_ = {{{in_world(body.spine.front()), 0.3f}, {in_world(body.spine.back()), 0.3f}}};
     }
 
     [[nodiscard]] bool touches_dummy(const sinew::Affine& sword) const {
         const Sphere blade{transform_point(sword, 0.5f * sword_length * sinew::up_axis), 0.75f * sword_length};
-        return std::ranges::any_of(hit_boxes_, [&](const Sphere& box) { return glm::distance(box.centre, blade.centre) < box.radius + blade.radius; });
+        return std::ranges::any_of(hit_boxes_, [&](const Sphere& box) {
+            return glm::distance(box.centre, blade.centre) < box.radius + blade.radius;
+        });
     }
 
     Ids ids_;

@@ -88,7 +88,8 @@ public:
         }
     }
 
-    [[nodiscard]] std::shared_ptr<Crowd> spawn(std::span<const Part> parts, std::span<const float> mask) const override {
+    [[nodiscard]] std::shared_ptr<Crowd> spawn(std::span<const Part> parts,
+                                               std::span<const float> mask) const override {
         return std::make_shared<Players>(*this, parts, mask);
     }
 

@@ -49,7 +49,7 @@ TEST(CharacterFile, ReadsEachShortForm) {
         (std::vector<NodeSpec>{clip_node("walk"), {.settings = ClipNodeSpec{.clip = "run"}, .at = {4.0f, 0.0f}}}));
     using Conditions = std::vector<ConditionSpec>;
     const NodeSpec& machine = document.graph.layers.at(1).root;
-EXPECT_EQ(machine.transitions().at(0).when, (Conditions{{"speed", Comparison::at_least, 0.25f}}));
+    EXPECT_EQ(machine.transitions().at(0).when, (Conditions{{"speed", Comparison::at_least, 0.25f}}));
     EXPECT_EQ(machine.transitions().at(1).when,
               (Conditions{{"jump"}, {"grounded", Comparison::off}, {"lean", Comparison::not_equal, -1.0f}}));
     EXPECT_EQ(layer.root.children[1].origin.line, 8);
@@ -101,7 +101,8 @@ TEST(CharacterFile, NamesTheLineTheCauseAndTheNearestName) {
         {R"({"graph": {"layers": [{"root": {"type": "machin"}}]}})", R"(type "machin"; did you mean "machine"?)"},
         {R"({"graph": {"layers": [{"root": {"children": []}}]}})", R"(needs a "type")"},
         {R"({"graph": {"layers": [{"weight": {"smothing": 1}}]}})", R"(did you mean "smoothing"?)"},
-        {R"({"graph": {"layers": [{"root": {"type": "machine", "transitions": [{"when": "a => 1"}]}}]}})", "is not a condition"},
+        {R"({"graph": {"layers": [{"root": {"type": "machine", "transitions": [{"when": "a => 1"}]}}]}})",
+         "is not a condition"},
     };
     for (const auto& [text, cause] : cases) {
         EXPECT_THAT(refusal(text), testing::AllOf(testing::StartsWith("hero.sinew.json:"), HasSubstr(cause)));

@@ -3,7 +3,9 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "analysis/clip_source.h"
 #include "project/detected_file.h"
+#include "project/edits.h"
 #include "project/file/syntax.h"
 #include "project/queries.h"
 #include "sinew/build.h"
@@ -15,8 +17,6 @@
 #include "tests/support/same_play.h"
 #include "tests/support/source_tree.h"
 #include "tests/support/temp_folder.h"
-#include "project/edits.h"
-#include "analysis/clip_source.h"
 
 namespace sinew {
 namespace {
@@ -153,7 +153,9 @@ TEST(Project, ARebuildRedoesOnlyWhatChanged) {
 
 TEST(Project, TheGraphFollowsARoleWhetherItIsDefaultOrEdited) {
     for (const float longer : {0.0f, 0.5f}) {
-        const Project tuned = edited_by(default_project(), [longer](CharacterFile& file) { file.graph.layers[0].root.transitions()[0].duration += longer; });
+        const Project tuned = edited_by(default_project(), [longer](CharacterFile& file) {
+            file.graph.layers[0].root.transitions()[0].duration += longer;
+        });
         EXPECT_EQ(tuned.authored.graph.layers.empty(), longer == 0.0f);
         const Project aiming = edited_by(tuned, [](CharacterFile& file) { file.set_role("idle", "aim"); });
         const NodeSpec& root = aiming.resolved.graph.layers[0].root;
@@ -177,7 +179,8 @@ TEST_F(FileProject, NothingDetectedEntersWhatIsAuthored) {
     });
     EXPECT_TRUE(layered.authored == parse_character_file(R"json({"roles": {"strafe_right": null},
         "clips": [{"name": "strafe_left (mirrored)", "from": "strafe_left", "mirror": true}],
-        "graph": {"parameters": [{"name": "mood"}], "layers": [{"name": "base"}, {"name": "top", "root": "strafe_left (mirrored)"}]}})json", ""));
+        "graph": {"parameters": [{"name": "mood"}], "layers": [{"name": "base"}, {"name": "top", "root": "strafe_left (mirrored)"}]}})json",
+                                                         ""));
     EXPECT_EQ(layered.resolved.graph.parameters.back().name, "mood");
 }
 
@@ -185,7 +188,8 @@ TEST(Project, AClipIsMeasuredOnceUnlessItsRoleOrSettingsAskForOtherTerms) {
     const Project& project = default_project();
     for (const char* name : {"idle", "walk", "run", "bow"}) {
         const int clip = project.analysis->find_clip(name);
-        EXPECT_EQ(project.analysis->clips[clip].source->measurement, project.measured->clips[clip].source->measurement) << name;
+        EXPECT_EQ(project.analysis->clips[clip].source->measurement, project.measured->clips[clip].source->measurement)
+            << name;
     }
 }
 

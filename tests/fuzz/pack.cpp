@@ -23,7 +23,7 @@ Bytes resealed(std::span<const std::uint8_t> bytes) {
         bytes = bytes.first(bytes.size() - tail.size());
     }
     contents.description.roles = std::move(contents.roles);
- return encode_pack(contents.description, samples);
+    return encode_pack(contents.description, samples);
 }
 
 }  // namespace

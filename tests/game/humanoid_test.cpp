@@ -20,7 +20,8 @@ namespace {
 Character layered_humanoid() {
     Description description = open_project({}).character.description();
     const std::string sway = add_difference_clip(description, "noise");
-    description.graph.layers.push_back({.name = "arms", .mask = "upper_body", .weight = {.value = 0.5f}, .root = clip_node("aim")});
+    description.graph.layers.push_back(
+        {.name = "arms", .mask = "upper_body", .weight = {.value = 0.5f}, .root = clip_node("aim")});
     description.graph.layers.push_back({.name = "sway", .mode = LayerMode::additive, .root = clip_node(sway)});
     bool is_inertial = false;
     for (TransitionSpec& each : description.graph.layers[0].root.transitions()) {
@@ -59,7 +60,8 @@ TEST(Humanoid, AFrameWithFeetIkLayersAndEveryCommandAllocatesNothing) {
         hero.set(speed, 1.4f * static_cast<float>(frame / 20 % 3));
         const LayerId layer{frame % 3};
         if (frame % 25 == 0) {
-            all_went_well &= hero.play(character.find_clip("wave").value(), {.layer = layer, .mask = character.find_mask("upper_body")});
+            all_went_well &= hero.play(character.find_clip("wave").value(),
+                                       {.layer = layer, .mask = character.find_mask("upper_body")});
             all_went_well &= hero.seek(layer, 0.1f);
         }
         if (frame % 70 == 0) hero.stop(layer);
@@ -69,7 +71,8 @@ TEST(Humanoid, AFrameWithFeetIkLayersAndEveryCommandAllocatesNothing) {
         set_goal(hero, find_goal(character, "look").value(), {.position = forward_axis});
         advance(crowd, 1.0 / 60, workspace, &slope, frame % 2 == 0 ? &nod : nullptr);
         hero.evaluate(workspace, &slope, &nod);
-        all_went_well &= !workspace.local_pose(hero).empty() && !hero.playing_clips(playing).empty() && hero.status({}).state;
+        all_went_well &=
+            !workspace.local_pose(hero).empty() && !hero.playing_clips(playing).empty() && hero.status({}).state;
         all_went_well &= fill_palette(character.model(), workspace.model_pose(hero), palette);
         if (frame % 60 == 0) all_went_well &= !skinner.skin(palette, hero.channels()).empty();
         all_went_well &= hero.save(saved) && hero.restore(saved) == RestoreResult::restored;
@@ -95,7 +98,8 @@ TEST(Humanoid, SkippingEvaluationsChangesNoLaterPose) {
                 every.evaluate(workspace);
                 if (frame % gap != 0) continue;
                 seldom.evaluate(workspace);
-                ASSERT_TRUE(std::ranges::equal(every.palette(), seldom.palette(), {}, &Affine::rows, &Affine::rows)) << hold << " " << gap << " " << frame;
+                ASSERT_TRUE(std::ranges::equal(every.palette(), seldom.palette(), {}, &Affine::rows, &Affine::rows))
+                    << hold << " " << gap << " " << frame;
             }
         }
     }
@@ -108,7 +112,8 @@ TEST(Humanoid, AnElbowTurnsToItsPole) {
     const auto elbow_height = [&](float pole_height) {
         Instance hero(character);
         hero.set_placement({{5.0f, 0.0f, 0.0f}, pi});
-        set_goal(hero, find_goal(character, "hand_left").value(), {.position = {4.8f, 1.4f, -0.3f}, .pole = glm::vec3(4.8f, pole_height, -0.1f)});
+        set_goal(hero, find_goal(character, "hand_left").value(),
+                 {.position = {4.8f, 1.4f, -0.3f}, .pole = glm::vec3(4.8f, pole_height, -0.1f)});
         hero.evaluate(workspace);
         return workspace.model_pose(hero)[arm.elbow].translation().y;
     };

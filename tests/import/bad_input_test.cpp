@@ -7,15 +7,15 @@
 #include <pthread.h>
 #include <sys/wait.h>
 
+#include "anim/platform/folders.h"
 #include "anim/platform/helper_process.h"
 #include "anim/platform/piped_program.h"
 #include "import/text.h"
+#include "sinew/build.h"
 #include "sinew/files.h"
 #include "tests/import/sample_files.h"
 #include "tests/support/error_of.h"
 #include "tests/support/near.h"
-#include "anim/platform/folders.h"
-#include "sinew/build.h"
 
 namespace sinew::test {
 namespace {

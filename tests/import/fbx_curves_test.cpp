@@ -4,8 +4,8 @@
 
 #include "analysis/analysis.h"
 #include "tests/import/sample_files.h"
-#include "tests/support/near.h"
 #include "tests/support/analyse.h"
+#include "tests/support/near.h"
 
 namespace sinew::test {
 namespace {

@@ -12,6 +12,7 @@
 #include "core/checksum.h"
 #include "pack/pack_file.h"
 #include "project/bake.h"
+#include "project/edits.h"
 #include "sinew/build.h"
 #include "sinew/files.h"
 #include "sinew/project.h"
@@ -20,7 +21,6 @@
 #include "tests/support/same_play.h"
 #include "tests/support/source_tree.h"
 #include "tests/support/temp_folder.h"
-#include "project/edits.h"
 
 namespace sinew {
 namespace {
@@ -123,7 +123,11 @@ TEST(Pack, TheDefaultCharacterPlaysAsItDidAndCanBeBuiltOn) {
 
     CharacterFile edited = packed.resolved;
     edited.set_role("idle", "aim");
-    EXPECT_EQ(rebuild(packed, with_changes(packed.authored, packed.resolved, edited)).resolved.graph.layers[0].root.children[0].clip(), "aim");
+    EXPECT_EQ(rebuild(packed, with_changes(packed.authored, packed.resolved, edited))
+                  .resolved.graph.layers[0]
+                  .root.children[0]
+                  .clip(),
+              "aim");
     edited.edit_clip("walk").loop = false;
     EXPECT_THAT(test::error_of([&] { return rebuild(packed, edited); }), HasSubstr("bake again"));
 }
@@ -139,7 +143,8 @@ TEST(Pack, NamesTheFeaturesThatItNeeds) {
     };
     EXPECT_EQ(encoded()[offsetof(PackHeader, version)], 1);
 
-    description.model = std::make_shared<Model>(Model{.meshes = {{.vertices = {{}}, .dual_quaternion_shares = {1.0f}}}, .materials = {{}}, .skin = {{}}});
+    description.model = std::make_shared<Model>(
+        Model{.meshes = {{.vertices = {{}}, .dual_quaternion_shares = {1.0f}}}, .materials = {{}}, .skin = {{}}});
     std::string bytes = encoded();
     EXPECT_EQ(bytes[offsetof(PackHeader, version)], 2);
     EXPECT_EQ(load_bytes(bytes).model().meshes[0].dual_quaternion_shares.size(), 1U);
@@ -147,7 +152,9 @@ TEST(Pack, NamesTheFeaturesThatItNeeds) {
     bytes.replace(bytes.find("dual_quaternion_skins"), 4, "trio");
     const std::uint32_t sum = checksum(as_span(bytes).subspan(sizeof(PackHeader)));
     std::memcpy(&bytes[offsetof(PackHeader, contents_checksum)], &sum, sizeof sum);
-    EXPECT_EQ(refusal(bytes), R"(hero.sinew: the pack was made by a newer Sinew: it needs the feature "trio_quaternion_skins", which this one lacks)");
+    EXPECT_EQ(
+        refusal(bytes),
+        R"(hero.sinew: the pack was made by a newer Sinew: it needs the feature "trio_quaternion_skins", which this one lacks)");
 }
 
 TEST(Pack, StreamsThroughACallbackAndGivesFailuresAsValues) {
@@ -171,8 +178,10 @@ TEST(Pack, StreamsThroughACallbackAndGivesFailuresAsValues) {
     EXPECT_EQ(try_load_pack(archive).error, "archive: the pack could not be read");
     EXPECT_THAT(try_load_pack("absent.sinew").error, HasSubstr("absent.sinew: "));
     EXPECT_FALSE(ClipStream::try_open("absent.sinew", 0));
-    EXPECT_THAT(try_open_project(std::array{std::filesystem::path("absent.fbx")}).error, HasSubstr("absent.fbx: no such file"));
-    EXPECT_THAT(try_bake_pack(std::array{fixture("version_1.sinew.json")}, "hero.txt").error, HasSubstr("must end in .sinew"));
+    EXPECT_THAT(try_open_project(std::array{std::filesystem::path("absent.fbx")}).error,
+                HasSubstr("absent.fbx: no such file"));
+    EXPECT_THAT(try_bake_pack(std::array{fixture("version_1.sinew.json")}, "hero.txt").error,
+                HasSubstr("must end in .sinew"));
 }
 
 TEST(Pack, TheChecksumIsCrc32) {
@@ -244,7 +253,7 @@ TEST(Pack, ContentsWithAnyByteChangedAreRefusedOrPlay) {
             ++played;
         } catch (const Error& error) {
             // A changed feature name reads as one that this version lacks.
-ASSERT_THAT(error.what(), testing::AnyOf(HasSubstr("is damaged"), HasSubstr("newer Sinew"))) << at;
+            ASSERT_THAT(error.what(), testing::AnyOf(HasSubstr("is damaged"), HasSubstr("newer Sinew"))) << at;
         }
     }
     EXPECT_GT(played, 0);

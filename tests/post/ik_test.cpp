@@ -4,13 +4,13 @@
 
 #include <gmock/gmock.h>
 
+#include "graph/character_data.h"
 #include "graph/instance_access.h"
 #include "modifiers/modifier_list.h"
 #include "modifiers/two_bone.h"
 #include "sinew/inspect.h"
 #include "tests/post/dummy.h"
 #include "tests/support/near.h"
-#include "graph/character_data.h"
 
 namespace sinew::test {
 namespace {
@@ -116,7 +116,8 @@ TEST(Goals, CostNothingUntilTheyHaveWeight) {
     description.post.lock_feet = false;
     Performer performer(description);
     const auto has_work = [&performer] {
-        return performer.instance.character().data().modifiers->has_work(modifier_state_of(performer.instance), nullptr);
+        return performer.instance.character().data().modifiers->has_work(modifier_state_of(performer.instance),
+                                                                         nullptr);
     };
     EXPECT_FALSE(has_work());
     aim(performer, "look", {{1, 1, 1}, 0.1f});

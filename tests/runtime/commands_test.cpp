@@ -179,7 +179,8 @@ TEST(Commands, HoldAChannelAloneAndInABatchAndOutliveARebind) {
     for (Instance& each : crowd) each.set_channel(ChannelId{}, 0.25f);
     crowd[3].set_channel(ChannelId{}, std::nullopt);
     advance(crowd, 0.1, workspace);
-    for (std::size_t index = 0; index < crowd.size(); ++index) EXPECT_EQ(crowd[index].channels()[0], index == 3 ? 1.0f : 0.25f);
+    for (std::size_t index = 0; index < crowd.size(); ++index)
+        EXPECT_EQ(crowd[index].channels()[0], index == 3 ? 1.0f : 0.25f);
 
     Playing playing(character);
     playing.instance.set_channel(ChannelId{}, 0.25f);
@@ -194,8 +195,12 @@ TEST(Commands, HoldAChannelAloneAndInABatchAndOutliveARebind) {
 
 /// Lifts each instance's second joint by its own heading, and notes where the last joint ends up.
 struct Stretch final : PoseHook {
-    void edit_local_pose(const Instance& instance, std::span<Transform> pose) noexcept override { pose[1].translation.y += instance.placement().heading; }
-    void read_model_pose(const Instance&, std::span<const Affine> pose) noexcept override { heights.push_back(pose[2].translation().y); }
+    void edit_local_pose(const Instance& instance, std::span<Transform> pose) noexcept override {
+        pose[1].translation.y += instance.placement().heading;
+    }
+    void read_model_pose(const Instance&, std::span<const Affine> pose) noexcept override {
+        heights.push_back(pose[2].translation().y);
+    }
     std::vector<float> heights;
 };
 
@@ -260,7 +265,8 @@ TEST(Modifiers, TheHostsRunInOrderWithStateOfTheirOwn) {
     EXPECT_TRUE(modifier_state(playing.instance, Lift("other", 1.0f)).empty());
 
     toy.description.modifiers[1].before = "foot";
-    EXPECT_THAT(try_make_character(toy.description).error, HasSubstr(R"(unknown modifier "foot"; did you mean "feet"?)"));
+    EXPECT_THAT(try_make_character(toy.description).error,
+                HasSubstr(R"(unknown modifier "foot"; did you mean "feet"?)"));
 }
 
 TEST(SavedInstance, GoesOnExactlyAndIsCheckedAgainstTheCharacter) {
@@ -287,7 +293,8 @@ TEST(SavedInstance, GoesOnExactlyAndIsCheckedAgainstTheCharacter) {
 TEST(Description, IsCheckedWhenACharacterIsMade) {
     Toy toy = fencer();
     toy.description.skeleton.add_joint("extra", 0, {});
-    EXPECT_THAT(try_make_character(toy.description).error, HasSubstr("has 3 joints and 1 channels, but the skeleton has 4"));
+    EXPECT_THAT(try_make_character(toy.description).error,
+                HasSubstr("has 3 joints and 1 channels, but the skeleton has 4"));
     toy.description.skeleton.parents[1] = 2;
     EXPECT_THAT(try_make_character(toy.description).error, HasSubstr("before its parent"));
     RawClip raw(toy.description.skeleton, 2, 1.0f);
@@ -313,7 +320,8 @@ TEST(Skinning, OnePoseSkinsAFurtherModelOnTheCpu) {
     own.add_joint("j1", no_joint, {});
     own.add_channel("unknown");
     own.add_channel("curve");
-    const Mesh mesh{.vertices = {{.position = {0.0f, 0.5f, 0.0f}}}, .morphs = {{"a", 0, {{0, up_axis}}}, {"b", 1, {{0, forward_axis}}}}};
+    const Mesh mesh{.vertices = {{.position = {0.0f, 0.5f, 0.0f}}},
+                    .morphs = {{"a", 0, {{0, up_axis}}}, {"b", 1, {{0, forward_axis}}}}};
     const Toy toy = fencer();
     const Model armour = bind_model({.meshes = {mesh}, .skin = {{0, {}}}}, own, toy.description.skeleton);
 
@@ -326,7 +334,10 @@ TEST(Skinning, OnePoseSkinsAFurtherModelOnTheCpu) {
     EXPECT_TRUE(skinner.skin({}).empty());
 
     own.names[0] = "j9";
-    EXPECT_THAT(error_of([&] { return bind_model({.skin = {{0, {}}}}, own, toy.description.skeleton); }), HasSubstr("unknown joint"));
+    EXPECT_THAT(error_of([&] {
+                    return bind_model({.skin = {{0, {}}}}, own, toy.description.skeleton);
+                }),
+                HasSubstr("unknown joint"));
 }
 
 }  // namespace

@@ -51,8 +51,8 @@ public:
         for (int count = below(3); count > 0; --count) {
             const bool adds = below(2) == 0;
             toy.description.graph.layers.push_back({"layer " + std::to_string(count),
-                                              adds ? LayerMode::additive : LayerMode::replace, mask(), input(),
-                                              tree(2, adds, true)});
+                                                    adds ? LayerMode::additive : LayerMode::replace, mask(), input(),
+                                                    tree(2, adds, true)});
         }
         return toy;
     }
@@ -63,7 +63,8 @@ public:
         if (kind == NodeKind::clip || kind == NodeKind::empty) return leaf(is_additive);
 
         NodeSpec spec{.settings = settings_for(kind)};
-        if (auto* blend = spec.as<BlendNodeSpec>()) *blend = {blend->shape, input(), input(), kind != NodeKind::bilinear && below(3) == 0};
+        if (auto* blend = spec.as<BlendNodeSpec>())
+            *blend = {blend->shape, input(), input(), kind != NodeKind::bilinear && below(3) == 0};
         if (auto* overlay = spec.as<OverlayNodeSpec>()) *overlay = {overlay->is_additive, input(), mask()};
         const bool is_pair = kind == NodeKind::overlay || kind == NodeKind::additive;
         const int count = is_pair ? 2 : kind == NodeKind::triangle ? 3 : kind == NodeKind::bilinear ? 4 : 1 + below(4);

@@ -142,7 +142,7 @@ inline NodeSpec node(NodeKind kind, std::vector<NodeSpec> children) {
 /// A blend space on the parameters x and, if it has two dimensions, y.
 inline NodeSpec space(NodeKind kind, std::vector<NodeSpec> children, bool by_velocity = false) {
     const auto shape = std::get<BlendNodeSpec>(settings_for(kind)).shape;
- return {.settings = BlendNodeSpec{shape, {"x"}, {"y"}, by_velocity}, .children = std::move(children)};
+    return {.settings = BlendNodeSpec{shape, {"x"}, {"y"}, by_velocity}, .children = std::move(children)};
 }
 
 inline NodeSpec machine(std::vector<NodeSpec> states, std::vector<TransitionSpec> transitions) {

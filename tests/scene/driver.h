@@ -4,8 +4,8 @@
 #include <functional>
 
 #include "app/scene/recording/player.h"
-#include "sinew/project.h"
 #include "project/edits.h"
+#include "sinew/project.h"
 
 namespace sinew::test {
 
@@ -17,7 +17,8 @@ inline const std::shared_ptr<const Project>& default_project() {
 inline std::shared_ptr<const Project> edited(const Project& project, const std::function<void(CharacterFile&)>& edit) {
     CharacterFile document = project.resolved;
     edit(document);
-    return std::make_shared<const Project>(rebuild(project, with_changes(project.authored, project.resolved, document)));
+    return std::make_shared<const Project>(
+        rebuild(project, with_changes(project.authored, project.resolved, document)));
 }
 
 inline std::shared_ptr<const Project> with_fades_of(const Project& project, float seconds) {

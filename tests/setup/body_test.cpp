@@ -2,8 +2,8 @@
 
 #include "analysis/analysis.h"
 #include "tests/setup/mannequin.h"
-#include "tests/support/near.h"
 #include "tests/support/analyse.h"
+#include "tests/support/near.h"
 
 namespace sinew::test {
 namespace {

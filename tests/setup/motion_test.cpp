@@ -5,8 +5,8 @@
 #include "analysis/analysis.h"
 #include "analysis/body/geometry.h"
 #include "tests/setup/mannequin.h"
-#include "tests/support/near.h"
 #include "tests/support/analyse.h"
+#include "tests/support/near.h"
 
 namespace sinew::test {
 namespace {

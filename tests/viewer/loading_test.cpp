@@ -1,10 +1,10 @@
 #include <gmock/gmock.h>
 
 #include "anim/platform/folders.h"
+#include "project/detected_file.h"
 #include "project/file/syntax.h"
 #include "project/source_paths.h"
 #include "tests/viewer/windowless_viewer.h"
-#include "project/detected_file.h"
 
 namespace sinew::test {
 namespace {
@@ -18,8 +18,8 @@ protected:
 
     void open_character_file() {
         Project project = open_project(std::array{folder / "rig"});
-project.authored = detected_file(project);
-save_project(project, folder / "hero.sinew.json");
+        project.authored = detected_file(project);
+        save_project(project, folder / "hero.sinew.json");
         open({folder / "hero.sinew.json"});
     }
 

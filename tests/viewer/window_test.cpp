@@ -23,7 +23,7 @@ protected:
 
     [[nodiscard]] float saved_duration(const std::string& from, const std::string& to) const {
         const NodeSpec machine = saved_machine();
-for (const TransitionSpec& transition : machine.transitions()) {
+        for (const TransitionSpec& transition : machine.transitions()) {
             if (transition.from == from && transition.to == to) return transition.duration;
         }
         return -1.0f;

@@ -138,7 +138,7 @@ private:
     bool base_found_ = false;
     bool base_missing_ = false;
     /// The last clip pushed was not in memory, so a voice must not lay it over the pose.
-bool voice_is_missing_ = false;
+    bool voice_is_missing_ = false;
 };
 
 }  // namespace sinew

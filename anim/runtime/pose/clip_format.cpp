@@ -146,7 +146,7 @@ std::size_t read_segments(BitReader& reader, std::span<const std::uint8_t> movin
         total += std::size_t{tracks.segments.back().bytes_per_frame} *
                  std::min(tracks.frames_per_segment, tracks.frame_count - first);
         require_sound(total + tracks.segment_rows.size() * sizeof(SegmentRow) <= 2 * limits::decoded_clip_bytes,
-                "are too large");
+                      "are too large");
     }
     return total;
 }
