@@ -69,6 +69,11 @@ void Journal::cancel(const Graph& graph, State state, int history) const noexcep
     note(state, {.action = Action::cancel, .history = history});
 }
 
+void Journal::hold(State state) const noexcept {
+    double& busy_until = state[book_].busy_until;
+    busy_until = std::max(busy_until, state[header_slot].age + shortest_pose_gap);
+}
+
 void Journal::before_step(const Graph& graph, State state, double seconds) const noexcept {
     Book& book = state[book_];
     const double age = state[header_slot].age;

@@ -25,6 +25,9 @@ public:
     /// Ends the history's inertialization, if it has one.
     void cancel(const Graph& graph, State state, int history) const noexcept;
 
+    /// Call while a frozen pose has weight: fades that interrupt each other can keep it past its transition's end.
+    void hold(State state) const noexcept;
+
     /// Call these around each run of the clocks, with the plan up to date.
     void before_step(const Graph& graph, State state, double seconds) const noexcept;
     void after_step(const Graph& graph, State state) const noexcept;

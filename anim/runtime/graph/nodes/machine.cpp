@@ -235,6 +235,7 @@ bool MachineNode::advance(State state, float seconds, bool is_current) const noe
     bool is_changing = child(now.current).advance(state, seconds, is_current);
     is_changing |= is_inertializing(state);
     if (!fades_.is_running(state)) return is_changing;
+    if (fades_.involves(state, frozen())) graph_.journal->hold(state);
     for (int index = 0; index < child_count(); ++index) {
         if (index != now.current && fades_.involves(state, index)) child(index).advance(state, seconds, false);
     }
