@@ -173,6 +173,30 @@ TEST(Property, RandomGraphsPlayAlikeInABatchWhichAllocatesNothing) {
     }
 }
 
+TEST(Property, RandomGraphsPlayAlikeHoweverSeldomTheyAreEvaluated) {
+    for (unsigned seed = 0; seed < 400; ++seed) {
+        Rng rng(seed);
+        Toy toy = rng.toy();
+        toy.description.model = std::make_shared<Model>(Model{.skin = {{10}}});
+        const Character character = toy.with(rng.tree(3, false, false));
+        Workspace workspace(character);
+        std::vector<Instance> pair(2, Instance(character));
+        for (int frame = 0; frame < 120; ++frame) {
+            const auto parameter = static_cast<ParameterId>(rng.below(12));
+            const float value = rng.between(-1.5f, 1.5f);
+            const double seconds = rng.time_step();
+            for (Instance& each : pair) {
+                each.set(parameter, value);
+                each.update(seconds);
+            }
+            pair[0].evaluate(workspace);
+            if (rng.below(10) != 0) continue;
+            pair[1].evaluate(workspace);
+            ASSERT_EQ(pair[0].palette()[0].rows, pair[1].palette()[0].rows) << "seed " << seed << ", frame " << frame;
+        }
+    }
+}
+
 TEST(Property, NoSplitOfTimeLosesOrDoublesAnEvent) {
     for (unsigned seed = 0; seed < 300; ++seed) {
         SCOPED_TRACE(seed);
