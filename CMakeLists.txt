@@ -8,7 +8,7 @@ option(SINEW_TESTS "Build the tests" ${SINEW_VIEWER})
 option(SINEW_BENCHMARKS "With the tests, build the benchmarks" ON)
 option(SINEW_INSTALL "Add the install and packaging rules" ${PROJECT_IS_TOP_LEVEL})
 option(SINEW_FUZZERS "Link the libFuzzer targets, which needs clang" OFF)
-option(SINEW_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(SINEW_WARNINGS_AS_ERRORS "Turn on the compiler's warnings, and fail the build on one" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
     if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

@@ -4,8 +4,12 @@ function(sinew_settings target)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
     set_target_properties(${target} PROPERTIES CXX_EXTENSIONS OFF CXX_SCAN_FOR_MODULES OFF)
     if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+        target_compile_options(${target} PRIVATE -fno-math-errno -pipe)
+    endif()
+    # Looking for warnings is a tenth of a first build, so only CI does.
+    if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND SINEW_WARNINGS_AS_ERRORS)
         # Designated initialisers leave fields at their defaults on purpose.
-        target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers -fno-math-errno)
+        target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers)
     endif()
     if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
         # g++ 12 raises this falsely inside std::string's operator+.
@@ -47,6 +51,9 @@ function(sinew_sources target)
         sinew_optimise(${target} 0)
     elseif(given_WARM)
         sinew_optimise(${target} 1)
+        # These passes cost more to run than they gain here.
+        target_compile_options(${target} PRIVATE
+            "$<$<CXX_COMPILER_ID:GNU>:-fno-thread-jumps;-fno-tree-dominator-opts;-fno-inline-functions-called-once>")
     endif()
     if(given_HEADERS)
         set(headers ${given_HEADERS})
