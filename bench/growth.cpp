@@ -80,11 +80,11 @@ void add_long_takes(Suite& suite, const Subject& subject) {
             return bake_project(project, *folder / "take.sinew", default_precision);
         };
         suite.time(
-            "bake" + length, "sinew", 1, [bake] { return bake; }, Suite::Clock::wall);
+            "bake" + length, "sinew", 1, [bake] { return std::function<void()>(bake); }, Suite::Clock::wall);
         if (suite.wants("bake" + length)) suite.note("bake" + length, "pack_bytes", static_cast<double>(bake()));
         const auto sizes = [project] { (void)packed_clip_sizes(project); };
         suite.time(
-            "info" + length, "sinew", 1, [sizes] { return sizes; }, Suite::Clock::wall);
+            "info" + length, "sinew", 1, [sizes] { return std::function<void()>(sizes); }, Suite::Clock::wall);
     }
 }
 
@@ -107,7 +107,7 @@ void add_wide_machines(Suite& suite, const Subject& subject) {
         }
         const auto check = [project = rebuild(subject.project, document)] { (void)check_project(project); };
         suite.time(
-            row, "sinew", 1, [check] { return check; }, Suite::Clock::wall);
+            row, "sinew", 1, [check] { return std::function<void()>(check); }, Suite::Clock::wall);
     }
 }
 

@@ -223,7 +223,7 @@ struct NodeSpec {
     std::optional<glm::vec2> canvas;
     Origin origin;
 
-    bool operator==(const NodeSpec& other) const noexcept;
+    bool operator==(const NodeSpec& other) const;
     template <class Visit>
     static void fields(Visit&& visit) {
         visit("name", &NodeSpec::name, "A state's name; optional for other nodes.");

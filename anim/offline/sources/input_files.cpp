@@ -51,8 +51,8 @@ private:
         if (error) problems_.push_back({Severity::error, folder.string(), "cannot be read: " + error.message()});
         std::ranges::sort(entries);
         // A copy in a subfolder, such as a backup, must not take the place or the name of the file above it.
-        std::ranges::stable_partition(entries,
-                                      [&error](const fs::path& entry) { return !fs::is_directory(entry, error); });
+        std::stable_partition(entries.begin(), entries.end(),
+                              [&error](const fs::path& entry) { return !fs::is_directory(entry, error); });
         for (const fs::path& entry : entries) add(entry, false);
     }
 

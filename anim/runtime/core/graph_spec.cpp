@@ -31,7 +31,7 @@ NodeKind NodeSpec::kind() const noexcept {
     return as<EmptyNodeSpec>() ? NodeKind::empty : NodeKind::clip;
 }
 
-bool NodeSpec::operator==(const NodeSpec&) const noexcept = default;
+bool NodeSpec::operator==(const NodeSpec&) const = default;
 
 const std::string& NodeSpec::clip() const noexcept {
     static const std::string none;

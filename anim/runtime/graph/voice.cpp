@@ -26,7 +26,8 @@ float shown_level(const Graph& graph, const Voice& voice) {
 
 template <class Ended>
 void free_voices(const Graph& graph, State state, int layer, const Ended& has_ended) {
-    const auto freed = std::ranges::remove_if(voices_of(graph, state, layer), has_ended);
+    const std::span<Voice> voices = voices_of(graph, state, layer);
+    const std::span freed(std::remove_if(voices.begin(), voices.end(), has_ended), voices.end());
     std::ranges::fill(freed, Voice{});
     state[header_slot].voice_count -= freed.size();
 }
