@@ -14,3 +14,5 @@ endfunction()
 sinew_precompiled_headers(sinew_headers)
 sinew_precompiled_headers(sinew_cold_headers)
 sinew_optimise(sinew_cold_headers 0)
+# The linker keeps one copy of an inline function, so unoptimised code must leave none of GLM's for a frame to call.
+target_compile_definitions(sinew_cold_headers PUBLIC GLM_FORCE_INLINE)

@@ -59,6 +59,7 @@ function(sinew_sources target)
         set(headers ${given_HEADERS})
     endif()
     target_precompile_headers(${target} REUSE_FROM ${headers})
+    target_compile_definitions(${target} PRIVATE $<TARGET_PROPERTY:${headers},INTERFACE_COMPILE_DEFINITIONS>)
 endfunction()
 
 function(sinew_optimise target level)
