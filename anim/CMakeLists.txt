@@ -27,7 +27,8 @@ if(SINEW_BUILD_LIBRARY)
     set_target_properties(sinew-import PROPERTIES RUNTIME_OUTPUT_DIRECTORY $<1:${PROJECT_BINARY_DIR}/libexec>)
     target_include_directories(sinew-import PRIVATE ${offline_headers})
     target_link_libraries(sinew-import PRIVATE sinew_io sinew_anim assimp::assimp fmt::fmt meshoptimizer::meshoptimizer
-                          nlohmann_json::nlohmann_json pugixml::pugixml TinyGLTF::TinyGLTF ZLIB::ZLIB)
+                          nlohmann_json::nlohmann_json pugixml::pugixml TinyGLTF::TinyGLTF ZLIB::ZLIB
+                          $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
     add_library(sinew_project OBJECT)
     sinew_sources(sinew_project COLD offline/project offline/check offline/export)

@@ -24,6 +24,7 @@ struct InputFlags {
     std::string up;              ///< x, y, z, -x, -y or -z.
     std::optional<double> unit;  ///< Metres.
     bool left_handed = false;
+    std::vector<std::string> model;
 };
 
 /// The flags that the viewer and `play` share.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include <fmt/core.h>
@@ -77,6 +78,15 @@ void print_info_as_json(const Project& project, std::span<const std::size_t> siz
         Json& joints = feet.items.emplace_back(Json::array());
         for (const std::string& joint : foot) joints.items.push_back(Json::string(joint));
     }
+    Json decisions = Json::array();
+    for (const Decision& decision : project.decisions) {
+        decisions.items.push_back(
+            Json::object()
+                .add("name", Json::string(decision.name))
+                .add("choice", Json::string(decision.choice))
+                .add("confidence", Json::number(std::round(100.0f * decision.confidence) / 100.0f))
+                .add("runner_up", decision.runner_up.empty() ? Json() : Json::string(decision.runner_up)));
+    }
     fmt::print("{}",
                format_json(Json::object()
                                .add("joints", Json::number(static_cast<int>(visible_joints(description.skeleton))))
@@ -84,7 +94,8 @@ void print_info_as_json(const Project& project, std::span<const std::size_t> siz
                                .add("height", Json::number(description.body.height))
                                .add("clips", std::move(clips))
                                .add("roles", std::move(roles))
-                               .add("feet", std::move(feet))));
+                               .add("feet", std::move(feet))
+                               .add("decisions", std::move(decisions))));
 }
 
 void print_clips(const Project& project, std::span<const std::size_t> sizes) {
@@ -103,6 +114,17 @@ void print_clips(const Project& project, std::span<const std::size_t> sizes) {
     }
 }
 
+void print_decisions(std::span<const Decision> decisions) {
+    if (decisions.empty()) return;
+    std::size_t width = 6;
+    for (const Decision& decision : decisions) width = std::max(width, decision.choice.size());
+    fmt::print("\n{:10}{:{}}  sure  runner-up\n", "decision", "choice", width);
+    for (const Decision& decision : decisions) {
+        fmt::print("{:10}{:{}}  {:3.0f}%{}{}\n", decision.name, decision.choice, width, 100.0f * decision.confidence,
+                   decision.runner_up.empty() ? "" : "  ", decision.runner_up);
+    }
+}
+
 void print_info_as_text(const Project& project, std::span<const std::size_t> sizes) {
     const Description& description = project.character.description();
     fmt::print("{}, {} in {}, {}; {} tall\n", counted(visible_joints(description.skeleton), "joint"),
@@ -117,6 +139,7 @@ void print_info_as_text(const Project& project, std::span<const std::size_t> siz
     const char* gap = "\n";
     for (const std::vector<std::string>& foot : foot_names(description))
         fmt::print("{}foot: {}\n", std::exchange(gap, ""), listed(foot));
+    print_decisions(project.decisions);
 }
 
 std::vector<std::size_t> clip_sizes(const Project& project) {

@@ -15,7 +15,7 @@
 namespace sinew::commands {
 
 OpenOptions open_options(const InputFlags& inputs) {
-    OpenOptions options{.space = {.unit = inputs.unit, .left_handed = inputs.left_handed}};
+    OpenOptions options{.space = {.unit = inputs.unit, .left_handed = inputs.left_handed}, .model = inputs.model};
     if (!inputs.up.empty()) {
         const auto axes = enum_names(UpAxis{});
         const auto axis = std::find(axes.begin(), axes.end(), lower_case(inputs.up));

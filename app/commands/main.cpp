@@ -69,6 +69,8 @@ void add_inputs(CLI::App& command, InputFlags& flags) {
     const std::map<std::string, std::string> units{{"m", "1"},      {"dm", "0.1"},    {"cm", "0.01"},
                                                    {"mm", "0.001"}, {"in", "0.0254"}, {"ft", "0.3048"}};
     command.add_option("INPUT", flags.paths, "Models, clips and folders, or one character file or pack");
+    command.add_option("--model", flags.model, "The file that is the character; repeat it for one in parts")
+        ->allow_extra_args(false);
     command.add_option("--idle", flags.idle, "The clip to stand with");
     command.add_option("--walk", flags.walk, "The clip to walk with");
     command.add_option("--run", flags.run, "The clip to run with");

@@ -37,9 +37,11 @@ Description as_played(const Project& project, const std::string& name) {
 Description from_project(const Project& project, const std::string& name) {
     if (!project.sources) return as_played(project, name);
     int clip = find_clip(*project.sources, name);
+    if (clip >= 0 && !project.sources->clips[clip].needs_retargeting())
+        return description_with(*project.sources, &project.sources->clips[clip].raw);
     if (clip < 0 && name.empty()) return description_with(*project.sources, nullptr);
     if (clip < 0) clip = project.analysis->find_clip(name);
-    if (clip < 0) return as_played(project, name);
+    if (clip < 0 || project.analysis->clips[clip].is_derived) return as_played(project, name);
     const RawClip raw = authored_clip(*project.analysis, clip);
     return description_with(*project.sources, &raw);
 }
@@ -50,7 +52,8 @@ Description choose_description(const InputFlags& inputs, const std::string& name
         return names_character_file(path) || is_pack(path);
     };
     if (!inputs.paths.empty() && std::none_of(inputs.paths.begin(), inputs.paths.end(), is_project)) {
-        const Sources sources = load_sources(inputs.paths, {{inputs.up, inputs.unit, inputs.left_handed}});
+        const Sources sources =
+            load_sources(inputs.paths, {.space = {inputs.up, inputs.unit, inputs.left_handed}, .model = inputs.model});
         const int clip = find_clip(sources, name);
         if (clip < 0 ? name.empty() : !sources.clips[clip].needs_retargeting()) {
             print_problems(sources.problems);

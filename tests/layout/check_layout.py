@@ -27,7 +27,7 @@ APART = {
 # Outside headers, by how their paths start, and the only folders that may include them.
 CONFINED = {
     ("hwy/",): ["anim/runtime/pose"],
-    ("assimp/", "pugixml", "tiny_gltf", "unicode/", "uriparser/", "zlib"): ["anim/offline/import"],
+    ("assimp/", "pugixml", "tiny_gltf", "unicode/", "uriparser/", "yaml-cpp/", "zlib"): ["anim/offline/import"],
     ("bt", "Bullet", "LinearMath/"): ["anim/physics"],
     ("nlohmann/",): [*OFFLINE, "app/scene"],
     ("fmt/", "thread", "future"): ["anim/platform", *OFFLINE, *APP],

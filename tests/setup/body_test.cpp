@@ -145,7 +145,7 @@ TEST(BodyMap, FindsFourLegsOnANamelessAnimalFacingBackwards) {
     for (std::size_t i = 0; i < 4; ++i) EXPECT_EQ(analysis.body.legs[i].ankle, paws[i]);
     EXPECT_EQ(analysis.body.head, head);
     EXPECT_TRUE(near(rest_position(analysis, head), {0.0f, 0.75f, 0.5f}));
-    EXPECT_FALSE(is_humanoid(analysis.body));
+    EXPECT_FALSE(analysis.rig->is_humanoid);
 }
 
 TEST(BodyMap, FindsTheRigidLegsOfAToy) {

@@ -39,6 +39,18 @@ struct SpaceSpec {
     }
 };
 
+/// Corrects one source. What it leaves unset is as `space` has it.
+struct SourceSpaceSpec : SpaceSpec {
+    std::string file;
+
+    bool operator==(const SourceSpaceSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("file", &SourceSpaceSpec::file, "The source's name, or the end of its path.");
+        SpaceSpec::fields(visit);
+    }
+};
+
 struct SourceSpec {
     std::string path;  ///< With forward slashes. Relative to the character file, or absolute.
     Origin origin;
@@ -158,7 +170,9 @@ struct ClipSpec : MotionSpec {
 struct CharacterFile {
     int version = character_file_version;
     std::vector<SourceSpec> sources;
+    std::vector<std::string> model;
     SpaceSpec space;
+    std::vector<SourceSpaceSpec> source_spaces;
     BodySpec body;
     std::vector<JointPairSpec> retarget;
     std::vector<RoleSpec> roles;
@@ -173,7 +187,10 @@ struct CharacterFile {
         visit("version", &CharacterFile::version, "The version of this format.");
         visit("sources", &CharacterFile::sources,
               "Model files, clip files and folders, relative to this file. With none, the default character.");
+        visit("model", &CharacterFile::model,
+              "The sources that give the meshes, by name. The first gives the skeleton.");
         visit("space", &CharacterFile::space, "Corrections for sources that misstate their space.");
+        visit("source_spaces", &CharacterFile::source_spaces, "The same, each for one source.");
         visit("body", &CharacterFile::body, "Which joint is which part of the body.");
         visit("retarget", &CharacterFile::retarget, "Corrections to how other skeletons' joints drive the model's.");
         visit("roles", &CharacterFile::roles, "The clip that plays each part; null leaves a part unfilled.");

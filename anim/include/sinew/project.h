@@ -10,6 +10,7 @@
 
 #include "sinew/build.h"
 #include "sinew/character_file.h"
+#include "sinew/decision.h"
 #include "sinew/description.h"
 #include "sinew/problem.h"
 
@@ -33,6 +34,8 @@ struct Project {
     Character character;
     /// Warnings, notices, and an error for each file or clip that was left out.
     std::vector<Problem> problems;
+    /// What set-up chose, and how surely.
+    std::vector<Decision> decisions;
 
     // Opaque to other programs. A pack has none of them.
     std::shared_ptr<const Sources> sources;
@@ -45,8 +48,11 @@ struct Project {
 };
 
 struct OpenOptions {
-    std::vector<RoleSpec> roles;  ///< Each replaces the character file's, in a written graph too.
-    SpaceSpec space;              ///< What is set replaces the character file's.
+    std::vector<RoleSpec> roles;     ///< Each replaces the character file's, in a written graph too.
+    SpaceSpec space;                 ///< What is set replaces the character file's.
+    std::vector<std::string> model;  ///< The files that give the meshes, in place of the character file's `model`.
+    /// Takes the inputs as a character file takes its sources: the first character is the model, and all give clips.
+    bool keeps_order = false;
     /// Told the share that is done and the file in hand. Called from any thread, but one at a time.
     std::function<void(float done, const std::string& file)> progress;
     /// When another thread sets it, loading soon throws.
@@ -68,6 +74,9 @@ Result<Project> try_open_project(std::span<const std::filesystem::path> inputs,
 /// that was opened is saved as the files that it held. Throws MachineError if the write fails, and Error for a pack, or
 /// for a path that is not `*.json`.
 Project save_project(const Project& project, const std::filesystem::path& path);
+
+/// `project.authored`, with the runner-up of the decision of this name stated in it. Unchanged if there is none.
+[[nodiscard]] CharacterFile with_runner_up(const Project& project, std::string_view decision);
 
 /// The model and clip files that loaded, in order. A pack has none.
 [[nodiscard]] std::vector<std::filesystem::path> loaded_files(const Project& project);

@@ -46,6 +46,30 @@ struct ArmSpec {
     }
 };
 
+enum class TranslationMode { automatic, clip, model };
+constexpr auto enum_names(TranslationMode) {
+    return std::array{"auto", "clip", "model"};
+}
+
+struct JointSpec {
+    std::string name;
+    TranslationMode translation = TranslationMode::automatic;
+    Origin origin;
+
+    bool operator==(const JointSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("name", &JointSpec::name, "A joint of the model.");
+        visit("translation", &JointSpec::translation,
+              "Whether its offset from its parent is the clip's or the model's.");
+    }
+};
+
+enum class BodyKind { automatic, humanoid, creature, legless };
+constexpr auto enum_names(BodyKind) {
+    return std::array{"auto", "humanoid", "creature", "legless"};
+}
+
 struct BodySpec {
     std::string hips;
     std::vector<std::string> spine;
@@ -55,6 +79,8 @@ struct BodySpec {
     std::vector<LegSpec> legs;
     std::optional<float> scale;
     std::optional<float> facing;
+    BodyKind kind = BodyKind::automatic;
+    std::vector<JointSpec> joints;
     Origin origin;
 
     bool operator==(const BodySpec&) const = default;
@@ -65,9 +91,11 @@ struct BodySpec {
         visit("neck", &BodySpec::neck, "From above the chest to below the head.");
         visit("head", &BodySpec::head, "The head's joint.");
         visit("arms", &BodySpec::arms, "Left, then right.");
-        visit("legs", &BodySpec::legs, "Left, then right; a quadruped's hind pair, then its front pair.");
+        visit("legs", &BodySpec::legs, "Left, then right, for each pair from the hindmost. An odd leg comes last.");
         visit("scale", &BodySpec::scale, "Multiplies the size; 1 keeps even an absurd one.");
         visit("facing", &BodySpec::facing, "The way the model faces in its file, in degrees from +Z towards +X.");
+        visit("kind", &BodySpec::kind, "Only a humanoid borrows clips, and a legless body has no feet to plant.");
+        visit("joints", &BodySpec::joints, "Settings of single joints.");
     }
 };
 

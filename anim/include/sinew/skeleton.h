@@ -48,7 +48,7 @@ struct Leg {
     int ankle = no_joint;
     std::vector<int> toes;
     bool is_left = false;
-    bool is_front = false;     ///< Of a quadruped.
+    bool is_front = false;     ///< In the front half of the pairs, if there are several.
     int contact_channel = -1;  ///< The pose channel that is 1 while this foot is planted.
     glm::vec3 heel{0.0f};      ///< The back of the sole, in the ankle joint's space.
     glm::vec3 tip{0.0f};       ///< The front of the sole, likewise, with the toes at rest.
@@ -70,7 +70,7 @@ struct BodyMap {
     std::vector<int> neck;
     int head = no_joint;
     std::vector<Arm> arms;  ///< Left first.
-    std::vector<Leg> legs;  ///< Left first; a quadruped's hind pair comes before its front pair.
+    std::vector<Leg> legs;  ///< Left, then right, for each pair from the hindmost. An odd leg comes last.
     float height = 1.0f;    ///< Of the whole standing figure.
     float hip_height = 0.5f;
 };

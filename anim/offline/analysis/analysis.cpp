@@ -9,6 +9,7 @@
 #include "analysis/body/geometry.h"
 #include "analysis/clip_source.h"
 #include "analysis/roles.h"
+#include "analysis/weight_fit.h"
 #include "import/text.h"
 #include "sinew/names.h"
 #include "sources/sources.h"
@@ -25,14 +26,23 @@ void notice(Analysis& analysis, std::string message, int clip = -1) {
     analysis.problems.push_back(std::move(problem));
 }
 
+/// How many bones share a parent, if that is most of a rig in which no body was found; else 0.
+int flat_bones(const AnalysedRig& rig) {
+    constexpr int least = 10;
+    std::vector<int> children(rig.has_skin.size() + 1);
+    for (std::size_t joint = 0; joint < rig.has_skin.size(); ++joint)
+        children[rig.skeleton.parents[joint] + 1] += rig.has_skin[joint];
+    const int most = std::ranges::max(children);
+    return !rig.has_body() && most >= least && 4 * most > 3 * std::ranges::count(rig.has_skin, true) ? most : 0;
+}
+
 void stage_rig(Analysis& analysis) {
     const Sources& sources = *analysis.sources;
-    const std::vector<const RawClip*> clips = clips_on(sources, nullptr);
     BodySpec spec = analysis.overrides.body;
     // An MD2 model has no joints to show its facing, but the format fixes it as +X.
     if (!spec.facing && lower_case(sources.model_file.extension().string()) == ".md2") spec.facing = 90.0f;
-    auto rig = std::make_shared<AnalysedRig>(
-        analyse_rig({sources.skeleton, *sources.model, clips, sources.unit_is_known}, spec));
+    auto rig = std::make_shared<AnalysedRig>(analyse_rig_in(sources, nullptr, spec));
+    analysis.model = sources.model;
     analysis.skeleton = rig->skeleton;
     analysis.staging = rig->staging;
     transform_roots(analysis.skeleton, rig->staging, analysis.skeleton.rest);
@@ -42,6 +52,11 @@ void stage_rig(Analysis& analysis) {
     analysis.body = rig->body;
     analysis.rig = std::move(rig);
 
+    if (const int bones = flat_bones(*analysis.rig); bones > 0) {
+        notice(analysis, fmt::format("{} hang side by side from one node, so no limbs can be followed and its clips "
+                                     "play as they are; export it with its bones parented to each other",
+                                     counted(static_cast<std::size_t>(bones), "bone")));
+    }
     const float scale = analysis.staging.scale.x;
     if (scale == 1.0f || analysis.overrides.body.scale) return;
     notice(
@@ -57,7 +72,7 @@ bool is_open(const Analysis& analysis, std::string_view role) {
 
 void borrow_roles(Analysis& analysis, const Lender& lender, std::vector<std::string> roles) {
     std::erase_if(roles, [&analysis](const std::string& role) { return !is_open(analysis, role); });
-    if (roles.empty() || !lender || !is_humanoid(analysis.body)) return;
+    if (roles.empty() || !lender || !analysis.rig->is_humanoid) return;
     const std::vector<int> clips = borrow_clips(analysis, lender(), roles);
     std::vector<std::string> borrowed;
     for (std::size_t i = 0; i < roles.size(); ++i) {
@@ -72,7 +87,7 @@ void borrow_roles(Analysis& analysis, const Lender& lender, std::vector<std::str
 
 /// The mean of a walk has the feet together and the arms down.
 RawClip mean_pose(const Analysis& analysis, int clip) {
-    const RawClip walk = prepare_clip(analysis, clip).raw;
+    const RawClip walk = prepare_clip(analysis, clip, analysis.clips[clip].source->motion).raw;
     RawClip result(analysis.rig->skeleton, 2, 1.0f);
     const int frames = std::max(walk.frame_count - 1, 1);
     for (int joint = 0; joint < result.joint_count; ++joint) {
@@ -85,21 +100,38 @@ RawClip mean_pose(const Analysis& analysis, int clip) {
     return result;
 }
 
+/// A flier hovers, and a fish swims on the spot.
+RawClip on_the_spot(const Analysis& analysis, int clip) {
+    const RawClip moving = prepare_clip(analysis, clip, analysis.clips[clip].source->motion).raw;
+    RawClip result(analysis.rig->skeleton, moving.frame_count, moving.duration);
+    result.transforms = moving.transforms;
+    for (int frame = 0; frame < result.frame_count; ++frame) {
+        transform_roots(analysis.skeleton, inverse_uniform(analysis.staging), result.pose(frame));
+        std::copy_n(moving.channels(frame).begin(), result.channel_count, result.channels(frame).begin());
+    }
+    return result;
+}
+
 void stand_in_for_idle(Analysis& analysis) {
     if (!is_open(analysis, "idle") || analysis.clips.empty()) return;
     const int walk = analysis.find_clip(analysis.role("walk"));
     if (walk < 0 && !analysis.rig->has_body()) {  // It is not a character, so it simply plays.
-        const auto moves = [](const AnalysedClip& clip) { return !clip.facts.is_pose; };
-        const auto first = std::find_if(analysis.clips.begin(), analysis.clips.end(), moves);
-        analysis.roles.push_back({"idle", (first == analysis.clips.end() ? analysis.clips[0] : *first).name});
+        const auto rank = [](const AnalysedClip& clip) { return std::pair(clip.facts.is_pose, !clip.facts.loops); };
+        analysis.roles.push_back({"idle", std::ranges::min_element(analysis.clips, {}, rank)->name});
         return;
     }
-    RawClip pose = walk < 0 ? RawClip(analysis.rig->skeleton, 2, 1.0f) : mean_pose(analysis, walk);
-    const int idle = append_clip(analysis, {"idle", analysis.sources->model_file.string()},
-                                 {std::make_shared<const RawClip>(std::move(pose))}, " (stand-in)");
+    const bool floats = walk >= 0 && analysis.clips[walk].source->hints.is_airborne;
+    RawClip pose = walk < 0 ? RawClip(analysis.rig->skeleton, 2, 1.0f)
+                   : floats ? on_the_spot(analysis, walk)
+                            : mean_pose(analysis, walk);
+    const int idle =
+        append_clip(analysis, {"idle", analysis.sources->model_file.string()},
+                    {std::make_shared<const RawClip>(std::move(pose)), {.is_airborne = floats}}, " (stand-in)");
     analysis.roles.push_back({"idle", analysis.clips[idle].name});
     notice(analysis,
-           fmt::format("no idle was found, so it holds {}", walk < 0 ? "its rest pose" : "the walk's mean pose"));
+           "no idle was found, so it " + (floats ? fmt::format("plays \"{}\" on the spot", analysis.clips[walk].name)
+                                          : walk < 0 ? "holds its rest pose"
+                                                     : "holds the walk's mean pose"));
 }
 
 void stand_in_for_gait(Analysis& analysis, const std::string& missing, const std::string& other, std::string_view how) {
@@ -113,7 +145,7 @@ void apply_role_hints(Analysis& analysis) {
     for (AnalysedClip& clip : analysis.clips) {
         const auto role = std::ranges::find(analysis.roles, clip.name, &Role::clip);
         ClipSource source = *clip.source;
-        source.hints = role == analysis.roles.end() ? RoleHints{} : hints_for(role->name, analysis.rig->leg_length);
+        source.hints = role == analysis.roles.end() ? RoleHints{} : hints_for(*role, analysis.rig->leg_length);
         measure_source(analysis, clip, std::move(source));
     }
 }
@@ -171,9 +203,26 @@ std::vector<Role> chosen_roles(const Analysis& analysis, std::vector<Role>& defe
 void assign_roles(Analysis& analysis, const Lender& lender) {
     std::vector<RoleCandidate> candidates;
     candidates.reserve(analysis.clips.size());
-    for (const AnalysedClip& clip : analysis.clips) candidates.push_back({clip.name, clip.facts, clip.source->posture});
+    const Sources& sources = *analysis.sources;
+    // With no mesh, which file gives the skeleton is chance.
+    const bool has_model = !sources.model->meshes.empty();
+    for (const AnalysedClip& clip : analysis.clips) {
+        using Rank = RoleCandidate::Rank;
+        candidates.push_back({clip.name, clip.facts, clip.source->posture, clip.facts.seam / analysis.body.height,
+                              has_model && clip.file == sources.model_file &&
+                                  std::ranges::count(sources.clips, sources.model_file, &ImportedClip::file) > 1,
+                              clip.is_split                     ? Rank::split
+                              : clip.is_retargeted && has_model ? Rank::retargeted
+                                                                : Rank::own});
+    }
     std::vector<Role> deferred;
-    analysis.roles = pick_roles(candidates, analysis.rig->has_body(), chosen_roles(analysis, deferred));
+    const AnalysedRig& rig = *analysis.rig;
+    const BodyKind kind = rig.is_humanoid  ? BodyKind::humanoid
+                          : rig.has_body() ? BodyKind::creature
+                                           : BodyKind::legless;
+    PickedRoles picked = pick_roles(candidates, kind, chosen_roles(analysis, deferred));
+    analysis.roles = std::move(picked.roles);
+    analysis.role_decisions = std::move(picked.decisions);
 
     const bool has_motion =
         std::any_of(candidates.begin(), candidates.end(), [](const auto& clip) { return !is_frozen(clip); });
@@ -195,25 +244,17 @@ void assign_roles(Analysis& analysis, const Lender& lender) {
     });
 }
 
-/// A range that leaves the take reaches the keys outside it.
-ShapedClip shape_source(const Analysis& analysis, const AnalysedClip& clip, MotionSpec motion) {
-    const ClipSource& source = *clip.source;
-    if (!source.all_keys || !motion.range || (motion.range->x >= 0.0f && motion.range->y <= source.raw->duration))
-        return shape_clip(*analysis.rig, analysis.skeleton, *source.raw, source.hints, motion, source.measurement);
-
-    constexpr float rounding = 0.005f;  // Seconds; the notice that gives the keys' span has two decimals.
-    const float start = analysis.sources->clips[clip.source_index].start_in_all_keys;
-    const glm::vec2 range = *motion.range + start;
-    if (!(range.x >= -rounding && range.x <= range.y && range.y <= source.all_keys->duration + rounding)) {
-        throw SpecError(
-            motion.origin,
-            fmt::format("the range {:g} to {:g} s is not within the clip's keys, which run from {:g} to {:g} s",
-                        motion.range->x, motion.range->y, 0.0f - start, source.all_keys->duration - start));
+void add_cuts(Analysis& analysis) {
+    for (const ClipCut& cut : analysis.overrides.cuts) {
+        AnalysedClip& take = analysis.clips[analysis.find_clip(cut.from)];
+        take.is_split = take.is_split || !names_a_role(take.name);
+        ClipSource source{take.source->raw, {.wants_cycle = true}};
+        source.all_keys = take.source->all_keys;
+        source.motion = cut.motion;
+        const int index = append_clip(analysis, {cut.name, take.file, take.source_index, take.is_retargeted},
+                                      std::move(source), " (cut)");
+        analysis.clips[index].is_derived = true;
     }
-    motion.range = glm::clamp(range, 0.0f, source.all_keys->duration);
-    ShapedClip shaped = shape_clip(*analysis.rig, analysis.skeleton, *source.all_keys, source.hints, motion);
-    shaped.facts.range -= start;
-    return shaped;
 }
 
 /// The events that a clip's file gave it, on the clock of the part that plays.
@@ -248,17 +289,23 @@ Analysis analyse_sources(std::shared_ptr<const Sources> sources, const BodySpec&
     return analysis;
 }
 
-Analysis with_roles(Analysis analysis, std::vector<Role> stated, const Lender& lender) {
+Analysis with_roles(Analysis analysis, std::vector<Role> stated, const Lender& lender, std::vector<ClipCut> cuts) {
     analysis.overrides.roles = std::move(stated);
+    analysis.overrides.cuts = std::move(cuts);
+    add_cuts(analysis);
     assign_roles(analysis, lender);
     report_clips(analysis);
     hurry_slow_run(analysis);
+    fit_weights(analysis);
     return analysis;
 }
 
 PreparedClip prepare_clip(const Analysis& analysis, int clip, const MotionSpec& motion) {
     const AnalysedClip& analysed = analysis.clips.at(clip);
-    ShapedClip shaped = shape_source(analysis, analysed, motion);
+    const ReachedKeys keys = reach_keys(analysis, analysed.source_index, *analysed.source, motion);
+    ShapedClip shaped =
+        shape_clip(*analysis.rig, analysis.skeleton, keys.raw, analysed.source->hints, keys.motion, keys.measurement);
+    shaped.facts.range -= keys.start;
     Clip description{.name = analysed.name,
                      .file = analysed.file,
                      .duration = shaped.facts.duration,
@@ -276,6 +323,8 @@ RawClip authored_clip(const Analysis& analysis, int clip) {
 
 BodySpec describe_body(const Analysis& analysis) {
     BodySpec spec = name_body(analysis.body, analysis.skeleton);
+    spec.kind = analysis.overrides.body.kind;
+    spec.joints = analysis.overrides.body.joints;
     spec.scale = analysis.overrides.body.scale;
     spec.facing = analysis.overrides.body.facing;
     return spec;

@@ -27,6 +27,8 @@ struct AnalysedClip {
     bool is_borrowed = false;
     ClipFacts facts;
     std::shared_ptr<const ClipSource> source;
+    bool is_split = false;    ///< A long take, whose parts are clips too.
+    bool is_derived = false;  ///< One of `AnalysisOverrides::cuts`. It shares the whole take's samples.
 };
 
 /// How the clips of one other skeleton drive the model.
@@ -37,11 +39,21 @@ struct RetargetMap {
     float scale = 1.0f;                      ///< Of strides and hip height.
 };
 
+/// A clip that a character file cuts out of another.
+struct ClipCut {
+    std::string name;
+    std::string from;
+    MotionSpec motion;
+
+    bool operator==(const ClipCut&) const = default;
+};
+
 /// What a character file tells the analysis.
 struct AnalysisOverrides {
     BodySpec body;
     std::vector<JointPairSpec> retarget;
     std::vector<Role> roles;  ///< Each names a clip as `Analysis::clips` does; an empty name leaves the role unfilled.
+    std::vector<ClipCut> cuts;
 
     bool operator==(const AnalysisOverrides&) const = default;
 };
@@ -69,6 +81,8 @@ struct Analysis {
 
     AnalysisOverrides overrides;
     std::shared_ptr<const AnalysedRig> rig;
+    std::vector<Decision> role_decisions;
+    std::shared_ptr<const Model> model;  ///< The sources', with its weights fitted to the clips once they have roles.
 
     [[nodiscard]] int find_clip(std::string_view name) const noexcept;  ///< -1 if there is none.
 
@@ -88,10 +102,11 @@ struct Analysis {
 
 /// Fills the roles around those that the user has `stated`. A humanoid that lacks an idle, a walk or a run borrows
 /// from `lender`. Throws SpecError for an unknown role or clip.
-[[nodiscard]] Analysis with_roles(Analysis analysis, std::vector<Role> stated = {}, const Lender& lender = {});
+[[nodiscard]] Analysis with_roles(Analysis analysis, std::vector<Role> stated = {}, const Lender& lender = {},
+                                  std::vector<ClipCut> cuts = {});
 
 /// Appends the lender's clips with these names, retargeted, and gives each one's index in `analysis.clips`: -1 if
-/// the lender lacks it or either body is not humanoid. A name that is taken gains " (borrowed)". Asking again
+/// the lender lacks it. A name that is taken gains " (borrowed)". Asking again
 /// gives the same index.
 std::vector<int> borrow_clips(Analysis& analysis, const std::shared_ptr<const Sources>& lender,
                               const std::vector<std::string>& names);

@@ -4,7 +4,10 @@
 
 #include <fmt/core.h>
 
+#include "analysis/gait/long_take.h"
 #include "analysis/retarget/retargeter.h"
+#include "analysis/roles.h"
+#include "analysis/translation.h"
 #include "import/text.h"
 #include "sources/sources.h"
 
@@ -28,7 +31,7 @@ bool record_map(Analysis& analysis, const std::string& file, const AnalysedRig& 
 void retarget_clips(Analysis& analysis, const Skeleton& skeleton, const std::string& file,
                     std::vector<ClipSource>& clip_sources) {
     const Sources& sources = *analysis.sources;
-    const AnalysedRig source = analyse_rig({skeleton, Model{}, clips_on(sources, &skeleton), false});
+    const AnalysedRig source = analyse_rig_in(sources, &skeleton);
     const Retargeter retargeter(source, *analysis.rig, analysis.overrides.retarget);
     const std::size_t maps = analysis.retarget_maps.size();
     if (!record_map(analysis, file, source, retargeter)) {
@@ -49,14 +52,76 @@ void retarget_clips(Analysis& analysis, const Skeleton& skeleton, const std::str
     }
 }
 
+/// Adds the parts of a file's one long take, if a gait is among them. Gives their number.
+std::size_t add_parts_of(Analysis& analysis, int index, const RawClip& take) {
+    const AnalysedClip whole = analysis.clips[index];
+    const std::size_t before = analysis.clips.size();
+    std::vector<TakePart> parts = split_at_seams(*analysis.rig, take);
+    if (parts.empty() && &take != whole.source->raw.get()) parts = {{0, take.frame_count - 1}};
+    for (const auto& [first, last] : parts) {
+        const auto raw =
+            std::make_shared<const RawClip>(take.resampled(take.time_of(first), take.time_of(last), last - first + 1));
+        append_clip(
+            analysis,
+            {fmt::format("{} {}", whole.name, analysis.clips.size() - before + 1), whole.file, -1, whole.is_retargeted},
+            {raw, {.wants_cycle = true}}, " (part)");
+    }
+    const auto is_gait = [](const AnalysedClip& clip) { return clip.facts.is_gait; };
+    if (std::ranges::none_of(std::span(analysis.clips).subspan(before), is_gait)) analysis.clips.resize(before);
+    return analysis.clips.size() - before;
+}
+
+void split_long_takes(Analysis& analysis) {
+    const std::vector<ImportedClip>& imported = analysis.sources->clips;
+    for (int index = 0; index < std::ssize(imported) && analysis.rig->has_body(); ++index) {
+        const AnalysedClip take = analysis.clips[index];
+        if (std::ranges::count(imported, imported[index].file, &ImportedClip::file) > 1) continue;
+        std::size_t parts = names_a_role(take.name) ? 0 : add_parts_of(analysis, index, *take.source->raw);
+        const bool is_stale = parts == 0 && !take.facts.is_gait && take.source->all_keys;
+        if (is_stale) parts = add_parts_of(analysis, index, *take.source->all_keys);
+        if (parts == 0) continue;
+        analysis.clips[index].is_split = true;
+        analysis.problems.push_back(
+            {Severity::notice, take.file,
+             fmt::format("{} \"{}\" gives {}", is_stale ? "the whole run of keys of" : "cut at its seams, the take",
+                         take.name, counted(parts, "clip")),
+             take.name});
+    }
+}
+
 }  // namespace
 
-std::vector<const RawClip*> clips_on(const Sources& sources, const Skeleton* skeleton) {
-    std::vector<const RawClip*> clips;
+AnalysedRig analyse_rig_in(const Sources& sources, const Skeleton* skeleton, const BodySpec& spec) {
+    // In name order, so that the order of the files changes nothing.
+    std::vector<const ImportedClip*> own;
     for (const ImportedClip& clip : sources.clips) {
-        if (clip.own_skeleton.get() == skeleton) clips.push_back(&clip.raw);
+        if (clip.own_skeleton.get() == skeleton) own.push_back(&clip);
     }
-    return clips;
+    std::ranges::sort(own, {}, &ImportedClip::name);
+    std::vector<const RawClip*> clips;
+    std::vector<std::string> names;
+    for (const ImportedClip* clip : own) {
+        clips.push_back(&clip->raw);
+        names.push_back(clip->name);
+    }
+    if (skeleton) return analyse_rig({*skeleton, Model{}, clips, names, false, own.front()->own_notes}, spec);
+    return analyse_rig({sources.skeleton, *sources.model, clips, names, sources.unit_is_known, sources.notes}, spec);
+}
+
+ReachedKeys reach_keys(const Analysis& analysis, int source_index, const ClipSource& source, MotionSpec motion) {
+    if (!source.all_keys || !motion.range || (motion.range->x >= 0.0f && motion.range->y <= source.raw->duration))
+        return {*source.raw, std::move(motion), 0.0f, source.measurement};
+    constexpr float rounding = 0.005f;  // Seconds; the notice that gives the keys' span has two decimals.
+    const float start = analysis.sources->clips[source_index].start_in_all_keys;
+    const glm::vec2 range = *motion.range + start;
+    if (!(range.x >= -rounding && range.x <= range.y && range.y <= source.all_keys->duration + rounding)) {
+        throw SpecError(
+            motion.origin,
+            fmt::format("the range {:g} to {:g} s is not within the clip's keys, which run from {:g} to {:g} s",
+                        motion.range->x, motion.range->y, 0.0f - start, source.all_keys->duration - start));
+    }
+    motion.range = glm::clamp(range, 0.0f, source.all_keys->duration);
+    return {*source.all_keys, std::move(motion), start};
 }
 
 int find_borrowed(std::span<const AnalysedClip> clips, const std::string& name) {
@@ -66,7 +131,8 @@ int find_borrowed(std::span<const AnalysedClip> clips, const std::string& name) 
 }
 
 void measure_source(const Analysis& analysis, AnalysedClip& clip, ClipSource source) {
-    ClipAnalysis measured = analyse_clip(*analysis.rig, *source.raw, source.hints, source.measurement);
+    const ReachedKeys keys = reach_keys(analysis, clip.source_index, source, source.motion);
+    ClipAnalysis measured = analyse_clip(*analysis.rig, keys.raw, source.hints, keys.motion, keys.measurement);
     source.measurement = std::move(measured.measurement);
     clip.facts = std::move(measured.facts);
     source.posture = measured.posture;
@@ -88,17 +154,23 @@ void gather_clips(Analysis& analysis) {
         if (!clip.needs_retargeting()) clip_sources[i].raw = {analysis.sources, &clip.raw};
         if (!clip.needs_retargeting() && clip.all_keys) clip_sources[i].all_keys = {analysis.sources, &*clip.all_keys};
         if (!clip_sources[i].raw) retarget_clips(analysis, *clip.own_skeleton, clip.file.string(), clip_sources);
+        for (auto* raw : {&clip_sources[i].raw, &clip_sources[i].all_keys}) {
+            if (*raw)
+                *raw = with_model_offsets(*analysis.rig, analysis.overrides.body.joints, *raw,
+                                          clip.file == sources.model_file);
+        }
         analysis.clips.push_back({clip.name, clip.file.string(), static_cast<int>(i), clip.needs_retargeting()});
+        analysis.clips.back().is_split = clip.is_split;
         measure_source(analysis, analysis.clips.back(), clip_sources[i]);
     }
+    split_long_takes(analysis);
 }
 
 std::vector<int> borrow_clips(Analysis& analysis, const std::shared_ptr<const Sources>& lender,
                               const std::vector<std::string>& names) {
     std::vector<int> indices(names.size(), -1);
-    if (!lender || !is_humanoid(analysis.body)) return indices;
-    const AnalysedRig source = analyse_rig({lender->skeleton, *lender->model, clips_on(*lender, nullptr)});
-    if (!is_humanoid(source.body)) return indices;
+    if (!lender) return indices;
+    const AnalysedRig source = analyse_rig_in(*lender, nullptr);
     const Retargeter retargeter(source, *analysis.rig, analysis.overrides.retarget);
 
     for (std::size_t i = 0; i < names.size(); ++i) {

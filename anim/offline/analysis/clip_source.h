@@ -10,7 +10,7 @@
 
 namespace sinew {
 
-/// What a analysed clip is prepared from.
+/// What an analysed clip is prepared from.
 struct ClipSource {
     std::shared_ptr<const RawClip> raw;  ///< On the sources' skeleton, in the file's space.
     RoleHints hints;
@@ -18,10 +18,22 @@ struct ClipSource {
     std::string borrowed_name;                       ///< The lender's name for it.
     std::shared_ptr<const RawClip> all_keys;         ///< As `raw`, if its source clip has them.
     std::shared_ptr<const Measurement> measurement;  ///< Of `raw`.
+    MotionSpec motion;  ///< What it is measured with, if a character file cuts it from a take.
 };
 
-/// The clips of `sources` that are on `skeleton`, which is null for the sources' own.
-[[nodiscard]] std::vector<const RawClip*> clips_on(const Sources& sources, const Skeleton* skeleton);
+/// Finds the body of `skeleton`, which is null for the sources' own, by the clips that are on it.
+[[nodiscard]] AnalysedRig analyse_rig_in(const Sources& sources, const Skeleton* skeleton, const BodySpec& spec = {});
+
+/// The samples that a clip's `motion` refers to, and that motion on their clock. A range that leaves a take reaches the
+/// keys outside it. Throws SpecError.
+struct ReachedKeys {
+    const RawClip& raw;
+    MotionSpec motion;
+    float start = 0.0f;  ///< Of the take, in `raw`.
+    std::shared_ptr<const Measurement> measurement;
+};
+[[nodiscard]] ReachedKeys reach_keys(const Analysis& analysis, int source_index, const ClipSource& source,
+                                     MotionSpec motion);
 
 /// The index of what was borrowed under the lender's name for it, or -1.
 [[nodiscard]] int find_borrowed(std::span<const AnalysedClip> clips, const std::string& name);
@@ -32,7 +44,7 @@ void measure_source(const Analysis& analysis, AnalysedClip& clip, ClipSource sou
 /// Appends a clip that is not the sources', with `suffix` after its name if that is taken. Gives its index.
 int append_clip(Analysis& analysis, AnalysedClip clip, ClipSource source, const std::string& suffix);
 
-/// Fills `analysis.clips` with the sources', retargeting those of other skeletons.
+/// Fills `analysis.clips` with the sources', retargeting those of other skeletons, and then the parts of long takes.
 void gather_clips(Analysis& analysis);
 
 }  // namespace sinew

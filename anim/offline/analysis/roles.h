@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analysis/gait/shape_clip.h"
+#include "sinew/description.h"
 #include "sinew/setup_spec.h"
 
 namespace sinew {
@@ -13,17 +14,29 @@ struct RoleCandidate {
     std::string name;
     ClipFacts facts;  ///< With its cycle cut, if it has one.
     Posture posture;
+    float seam = 0.0f;  ///< As a share of the height.
+    bool is_in_model_file = false;
+    /// The roles are filled from each rank in turn: the rig's own clips, other skeletons', then takes that are cut up.
+    enum class Rank { own, retargeted, split } rank = Rank::own;
 };
 
 /// Whether a body's clip is a pose, give or take an exporter's rounding.
 [[nodiscard]] bool is_frozen(const RoleCandidate& clip) noexcept;
 
-/// The roles that some clip deserves, by its motion and its name; with no body, by its name alone.
+/// Whether a clip's name says what role it is for.
+[[nodiscard]] bool names_a_role(std::string_view clip);
+
+struct PickedRoles {
+    std::vector<Role> roles;
+    std::vector<Decision> decisions;  ///< For each that was picked.
+};
+
+/// The roles that some clip deserves, by its motion and its name; with no legs, by its name alone.
 /// `chosen` are kept as they are, and the rest fit round them.
-[[nodiscard]] std::vector<Role> pick_roles(const std::vector<RoleCandidate>& candidates, bool has_body,
-                                           const std::vector<Role>& chosen);
+[[nodiscard]] PickedRoles pick_roles(const std::vector<RoleCandidate>& candidates, BodyKind body,
+                                     const std::vector<Role>& chosen);
 
 /// What a role needs of its clip, on a body with legs this long.
-[[nodiscard]] RoleHints hints_for(std::string_view role, float leg_length);
+[[nodiscard]] RoleHints hints_for(const Role& role, float leg_length);
 
 }  // namespace sinew

@@ -20,7 +20,7 @@ void visit_members(Value& value, Visit& visit) {
     if constexpr (is_one_of<Value, ClipEvent, CrowdedVertex, NodeMotion, MorphMotion>) {
         auto& [a, b] = value;
         visit(a, b);
-    } else if constexpr (is_one_of<Value, MorphTarget, TransformTracks>) {
+    } else if constexpr (is_one_of<Value, MorphTarget, TransformTracks, ClipPart>) {
         auto& [a, b, c] = value;
         visit(a, b, c);
     } else if constexpr (is_one_of<Value, Texture, SourceMaterial, Track<float>, Track<glm::vec3>, Track<glm::quat>>) {
@@ -29,15 +29,15 @@ void visit_members(Value& value, Visit& visit) {
     } else if constexpr (is_one_of<Value, SourceMorph>) {
         auto& [a, b, c, d, e] = value;
         visit(a, b, c, d, e);
-    } else if constexpr (is_one_of<Value, Mesh, SourceNode, Material, Problem>) {
+    } else if constexpr (is_one_of<Value, Mesh, SourceMesh, Material, Problem>) {
         auto& [a, b, c, d, e, f] = value;
         visit(a, b, c, d, e, f);
-    } else if constexpr (is_one_of<Value, SourceMesh>) {
+    } else if constexpr (is_one_of<Value, SourceNode>) {
         auto& [a, b, c, d, e, f, g] = value;
         visit(a, b, c, d, e, f, g);
     } else if constexpr (is_one_of<Value, SourceClip>) {
-        auto& [a, b, c, d, e, f, g, h, i, j, k, l, m] = value;
-        visit(a, b, c, d, e, f, g, h, i, j, k, l, m);
+        auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n] = value;
+        visit(a, b, c, d, e, f, g, h, i, j, k, l, m, n);
     } else {
         auto& [a, b, c, d, e, f, g, h, i, j, k] = value;
         visit(a, b, c, d, e, f, g, h, i, j, k);

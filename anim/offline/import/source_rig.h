@@ -22,6 +22,7 @@ struct SourceNode {
     Inherit inherit = Inherit::whole;
     bool is_bone = false;
     bool is_equipment = false;  ///< A camera or a light.
+    std::string human_bone;     ///< Its place in a VRM file's humanoid map, such as "leftUpperLeg".
 };
 
 struct SourceBone {
@@ -36,7 +37,7 @@ struct Influence {
 
 /// A vertex that lost weights, with all that it had.
 struct CrowdedVertex {
-    glm::vec3 position{0.0f};
+    std::uint32_t vertex = 0;
     std::vector<Influence> influences;  ///< Largest first.
 };
 
@@ -46,8 +47,7 @@ struct SourceMesh {
     std::vector<SourceBone> bones;
     bool is_skinned = false;
     std::size_t unweighted_count = 0;
-    std::size_t crowded_count = 0;
-    std::vector<CrowdedVertex> max_crowded;  ///< Those that lost the most.
+    std::vector<CrowdedVertex> crowded;
 };
 
 /// One float channel: a morph weight, shared by the meshes of a node, or a node's animated custom property.
@@ -90,6 +90,13 @@ struct MorphMotion {
     Track<float> weight;
 };
 
+/// A named run of a take's frames.
+struct ClipPart {
+    std::string name;
+    double first_frame = 0.0;
+    double last_frame = 0.0;
+};
+
 struct SourceClip {
     std::string name;
     bool name_is_arbitrary = false;
@@ -99,6 +106,7 @@ struct SourceClip {
     std::vector<NodeMotion> nodes;
     std::vector<MorphMotion> morphs;
     std::vector<ClipEvent> events;  ///< On its tracks' clock.
+    std::vector<ClipPart> parts;    ///< From a Unity .meta file.
 
     /// Where the tracks were sampled from curves: the times of the curves' own keys, ascending.
     std::vector<double> curve_keys;

@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "project/built_clips.h"
+#include "project/decisions.h"
 #include "project/default_graph.h"
 #include "project/file/migration.h"
 #include "project/resolve.h"
@@ -44,11 +45,16 @@ Character finish(Description description, CharacterFile& resolved) {
 
 Project run_stages(CharacterFile authored, const std::filesystem::path& path, const Project* earlier,
                    const OpenOptions& options) {
-    if (earlier && (authored.sources != earlier->authored.sources || authored.space != earlier->authored.space))
-        earlier = nullptr;
+    const auto what_is_read = [](const CharacterFile& file) {
+        return std::tie(file.sources, file.space, file.source_spaces);
+    };
+    const bool has_same_model =
+        earlier && (authored.model == earlier->authored.model || authored.model == earlier->resolved.model);
+    if (!has_same_model || what_is_read(authored) != what_is_read(earlier->authored)) earlier = nullptr;
     const auto sources = earlier ? earlier->sources : import_sources(authored, path, options);
 
     CharacterFile resolved = authored;
+    if (resolved.model.empty()) resolved.model = sources->model_names;
     respell_names(names_in(*sources), resolved);
     resolve_role_names(*sources, resolved);
     if (earlier && (resolved.body != earlier->resolved.body || resolved.retarget != earlier->resolved.retarget))
@@ -57,21 +63,31 @@ Project run_stages(CharacterFile authored, const std::filesystem::path& path, co
         earlier ? earlier->measured
                 : std::make_shared<const Analysis>(analyse_sources(sources, resolved.body, resolved.retarget));
 
-    std::vector<Role> stated = stated_roles(*sources, resolved);
-    if (earlier && stated != earlier->analysis->overrides.roles) earlier = nullptr;
-    auto analysis = earlier
-                        ? earlier->analysis
-                        : std::make_shared<const Analysis>(with_roles(*measured, std::move(stated), default_sources));
+    std::vector<ClipCut> cuts = stated_cuts(*measured, resolved);
+    std::vector<Role> stated = stated_roles(*measured, cuts, resolved);
+    if (earlier && (stated != earlier->analysis->overrides.roles || cuts != earlier->analysis->overrides.cuts))
+        earlier = nullptr;
+    auto analysis = earlier ? earlier->analysis
+                            : std::make_shared<const Analysis>(
+                                  with_roles(*measured, std::move(stated), default_sources, std::move(cuts)));
     add_detected_roles(*analysis, resolved);
     if (lacks_base_layer(resolved.graph)) add_stand_ins(*analysis, resolved);
     analysis = with_borrowed_clips(analysis, resolved);
 
     const auto clips = build_clips(*analysis, resolved, earlier ? earlier->built_clips.get() : nullptr, options.cancel);
-    Description description{clips->skeleton, sources->model, analysis->body};
+    Description description{clips->skeleton, analysis->model, analysis->body};
     for (const auto& built : clips->clips) description.clips.push_back(built->clip);
     Character character = finish(std::move(description), resolved);
-    return {
-        std::move(authored), std::move(resolved), path, std::move(character), {}, sources, measured, analysis, clips};
+    return {std::move(authored),
+            std::move(resolved),
+            path,
+            std::move(character),
+            {},
+            decisions_of(*analysis),
+            sources,
+            measured,
+            analysis,
+            clips};
 }
 
 }  // namespace

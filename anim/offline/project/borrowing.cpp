@@ -13,7 +13,7 @@ namespace sinew {
 std::string add_default_clip(const Project& project, CharacterFile& authored, std::string_view name) {
     std::string own(name);
     if (project.is_pack() || project.authored.sources.empty()) return clip_index(project, name) >= 0 ? own : "";
-    if (!is_humanoid(project.analysis->body) || find_clip(*default_sources(), name) < 0) return {};
+    if (!project.analysis->rig->is_humanoid || find_clip(*default_sources(), name) < 0) return {};
 
     const auto is_free = [&](const std::string& wanted) {
         const ClipSpec* spec = project.resolved.find_clip(wanted);
@@ -34,15 +34,18 @@ Description retarget_to(const Project& project, Skeleton reshaped, std::shared_p
     const Skeleton& own = project.sources->skeleton;
     reshaped.channel_names = own.channel_names;
     reshaped.rest_channels = own.rest_channels;
-    const auto sources = std::make_shared<Sources>(
-        Sources{.model_file = project.sources->model_file, .skeleton = std::move(reshaped), .model = std::move(model)});
+    const auto sources = std::make_shared<Sources>(Sources{.model_file = project.sources->model_file,
+                                                           .skeleton = std::move(reshaped),
+                                                           .model = std::move(model),
+                                                           .notes = {UpSource::user}});
     for (const std::string& name : clips) {
         const int clip = clip_index(project, name);
         if (clip < 0) throw Error(unknown_name("clip", name, project.character.clip_names()));
         sources->clips.push_back({.name = name,
                                   .name_in_file = name,
                                   .raw = authored_clip(*project.analysis, source_clip(project, clip)),
-                                  .own_skeleton = {project.sources, &own}});
+                                  .own_skeleton = {project.sources, &own},
+                                  .own_notes = project.sources->notes});
     }
 
     // A character's skeleton is already turned and scaled.

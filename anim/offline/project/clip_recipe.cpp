@@ -27,7 +27,8 @@ class RecipeFinder {
 public:
     RecipeFinder(const Analysis& analysis, const CharacterFile& document) : clips_(analysis.clips) {
         for (int index = 0; index < std::ssize(analysis.clips); ++index) {
-            if (analysis.clips[index].is_borrowed) continue;
+            if (analysis.clips[index].is_derived) cuts_[analysis.clips[index].name] = index;
+            if (analysis.clips[index].is_borrowed || analysis.clips[index].is_derived) continue;
             names.push_back(analysis.clips[index].name);
             entries_[analysis.clips[index].name].source = index;
         }
@@ -46,6 +47,7 @@ public:
             result.source = find_borrowed(clips_, starting_clip(*spec));
         } else if (starting_clip(*spec) != name) {
             result = recipe(spec->from, spec->origin);
+            if (const auto cut = cuts_.find(name); cut != cuts_.end()) result.source = cut->second;
         }
         refuse_difference(result, *spec);
         if (spec->additive && !spec->additive->reference.empty() && spec->additive->reference != name) {
@@ -99,6 +101,7 @@ private:
 
     std::span<const AnalysedClip> clips_;
     std::unordered_map<std::string_view, Entry> entries_;
+    std::unordered_map<std::string_view, int> cuts_;  ///< Each is measured apart from its take.
     std::vector<const ClipSpec*> path_;
 };
 

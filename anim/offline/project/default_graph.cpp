@@ -74,6 +74,7 @@ public:
             add_state(
                 "idle",
                 looped(idle != nullptr || description_.clips[0].is_additive() ? idle : description_.clips.data()));
+            add_hop(idle);
         }
         graph_.layers.push_back({.name = "base", .root = std::move(machine_)});
         return std::move(graph_);
@@ -210,6 +211,16 @@ private:
         add_state("jump", once(*whole));
         link("*", "jump", std::move(when), 0.15f).priority = 3;
         recover_from("jump", 0.75f);
+    }
+
+    /// For a character that has no gait, such as a frog.
+    void add_hop(const Clip* idle) {
+        const Clip* jump = description_.role("jump");
+        if (idle == nullptr || jump == nullptr || jump == idle) return;
+        graph_.parameters.push_back({.name = "jump", .kind = ParameterKind::trigger});
+        add_state("jump", once(*jump));
+        link("idle", "jump", {on("jump")}, 0.15f);
+        link("jump", "idle", {}, 0.3f).exit_time = 0.85f;
     }
 
     void add_jump_in_parts(const Clip& air, std::vector<ConditionSpec> when) {

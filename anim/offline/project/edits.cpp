@@ -44,6 +44,7 @@ bool refers_to(const CharacterFile& file, const std::string& clip) {
 }  // namespace
 
 CharacterFile with_changes(const CharacterFile& authored, const CharacterFile& before, CharacterFile after) {
+    if (after.model == before.model) after.model = authored.model;
     GraphSpec& graph = after.graph;
     const auto base_of = [](const GraphSpec& any) { return any.layers.empty() ? LayerSpec() : any.layers.front(); };
     if (!lacks_base_layer(authored.graph)) {

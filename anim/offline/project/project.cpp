@@ -31,12 +31,13 @@ Project open_character_file(const fs::path& path, const OpenOptions& options, co
     CharacterFile authored = read_character_file(path, &problems);
     if (options.space.up != UpAxis::stated) authored.space.up = options.space.up;
     if (options.space.unit) authored.space.unit = options.space.unit;
+    if (!options.model.empty()) authored.model = options.model;
     if (options.space.left_handed) authored.space.left_handed = true;
     return with_options(assemble(std::move(authored), path, std::move(problems), earlier, options), options);
 }
 
 Project open_models(std::span<const fs::path> inputs, const OpenOptions& options) {
-    CharacterFile authored{.space = options.space, .roles = options.roles};
+    CharacterFile authored{.model = options.model, .space = options.space, .roles = options.roles};
     for (const fs::path& input : inputs) authored.sources.push_back({input.generic_string()});
     Project project = assemble(std::move(authored), {}, {}, nullptr, options);
     // Messages name the files as they were given, but the working folder may change later.
@@ -52,8 +53,9 @@ Project open_pack(const fs::path& path, const OpenOptions& options) {
     project.authored = {.graph = description.graph, .post = description.post};
     for (const Role& role : description.roles) project.authored.set_role(role.name, role.clip);
     project.resolved = project.authored;
-    if (options.space != SpaceSpec())
-        throw Error(path.string() + ": a pack's space is fixed; change it in its character file, and bake again");
+    if (options.space != SpaceSpec() || !options.model.empty())
+        throw Error(path.string() +
+                    ": a pack's model and space are fixed; change them in its character file, and bake again");
     return with_options(std::move(project), options);
 }
 

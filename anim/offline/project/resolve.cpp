@@ -25,11 +25,27 @@ void check_role_name(const RoleSpec& role) {
 
 }  // namespace
 
-std::vector<Role> stated_roles(const Sources& sources, const CharacterFile& document) {
+std::vector<ClipCut> stated_cuts(const Analysis& measured, const CharacterFile& document) {
+    const auto is_plain = [](const ClipSpec* spec) {
+        return !spec || !(spec->borrowed || spec->mirror || spec->reverse || spec->additive);
+    };
+    std::vector<ClipCut> cuts;
+    for (const ClipSpec& spec : document.clips) {
+        const ClipSpec* take = document.find_clip(spec.from);
+        if (spec.range && measured.find_clip(spec.from) >= 0 && measured.find_clip(spec.name) < 0 && is_plain(&spec) &&
+            is_plain(take) && (!take || take->from.empty()))
+            cuts.push_back({spec.name, spec.from, static_cast<const MotionSpec&>(spec)});
+    }
+    return cuts;
+}
+
+std::vector<Role> stated_roles(const Analysis& measured, std::span<const ClipCut> cuts, const CharacterFile& document) {
     std::vector<Role> roles;
     for (const RoleSpec& role : document.roles) {
         check_role_name(role);
-        if (role.clip.empty() || has_clip(sources, role.clip)) roles.push_back({role.name, role.clip});
+        if (role.clip.empty() || measured.find_clip(role.clip) >= 0 ||
+            std::ranges::count(cuts, role.clip, &ClipCut::name) > 0)
+            roles.push_back({role.name, role.clip});
     }
     return roles;
 }
@@ -67,10 +83,12 @@ std::shared_ptr<const Analysis> with_borrowed_clips(std::shared_ptr<const Analys
             throw SpecError(spec.origin, unknown_name("clip of the default character", starting_clip(spec),
                                                       names_of(lender->clips)));
         }
-        if (borrow_clips(*copy, lender, {starting_clip(spec)}).front() < 0) {
-            throw SpecError(spec.origin,
-                            fmt::format("\"{}\" cannot be borrowed: the model is not humanoid", spec.name));
-        }
+        borrow_clips(*copy, lender, {starting_clip(spec)});
+        if (copy->body.legs.size() == 2) continue;
+        copy->problems.push_back(
+            {Severity::warning, copy->sources->model_file.string(),
+             fmt::format("the model is not humanoid, so the borrowed clip \"{}\" holds its rest pose", spec.name),
+             spec.name});
     }
     return analysis;
 }

@@ -13,8 +13,12 @@ namespace sinew {
 /// Gives the roles their clips' names in the sources, where they use another that `find_clip` accepts.
 void resolve_role_names(const Sources& sources, CharacterFile& document);
 
-/// The roles to tell the analysis of. It knows nothing of the clips that the file makes itself.
-[[nodiscard]] std::vector<Role> stated_roles(const Sources& sources, const CharacterFile& document);
+/// The clips that the file cuts out of those that `measured` has.
+[[nodiscard]] std::vector<ClipCut> stated_cuts(const Analysis& measured, const CharacterFile& document);
+
+/// The roles to tell the analysis of. It knows nothing of the other clips that the file makes.
+[[nodiscard]] std::vector<Role> stated_roles(const Analysis& measured, std::span<const ClipCut> cuts,
+                                             const CharacterFile& document);
 
 /// Adds the roles that the analysis filled and the file does not mention, and lists the clips borrowed for them.
 void add_detected_roles(const Analysis& analysis, CharacterFile& document);

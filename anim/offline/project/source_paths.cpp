@@ -1,12 +1,14 @@
 #include "project/source_paths.h"
 
 #include <algorithm>
+#include "analysis/analysis.h"
 #include "anim/platform/folders.h"
 #include "import/text.h"
 #include "project/file/migration.h"
 #include "sinew/files.h"
 #include "sinew/names.h"
 #include "sources/input_files.h"
+#include "sources/model_choice.h"
 #include "sources/sources.h"
 
 namespace sinew {
@@ -47,6 +49,12 @@ fs::path source_path(const SourceSpec& source, const fs::path& character_file) {
     return found == places.end() ? places.front() : *found;
 }
 
+SpaceOverrides overrides_from(const SpaceSpec& space) {
+    if (space.unit && !(*space.unit > 0.0)) throw SpecError(space.origin, "the unit must be more than 0");
+    return {space.up == UpAxis::stated ? "" : enum_names(UpAxis{})[static_cast<std::size_t>(space.up)], space.unit,
+            space.left_handed};
+}
+
 /// How a character file names `path`; by its whole path if the file has no place yet.
 std::string written_path(const fs::path& path, const fs::path& character_file) {
     const fs::path whole = fs::absolute(path);
@@ -83,14 +91,16 @@ std::shared_ptr<const Sources> import_sources(const CharacterFile& document, con
     for (std::size_t index = 0; index < document.sources.size() && !character_file.empty(); ++index) {
         require_source(document.sources[index], paths[index]);
     }
-    const SpaceSpec& space = document.space;
-    if (space.unit && !(*space.unit > 0.0)) throw SpecError(space.origin, "the unit must be more than 0");
-    const char* up = space.up == UpAxis::stated ? "" : enum_names(UpAxis{})[static_cast<std::size_t>(space.up)];
-    return std::make_shared<Sources>(
-        load_sources(paths, {{up, space.unit, space.left_handed}, options.progress, options.cancel}));
+    LoadOptions load{overrides_from(document.space), options.progress, options.cancel};
+    for (const SourceSpaceSpec& space : document.source_spaces)
+        load.source_spaces.emplace_back(space.file, overrides_from(space));
+    load.model = document.model;
+    load.keeps_order = options.keeps_order || !character_file.empty();
+    return std::make_shared<Sources>(load_sources(paths, load));
 }
 
 void pin_sources(const Project& project, CharacterFile& document) {
+    if (document.model.empty()) document.model = project.sources->model_names;
     const auto is_folder = [](const fs::path& path) { return fs::is_directory(path); };
     if (document.sources.empty() || std::ranges::none_of(source_paths(document, project.path), is_folder)) return;
     const Origin first = document.sources.front().origin;
@@ -102,6 +112,11 @@ void pin_sources(const Project& project, CharacterFile& document) {
 CharacterFile with_sources_added(const Project& project, std::span<const fs::path> paths) {
     CharacterFile document = project.authored;
     if (document.sources.empty()) document.sources.push_back({written_path(project.sources->model_file, project.path)});
+    // What is added gives clips, and changes neither the model nor the roles that the character's own clips have.
+    document.model = project.resolved.model;
+    if (document.model.empty() && !project.sources->model->meshes.empty())
+        document.model = {shortest_name(project.sources->model_file, project.sources->files)};
+    for (const Decision& role : project.analysis->role_decisions) document.set_role(role.name, role.choice);
     std::vector<Problem> ignored;
     for (const InputFile& file : list_inputs(paths, ignored))
         document.sources.push_back({written_path(file.path, project.path)});

@@ -59,25 +59,68 @@ struct BoneComparison {
     float difference = 0.0f;  ///< Of lengths.
 };
 
+/// By node: whether it lies within the skin. An IK control hangs from the root, or moves nothing itself.
+std::vector<bool> within_skin(const SourceRig& rig) {
+    std::vector<bool> has_skin(rig.nodes.size(), std::ranges::none_of(rig.meshes, &SourceMesh::is_skinned));
+    for (const SourceMesh& mesh : rig.meshes) {
+        for (const Vertex& vertex : mesh.mesh.vertices) has_skin[mesh.bones[vertex.slots[0]].node] = true;
+    }
+    std::vector<bool> leads_to_skin = has_skin;
+    for (std::size_t node = rig.nodes.size(); node-- > 0;) {
+        if (leads_to_skin[node] && rig.nodes[node].parent >= 0) leads_to_skin[rig.nodes[node].parent] = true;
+    }
+    std::vector<bool> is_within(rig.nodes.size());
+    for (std::size_t node = 0; node < rig.nodes.size(); ++node) {
+        const int parent = rig.nodes[node].parent;
+        if (parent < 0 || !has_skin[parent]) continue;
+        has_skin[node] = true;
+        is_within[node] = leads_to_skin[node];
+    }
+    return is_within;
+}
+
+/// A bone's offset from its parent in the two files.
+struct Offsets {
+    glm::vec3 ours;
+    glm::vec3 theirs;
+
+    [[nodiscard]] float longer() const { return std::max(glm::length(ours), glm::length(theirs)); }
+    [[nodiscard]] bool agree() const { return glm::distance(ours, theirs) <= 0.01f * longer(); }
+    [[nodiscard]] bool mirror(const Offsets& other) const {
+        return std::abs(glm::length(ours) - glm::length(other.ours)) +
+                   std::abs(glm::length(theirs) - glm::length(other.theirs)) <=
+               0.01f * longer();
+    }
+};
+
 BoneComparison compare_bones(const SourceRig& source, const SourceRig& model, const Binding& binding,
                              const Keyed& keyed) {
-    const float same_direction = std::cos(glm::radians(35.0f));
-    BoneComparison sums;
+    const std::vector<bool> is_within = within_skin(model);
+    std::vector<Offsets> bones;
     for (std::size_t index = 0; index < source.nodes.size(); ++index) {
         const SourceNode& node = source.nodes[index];
         const NodeLink& link = binding.nodes[index];
         if (link.target < 0 || !link.is_direct || node.parent < 0 || !keyed.animated[node.parent] ||
-            keyed.slides[index])
+            keyed.slides[index] || !is_within[link.target])
             continue;
         // The first joints stand where the pose puts them, and are no measure of the body.
         const int parent = model.nodes[link.target].parent;
         if (model.nodes[parent].parent < 0 && !model.nodes[parent].is_bone) continue;
-        const glm::vec3 theirs = node.rest.translation;
-        const glm::vec3 ours = model.nodes[link.target].rest.translation;
-        const float longer = std::max(glm::length(ours), glm::length(theirs));
-        sums.length += longer;
+        bones.push_back({model.nodes[link.target].rest.translation, node.rest.translation});
+    }
+
+    // Another build differs in most bones, or alike on both sides. A pose stretches a few, and on one side.
+    const bool mostly_agree = 2 * std::ranges::count_if(bones, &Offsets::agree) > std::ssize(bones);
+    const float same_direction = std::cos(glm::radians(35.0f));
+    BoneComparison sums;
+    for (const Offsets& bone : bones) {
+        sums.length += bone.longer();
+        const auto is_twin = [&bone](const Offsets& other) { return &other != &bone && bone.mirror(other); };
+        if (bone.agree() || (mostly_agree && std::ranges::none_of(bones, is_twin))) continue;
+        const auto [ours, theirs] = bone;
         sums.difference += std::abs(glm::length(ours) - glm::length(theirs));
-        if (glm::dot(ours, theirs) < same_direction * glm::length(ours) * glm::length(theirs)) sums.turned += longer;
+        if (glm::dot(ours, theirs) < same_direction * glm::length(ours) * glm::length(theirs))
+            sums.turned += bone.longer();
     }
     return sums;
 }

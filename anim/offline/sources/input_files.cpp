@@ -64,7 +64,7 @@ private:
 }  // namespace
 
 bool is_model_file(const fs::path& path) {
-    constexpr std::array extensions{".fbx", ".dae", ".gltf", ".glb", ".vrm", ".bvh", ".md2"};
+    constexpr std::array extensions{".fbx", ".dae", ".gltf", ".glb", ".vrm", ".vrma", ".bvh", ".md2"};
     const std::string extension = lower_case(path.extension().string());
     return !is_hidden(path) && std::find(extensions.begin(), extensions.end(), extension) != extensions.end();
 }

@@ -70,8 +70,8 @@ std::vector<bool> needed_nodes(const SourceRig& rig, const std::vector<NodeUse>&
     for (std::size_t index = 0; index < count; ++index) {
         const SourceNode& node = rig.nodes[index];
         const bool in_limb = is_likely_bone[index] || (node.parent >= 0 && rig.nodes[node.parent].is_bone);
-        needed[index] =
-            node.is_bone || uses[index].is_animated || (in_limb && !node.is_equipment && !holds_mesh[index]);
+        needed[index] = node.is_bone || !node.human_bone.empty() || uses[index].is_animated ||
+                        (in_limb && !node.is_equipment && !holds_mesh[index]);
     }
     for (const SourceMesh& mesh : rig.meshes) {
         for (const SourceBone& bone : mesh.bones) needed[bone.node] = true;

@@ -71,6 +71,9 @@ public:
         for (const Vertex& vertex : mesh.vertices) {
             for (const std::uint16_t bone : vertex.slots) is_used[bone] = true;
         }
+        for (const CrowdedVertex& crowded : source.crowded) {
+            for (const Influence& influence : crowded.influences) is_used[influence.bone] = true;
+        }
         const Affine bind_from_mesh = bind_space(source, mesh, is_used);
         move_vertices(mesh, bind_from_mesh);
 
@@ -84,12 +87,28 @@ public:
         for (Vertex& vertex : mesh.vertices) {
             for (std::uint16_t& slot : vertex.slots) slot = slots[slot];
         }
+        for (const CrowdedVertex& crowded : source.crowded) {
+            FullWeights& full =
+                full_weights.emplace_back(FullWeights{static_cast<int>(model.meshes.size()), crowded.vertex});
+            float total = 0.0f;
+            for (const Influence& influence : crowded.influences) total += influence.weight;
+            for (const Influence& influence : crowded.influences)
+                full.slots.emplace_back(slots[influence.bone], influence.weight / total);
+        }
+        if (source.unweighted_count > 0) {
+            const std::string& holder = layout_.skeleton().names[layout_.joint_of(source.holder.node)];
+            rig_.report(Severity::warning,
+                        fmt::format("\"{}\" has {} with no weights, which will not bend with the skeleton", holder,
+                                    counted(source.unweighted_count, "vertex", "vertices")),
+                        {}, holder);
+        }
         if (mesh.name.empty()) mesh.name = rig_.nodes[source.holder.node].name;
         for (MorphTarget& morph : mesh.morphs) morph.name = layout_.skeleton().channel_names[morph.channel];
         model.meshes.push_back(std::move(mesh));
     }
 
     Model model;
+    std::vector<FullWeights> full_weights;
     std::vector<std::string> singular_joints;
 
 private:
@@ -161,7 +180,7 @@ private:
 
 }  // namespace
 
-Model make_model(SourceRig& rig, const JointLayout& layout) {
+Model make_model(SourceRig& rig, const JointLayout& layout, std::vector<FullWeights>& out_full_weights) {
     ModelMaker maker(rig, layout);
     for (SourceMesh& source : rig.meshes) maker.add(source);
     if (!maker.singular_joints.empty()) {
@@ -170,6 +189,7 @@ Model make_model(SourceRig& rig, const JointLayout& layout) {
                                listed(maker.singular_joints)),
                    {}, maker.singular_joints.front());
     }
+    out_full_weights = std::move(maker.full_weights);
     return std::move(maker.model);
 }
 

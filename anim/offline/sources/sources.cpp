@@ -11,13 +11,15 @@
 #include "import/read_source.h"
 #include "import/text.h"
 #include "sinew/limits.h"
+#include "sinew/names.h"
 #include "sources/clip_names.h"
+#include "sources/humanoid_map.h"
 #include "sources/input_files.h"
+#include "sources/model_choice.h"
 #include "sources/resample.h"
 #include "sources/rig_size.h"
 #include "sources/skin.h"
 #include "sources/textures.h"
-#include "sources/weight_report.h"
 
 namespace sinew {
 namespace {
@@ -77,11 +79,11 @@ void check_joint_count(const SourceRig& rig) {
 
 /// An export that was saved into a folder of sources must not take their place. It is left out beside the model that
 /// it was made from, and comes last if it does not say which that was.
-void set_exports_aside(std::span<const InputFile> inputs, std::vector<SourceRig>& rigs,
+void set_exports_aside(std::span<const InputFile> inputs, std::vector<LoadedFile>& rigs,
                        std::vector<Problem>& problems) {
-    std::vector<SourceRig> last;
+    std::vector<LoadedFile> last;
     for (std::size_t index = 0; index < inputs.size(); ++index) {
-        const std::optional<std::string> model = rigs[index].exported_from;
+        const std::optional<std::string> model = rigs[index].rig.exported_from;
         if (inputs[index].is_named || !model) continue;
         const auto is_model = [&](const InputFile& other) {
             return &other != &inputs[index] && to_text(other.path.filename().string()) == *model;
@@ -89,16 +91,41 @@ void set_exports_aside(std::span<const InputFile> inputs, std::vector<SourceRig>
         if (model->empty()) {
             last.push_back(std::exchange(rigs[index], {}));
         } else if (std::ranges::any_of(inputs, is_model)) {
-            problems.push_back({Severity::notice, std::exchange(rigs[index], {}).file,
+            problems.push_back({Severity::notice, std::exchange(rigs[index], {}).rig.file,
                                 fmt::format("passed over, as it is an export of {}", *model)});
         }
     }
     std::ranges::move(last, std::back_inserter(rigs));
 }
 
-std::vector<SourceRig> read_files(std::span<const fs::path> paths, const LoadOptions& options, Sources& sources) {
+SpaceOverrides space_of(const fs::path& file, const LoadOptions& options) {
+    SpaceOverrides space = options.space;
+    for (const auto& [name, own] : options.source_spaces) {
+        if (!names_file(name, file)) continue;
+        space = {own.up.empty() ? space.up : own.up, own.unit ? own.unit : space.unit,
+                 own.left_handed || space.left_handed};
+    }
+    return space;
+}
+
+RigNotes notes_on(const SourceRig& rig, const JointLayout& layout, const LoadOptions& options) {
+    const bool states_none = lower_case(fs::path(rig.file).extension().string()) == ".bvh";
+    return {!space_of(rig.file, options).up.empty() ? UpSource::user
+            : states_none                           ? UpSource::nobody
+                                                    : UpSource::file,
+            mapped_humanoid(rig, layout)};
+}
+
+std::vector<LoadedFile> read_files(std::span<const fs::path> paths, const LoadOptions& options, Sources& sources) {
     const std::vector<InputFile> inputs = list_inputs(paths, sources.problems);
-    std::vector<SourceRig> rigs(inputs.size());
+    for (const auto& [name, space] : options.source_spaces) {
+        std::vector<std::string> names;
+        for (const InputFile& input : inputs) names.push_back(to_text(input.path.filename().string()));
+        if (std::ranges::none_of(inputs,
+                                 [&name = name](const InputFile& input) { return names_file(name, input.path); }))
+            throw SpecError({}, unknown_name("source", name, names));
+    }
+    std::vector<LoadedFile> rigs(inputs.size());
     std::vector<std::optional<Problem>> failures(inputs.size());
     SourceReader reader;
     Progress progress(options, 0.0f, reading_share, inputs.size());
@@ -106,9 +133,9 @@ std::vector<SourceRig> read_files(std::span<const fs::path> paths, const LoadOpt
         const fs::path& path = inputs[index].path;
         progress.tell(path, false);
         try {
-            SourceRig rig = reader.read(path, options.space, options.cancel);
+            SourceRig rig = reader.read(path, space_of(path, options), options.cancel);
             check_joint_count(rig);
-            rigs[index] = std::move(rig);
+            rigs[index] = {std::move(rig), inputs[index].is_named};
         } catch (const MachineError&) {
             throw;
         } catch (const Error& error) {
@@ -122,25 +149,16 @@ std::vector<SourceRig> read_files(std::span<const fs::path> paths, const LoadOpt
         if (failure) sources.problems.push_back(*failure);
     }
     set_exports_aside(inputs, rigs, sources.problems);
-    std::erase_if(rigs, [](const SourceRig& rig) { return rig.nodes.empty(); });
+    std::erase_if(rigs, [](const LoadedFile& file) { return file.rig.nodes.empty(); });
     if (rigs.empty()) refuse_empty(paths, sources.problems);
     return rigs;
 }
 
-SourceRig& choose_model(std::vector<SourceRig>& rigs) {
-    const auto rank = [](const SourceRig& rig) {
-        const auto is_skinned = [](const SourceMesh& mesh) { return mesh.is_skinned; };
-        return std::any_of(rig.meshes.begin(), rig.meshes.end(), is_skinned) ? 0 : rig.meshes.empty() ? 2 : 1;
-    };
-    return *std::min_element(rigs.begin(), rigs.end(),
-                             [&rank](const auto& a, const auto& b) { return rank(a) < rank(b); });
-}
-
 /// A custom property of a clip's file needs a channel on the model, unless one of that name is there.
-void share_properties(std::span<const SourceRig> rigs, SourceRig& model) {
+void share_properties(std::span<const LoadedFile> files, SourceRig& model) {
     const std::vector<std::string> own = channel_names(model);
     std::set<std::string> known(own.begin(), own.end());
-    for (const SourceRig& rig : rigs) {
+    for (const auto& [rig, is_named] : files) {
         if (&rig == &model) continue;
         const std::vector<std::string> names = channel_names(rig);
         for (std::size_t morph = 0; morph < names.size() && model.morphs.size() < limits::morph_targets; ++morph) {
@@ -174,13 +192,16 @@ struct FilePlan {
     float own_size = 1.0f;
 };
 
-ImportedClip describe(const SourceClip& source, const FilePlan& plan) {
+ImportedClip describe(const SourceClip& source, const FilePlan& plan, const LoadOptions& options) {
     const bool keeps_name = !source.name_is_arbitrary && !is_generic_clip_name(source.name);
     ImportedClip clip{keeps_name ? source.name : "", source.name, plan.source->file};
     for (const ClipEvent& event : source.events)
         clip.events.push_back({event.name, static_cast<float>(event.time - source.start)});
     std::ranges::stable_sort(clip.events, {}, &ClipEvent::time);
-    if (plan.own_layout) clip.own_skeleton = {plan.own_layout, &plan.own_layout->skeleton()};
+    if (plan.own_layout) {
+        clip.own_skeleton = {plan.own_layout, &plan.own_layout->skeleton()};
+        clip.own_notes = notes_on(*plan.source, *plan.own_layout, options);
+    }
     for (const NodeMotion& motion : source.nodes) {
         const SourceNode& node = plan.source->nodes[motion.node];
         const bool matches = plan.to_model.nodes[motion.node].target >= 0;
@@ -189,29 +210,62 @@ ImportedClip describe(const SourceClip& source, const FilePlan& plan) {
     return clip;
 }
 
-void sample_clips(const std::vector<FilePlan>& plans, const SampleTarget& model, const LoadOptions& options,
-                  Sources& sources) {
-    std::vector<std::pair<const FilePlan*, const SourceClip*>> jobs;
-    for (const FilePlan& plan : plans) {
-        for (const SourceClip& source : plan.source->clips) {
-            jobs.emplace_back(&plan, &source);
-            sources.clips.push_back(describe(source, plan));
+/// A span of a file's clip, to be sampled.
+struct ClipJob {
+    const FilePlan* plan;
+    const SourceClip* source;
+    TimeSpan span;
+    bool is_part = false;
+};
+
+/// Adds the parts that takes are cut into after all the whole clips, so that they take no clip's name.
+void add_parts(std::vector<ClipJob>& jobs, std::vector<ImportedClip>& clips) {
+    for (std::size_t whole = 0, count = jobs.size(); whole < count; ++whole) {
+        const SourceClip& take = *jobs[whole].source;
+        if (take.parts.empty() || !take.refusal.empty()) continue;
+        const FrameGrid grid = choose_grid(take, jobs[whole].span);
+        const double rate =
+            take.frame_rate > 0.0 ? take.frame_rate : static_cast<double>(grid.intervals) / grid.duration;
+        for (const ClipPart& part : take.parts) {
+            const TimeSpan span{part.first_frame / rate, (part.last_frame - part.first_frame) / rate};
+            const bool is_all = take.parts.size() == 1 && span.duration > take.duration - 1.5 / rate;
+            if (is_all || !(span.duration >= 0.0) || !std::isfinite(span.start + span.duration)) continue;
+            jobs.push_back({jobs[whole].plan, &take, span, true});
+            clips[whole].is_split = true;
+            ImportedClip clip = clips[whole];
+            clip.name = clip.name_in_file = part.name;
+            clip.events.clear();
+            clip.is_split = false;
+            clips.push_back(std::move(clip));
         }
     }
+}
+
+void sample_clips(const std::vector<FilePlan>& plans, const SampleTarget& model, const LoadOptions& options,
+                  Sources& sources) {
+    std::vector<ClipJob> jobs;
+    for (const FilePlan& plan : plans) {
+        for (const SourceClip& source : plan.source->clips) {
+            jobs.push_back({&plan, &source, {source.start, source.duration}});
+            sources.clips.push_back(describe(source, plan, options));
+        }
+    }
+    make_names_unique(sources.clips);
+    add_parts(jobs, sources.clips);
     make_names_unique(sources.clips);
 
     std::vector<std::string> refusals(jobs.size());
     Progress progress(options, reading_share, 1.0f, jobs.size());
     for_each_in_parallel(jobs.size(), [&](std::size_t index) {
-        const FilePlan& plan = *jobs[index].first;
+        const FilePlan& plan = *jobs[index].plan;
         const SampleTarget target =
             plan.own_layout ? SampleTarget{*plan.source, *plan.own_layout, plan.own_size} : model;
-        const SourceClip& source = *jobs[index].second;
+        const SourceClip& source = *jobs[index].source;
         const BoundFile file{plan.source, plan.own_layout ? &plan.to_itself : &plan.to_model};
         ImportedClip& clip = sources.clips[index];
         try {
-            clip.raw = resample(source, {source.start, source.duration}, file, target);
-            if (const std::optional<TimeSpan> all = span_of_all_keys(source)) {
+            clip.raw = resample(source, jobs[index].span, file, target);
+            if (const std::optional<TimeSpan> all = span_of_all_keys(source); all && !jobs[index].is_part) {
                 clip.start_in_all_keys = static_cast<float>(source.start - all->start);
                 clip.all_keys = resample(source, *all, file, target);
             }
@@ -260,8 +314,9 @@ void take_problems(const SourceRig& rig, Sources& sources) {
 
 Sources load_sources(std::span<const fs::path> paths, const LoadOptions& options) {
     Sources sources;
-    std::vector<SourceRig> rigs = read_files(paths, options, sources);
-    SourceRig& model_rig = choose_model(rigs);
+    std::vector<LoadedFile> rigs = read_files(paths, options, sources);
+    const std::size_t chosen = choose_model(rigs, options, sources);
+    SourceRig& model_rig = rigs[chosen].rig;
     share_properties(rigs, model_rig);
     sources.model_file = model_rig.file;
     sources.unit_is_known = model_rig.unit_is_known;
@@ -269,20 +324,22 @@ Sources load_sources(std::span<const fs::path> paths, const LoadOptions& options
     std::vector<FilePlan> plans;
     plans.reserve(rigs.size());
     std::vector<BoundFile> bound;
-    for (SourceRig& rig : rigs) {
+    for (auto& [rig, is_named] : rigs) {
         const FilePlan& plan = plans.emplace_back(rig, model_rig);
         if (!plan.own_layout) bound.push_back({&rig, &plan.to_model});
     }
     const JointLayout layout(model_rig, bound);
     sources.skeleton = layout.skeleton();
-    Model model = make_model(model_rig, layout);
+    sources.notes = notes_on(model_rig, layout, options);
+    for (int row = 0; row < 3; ++row)
+        sources.file_from_world[row] = glm::normalize(glm::vec3(model_rig.world_from_file.rows[row]));
+    Model model = make_model(model_rig, layout, sources.full_weights);
     load_materials(model_rig, model, sources);
     sources.model = std::make_shared<const Model>(std::move(model));
 
     sample_clips(plans, {model_rig, layout, size_of(sources.skeleton, *sources.model)}, options, sources);
-    report_weights(model_rig, layout, sources);
     std::set<fs::path> dependencies(sources.dependencies.begin(), sources.dependencies.end());
-    for (const SourceRig& rig : rigs) {
+    for (const auto& [rig, is_named] : rigs) {
         sources.files.emplace_back(rig.file);
         dependencies.insert(rig.dependencies.begin(), rig.dependencies.end());
         take_problems(rig, sources);

@@ -10,14 +10,34 @@
 #include <string_view>
 #include <vector>
 
+#include <glm/mat3x3.hpp>
+
 #include "import/space.h"
 #include "sinew/clip.h"
+#include "sinew/decision.h"
 #include "sinew/error.h"
 #include "sinew/model.h"
 #include "sinew/problem.h"
+#include "sinew/setup_spec.h"
 #include "sinew/skeleton.h"
 
 namespace sinew {
+
+/// Who says that +Y is up.
+enum class UpSource { nobody, file, user };
+
+/// What a file says of its rig, beside the joints.
+struct RigNotes {
+    UpSource up = UpSource::file;
+    BodySpec humanoid;  ///< From a VRM file's map; else empty.
+};
+
+/// A vertex with more than four weights. Its mesh has the four largest.
+struct FullWeights {
+    int mesh = 0;
+    std::uint32_t vertex = 0;
+    std::vector<std::pair<std::uint16_t, float>> slots;  ///< With their weights, which sum to 1; largest first.
+};
 
 /// A clip as authored: root motion left in, and no turning, grounding or rescaling.
 struct ImportedClip {
@@ -42,6 +62,9 @@ struct ImportedClip {
 
     std::vector<ClipEvent> events;  ///< In time order.
 
+    bool is_split = false;  ///< It is a long take, whose parts are clips too.
+    RigNotes own_notes;     ///< Of `own_skeleton`.
+
     [[nodiscard]] bool needs_retargeting() const noexcept { return own_skeleton != nullptr; }
 };
 
@@ -59,6 +82,15 @@ struct Sources {
 
     std::vector<ImportedClip> clips;  ///< In the order of their files.
     std::vector<Problem> problems;    ///< A file that was skipped is an error here.
+
+    RigNotes notes;
+    glm::mat3 file_from_world{1.0f};  ///< For directions in the model's file.
+    std::vector<FullWeights> full_weights;
+
+    // These name files as a character file's `model` does. All are empty unless several files have meshes.
+    std::vector<std::string> model_names;
+    std::vector<std::string> other_models;  ///< The likeliest first.
+    std::optional<Decision> model_decision;
 };
 
 struct LoadOptions {
@@ -69,6 +101,10 @@ struct LoadOptions {
 
     /// When another thread sets it, loading soon throws LoadCancelled.
     const std::atomic<bool>* cancel = nullptr;
+
+    std::vector<std::pair<std::string, SpaceOverrides>> source_spaces;  ///< By the end of a file's path.
+    std::vector<std::string> model;  ///< The files that give the meshes, likewise; empty to choose them.
+    bool keeps_order = false;        ///< With no `model`, the first character is it, and every file gives clips.
 };
 
 class LoadCancelled : public Error {

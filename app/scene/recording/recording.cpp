@@ -29,7 +29,8 @@ std::vector<std::filesystem::path> sources_of(const Project& project) {
 }
 
 /// Without its sources, which depend on where the files lie.
-std::string text_of(CharacterFile file) {
+std::string text_of(CharacterFile file, const std::vector<std::string>& model = {}) {
+    if (file.model.empty()) file.model = model;
     file.sources.clear();
     return format_character_file(file);
 }
@@ -58,7 +59,7 @@ void Recording::add_step(const Input& input, double seconds) {
 }
 
 void Recording::add_edit(const Project& project) {
-    std::string text = text_of(project.authored);
+    std::string text = text_of(project.authored, project.resolved.model);
     std::size_t front = std::ranges::mismatch(text, last_text_).in1 - text.begin();
     while (front > 0 && continues_letter(text[front])) --front;
     std::size_t back =
@@ -90,7 +91,8 @@ std::shared_ptr<const Project> EditReader::open(const CharacterEdit& first) {
     text_ = patched({}, first);
     sources_ = first.sources;
     CharacterFile document = recorded_document(text_);
-    const Project detected = open_project(sources_, {.space = document.space});
+    const Project detected =
+        open_project(sources_, {.space = document.space, .model = document.model, .keeps_order = true});
     document.sources = detected.resolved.sources;
     return std::make_shared<const Project>(document == detected.resolved ? detected : rebuild(detected, document));
 }
@@ -100,7 +102,7 @@ bool EditReader::adopt(const CharacterEdit& first, const Project& project) {
     sources_ = first.sources;
     // Recordings from release 0.1.0 hold the file resolved.
     const CharacterFile recorded = recorded_document(text_);
-    return recorded == recorded_document(text_of(project.authored)) ||
+    return recorded == recorded_document(text_of(project.authored, project.resolved.model)) ||
            recorded == recorded_document(text_of(project.resolved));
 }
 

@@ -28,7 +28,8 @@ void draw_matched(const Project& project, int clip) {
     const int source = source_clip(project, clip);
     if (source < 0) return;
     const AnalysedClip& analysed = project.analysis->clips[source];
-    if (analysed.is_retargeted || analysed.source_index < 0) {
+    if (!analysed.is_retargeted && analysed.source_index < 0) return;
+    if (analysed.is_retargeted) {
         text("map", colour::accent);
         return tooltip("Made for another skeleton, and retargeted: see the Retarget panel");
     }

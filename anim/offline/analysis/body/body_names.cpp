@@ -20,17 +20,16 @@ std::vector<int> named_joints(const Skeleton& skeleton, const std::vector<std::s
 }
 
 std::vector<Leg> named_legs(const BodySpec& spec, const Skeleton& skeleton) {
-    if (spec.legs.size() % 2 != 0) throw SpecError(spec.origin, "legs come in pairs: left, then right");
+    if (spec.legs.size() == 1) throw SpecError(spec.origin, "legs come in pairs: left, then right");
     std::vector<Leg> legs;
     legs.reserve(spec.legs.size());
     for (const LegSpec& leg : spec.legs) {
         legs.push_back({.hip = required_joint(skeleton, leg.hip, leg.origin, "hip"),
                         .knee = named_joint(skeleton, leg.knee, leg.origin),
                         .ankle = required_joint(skeleton, leg.ankle, leg.origin, "ankle"),
-                        .toes = named_joints(skeleton, leg.toes, leg.origin),
-                        .is_left = legs.size() % 2 == 0,
-                        .is_front = legs.size() >= 2});
+                        .toes = named_joints(skeleton, leg.toes, leg.origin)});
     }
+    label_legs(legs);
     return legs;
 }
 

@@ -9,7 +9,7 @@ namespace sinew {
 namespace {
 
 /// Gives each joint its skin. A hidden helper's goes to its parent, as does a mesh holder's.
-void add_collision_shapes(BoneTree& tree, const SkinInfluence& influence, std::span<const Affine> model_pose) {
+void add_skin(BoneTree& tree, const SkinInfluence& influence, std::span<const Affine> model_pose) {
     const Skeleton& skeleton = *tree.skeleton;
     std::vector<glm::vec3> moments(model_pose.size(), glm::vec3(0.0f));
 
@@ -85,8 +85,8 @@ void link_bones(BoneTree& tree) {
         float best = -1.0f;
         for (const int child : here.children) {
             const float reach = glm::distance(here.position, tree.at(child)) + tree[child].reach;
-            const BodyPart part = tree[child].hint.part;
-            const float claim = part == BodyPart::accessory ? 0.1f * reach : reach;
+            const JointHint& hint = tree[child].hint;
+            const float claim = hint.is_appendage() ? 0.1f * reach : hint.part == BodyPart::toe ? 2.0f * reach : reach;
             if (claim <= best) continue;
             best = claim;
             here.reach = reach;
@@ -116,15 +116,61 @@ void measure(BoneTree& tree) {
     const bool is_deep = std::any_of(depths.begin(), depths.end(), [](int depth) { return depth >= 6; });
     float low = std::numeric_limits<float>::max();
     float high = std::numeric_limits<float>::lowest();
+    glm::vec3 least(low);
+    glm::vec3 most(high);
     for (std::size_t i = 0; i < depths.size(); ++i) {
         const TreeJoint& joint = tree.joints[i];
         if (!joint.is_bone || (is_deep && depths[i] < 3)) continue;
         if (joint.children.empty()) low = std::min({low, joint.position.y, joint.end.y});
         high = std::max({high, joint.position.y, joint.end.y});
+        least = glm::min(least, glm::min(joint.position, joint.end));
+        most = glm::max(most, glm::max(joint.position, joint.end));
     }
     if (high < low) return;
     tree.floor = low;
     tree.height = high - low;
+    tree.size = std::max({tree.height, most.x - least.x, most.z - least.z});
+}
+
+/// Whether a bone could be a foot that hangs from the root, as on a rig that was exported with its IK controls.
+bool hangs_loose(const BoneTree& tree, int joint) {
+    const TreeJoint& here = tree[joint];
+    if (!here.is_bone || !(tree.has_skin ? here.weight > 0.0f : here.hint.part == BodyPart::foot)) return false;
+    if (here.parent == no_joint) return true;
+    const TreeJoint& parent = tree[here.parent];
+    const bool is_in_chain = parent.children.size() == 1 && (parent.weight > 0.0f || !tree.has_skin);
+    return !is_in_chain && (parent.weight == 0.0f || parent.reach > 3.0f * here.reach);
+}
+
+/// Gives each loose foot to the limb that ends nearest to it.
+void find_loose_feet(BoneTree& tree) {
+    const Skeleton& skeleton = *tree.skeleton;
+    std::vector<float> gaps(tree.joints.size(), std::numeric_limits<float>::max());
+    for (int foot = 0; foot < skeleton.joint_count(); ++foot) {
+        if (!hangs_loose(tree, foot)) continue;
+        int best = no_joint;
+        float least = std::numeric_limits<float>::max();
+        for (int leaf = 0; leaf < skeleton.joint_count(); ++leaf) {
+            const TreeJoint& last = tree[leaf];
+            if (!last.is_bone || !last.children.empty() || last.parent == no_joint || skeleton.is_under(leaf, foot))
+                continue;
+            float length = glm::distance(last.position, last.end);
+            int first = leaf;
+            for (; tree[first].parent != no_joint && tree[tree[first].parent].next == first &&
+                   !skeleton.is_under(foot, tree[first].parent);
+                 first = tree[first].parent)
+                length += glm::distance(tree.at(first), tree.at(tree[first].parent));
+            const float gap =
+                std::min(glm::distance(tree.at(foot), last.position), glm::distance(tree.at(foot), last.end));
+            const float allowed = (last.weight > 0.0f ? 0.3f : 0.15f) * length;
+            if (first == leaf || gap > allowed || gap >= least || tree[foot].reach > 0.8f * length) continue;
+            least = gap;
+            best = leaf;
+        }
+        if (best == no_joint || least >= gaps[best]) continue;
+        gaps[best] = least;
+        tree.joints[best].loose_foot = foot;
+    }
 }
 
 }  // namespace
@@ -144,13 +190,27 @@ BoneTree make_bone_tree(const Skeleton& skeleton, const SkinInfluence& influence
         tree.joints.push_back({joint_hint(skeleton.names[joint]), position, position, 0.0f, !skeleton.hidden[joint]});
     }
     if (tree.has_skin) {
-        add_collision_shapes(tree, influence, model_pose);
+        add_skin(tree, influence, model_pose);
         keep_skinned_bones(tree);
     } else {
         drop_controls(tree);
     }
+    for (int joint = 0; joint < skeleton.joint_count(); ++joint) {
+        const glm::vec3 end = transform_point(inverse(model_pose[joint]), tree[joint].end);
+        tree.skin_ends.push_back(std::isfinite(glm::length(end)) ? end : glm::vec3(0.0f));
+    }
     link_bones(tree);
     settle_shoulders(tree);
+    find_loose_feet(tree);
+    measure(tree);
+    return tree;
+}
+
+BoneTree turned(BoneTree tree, const glm::quat& rotation) {
+    for (TreeJoint& joint : tree.joints) {
+        joint.position = rotation * joint.position;
+        joint.end = rotation * joint.end;
+    }
     measure(tree);
     return tree;
 }

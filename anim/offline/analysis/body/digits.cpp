@@ -7,6 +7,7 @@ namespace sinew {
 
 std::vector<int> find_toes(const BoneTree& tree, int ankle) {
     std::vector<int> toes = tree.chain_from(ankle);
+    if (const int loose = tree[toes.back()].loose_foot; loose != no_joint) toes.push_back(loose);
     toes.erase(toes.begin());
     std::erase_if(toes, [&tree](int joint) { return tree[joint].hint.is_end; });
     return toes;
@@ -25,7 +26,7 @@ std::vector<std::vector<int>> find_fingers(const BoneTree& tree, int wrist) {
         }
         std::vector<int> finger = tree.chain_from(starts[i]);
         std::erase_if(finger, [&tree](int joint) { return tree[joint].hint.is_end; });
-        if (finger.size() >= 2 && start.hint.part != BodyPart::accessory) fingers.push_back(std::move(finger));
+        if (finger.size() >= 2 && !start.hint.is_appendage()) fingers.push_back(std::move(finger));
     }
     if (fingers.size() < 2) return {};
 

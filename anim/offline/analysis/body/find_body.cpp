@@ -10,30 +10,12 @@
 namespace sinew {
 namespace {
 
-glm::vec3 across(const BoneTree& tree, const LimbPair& pair) {
+glm::vec3 line_across(const BoneTree& tree, const LimbPair& pair) {
     return unit(on_ground(tree.at(pair[0].upper) - tree.at(pair[1].upper)));
 }
 
-/// Positive if the first leg is the left one. The feet outvote the names, which a mirrored file gets wrong.
-float first_is_left(const BoneTree& tree, const std::vector<LimbPair>& legs) {
-    const LimbPair& hind = legs.front();
-    const glm::vec3 forward = glm::cross(across(tree, hind), up_axis);
-    if (legs.size() > 1) return glm::dot(centre_of(tree, legs[1]) - centre_of(tree, hind), forward);
-
-    float vote = 0.2f * forward.z + 0.01f * forward.x;
-    vote += 0.4f * static_cast<float>(tree[hind[0].upper].hint.side - tree[hind[1].upper].hint.side);
-    for (const FoundLimb& leg : hind) {
-        const glm::vec3 foot = tree[tree.chain_from(leg.end).back()].end - tree.at(leg.end);
-        vote += std::clamp(glm::dot(foot, forward) / (0.15f * leg.length), -1.0f, 1.0f);
-        if (leg.middle == no_joint) continue;
-        const glm::vec3 bend = tree.at(leg.middle) - 0.5f * (tree.at(leg.upper) + tree.at(leg.end));
-        vote += std::clamp(glm::dot(bend, forward) / (0.2f * leg.length), -0.3f, 0.3f);
-    }
-    return vote;
-}
-
 void put_left_first(const BoneTree& tree, LimbPair& pair, const glm::vec3& left) {
-    if (glm::dot(across(tree, pair), left) < 0.0f) std::swap(pair[0], pair[1]);
+    if (glm::dot(line_across(tree, pair), left) < 0.0f) std::swap(pair[0], pair[1]);
 }
 
 /// From `base` out to the far end of the head, never entering a limb.
@@ -47,7 +29,7 @@ std::vector<int> trunk_from(const BoneTree& tree, int base, const std::vector<Fo
         if (!here.is_bone) continue;
         float own = std::max(glm::dot(here.position, headward), glm::dot(here.end, headward));
         if (here.hint.part == BodyPart::head) own += 2.0f * tree.height;
-        if (here.hint.part == BodyPart::accessory || here.hint.side != 0) own -= tree.height;
+        if (here.hint.is_appendage() || here.hint.side != 0) own -= tree.height;
         if (joint == chest) own += 4.0f * tree.height;
         claim[joint] = std::max(claim[joint], own);
         const bool is_limb = std::any_of(limbs.begin(), limbs.end(), [joint](const FoundLimb& limb) {
@@ -78,7 +60,7 @@ int pick_head(const BoneTree& tree, std::vector<int> beyond, int arms_parent) {
         head = first([&](const TreeJoint& joint) {
             return joint.children.size() >= 3 && (arms_parent == no_joint || &joint != &tree[arms_parent]);
         });
-    std::erase_if(beyond, [&](int joint) { return tree[joint].hint.part == BodyPart::accessory; });
+    std::erase_if(beyond, [&](int joint) { return tree[joint].hint.is_appendage(); });
     if (head != no_joint || beyond.empty()) return head;
     if (!tree.has_skin) return beyond[beyond.size() - (beyond.size() > 2 ? 2 : 1)];
     return *std::max_element(beyond.begin(), beyond.end(),
@@ -95,9 +77,9 @@ int pick_hips(const BoneTree& tree, int fork, const glm::vec3& pelvis) {
     return is_named || from_parent < from_fork - 0.02f * tree.height ? parent : fork;
 }
 
-void find_trunk(const BoneTree& tree, const std::vector<FoundLimb>& limbs, const glm::vec3& headward, BodyMap& body) {
+void find_trunk(const BoneTree& tree, const std::vector<FoundLimb>& limbs, bool has_upper_limbs,
+                const glm::vec3& headward, BodyMap& body) {
     const Skeleton& skeleton = *tree.skeleton;
-    const bool has_upper_limbs = limbs.size() > 2;
     int fork = common_ancestor(skeleton, limbs[0].start, limbs[1].start);
     int chest = has_upper_limbs ? common_ancestor(skeleton, limbs[2].start, limbs[3].start) : no_joint;
     if (chest != no_joint && common_ancestor(skeleton, fork, chest) != no_joint) {
@@ -131,26 +113,29 @@ void find_trunk(const BoneTree& tree, const std::vector<FoundLimb>& limbs, const
 
 }  // namespace
 
-BodyMap find_body(const BoneTree& tree) {
-    std::vector<LimbPair> pairs = find_legs(tree);
-    if (pairs.empty() || common_ancestor(*tree.skeleton, pairs[0][0].start, pairs[0][1].start) == no_joint) return {};
-    const glm::vec3 left = across(tree, pairs[0]) * (first_is_left(tree, pairs) < 0.0f ? -1.0f : 1.0f);
+BodyMap find_body(const BoneTree& tree, std::vector<LowLimbs> legs) {
+    const glm::vec3 left = line_across(tree, legs[0].pair());
+    const glm::vec3 forward = glm::cross(left, up_axis);
+    // A spider's hips lie close together, so its feet have a say in the order.
+    std::ranges::sort(legs, {}, [&](const LowLimbs& pair) {
+        const glm::vec3 feet = tree.at(pair.limbs.front().end) + tree.at(pair.limbs.back().end);
+        return std::pair(pair.limbs.size() < 2, glm::dot(centre_of(tree, pair.pair()) + 0.1f * feet, forward));
+    });
+    if (common_ancestor(*tree.skeleton, legs[0].limbs[0].start, legs[0].limbs[1].start) == no_joint) return {};
 
     BodyMap body;
-    std::vector<FoundLimb> limbs;
-    for (LimbPair& pair : pairs) {
-        put_left_first(tree, pair, left);
-        for (const FoundLimb& leg : pair) {
-            body.legs.push_back({.hip = leg.upper,
-                                 .knee = leg.middle,
-                                 .ankle = leg.end,
-                                 .toes = find_toes(tree, leg.end),
-                                 .is_left = limbs.size() % 2 == 0,
-                                 .is_front = limbs.size() >= 2});
-            limbs.push_back(leg);
-        }
+    for (const LowLimbs& pair : legs) {
+        for (const FoundLimb& leg : pair.limbs)
+            body.legs.push_back(
+                {.hip = leg.upper, .knee = leg.middle, .ankle = leg.end, .toes = find_toes(tree, leg.end)});
     }
-    if (auto arms = pairs.size() == 1 ? find_arms(tree, pairs[0]) : std::nullopt) {
+    label_legs(body.legs);
+
+    // The trunk runs from the hindmost pair to the arms, or to the foremost pair.
+    const std::size_t pairs = body.legs.size() / 2;
+    std::vector<FoundLimb> limbs = legs[0].limbs;
+    if (pairs > 1) limbs.insert(limbs.end(), legs[pairs - 1].limbs.begin(), legs[pairs - 1].limbs.end());
+    if (auto arms = pairs == 1 ? find_arms(tree, legs[0].pair()) : std::nullopt) {
         put_left_first(tree, *arms, left);
         for (const FoundLimb& arm : *arms) {
             body.arms.push_back({.clavicle = arm.start == arm.upper ? no_joint : arm.start,
@@ -162,13 +147,24 @@ BodyMap find_body(const BoneTree& tree) {
             limbs.push_back(arm);
         }
     }
-    find_trunk(tree, limbs, pairs.size() > 1 ? glm::cross(left, up_axis) : up_axis, body);
+    const bool has_upper_limbs = limbs.size() > 2;
+    for (const LowLimbs& pair : legs) limbs.insert(limbs.end(), pair.limbs.begin(), pair.limbs.end());
+    find_trunk(tree, limbs, has_upper_limbs, pairs > 1 ? forward : up_axis, body);
     return body;
+}
+
+void label_legs(std::span<Leg> legs) noexcept {
+    const std::size_t pairs = legs.size() / 2;
+    for (std::size_t i = 0; i < legs.size(); ++i) {
+        legs[i].is_left = i % 2 == 0 && i / 2 < pairs;
+        legs[i].is_front = i / 2 < pairs && 2 * (i / 2) >= pairs;
+    }
 }
 
 float facing_of(const BoneTree& tree, const BodyMap& body) noexcept {
     glm::vec3 left(0.0f);
-    for (const Leg& leg : body.legs) left += tree.at(leg.hip) * (leg.is_left ? 1.0f : -1.0f);
+    for (const Leg& leg : std::span(body.legs).first(body.legs.size() / 2 * 2))
+        left += tree.at(leg.hip) * (leg.is_left ? 1.0f : -1.0f);
     for (const Arm& arm : body.arms) left += tree.at(arm.shoulder) * (arm.is_left ? 1.0f : -1.0f);
     return heading_of(glm::cross(left, up_axis));
 }

@@ -21,26 +21,44 @@ struct Chain {
     std::vector<float> along;  ///< The distance of each joint from the first, along the bones.
     float reach = 0.0f;
     float lowest = 0.0f;
+    float highest = 0.0f;
+    std::size_t ankle = 0;  ///< Where a loose foot puts it; else 0.
 };
 
-Chain follow(const BoneTree& tree, int start) {
+Chain follow(const BoneTree& tree, int start, LimbKind kind) {
     Chain chain{tree.chain_from(start), {}, tree[start].reach};
-    chain.lowest = tree[chain.joints.back()].end.y;
-    for (const int joint : chain.joints) {
-        chain.along.push_back(chain.reach - tree[joint].reach);
-        chain.lowest = std::min(chain.lowest, tree.at(joint).y);
+    const TreeJoint& last = tree[chain.joints.back()];
+    if (kind == LimbKind::leg && last.loose_foot != no_joint) {
+        // The foot takes the place of a bare marker, and shares that of a heel.
+        const int foot = last.loose_foot;
+        const bool is_marker = last.hint.is_end || (tree.has_skin && last.weight == 0.0f);
+        const bool has_heel = !is_marker && glm::distance(last.position, tree.at(foot)) < 0.05f * chain.reach;
+        if (is_marker) chain.joints.pop_back();
+        chain.ankle = chain.joints.size() - (has_heel ? 1 : 0);
+        const std::vector<int> rest = tree.chain_from(foot);
+        chain.joints.insert(chain.joints.end(), rest.begin(), rest.end());
     }
+    chain.lowest = chain.highest = tree[chain.joints.back()].end.y;
+    float along = 0.0f;
+    for (std::size_t i = 0; i < chain.joints.size(); ++i) {
+        const glm::vec3& position = tree.at(chain.joints[i]);
+        if (i > 0) along += glm::distance(position, tree.at(chain.joints[i - 1]));
+        chain.along.push_back(along);
+        if (i + 3 >= chain.joints.size()) chain.lowest = std::min(chain.lowest, position.y);
+        chain.highest = std::max(chain.highest, position.y);
+    }
+    chain.reach = along + tree[chain.joints.back()].reach;
     return chain;
 }
 
 template <class Test>
-std::vector<Chain> branches(const BoneTree& tree, Test wanted) {
+std::vector<Chain> branches(const BoneTree& tree, LimbKind kind, Test wanted) {
     std::vector<Chain> chains;
     for (int joint = 0; joint < tree.skeleton->joint_count(); ++joint) {
         const TreeJoint& here = tree[joint];
         if (!here.is_bone || here.reach < 0.06f * tree.height) continue;
         if (here.parent == no_joint || tree[here.parent].children.size() < 2) continue;
-        Chain chain = follow(tree, joint);
+        Chain chain = follow(tree, joint, kind);
         if (wanted(chain)) chains.push_back(std::move(chain));
     }
     std::stable_sort(chains.begin(), chains.end(), [](const Chain& a, const Chain& b) { return a.reach > b.reach; });
@@ -97,9 +115,12 @@ std::size_t first_apart(const BoneTree& tree, const Chain& chain, const Chain& c
 FoundLimb fit_limb(const BoneTree& tree, const Chain& chain, const Chain& counterpart, LimbKind kind) {
     const std::size_t first = first_apart(tree, chain, counterpart);
     const std::size_t count = std::min(chain.joints.size(), max_limb_joints);
-    FoundLimb limb{chain.joints[0], chain.joints[first], no_joint, chain.joints.back(), chain.reach, chain.lowest};
+    FoundLimb limb{chain.joints[0], chain.joints[first], no_joint,    chain.joints.back(),
+                   chain.reach,     chain.lowest,        chain.joints};
+    if (chain.ankle > 0) limb.end = chain.joints[chain.ankle];
     float best = no_fit;
     for (std::size_t end = first + 2; end < count; ++end) {
+        if (chain.ankle > 0 && end != chain.ankle) continue;
         for (std::size_t middle = first + 1; middle < end; ++middle) {
             for (std::size_t upper = first; upper < middle; ++upper) {
                 const float score = fit_score(tree, chain, {upper, middle, end}, kind);
@@ -120,7 +141,7 @@ float name_support(const BoneTree& tree, const Chain& chain, LimbKind kind) {
     float support = 0.0f;
     for (const int joint : chain.joints) {
         const JointHint& hint = tree[joint].hint;
-        if (hint.part == BodyPart::accessory || hint.part == BodyPart::twist) support -= 1.0f;
+        if (hint.is_appendage() || hint.part == BodyPart::twist) support -= 1.0f;
         if (kind == LimbKind::leg ? hint.is_leg() : hint.is_arm()) support += 1.0f;
     }
     return std::clamp(support, -3.0f, 1.0f);
@@ -144,6 +165,7 @@ std::optional<LimbPair> best_pair(const BoneTree& tree, const std::vector<Chain>
             const Chain& a = chains[i];
             const Chain& b = chains[j];
             if (b.reach < 0.4f * a.reach || are_related(tree, a.joints[0], b.joints[0])) continue;
+            if (tree[a.joints[0]].hint.side * tree[b.joints[0]].hint.side > 0 && kind == LimbKind::leg) continue;
             const LimbPair pair{fit_limb(tree, a, b, kind), fit_limb(tree, b, a, kind)};
             const float mismatch = std::abs(std::log(pair[0].length / pair[1].length));
             const glm::vec3 gap = tree.at(pair[0].upper) - tree.at(pair[1].upper);
@@ -163,34 +185,6 @@ std::optional<LimbPair> best_pair(const BoneTree& tree, const std::vector<Chain>
     return best;
 }
 
-/// A rig exported with its controls has each foot on an IK target, and the shin leads to nothing but an end marker.
-void adopt_loose_foot(const BoneTree& tree, FoundLimb& leg, const FoundLimb& counterpart) {
-    const TreeJoint& last = tree[leg.end];
-    const bool is_marker = last.children.empty() && (last.hint.is_end || (tree.has_skin && last.weight == 0.0f));
-    const bool stops_at_shin = leg.middle == no_joint && leg.end != leg.upper;
-    if (!is_marker && !stops_at_shin) return;
-
-    int foot = no_joint;
-    float nearest = 0.45f * leg.length;
-    for (int joint = 0; joint < tree.skeleton->joint_count(); ++joint) {
-        const TreeJoint& here = tree[joint];
-        const bool could_be_foot = tree.has_skin ? here.weight > 0.0f : here.hint.part == BodyPart::foot;
-        if (!could_be_foot || are_related(tree, joint, leg.start) || are_related(tree, joint, counterpart.start))
-            continue;
-        const float distance = glm::distance(here.position, last.end);
-        if (distance >= nearest || distance > glm::distance(here.position, tree[counterpart.end].end)) continue;
-        nearest = distance;
-        foot = joint;
-    }
-    if (foot == no_joint) return;
-    while (tree[foot].parent != no_joint && tree[tree[foot].parent].weight > 0.0f &&
-           !are_related(tree, tree[foot].parent, leg.start)) {
-        foot = tree[foot].parent;
-    }
-    if (stops_at_shin) leg.middle = leg.end;
-    leg.end = foot;
-}
-
 /// The lowest thing on a figure that has no legs, such as a headset's avatar.
 bool is_all_hand(const BoneTree& tree, const Chain& chain) {
     return std::ranges::all_of(chain.joints, [&tree](int joint) {
@@ -204,12 +198,47 @@ int depth_of(const BoneTree& tree, int joint) {
     return depth;
 }
 
-/// Larger for the pair that is more likely a quadruped's front.
-float frontness(const BoneTree& tree, const LimbPair& pair) {
-    const std::vector<std::string> words = words_of(tree.skeleton->names[pair[0].upper]);
-    const bool is_named = tree[pair[0].upper].hint.is_arm() || has_word(words, "front fore fl fr f");
-    return (is_named ? 100.0f : 0.0f) + static_cast<float>(depth_of(tree, pair[0].start)) +
-           0.1f * centre_of(tree, pair).z / tree.height;
+/// The share of the bones that have a counterpart across the upright plane between two points.
+float symmetry_about(const BoneTree& tree, const glm::vec3& a, const glm::vec3& b) {
+    constexpr std::size_t enough = 24;
+    std::vector<glm::vec3> points;
+    for (const TreeJoint& joint : tree.joints) {
+        if (joint.is_bone && (joint.weight > 0.0f || !tree.has_skin)) points.push_back(joint.position);
+    }
+    const glm::vec3 normal = unit(on_ground(a - b));
+    float sum = 0.0f;
+    float count = 0.0f;
+    for (std::size_t i = 0; i < points.size(); i += 1 + points.size() / enough) {
+        const glm::vec3 image = points[i] - 2.0f * glm::dot(points[i] - 0.5f * (a + b), normal) * normal;
+        float gap = tree.size;
+        for (const glm::vec3& other : points) gap = std::min(gap, glm::distance(image, other));
+        sum += 1.0f - glm::smoothstep(0.0f, 0.08f * tree.size, gap);
+        ++count;
+    }
+    return sum / std::max(count, 1.0f);
+}
+
+/// The branches that come down to the floor, but not those that fork into several such, as a trunk does.
+std::vector<Chain> low_branches(const BoneTree& tree) {
+    const std::vector<Chain> all = branches(tree, LimbKind::leg, [&tree](const Chain& chain) {
+        return !is_all_hand(tree, chain) && chain.highest - chain.lowest > 0.2f * chain.reach &&
+               chain.lowest - tree.floor < 0.4f * tree.height;
+    });
+    std::vector<Chain> chains;
+    for (const Chain& chain : all) {
+        const auto is_fork = [&](const Chain& other) {
+            const int start = other.joints[0];
+            return std::ranges::count(chain.joints, start) == 0 && tree.skeleton->is_under(start, chain.joints[0]) &&
+                   other.reach > 0.45f * chain.reach && !tree[start].hint.is_appendage() &&
+                   tree[start].hint.part != BodyPart::twist && other.lowest < chain.lowest + 0.1f * other.reach;
+        };
+        const auto is_its_foot = [&](const Chain& other) {
+            return other.ankle > 0 && &other != &chain && std::ranges::count(other.joints, chain.joints[0]) > 0 &&
+                   !tree.skeleton->is_under(chain.joints[0], other.joints[0]);
+        };
+        if (std::ranges::none_of(all, is_fork) && std::ranges::none_of(all, is_its_foot)) chains.push_back(chain);
+    }
+    return chains;
 }
 
 }  // namespace
@@ -218,46 +247,55 @@ glm::vec3 centre_of(const BoneTree& tree, const LimbPair& pair) noexcept {
     return 0.5f * (tree.at(pair[0].upper) + tree.at(pair[1].upper));
 }
 
-std::vector<LimbPair> find_legs(const BoneTree& tree) {
+std::vector<LowLimbs> find_low_limbs(const BoneTree& tree) {
+    constexpr std::size_t max_pairs = 8;
     if (!(tree.height > 0.0f)) return {};
-    std::vector<Chain> chains = branches(tree, [&tree](const Chain& chain) {
-        if (is_all_hand(tree, chain)) return false;
-        const float drop = tree.at(chain.joints[0]).y - chain.lowest;
-        return drop > 0.3f * chain.reach && chain.lowest - tree.floor < 0.4f * tree.height;
-    });
-    const auto judge = [&tree](const LimbPair& pair) {
+    std::vector<Chain> chains = low_branches(tree);
+    std::vector<LowLimbs> found;
+    glm::vec3 left(0.0f);
+    const auto off_midline = [&](const glm::vec3& point) {
+        return std::abs(glm::dot(point - centre_of(tree, found[0].pair()), left));
+    };
+    const auto judge = [&](const LimbPair& pair) {
+        const glm::vec3& a = tree.at(pair[0].upper);
+        const glm::vec3& b = tree.at(pair[1].upper);
+        if (!found.empty() &&
+            (std::abs(glm::dot(unit(a - b), left)) < 0.8f || off_midline(0.5f * (a + b)) > 0.4f * glm::distance(a, b)))
+            return no_fit;
         const float clearance = (std::min(pair[0].lowest, pair[1].lowest) - tree.floor) / tree.height;
         const float top = (centre_of(tree, pair).y - tree.floor) / tree.height;
-        const float width = glm::distance(tree.at(pair[0].upper), tree.at(pair[1].upper)) / tree.height;
-        return 2.0f * std::min(top, 0.5f) - 3.0f * std::max(top - 0.7f, 0.0f) - 8.0f * clearance - width;
+        return 2.0f * std::min(top, 0.5f) - 8.0f * clearance - glm::distance(a, b) / tree.size +
+               (found.empty() ? 4.0f * (symmetry_about(tree, a, b) - 0.5f) : 1.0f);
     };
-    const std::optional<LimbPair> first = best_pair(tree, chains, LimbKind::leg, judge);
-    if (!first) return {};
-    std::vector<LimbPair> pairs{*first};
+    while (found.size() < max_pairs) {
+        std::optional<LimbPair> pair = best_pair(tree, chains, LimbKind::leg, judge);
+        if (!pair) break;
+        const glm::vec3 gap = tree.at((*pair)[0].upper) - tree.at((*pair)[1].upper);
+        if (found.empty()) left = unit(on_ground(gap));
+        if (glm::dot(gap, left) < 0.0f) std::swap((*pair)[0], (*pair)[1]);
+        found.push_back(
+            {{pair->begin(), pair->end()}, symmetry_about(tree, tree.at((*pair)[0].upper), tree.at((*pair)[1].upper))});
 
-    std::erase_if(chains, [&](const Chain& chain) {
-        const glm::vec3 offset = tree.at(chain.joints[0]) - centre_of(tree, pairs[0]);
-        const glm::vec3 across = unit(tree.at(pairs[0][0].upper) - tree.at(pairs[0][1].upper));
-        const float ahead = std::abs(glm::dot(offset, glm::cross(across, up_axis)));
-        return touches(tree, chain, pairs[0]) || chain.lowest - tree.floor > 0.3f * pairs[0][0].length ||
-               ahead < std::max(0.5f * pairs[0][0].length, std::abs(offset.y));
-    });
-    if (const auto second = best_pair(tree, chains, LimbKind::leg, judge)) {
-        const bool is_front = frontness(tree, *second) > frontness(tree, pairs[0]);
-        pairs.insert(is_front ? pairs.end() : pairs.begin(), *second);
+        // A second chain to the same foot is a copy for IK, or a trouser leg.
+        std::erase_if(chains, [&](const Chain& chain) {
+            const auto shares_foot = [&](const FoundLimb& leg) {
+                return glm::distance(tree.at(chain.joints.back()), tree.at(leg.joints.back())) < 0.06f * leg.length;
+            };
+            return touches(tree, chain, *pair) || std::ranges::any_of(*pair, shares_foot);
+        });
     }
-    for (LimbPair& pair : pairs) {
-        const LimbPair found = pair;
-        adopt_loose_foot(tree, pair[0], found[1]);
-        adopt_loose_foot(tree, pair[1], found[0]);
+    for (const Chain& chain : chains) {
+        if (found.empty() || off_midline(tree.at(chain.joints.back())) > 0.1f * chain.reach) continue;
+        const Chain none{{chain.joints[0]}};
+        found.push_back({{fit_limb(tree, chain, none, LimbKind::leg)}, found[0].symmetry});
     }
-    return pairs;
+    return found;
 }
 
 std::optional<LimbPair> find_arms(const BoneTree& tree, const LimbPair& legs) {
     const glm::vec3 pelvis = centre_of(tree, legs);
     const glm::vec3 across = unit(tree.at(legs[0].upper) - tree.at(legs[1].upper));
-    const std::vector<Chain> chains = branches(tree, [&](const Chain& chain) {
+    const std::vector<Chain> chains = branches(tree, LimbKind::arm, [&](const Chain& chain) {
         return !touches(tree, chain, legs) && tree.at(chain.joints[0]).y > pelvis.y + 0.05f * tree.height;
     });
     return best_pair(tree, chains, LimbKind::arm, [&](const LimbPair& pair) {

@@ -15,14 +15,23 @@ struct FoundLimb {
     int middle = no_joint;
     int end = no_joint;
     float length = 0.0f;
-    float lowest = 0.0f;  ///< The height of its lowest point.
+    float lowest = 0.0f;      ///< The height of its lowest point.
+    std::vector<int> joints;  ///< From `start` to the tip.
 };
 
 /// In no particular order of sides.
 using LimbPair = std::array<FoundLimb, 2>;
 
-/// The pair that the figure stands on; two pairs, hind first, if it stands on four; or none.
-[[nodiscard]] std::vector<LimbPair> find_legs(const BoneTree& tree);
+/// Limbs that reach down to the floor, and so may be legs: a pair, or one on the midline.
+struct LowLimbs {
+    std::vector<FoundLimb> limbs;
+    float symmetry = 0.0f;  ///< The share of the figure that is mirrored as they are.
+
+    [[nodiscard]] LimbPair pair() const { return {limbs.front(), limbs.back()}; }
+};
+
+/// The likeliest first. All pairs lie either side of one plane, and each one's first limb is on the same side.
+[[nodiscard]] std::vector<LowLimbs> find_low_limbs(const BoneTree& tree);
 [[nodiscard]] std::optional<LimbPair> find_arms(const BoneTree& tree, const LimbPair& legs);
 
 [[nodiscard]] glm::vec3 centre_of(const BoneTree& tree, const LimbPair& pair) noexcept;

@@ -44,8 +44,10 @@ struct PartName {
 // The first match wins, so "LeftHandThumb1" is a thumb and "ThighTwist" is a twist joint.
 constexpr std::array part_names{
     PartName{BodyPart::twist, "twist roll share"},
-    PartName{BodyPart::accessory,
-             "hair skirt cape cloak coat dress tail breast bust antenna ribbon weapon sword shield"},
+    PartName{BodyPart::tail, "tail"},
+    PartName{
+        BodyPart::accessory,
+        "hair skirt cape cloak coat dress breast bust antenna ribbon weapon sword shield teeth tooth fang mandible"},
     PartName{BodyPart::palm, "carpal palm inhand"},
     PartName{BodyPart::thumb, "thumb"},
     PartName{BodyPart::toe, "toe ball"},
@@ -105,6 +107,9 @@ JointHint joint_hint(std::string_view name) {
             break;
         }
     }
+    if (has_word(words, "ear ears fin fins")) hint.part = BodyPart::accessory;
+    if (has_word(words, "wing wings")) hint.part = BodyPart::wing;
+    hint.end = static_cast<int>(has_word(words, "front fore")) - static_cast<int>(has_word(words, "back hind rear"));
     if (hint.part == BodyPart::hips && hint.side != 0) hint.part = BodyPart::unknown;
     return hint;
 }

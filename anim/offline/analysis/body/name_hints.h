@@ -36,15 +36,19 @@ enum class BodyPart {
     finger,
     twist,
     accessory,
+    tail,
+    wing,
 };
 
 /// What a joint's name suggests. It is never trusted alone.
 struct JointHint {
     BodyPart part = BodyPart::unknown;
     int side = 0;             ///< 1 for left, -1 for right.
+    int end = 0;              ///< 1 for front, -1 for hind.
     bool is_control = false;  ///< An IK target, a camera or a rig's mechanism.
     bool is_end = false;      ///< Only marks where the last bone stops.
 
+    [[nodiscard]] bool is_appendage() const noexcept { return part >= BodyPart::accessory; }
     [[nodiscard]] bool is_leg() const noexcept { return part >= BodyPart::leg && part <= BodyPart::toe; }
     [[nodiscard]] bool is_arm() const noexcept { return part >= BodyPart::arm && part <= BodyPart::finger; }
 };

@@ -31,7 +31,7 @@ glm::vec3 AnalysedRig::pelvis_in(std::span<const Affine> model_pose) const noexc
     return 0.5f * (model_pose[body.legs[0].hip].translation() + model_pose[body.legs[1].hip].translation());
 }
 
-bool is_humanoid(const BodyMap& body) noexcept {
+bool is_biped(const BodyMap& body) noexcept {
     return body.hips != no_joint && body.legs.size() == 2 && body.legs[0].knee != no_joint &&
            body.legs[1].knee != no_joint;
 }
@@ -40,19 +40,17 @@ AnalysedRig analyse_rig(const RigSource& source, const BodySpec& spec) {
     if (spec.scale && !(*spec.scale >= 1e-6f && *spec.scale <= 1e6f)) {
         throw SpecError(spec.origin, "\"scale\" must be between 0.000001 and 1000000");
     }
-    Stance stance = best_stance(source, weigh_skin(source.skeleton, source.model, source.clips));
-    override_body(stance.body, spec, stance.tree);
-
-    AnalysedRig rig{source.skeleton, stance.body};
+    const Stance stance = best_stance(source, spec);
+    AnalysedRig rig{source.skeleton, stance.body, {.rotation = turn_by(-stance.facing) * stance.upright}};
     rig.skeleton.rest = stance.pose;
+    rig.is_humanoid = stance.is_humanoid;
+    rig.decisions = stance.decisions;
+    rig.skin_ends = stance.tree.skin_ends;
     for (int joint = 0; joint < rig.skeleton.joint_count(); ++joint) {
         rig.is_on_body.push_back(is_on_body(rig.skeleton, rig.body, joint));
         rig.is_bone.push_back(stance.tree[joint].is_bone && rig.is_on_body.back());
         rig.has_skin.push_back(stance.tree[joint].weight > 0.0f);
     }
-    float facing = rig.has_body() ? snapped(facing_of(stance.tree, rig.body), pi / 2.0f, glm::radians(25.0f)) : 0.0f;
-    if (spec.facing) facing = glm::radians(*spec.facing);
-    rig.staging.rotation = turn_by(-facing);
     if (!rig.has_body()) rig.staging.scale = glm::vec3(spec.scale.value_or(1.0f));
     rig.stage(rig.skeleton.rest, rig.standing);
 

@@ -23,7 +23,8 @@ float bone_length(const AnalysedRig& rig, const Leg& leg) {
 std::vector<glm::vec3> foot_points(const AnalysedRig& rig, const Leg& leg, const std::vector<PosedVertex>& skin) {
     std::vector<glm::vec3> points;
     for (const PosedVertex& point : skin) {
-        if (rig.skeleton.is_under(point.joint, leg.ankle)) points.push_back(point.position);
+        const auto carries = [&](int joint) { return rig.skeleton.is_under(point.joint, joint); };
+        if (carries(leg.ankle) || std::ranges::any_of(leg.toes, carries)) points.push_back(point.position);
     }
     if (!points.empty()) return points;
 
@@ -49,18 +50,26 @@ void fit_sole(AnalysedRig& rig, Leg& leg, const std::vector<glm::vec3>& points, 
         lowest = std::min(lowest, point.y);
         highest = std::max(highest, point.y);
     }
+    // A creature may rest with a foot raised. A person's soles are on the floor, even in heels.
+    if (!rig.is_humanoid && lowest - floor > 0.03f * bone_length(rig, leg)) floor = lowest;
     const float thickness = std::max(0.03f * (at(rig, leg.hip).y - floor), 0.2f * (highest - lowest));
     glm::vec3 heel(ankle.x, floor, std::numeric_limits<float>::max());
     glm::vec3 tip(ankle.x, floor, std::numeric_limits<float>::lowest());
+    glm::vec2 width(heel.z, tip.z);
     for (const glm::vec3& point : points) {
         if (point.y > lowest + thickness) continue;
         heel.z = std::min(heel.z, point.z);
         tip.z = std::max(tip.z, point.z);
+        width = {std::min(width.x, point.x), std::max(width.y, point.x)};
     }
+    heel.x = tip.x = std::clamp(ankle.x, width.x, width.y) == ankle.x
+                         ? ankle.x
+                         : 0.5f * (width.x + width.y);  // A spider's leg slants.
     glm::vec3 ball = tip;
     const int toe = leg.toes.empty() ? leg.ankle : leg.toes[0];
     if (toe != leg.ankle) {
         ball = {at(rig, toe).x, floor, std::clamp(at(rig, toe).z, heel.z, tip.z)};
+        if (ball.x < width.x || ball.x > width.y) ball.x = tip.x;
         tip.x = ball.x;
     }
     const Affine into_ankle = inverse(rig.standing[leg.ankle]);

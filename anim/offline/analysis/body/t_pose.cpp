@@ -126,14 +126,15 @@ void spread_arms(const Skeleton& skeleton, const BodyMap& body, std::span<Affine
 }
 
 void flatten_feet(const Skeleton& skeleton, const BodyMap& body, std::span<const RawClip* const> clips,
-                  std::span<Affine> model_pose) {
+                  const glm::quat& upright, std::span<Affine> model_pose) {
     constexpr std::size_t max_clips = 8;
     constexpr int max_frames = 60;
     std::vector<std::vector<std::vector<Affine>>> takes;
     for (const RawClip* clip : clips.first(std::min(clips.size(), max_clips))) {
         auto& frames = takes.emplace_back();
         for (int frame = 0; frame < clip->frame_count; frame += 1 + clip->frame_count / max_frames) {
-            frames.push_back(to_model_space(skeleton, clip->pose(frame)));
+            for (Affine& joint : frames.emplace_back(to_model_space(skeleton, clip->pose(frame))))
+                joint = to_affine(Transform{.rotation = upright}) * joint;
         }
     }
     Poser poser(skeleton, model_pose);

@@ -18,8 +18,9 @@ void straighten_legs(const Skeleton& skeleton, const BodyMap& body, std::span<Af
 /// Points the arms and fingers straight out, palms down and elbows back.
 void spread_arms(const Skeleton& skeleton, const BodyMap& body, std::span<Affine> model_pose);
 
-/// Points the feet ahead and gives them the tilt that they have in `clips` while they are down.
+/// Points the feet ahead and gives them the tilt that they have in `clips` while they are down. `upright`
+/// turns the clips' up onto +Y.
 void flatten_feet(const Skeleton& skeleton, const BodyMap& body, std::span<const RawClip* const> clips,
-                  std::span<Affine> model_pose);
+                  const glm::quat& upright, std::span<Affine> model_pose);
 
 }  // namespace sinew

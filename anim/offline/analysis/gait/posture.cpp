@@ -34,6 +34,11 @@ void measure_hands(const AnalysedRig& rig, const Trajectory& trajectory, const g
     const Scatter left = scatter(trajectory, [&](int i) { return unturn * trajectory.samples[i].hands[0]; });
     const Scatter right = scatter(trajectory, [&](int i) { return unturn * trajectory.samples[i].hands[1]; });
     posture.hands_down = -std::max(left.mean.y, right.mean.y) / length;
+    for (std::size_t side = 0; side < 2; ++side) {
+        const auto [low, high] = std::ranges::minmax(trajectory.samples, {},
+                                                     [side](const BodySample& sample) { return sample.hands[side].y; });
+        posture.gesture = std::max(posture.gesture, (high.hands[side].y - low.hands[side].y) / length);
+    }
     posture.hands_out = std::min(left.mean.x, -right.mean.x) / length;
     posture.hands_odd = glm::distance(left.mean, glm::vec3(-1.0f, 1.0f, 1.0f) * right.mean) / length;
     posture.restlessness += std::max(left.spread, right.spread) / rig.leg_length;

@@ -11,6 +11,7 @@ struct Posture {
     float hands_down = 1.0f;    ///< 1 with both arms hanging, 0 with the higher hand level with its shoulder.
     float hands_out = 0.0f;     ///< 1 with both arms straight out to the sides.
     float hands_odd = 0.0f;     ///< How far the hands' mean places are from mirroring each other, in arm lengths.
+    float gesture = 0.0f;       ///< How far a hand rises from its lowest to its highest, in arm lengths.
     float restlessness = 0.0f;  ///< How far the head and hands stray from their mean places, in leg lengths.
     float footwork = 0.0f;      ///< Likewise for the feet.
     float stance = 0.0f;        ///< How far one foot stands ahead of the other, in leg lengths.

@@ -98,8 +98,8 @@ Placement fixed_place(const AnalysedRig& rig, const Trajectory& trajectory, floa
 
 std::vector<int> find_carriers(const AnalysedRig& rig, const RawClip& clip, const glm::vec3& axes) {
     const Skeleton& skeleton = rig.skeleton;
-    const int thigh = rig.body.legs[0].hip;
-    const float body_excursion = excursion(rig, clip, thigh, axes);
+    const int thigh = rig.has_body() ? rig.body.legs[0].hip : no_joint;
+    const float body_excursion = rig.has_body() ? excursion(rig, clip, thigh, axes) : glm::length(drift_of(rig, clip));
     const bool travels = body_excursion > 0.3f * rig.leg_length;
     std::vector<int> carriers;
     std::vector<bool> is_carried(skeleton.joint_count());
@@ -107,9 +107,9 @@ std::vector<int> find_carriers(const AnalysedRig& rig, const RawClip& clip, cons
         const int parent = skeleton.parents[joint];
         is_carried[joint] = parent != no_joint && is_carried[parent];
         if (is_carried[joint]) continue;
-        if (skeleton.is_under(thigh, joint)) {
-            is_carried[joint] =
-                travels ? excursion(rig, clip, joint, axes) > 0.5f * body_excursion : joint == rig.body.hips;
+        if (!rig.has_body() || skeleton.is_under(thigh, joint)) {
+            is_carried[joint] = travels || !rig.has_body() ? excursion(rig, clip, joint, axes) > 0.5f * body_excursion
+                                                           : joint == rig.body.hips;
         } else {
             const auto is_ankle = [joint](const Leg& leg) { return leg.ankle == joint; };
             is_carried[joint] =
@@ -118,6 +118,18 @@ std::vector<int> find_carriers(const AnalysedRig& rig, const RawClip& clip, cons
         if (is_carried[joint]) carriers.push_back(joint);
     }
     return carriers;
+}
+
+glm::vec3 drift_of(const AnalysedRig& rig, const RawClip& clip) {
+    std::vector<Affine> first;
+    std::vector<Affine> last;
+    rig.stage(clip.pose(0), first);
+    rig.stage(clip.pose(clip.frame_count - 1), last);
+    glm::vec4 sum(0.0f);
+    for (std::size_t joint = 0; joint < first.size(); ++joint) {
+        if (rig.has_skin[joint]) sum += glm::vec4(last[joint].translation() - first[joint].translation(), 1.0f);
+    }
+    return on_ground(glm::vec3(sum)) / std::max(sum.w, 1.0f);
 }
 
 void move_body(const AnalysedRig& rig, std::span<const int> carriers, const Placement& change,

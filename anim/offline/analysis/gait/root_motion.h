@@ -12,6 +12,9 @@ namespace sinew {
 [[nodiscard]] std::vector<int> find_carriers(const AnalysedRig& rig, const RawClip& clip,
                                              const glm::vec3& axes = {1.0f, 0.0f, 1.0f});
 
+/// How far the skin goes over the ground from the first frame to the last.
+[[nodiscard]] glm::vec3 drift_of(const AnalysedRig& rig, const RawClip& clip);
+
 /// Moves a local pose in the file's space by `change`, which is in the staged space.
 void move_body(const AnalysedRig& rig, std::span<const int> carriers, const Placement& change,
                std::span<Transform> pose);

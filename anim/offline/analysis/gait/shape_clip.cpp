@@ -29,6 +29,8 @@ struct Measurement {
     bool is_closed = false;  ///< As authored.
     bool loops_whole = false;
     bool may_cut = false;
+    bool is_airborne = false;
+    bool has_range = false;
     bool needed_cut = false;  ///< Without `may_cut` it would be no gait.
 };
 
@@ -112,6 +114,8 @@ Measurement measure_clip(const AnalysedRig& rig, const RawClip& clip, const Role
     facts.is_pose = is_still(raw);
     Seam seam = measure_seam(rig, raw);
     const std::optional<bool> loop = loop_asked(hints, spec);
+    found.has_range = spec.range.has_value();
+    found.is_airborne = hints.is_airborne;
     found.is_closed = seam.is_closed;
     facts.loops = found.loops_whole = loop.value_or(seam.is_closed);
     found.closes_whole = facts.loops && seam.lacks_last_frame;
@@ -120,6 +124,8 @@ Measurement measure_clip(const AnalysedRig& rig, const RawClip& clip, const Role
     found.may_cut = hints.wants_cycle && !spec.range && !climbs && loop != false;
     if (rig.has_body()) {
         found.trajectory = sample_trajectory(rig, raw);
+    }
+    if (rig.has_body() && !hints.is_airborne) {
         if (facts.loops && seam.is_closed) found.gait = find_gait(rig, found.trajectory);
         const bool may_cut = found.may_cut && !facts.is_pose;
         if (!found.gait && may_cut && cut_cycle(rig, raw, found)) {
@@ -140,7 +146,10 @@ Measurement measure_clip(const AnalysedRig& rig, const RawClip& clip, const Role
 
 bool still_holds(const Measurement& earlier, const RoleHints& hints, const MotionSpec& spec) {
     const std::optional<bool> loop = loop_asked(hints, spec);
-    if (spec.range || spec.vertical == true || loop.value_or(earlier.is_closed) != earlier.loops_whole) return false;
+    if (hints.is_airborne != earlier.is_airborne) return false;
+    if (spec.range || earlier.has_range || spec.vertical == true ||
+        loop.value_or(earlier.is_closed) != earlier.loops_whole)
+        return false;
     return hints.wants_cycle && loop != false ? earlier.may_cut : !earlier.needed_cut;
 }
 
@@ -173,6 +182,16 @@ void follow_fully(const AnalysedRig& rig, Take& take, bool always) {
     for (const Placement& place : take.path) take.root_track.push_back(from_start * place);
 }
 
+/// With no legs to go by, a clip that gets about travels as the whole figure does.
+void follow_drift(const AnalysedRig& rig, Take& take) {
+    const glm::vec3 drift = drift_of(rig, take.raw);
+    if (glm::length(drift) < 0.2f * rig.body.height) return;
+    take.facts.in_place = false;
+    take.root_track = steady_track(drift / take.raw.duration, take.raw.duration);
+    for (int frame = 0; frame < take.raw.frame_count; ++frame)
+        take.path.push_back({drift * take.raw.time_of(frame) / take.raw.duration});
+}
+
 void find_travel(const AnalysedRig& rig, const RoleHints& hints, const MotionSpec& spec, Take& take) {
     const float duration = take.raw.duration;
     if (rig.has_body()) {
@@ -183,6 +202,8 @@ void find_travel(const AnalysedRig& rig, const RoleHints& hints, const MotionSpe
         } else {
             follow_fully(rig, take, is_full);
         }
+    } else if (hints.assumed_velocity != glm::vec3(0.0f) && duration > 0.0f) {
+        follow_drift(rig, take);
     }
     if (take.root_track.empty()) take.root_track = steady_track(hints.assumed_velocity, duration);
     if (spec.speed) {
@@ -283,9 +304,9 @@ void take_out_travel(const AnalysedRig& rig, Take& take) {
 
 }  // namespace
 
-ClipAnalysis analyse_clip(const AnalysedRig& rig, const RawClip& clip, const RoleHints& hints,
+ClipAnalysis analyse_clip(const AnalysedRig& rig, const RawClip& clip, const RoleHints& hints, const MotionSpec& spec,
                           std::shared_ptr<const Measurement> earlier) {
-    const Take take = make_take(rig, clip, hints, {}, earlier);
+    const Take take = make_take(rig, clip, hints, spec, earlier);
     if (!rig.has_body()) return {take.facts, {}, earlier};
     Posture posture = measure_posture(rig, take.trajectory, contacts_of(rig, take), -take.lift, take.path[0].heading);
     posture.pace = take.facts.speed * take.facts.natural_rate / std::sqrt(gravity * rig.leg_length);

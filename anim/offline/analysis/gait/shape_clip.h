@@ -17,7 +17,7 @@ struct RoleHints {
     /// The ground velocity to give it if none can be measured, as for a body with no legs.
     glm::vec3 assumed_velocity{0.0f};
 
-    bool is_airborne = false;  ///< The host supplies the height, so a foot that rests on the clip's floor is not down.
+    bool is_airborne = false;  ///< It falls, flies or swims, so it has no steps and no foot is down.
 
     bool operator==(const RoleHints&) const = default;
 };
@@ -41,7 +41,7 @@ struct ShapedClip {
 // null or of the same clip, was taken on terms that give another result. They throw SpecError for a mistake in `spec`.
 
 [[nodiscard]] ClipAnalysis analyse_clip(const AnalysedRig& rig, const RawClip& clip, const RoleHints& hints,
-                                        std::shared_ptr<const Measurement> earlier = {});
+                                        const MotionSpec& spec, std::shared_ptr<const Measurement> earlier = {});
 
 /// The clip as it plays on `staged`, which is the rig's skeleton, staged and with the contact channels.
 [[nodiscard]] ShapedClip shape_clip(const AnalysedRig& rig, const Skeleton& staged, const RawClip& clip,

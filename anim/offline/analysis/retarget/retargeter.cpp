@@ -11,7 +11,7 @@ namespace {
 
 std::vector<Affine> reference_pose(const AnalysedRig& rig, bool straightens) {
     std::vector<Affine> pose = rig.standing;
-    if (straightens && is_humanoid(rig.body)) straighten_legs(rig.skeleton, rig.body, pose);
+    if (straightens && is_biped(rig.body)) straighten_legs(rig.skeleton, rig.body, pose);
     if (straightens) spread_arms(rig.skeleton, rig.body, pose);
     return pose;
 }
@@ -65,6 +65,30 @@ int Retargeter::nearest_driven(int joint) const {
     return nearest;
 }
 
+/// The limb bone that a skinned helper lies along, if that is not the one that carries it.
+int Retargeter::limb_along(int joint) const {
+    if (!target_.has_skin[joint]) return no_joint;
+    std::vector<std::pair<int, int>> bones;
+    for (const Leg& leg : target_.body.legs) bones.insert(bones.end(), {{leg.hip, leg.knee}, {leg.knee, leg.ankle}});
+    for (const Arm& arm : target_.body.arms)
+        bones.insert(bones.end(), {{arm.shoulder, arm.elbow}, {arm.elbow, arm.wrist}});
+    const glm::vec3 position = target_.standing[joint].translation();
+    const glm::vec3 skin = 0.5f * (position + transform_point(target_.standing[joint], target_.skin_ends[joint]));
+    for (const auto& [from, to] : bones) {
+        if (from == no_joint || to == no_joint) continue;
+        const glm::vec3 start = target_.standing[from].translation();
+        const glm::vec3 bone = target_.standing[to].translation() - start;
+        const auto is_on_bone = [&](const glm::vec3& point, float least, float most_aside) {
+            const float along = glm::dot(point - start, bone) / glm::dot(bone, bone);
+            return along >= least && along <= 1.0f &&
+                   glm::distance(point, start + along * bone) <= most_aside * glm::length(bone);
+        };
+        if (is_on_bone(position, -0.05f, 0.08f) && is_on_bone(skin, 0.05f, 0.2f))
+            return leader_of(joint) == from ? no_joint : from;
+    }
+    return no_joint;
+}
+
 void Retargeter::link_joints() {
     const Skeleton& skeleton = target_.skeleton;
     const BodyMap& body = target_.body;
@@ -85,14 +109,23 @@ void Retargeter::link_joints() {
             const int leader = leader_of(joint);
             waiting.push_back({joint, leader, map_.body[joint], !skeleton.is_under(joint, leader)});
             is_carried[joint] = true;
-        } else if (!is_carried[joint] && !skeleton.is_under(body.hips, joint)) {
-            const int leader = nearest_driven(joint);
+        } else if (!skeleton.is_under(body.hips, joint)) {
+            int leader = map_.namesakes[joint] == no_joint ? limb_along(joint) : no_joint;
+            if (leader == no_joint && !is_carried[joint]) leader = nearest_driven(joint);
             if (leader == no_joint) continue;
             waiting.push_back({joint, leader, no_joint, true});
             target_reference_[joint] =
                 target_reference_[leader] * inverse(target_.standing[leader]) * target_.standing[joint];
         }
     }
+    // A helper may be a limb bone's parent, and then no longer holds that bone where it rests.
+    for (Link& link : waiting) {
+        link.is_loose =
+            link.is_loose || std::ranges::any_of(waiting, [&](const Link& other) {
+                return other.is_loose && other.source == no_joint && other.joint == skeleton.parents[link.joint];
+            });
+    }
+
     std::vector<bool> is_placed(skeleton.joint_count());
     for (bool progressed = true; progressed;) {
         progressed = false;

@@ -33,6 +33,7 @@ private:
 
     void link_joints();
     [[nodiscard]] int leader_of(int joint) const;
+    [[nodiscard]] int limb_along(int joint) const;
     [[nodiscard]] int nearest_driven(int joint) const;
     void place_links(std::span<JointPose> pose, const glm::vec3& pelvis) const;
     void pose_body(std::span<const Affine> source_pose, const FootFit& fit, std::span<JointPose> pose) const;

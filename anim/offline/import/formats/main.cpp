@@ -9,6 +9,7 @@
 #include "anim/platform/helper_process.h"
 #include "import/formats/mesh_tools.h"
 #include "import/formats/repair.h"
+#include "import/formats/unity_meta.h"
 #include "import/source_bytes.h"
 #include "import/text.h"
 #include "sinew/error.h"
@@ -52,6 +53,7 @@ SourceRig read_here(const fs::path& path, std::string bytes, const SpaceOverride
         space = read_other_format(std::move(bytes), rig);
     }
     if (rig.nodes.empty()) throw Error("it holds no joints and no meshes");
+    read_unity_meta(rig);
     finish_meshes(rig);
     repair(rig);
     change_basis(rig, space, overrides);

@@ -1,6 +1,7 @@
 #include "import/formats/mesh_tools.h"
 
 #include <cstring>
+#include <set>
 #include <span>
 #include <string_view>
 #include <unordered_map>
@@ -25,10 +26,6 @@ float sum_of(std::span<const Influence> influences) {
     return sum;
 }
 
-float lost_share(const CrowdedVertex& vertex) {
-    return sum_of(std::span(vertex.influences).subspan(kept_weights)) / sum_of(vertex.influences);
-}
-
 /// Largest first, with a bone that is named twice counted once.
 std::vector<Influence> ranked(std::span<const VertexWeight> weights) {
     std::vector<Influence> influences;
@@ -47,27 +44,12 @@ std::vector<Influence> ranked(std::span<const VertexWeight> weights) {
 }
 
 /// Formats that repeat a vertex for each corner would count it many times.
-template <class Item, class Position>
-void keep_distinct(std::vector<Item>& items, const Position& position) {
-    const auto key = [&position](const Item& item) {
-        const glm::vec3 point = position(item);
-        return std::array{point.x, point.y, point.z};
-    };
-    std::erase_if(items, [&position](const Item& item) { return !is_sane(position(item)); });
-    std::sort(items.begin(), items.end(), [&key](const Item& a, const Item& b) { return key(a) < key(b); });
-    items.erase(
-        std::unique(items.begin(), items.end(), [&key](const Item& a, const Item& b) { return key(a) == key(b); }),
-        items.end());
-}
-
-void keep_most_crowded(SourceMesh& mesh) {
-    constexpr std::size_t enough = 256;
-    std::vector<CrowdedVertex>& crowded = mesh.max_crowded;
-    keep_distinct(crowded, [](const CrowdedVertex& vertex) { return vertex.position; });
-    mesh.crowded_count = crowded.size();
-    std::sort(crowded.begin(), crowded.end(),
-              [](const auto& a, const auto& b) { return lost_share(a) > lost_share(b); });
-    crowded.resize(std::min(crowded.size(), enough));
+std::size_t count_distinct(const std::vector<glm::vec3>& points) {
+    std::set<std::array<float, 3>> places;
+    for (const glm::vec3& point : points) {
+        if (is_sane(point)) places.insert({point.x, point.y, point.z});
+    }
+    return places.size();
 }
 
 std::size_t drop_broken_triangles(Mesh& mesh) {
@@ -113,7 +95,8 @@ struct WeldHash {
     std::size_t operator()(const WeldKey& key) const { return hash_bytes(key.vertex) ^ key.morphs; }
 };
 
-void weld(Mesh& mesh) {
+void weld(SourceMesh& source) {
+    Mesh& mesh = source.mesh;
     std::vector<std::size_t> digests(mesh.vertices.size());
     for (const MorphTarget& morph : mesh.morphs) {
         for (const MorphOffset& offset : morph.offsets) {
@@ -147,6 +130,8 @@ void weld(Mesh& mesh) {
         std::erase_if(morph.offsets, [&is_kept](const MorphOffset& offset) { return !is_kept[offset.vertex]; });
         for (MorphOffset& offset : morph.offsets) offset.vertex = moved_to[offset.vertex];
     }
+    std::erase_if(source.crowded, [&is_kept](const CrowdedVertex& crowded) { return !is_kept[crowded.vertex]; });
+    for (CrowdedVertex& crowded : source.crowded) crowded.vertex = moved_to[crowded.vertex];
 }
 
 }  // namespace
@@ -186,13 +171,11 @@ void set_weights(SourceMesh& mesh, std::vector<VertexWeight> weights) {
             vertex.slots[slot] = static_cast<std::uint16_t>(kept[slot].bone);
             vertex.weights[slot] = kept[slot].weight / total;
         }
-        if (influences.size() > kept_weights) mesh.max_crowded.push_back({vertex.position, std::move(influences)});
+        if (influences.size() > kept_weights) mesh.crowded.push_back({index, std::move(influences)});
     }
 
     if (!mesh.is_skinned || !unweighted.empty()) mesh.bones.push_back(mesh.holder);
-    keep_distinct(unweighted, [](const glm::vec3& position) { return position; });
-    mesh.unweighted_count = unweighted.size();
-    keep_most_crowded(mesh);
+    mesh.unweighted_count = count_distinct(unweighted);
 }
 
 void finish_meshes(SourceRig& rig) {
@@ -203,7 +186,7 @@ void finish_meshes(SourceRig& rig) {
                                                     counted(dropped, "triangle"), rig.nodes[source.holder.node].name));
         }
         complete_normals(source.mesh);
-        weld(source.mesh);
+        weld(source);
         vertex_count += source.mesh.vertices.size();
         check_vertex_count(vertex_count);
     }

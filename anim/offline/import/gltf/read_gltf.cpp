@@ -84,6 +84,18 @@ void restore_node(const Json& original, int index, const NodeTree& tree, SourceR
     }
 }
 
+void read_humanoid(const Json& json, const NodeTree& tree, SourceRig& rig) {
+    // VRM 0.x lists its bones, and later versions key them by name.
+    for (const char* extension : {"VRM", "VRMC_vrm", "VRMC_vrm_animation"}) {
+        const Json::json_pointer place(fmt::format("/extensions/{}/humanoid/humanBones", extension));
+        if (!json.contains(place)) continue;
+        for (const auto& [key, bone] : json.at(place).items()) {
+            const int node = bone.contains("node") ? tree.find_joint(bone.at("node").dump()) : -1;
+            if (node >= 0) rig.nodes[node].human_bone = bone.value("bone", key);
+        }
+    }
+}
+
 void read(std::string_view bytes, SourceRig& rig) {
     File file(bytes, std::filesystem::path(rig.file).parent_path());
     refuse_unreadable(file.json);
@@ -103,6 +115,7 @@ void read(std::string_view bytes, SourceRig& rig) {
             if (const int node = tree.find_joint(joint.dump()); node >= 0) rig.nodes[node].is_bone = true;
         }
     }
+    read_humanoid(file.json, tree, rig);
     for (const Json& animation : file.json["animations"])
         rig.clips.push_back(read_animation(file, animation, tree, rig));
     rig.dependencies = std::move(file.buffer_files);

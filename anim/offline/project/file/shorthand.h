@@ -23,7 +23,8 @@ inline constexpr std::string_view string_field<AdditiveSpec> = "reference";
 
 /// Lists whose one item may be written without brackets.
 template <class Item>
-constexpr bool may_stand_alone = std::is_same_v<Item, ConditionSpec> || std::is_same_v<Item, SourceSpec>;
+constexpr bool may_stand_alone =
+    std::is_same_v<Item, ConditionSpec> || std::is_same_v<Item, SourceSpec> || std::is_same_v<Item, std::string>;
 
 /// Any spec that has no short forms of its own.
 struct NoShorthand {
