@@ -101,6 +101,7 @@ void Files::throw_if_first_load_fails(double seconds) {
 void Files::update(double seconds, bool is_dragging) {
     finish_loads();
     if (!bench_ || is_dragging) return;
+    if (const auto edit = std::exchange(shell_.wanted_edit, {})) load_edit(*edit);
     keep_edits();
     since_watching_ += seconds;
     if (since_watching_ < seconds_between_looks || progress()) return;
@@ -144,6 +145,7 @@ void Files::adopt(const Project& project) {
             fmt::format("This folder was set up afresh. For your saved edits, open {}.", saved.filename().string()),
             Severity::warning);
     }
+    if (project.sources && !project.sources->other_models.empty()) bench_->show("Set-up");
     const std::size_t faults = fault_count(project);
     if (faults > 0) shell_.notify(counted(faults, "problem") + " while loading: see Problems.", Severity::warning);
 }
@@ -248,15 +250,18 @@ void Files::browse_to_open() {
         FileBrowser::Request{"Open", home_folder(), "", is_openable, [this](const Paths& inputs) { open(inputs); }});
 }
 
+void Files::load_edit(const SlowEdit& edit, const std::function<void()>& then) {
+    load([old = bench_->editor.project(), edit](const OpenOptions&) { return rebuild(*old, edit.authored); },
+         [this, what = edit.what, then](Project project) {
+             bench_->editor.take_edited(std::move(project), what);
+             source_watcher_.watch(source_files(bench_->project()));
+             if (then) then();
+         });
+}
+
 void Files::browse_to_add_clips() {
     const auto add = [this](const Paths& paths) {
-        const CharacterFile edited = with_sources_added(bench_->project(), paths);
-        load([old = bench_->editor.project(), edited](const OpenOptions&) { return rebuild(*old, edited); },
-             [this](Project project) {
-                 bench_->editor.take_edited(std::move(project), "add clips");
-                 source_watcher_.watch(source_files(bench_->project()));
-                 bench_->show("Clips");
-             });
+        load_edit({with_sources_added(bench_->project(), paths), "add clips"}, [this] { bench_->show("Clips"); });
     };
     shell_.browser.emplace(FileBrowser::Request{"Add clips", home_folder(), "", is_model_file, add});
 }

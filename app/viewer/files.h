@@ -58,6 +58,7 @@ private:
     };
 
     void load(const Loader& loader, std::function<void(Project)> then, const OpenOptions& options = {});
+    void load_edit(const SlowEdit& edit, const std::function<void()>& then = {});
     void finish_loads();
     void adopt(const Project& project);
     void watch();

@@ -8,6 +8,7 @@
 #include "app/viewer/file_browser.h"
 #include "app/viewer/frame_costs.h"
 #include "app/viewer/preferences.h"
+#include "sinew/character_file.h"
 #include "sinew/problem.h"
 
 namespace sinew::viewer {
@@ -19,11 +20,18 @@ struct Notice {
     float age = 0.0f;  ///< Seconds.
 };
 
+/// An edit that may need the sources read again, and so is built in the background.
+struct SlowEdit {
+    CharacterFile authored;
+    std::string what;
+};
+
 /// What outlives any one character.
 struct Shell {
     Preferences preferences;
     std::vector<Notice> notices;
     std::optional<FileBrowser> browser;
+    std::optional<SlowEdit> wanted_edit;
     FrameCosts costs;
     std::string device;  ///< The GPU's name.
     bool shows_keys = false;

@@ -211,7 +211,9 @@ void assign_roles(Analysis& analysis, const Lender& lender) {
         candidates.push_back({clip.name, clip.facts, clip.source->posture, clip.facts.seam / analysis.body.height,
                               has_model && clip.file == sources.model_file &&
                                   std::ranges::count(sources.clips, sources.model_file, &ImportedClip::file) > 1,
-                              clip.is_split                     ? Rank::split
+                              clip.is_derived && clip.source_index >= 0 && analysis.clips[clip.source_index].is_split
+                                  ? Rank::cut
+                              : clip.is_split                   ? Rank::split
                               : clip.is_retargeted && has_model ? Rank::retargeted
                                                                 : Rank::own});
     }
@@ -248,7 +250,7 @@ void add_cuts(Analysis& analysis) {
     for (const ClipCut& cut : analysis.overrides.cuts) {
         AnalysedClip& take = analysis.clips[analysis.find_clip(cut.from)];
         take.is_split = take.is_split || !names_a_role(take.name);
-        ClipSource source{take.source->raw, {.wants_cycle = true}};
+        ClipSource source{take.source->raw, first_hints(cut.name)};
         source.all_keys = take.source->all_keys;
         source.motion = cut.motion;
         const int index = append_clip(analysis, {cut.name, take.file, take.source_index, take.is_retargeted},

@@ -148,7 +148,7 @@ int append_clip(Analysis& analysis, AnalysedClip clip, ClipSource source, const 
 
 void gather_clips(Analysis& analysis) {
     const Sources& sources = *analysis.sources;
-    std::vector<ClipSource> clip_sources(sources.clips.size(), {.hints = {.wants_cycle = true}});
+    std::vector<ClipSource> clip_sources(sources.clips.size());
     for (std::size_t i = 0; i < clip_sources.size(); ++i) {
         const ImportedClip& clip = sources.clips[i];
         if (!clip.needs_retargeting()) clip_sources[i].raw = {analysis.sources, &clip.raw};
@@ -161,6 +161,7 @@ void gather_clips(Analysis& analysis) {
         }
         analysis.clips.push_back({clip.name, clip.file.string(), static_cast<int>(i), clip.needs_retargeting()});
         analysis.clips.back().is_split = clip.is_split;
+        clip_sources[i].hints = first_hints(clip.name);
         measure_source(analysis, analysis.clips.back(), clip_sources[i]);
     }
     split_long_takes(analysis);

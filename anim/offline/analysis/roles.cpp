@@ -389,7 +389,7 @@ bool names_a_role(std::string_view clip) {
 PickedRoles pick_roles(const std::vector<RoleCandidate>& candidates, BodyKind body, const std::vector<Role>& chosen) {
     using Rank = RoleCandidate::Rank;
     Picker picker(candidates, body, chosen);
-    for (const Rank rank : {Rank::own, Rank::retargeted, Rank::split}) {
+    for (const Rank rank : {Rank::cut, Rank::own, Rank::retargeted, Rank::split}) {
         picker.rank = rank;
         pick_gaits(picker);
         for (const NamedRole& role : named_roles) {
@@ -404,6 +404,13 @@ PickedRoles pick_roles(const std::vector<RoleCandidate>& candidates, BodyKind bo
     return picker.picked();
 }
 
+RoleHints first_hints(std::string_view clip) {
+    const std::vector<std::string> words = words_of(clip);
+    const bool says_gait = has_word(words, named::walk) || has_word(words, named::run);
+    return {.wants_cycle = true,
+            .expects_gait = says_gait && !has_word(words, named::other_action) && !has_word(words, partial_words)};
+}
+
 RoleHints hints_for(const Role& given, float leg_length) {
     const std::string_view role = given.name;
     const bool floats = has_word(words_of(given.clip), named::floating);
@@ -414,7 +421,8 @@ RoleHints hints_for(const Role& given, float leg_length) {
         const float pace = role == jog_role.name ? 0.9f : (gait.pace == Pace::run ? 1.3f : 0.45f);
         const float heading = glm::radians(gait.degrees);
         return {true, true,
-                pace * std::sqrt(9.81f * leg_length) * glm::vec3(std::sin(heading), 0.0f, std::cos(heading)), floats};
+                pace * std::sqrt(9.81f * leg_length) * glm::vec3(std::sin(heading), 0.0f, std::cos(heading)), floats,
+                true};
     }
     if (role == "jump_air") return {.loop = true, .is_airborne = true};
     if (is_one_of(role, "idle crouch_idle")) return {.loop = true, .is_airborne = floats};

@@ -16,8 +16,9 @@ struct RoleCandidate {
     Posture posture;
     float seam = 0.0f;  ///< As a share of the height.
     bool is_in_model_file = false;
-    /// The roles are filled from each rank in turn: the rig's own clips, other skeletons', then takes that are cut up.
-    enum class Rank { own, retargeted, split } rank = Rank::own;
+    /// The roles are filled from each rank in turn: what the user cut out, the rig's own clips, other skeletons', and
+    /// then takes that have been cut up.
+    enum class Rank { cut, own, retargeted, split } rank = Rank::own;
 };
 
 /// Whether a body's clip is a pose, give or take an exporter's rounding.
@@ -35,6 +36,9 @@ struct PickedRoles {
 /// `chosen` are kept as they are, and the rest fit round them.
 [[nodiscard]] PickedRoles pick_roles(const std::vector<RoleCandidate>& candidates, BodyKind body,
                                      const std::vector<Role>& chosen);
+
+/// How to measure a clip before it has a role.
+[[nodiscard]] RoleHints first_hints(std::string_view clip);
 
 /// What a role needs of its clip, on a body with legs this long.
 [[nodiscard]] RoleHints hints_for(const Role& role, float leg_length);

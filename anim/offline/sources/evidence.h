@@ -34,6 +34,7 @@ constexpr float named_leg = 2.0f;
 constexpr float named_arm = -3.0f;  ///< Not held against a quadruped's second pair.
 constexpr float named_other = -3.0f;
 constexpr float on_floor = 1.5f;
+constexpr float lies_flat = -2.0f;
 constexpr float has_knee = 1.0f;
 constexpr float has_fingers = -1.0f;
 constexpr float is_long = 0.5f;

@@ -25,7 +25,8 @@ constexpr float leg_softness = 0.035f;
 constexpr float straightest = 0.992f;
 constexpr float floor_give = 0.004f;
 constexpr float max_crouch = 0.07f;  ///< To reach a held foot.
-constexpr float max_float = 0.12f;   ///< That a foot out of reach rises, rather than slide.
+constexpr float max_drag = 0.01f;
+constexpr float max_float = 0.12f;  ///< That a foot out of reach rises, rather than slide.
 
 /// Where a foot is to go, in model space.
 struct FootGoal {
@@ -113,9 +114,16 @@ private:
         FootLock& lock = states_[index].lock;
         const FootPose& animated = animated_[index] = foot.measure(pose_, frame_.channels);
         lock.update(animated, foot.length, rig_.settings_, step_);
+        if (lock.is_at_limit(foot.length, rig_.settings_)) step_if_held(index);
         if (foot.contact_channel >= 0) frame_.channels[foot.contact_channel] *= 1.0f - lock.airborne();
         const float lift = lock.lift() + (stance_.locks ? lift_from_floor(animated.height, foot.length) : 0.0f);
         goals_[index] = {animated.ankle + at_height(lock.offset, lift), glm::angleAxis(lock.twist, up_axis)};
+    }
+
+    /// A foot that can be held no longer catches up in the air, and is not dragged.
+    void step_if_held(int index) {
+        FootLock& lock = states_[index].lock;
+        if (rig_.settings_.settle && lock.hold > 0.5f && !lock.is_stepping()) lock.begin_step(rig_.feet_[index].length);
     }
 
     /// While the character stands, steps the foot that is most out of place, one foot at a time.
@@ -222,12 +230,24 @@ private:
         pose_.raise_all(stance_.pelvis);
     }
 
+    /// A leg in one piece turns about its hip until it is over its spot.
+    void swing_leg(const Foot& foot, TwoBoneProblem& leg, FootState& state) {
+        if (leg.end.y >= leg.root.y) leg.target = leg.end;
+        const float aside = glm::length(on_floor(leg.end - leg.root));
+        const float wanted_aside = glm::length(on_floor(leg.target - leg.root));
+        leg.target.y = leg.end.y + depth_at(length_of(leg), aside) - depth_at(length_of(leg), wanted_aside);
+        state.distance = glm::distance(leg.target, leg.end);
+        const glm::quat turn = rotation_between(leg.end - leg.root, leg.target - leg.root);
+        if (state.distance > 1e-6f) foot.limb.apply(pose_, leg, {leg.root, leg.target, turn, turn}, no_rotation);
+    }
+
     void bend_leg(int index) {
         const Foot& foot = rig_.feet_[index];
         FootState& state = states_[index];
         TwoBoneProblem leg = foot.limb.problem(pose_);
         leg.target = goals_[index].ankle;
         leg.roll = -0.5f * state.lock.twist;
+        if (foot.limb.root == foot.limb.middle) return swing_leg(foot, leg, state);
 
         // Until the body has come down, a foot out of reach stays over its spot.
         const float span =
@@ -237,6 +257,7 @@ private:
         leg.target.y += soft_limit(std::max(short_by, 0.0f), 0.5f * most, most);
         if (const float distance = glm::distance(leg.root, leg.target); distance > span) {
             leg.target = glm::mix(leg.root, leg.target, span / distance);
+            if (distance - span > max_drag * foot.length) step_if_held(index);
         }
 
         const glm::quat turn = goals_[index].turn * glm::conjugate(pitch_);

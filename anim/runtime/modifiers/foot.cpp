@@ -6,7 +6,7 @@ namespace sinew {
 
 FootPose Foot::measure(const PoseEditor& pose, std::span<const float> channels) const noexcept {
     FootPose foot;
-    foot.ankle = pose.position(limb.end);
+    foot.ankle = limb.end_in(pose[limb.end]);
     foot.sole = {transform_point(pose[limb.end], heel), transform_point(pose[ball_joint], ball),
                  transform_point(pose[ball_joint], tip)};
     foot.pivots = {on_floor(foot.sole[0]), on_floor(transform_point(pose[ball_joint], ball_pivot)),
@@ -18,11 +18,13 @@ FootPose Foot::measure(const PoseEditor& pose, std::span<const float> channels) 
 
 std::optional<Foot> make_foot(const Leg& leg, const BodyMap& body, const Subtrees& subtrees,
                               std::span<const Affine> rest) {
-    if (leg.hip == no_joint || leg.knee == no_joint || leg.ankle == no_joint) return std::nullopt;
-    if (leg.knee == leg.hip || !subtrees.is_under(leg.knee, leg.hip) || subtrees.is_under(leg.knee, leg.ankle)) {
+    if (leg.hip == no_joint || leg.ankle == no_joint) return std::nullopt;
+    const bool is_peg = leg.knee == no_joint;
+    const int knee = is_peg ? leg.ankle : leg.knee;
+    if (!subtrees.is_under(knee, leg.hip) || (!is_peg && (knee == leg.hip || subtrees.is_under(knee, leg.ankle))))
         return std::nullopt;
-    }
-    Foot foot{.limb = TwoBoneLimb(leg.hip, leg.knee, leg.ankle, rest, leg.is_front ? -forward_axis : forward_axis),
+    Foot foot{.limb = TwoBoneLimb(leg.hip, knee, leg.ankle, rest, leg.is_front ? -forward_axis : forward_axis,
+                                  0.5f * (leg.heel + leg.tip)),
               .contact_channel = leg.contact_channel,
               .is_front = leg.is_front,
               .ball_joint = leg.toes.empty() ? leg.ankle : leg.toes.front(),
@@ -39,12 +41,13 @@ std::optional<Foot> make_foot(const Leg& leg, const BodyMap& body, const Subtree
     const glm::vec3 heel = transform_point(rest[leg.ankle], leg.heel);
     const glm::vec3 tip = transform_point(rest[leg.ankle], leg.tip);
     const glm::vec3 toe = rest[foot.ball_joint].translation();
-    const glm::vec3 ball = leg.toes.empty() ? glm::mix(heel, tip, 0.7f) : glm::vec3(toe.x, tip.y, toe.z);
+    // With no toes, the ankle holds still until the heel is well up.
+    const glm::vec3 ball = is_peg && leg.toes.empty() ? glm::mix(heel, tip, 0.5f) : glm::vec3(toe.x, tip.y, toe.z);
     const Affine joint_from_model = inverse(rest[foot.ball_joint]);
-    foot.length = foot.limb.length + std::max(rest[leg.ankle].translation().y - heel.y, 0.0f);
+    foot.length = foot.limb.length + std::max(foot.limb.end_in(rest[leg.ankle]).y - heel.y, 0.0f);
     foot.ball = transform_point(joint_from_model, ball);
     foot.tip = transform_point(joint_from_model, tip);
-    foot.ball_pivot = leg.toes.empty() ? foot.ball : glm::vec3(0.0f);
+    foot.ball_pivot = is_peg && leg.toes.empty() ? foot.ball : glm::vec3(0.0f);
     if (!(foot.limb.length > 1e-5f) || !std::isfinite(glm::length(foot.tip + foot.limb.bend_hint))) return std::nullopt;
     return foot;
 }

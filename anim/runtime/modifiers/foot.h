@@ -22,7 +22,7 @@ struct FootPose {
     float contact = 0.0f;
 };
 
-/// A leg that can bend, with its sole.
+/// A leg, with its sole.
 struct Foot {
     std::string name;
     TwoBoneLimb limb;
@@ -39,7 +39,7 @@ struct Foot {
     [[nodiscard]] FootPose measure(const PoseEditor& pose, std::span<const float> channels) const noexcept;
 };
 
-/// Empty for a leg with no knee to bend. `rest` is in model space.
+/// Empty for a leg whose joints do not hang from each other. `rest` is in model space.
 [[nodiscard]] std::optional<Foot> make_foot(const Leg& leg, const BodyMap& body, const Subtrees& subtrees,
                                             std::span<const Affine> rest);
 

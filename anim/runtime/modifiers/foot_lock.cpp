@@ -76,6 +76,10 @@ float FootLock::untidiness(float leg_length) const noexcept {
     return std::max(glm::length(offset) / (tidy_offset * leg_length), std::abs(twist) / tidy_twist);
 }
 
+bool FootLock::is_at_limit(float leg_length, const FeetSpec& settings) const noexcept {
+    return settings.most_drift > 0.0f && room_left(glm::length(offset), settings.most_drift * leg_length) < 1.0f;
+}
+
 void FootLock::begin_step(float leg_length) noexcept {
     step_progress = 0.0f;
     step_height = leg_length * std::min(0.015f * untidiness(leg_length), 0.06f);

@@ -30,6 +30,8 @@ struct FootLock {
 
     /// Above 1, the foot is far enough from its animation to be worth a step.
     [[nodiscard]] float untidiness(float leg_length) const noexcept;
+    /// Whether it is so far from its animation that it starts to be dragged.
+    [[nodiscard]] bool is_at_limit(float leg_length, const FeetSpec& settings) const noexcept;
     void begin_step(float leg_length) noexcept;
     [[nodiscard]] bool is_stepping() const noexcept { return step_progress < 1.0f; }
 

@@ -68,10 +68,10 @@ TwoBoneAnswer solve_two_bone(const TwoBoneProblem& problem) noexcept {
 }
 
 TwoBoneLimb::TwoBoneLimb(int root_joint, int middle_joint, int end_joint, std::span<const Affine> rest,
-                         const glm::vec3& usual_bend)
-    : root(root_joint), middle(middle_joint), end(end_joint) {
+                         const glm::vec3& usual_bend, const glm::vec3& peg)
+    : root(root_joint), middle(middle_joint), end(end_joint), peg_end(peg) {
     const glm::vec3 upper = rest[middle].translation() - rest[root].translation();
-    const glm::vec3 lower = rest[end].translation() - rest[middle].translation();
+    const glm::vec3 lower = end_in(rest[end]) - rest[middle].translation();
     length = glm::length(upper) + glm::length(lower);
     const glm::vec3 offset = across(upper, unit_or(upper + lower, up_axis));
     const bool is_bent = glm::length(offset) > clear_bend * length;
@@ -81,14 +81,15 @@ TwoBoneLimb::TwoBoneLimb(int root_joint, int middle_joint, int end_joint, std::s
 TwoBoneProblem TwoBoneLimb::problem(const PoseEditor& pose) const noexcept {
     return {.root = pose.position(root),
             .middle = pose.position(middle),
-            .end = pose.position(end),
-            .target = pose.position(end),
+            .end = end_in(pose[end]),
+            .target = end_in(pose[end]),
             .bend_hint = unit_or(transform_vector(pose[root], bend_hint), forward_axis)};
 }
 
 void TwoBoneLimb::apply(const PoseEditor& pose, const TwoBoneProblem& problem, const TwoBoneAnswer& answer,
                         const glm::quat& end_turn) const noexcept {
-    pose.move(root, rigid_move(problem.root, answer.upper_turn, problem.root), middle);
+    if (root != middle) pose.move(root, rigid_move(problem.root, answer.upper_turn, problem.root), middle);
+    if (end == middle) return pose.move(middle, rigid_move(problem.middle, answer.lower_turn, answer.middle));
     pose.move(middle, rigid_move(problem.middle, answer.lower_turn, answer.middle), end);
     pose.move(end, rigid_move(problem.end, end_turn, answer.end));
 }

@@ -34,10 +34,12 @@ struct TwoBoneAnswer {
 [[nodiscard]] TwoBoneAnswer solve_two_bone(const TwoBoneProblem& problem) noexcept;
 
 /// Three joints of a skeleton. Others may lie between them, and `end` need not hang from `middle`.
+/// A peg has no joint at its end, so `end` repeats `middle`; and if it is all one part, `root` does too.
 struct TwoBoneLimb {
     int root = no_joint;
     int middle = no_joint;
     int end = no_joint;
+    glm::vec3 peg_end{0.0f};    ///< In the end joint's space.
     glm::vec3 bend_hint{0.0f};  ///< In the root joint's space.
     float length = 0.0f;        ///< At rest.
 
@@ -45,7 +47,11 @@ struct TwoBoneLimb {
 
     /// `usual_bend` is in model space, and serves when the rest pose is straight.
     TwoBoneLimb(int root_joint, int middle_joint, int end_joint, std::span<const Affine> rest,
-                const glm::vec3& usual_bend);
+                const glm::vec3& usual_bend, const glm::vec3& peg = glm::vec3(0.0f));
+
+    [[nodiscard]] glm::vec3 end_in(const Affine& end_joint) const noexcept {
+        return end == middle ? transform_point(end_joint, peg_end) : end_joint.translation();
+    }
 
     /// With the target on the end.
     [[nodiscard]] TwoBoneProblem problem(const PoseEditor& pose) const noexcept;

@@ -17,6 +17,7 @@ std::span<const PanelEntry> panel_table() {
         {"Blend", "A state's blend tree and blend space", Dock::bottom, "Graph", panels::blend},
         {"Parameters", "What drives the graph", Dock::bottom, "Graph", panels::parameters},
         {"Inspector", "The selected state, node or transition", Dock::lower_right, "Graph", panels::inspector},
+        {"Set-up", "What was detected, how surely, and what else it could be", Dock::left, "Rig", panels::setup},
         {"Joints", "The joint tree, and masks", Dock::left, "Rig", panels::joints},
         {"Morphs", "A slider for each morph target", Dock::left, "Rig", panels::morphs},
         {"Retarget", "How other skeletons drive this one", Dock::left, "Rig", panels::retarget},

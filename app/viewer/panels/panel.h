@@ -53,6 +53,7 @@ std::unique_ptr<Panel> inspector();
 std::unique_ptr<Panel> joints();
 std::unique_ptr<Panel> morphs();
 std::unique_ptr<Panel> retarget();
+std::unique_ptr<Panel> setup();
 std::unique_ptr<Panel> rewind();
 std::unique_ptr<Panel> explain();
 std::unique_ptr<Panel> problems();

@@ -98,10 +98,13 @@ float legs_score(const BoneTree& tree, const LowLimbs& limbs, const std::optiona
         score += of::has_knee * (limb.middle != no_joint) +
                  of::has_fingers * (!is_leg && tree[limb.end].children.size() > 3);
         score += of::is_long * std::clamp((limb.length / tree.size - 0.1f) / 0.05f, -3.0f, 1.0f);
+        score +=
+            of::lies_flat *
+            (1.0f - glm::smoothstep(0.25f, 0.45f, (limb.highest - limb.lowest) / std::min(limb.span, limb.length)));
         lowest = std::min(lowest, limb.lowest);
     }
     score = of::prior + score / static_cast<float>(limbs.limbs.size());
-    score += of::on_floor * std::max(1.0f - (lowest - tree.floor) / (0.1f * tree.height), -2.0f);
+    score += of::on_floor * std::clamp(1.0f - (lowest - tree.floor) / (0.1f * tree.height), -2.0f, 1.0f);
     score += of::mirrors_body * (2.0f * limbs.symmetry - 1.0f) + of::is_unpaired * (limbs.limbs.size() == 1);
     return use ? score + of::stands_in_clips * (2.0f * use->stands - 1.0f) + of::steps_in_clips * use->steps : score;
 }
@@ -120,8 +123,9 @@ float facing_score(const BoneTree& tree, std::span<const LowLimbs> legs, const G
     for (const LowLimbs& pair : legs) {
         for (const FoundLimb& leg : pair.limbs) {
             const auto [middle, toe] = foot_lines(tree, leg);
-            each += of::feet_point * within_one(glm::dot(middle, forward) / (0.1f * leg.length)) +
-                    of::named_toes_point * within_one(glm::dot(toe, forward) / (0.05f * leg.length));
+            each +=
+                of::feet_point * (leg.end != leg.upper) * within_one(glm::dot(middle, forward) / (0.1f * leg.length)) +
+                of::named_toes_point * within_one(glm::dot(toe, forward) / (0.05f * leg.length));
             const float ahead = glm::dot(tree.at(leg.upper) - centre, forward) / (0.1f * leg.length);
             if (legs.size() > 1) {
                 each += of::legs_named_front *
@@ -164,11 +168,20 @@ float humanoid_score(const BoneTree& tree, const BodyMap& body) {
         glm::distance(tree.at(leg.hip), tree.at(leg.knee)) + glm::distance(tree.at(leg.knee), tree.at(leg.ankle));
     float score = of::prior + of::has_head * (body.head != no_joint);
 
-    // A hock is a third long bone, either among the three joints or below them.
+    // A hock is a third long bone, above the three joints, among them or below them.
     float lowest = tree.at(leg.ankle).y;
     for (const int toe : leg.toes) lowest = std::min(lowest, tree.at(toe).y);
-    score += of::legs_zigzag * std::max(glm::smoothstep(0.03f, 0.1f, 1.0f - two_bones / length),
-                                        glm::smoothstep(0.3f, 0.5f, (tree.at(leg.ankle).y - lowest) / length));
+    const int above = tree[leg.hip].parent;
+    const bool is_in_leg = above != no_joint && !tree.skeleton->is_under(body.legs[1].hip, above);
+    score +=
+        of::legs_zigzag *
+        std::max({glm::smoothstep(0.03f, 0.1f, 1.0f - two_bones / length),
+                  glm::smoothstep(0.3f, 0.5f, (tree.at(leg.ankle).y - lowest) / length),
+                  is_in_leg ? glm::smoothstep(0.3f, 0.4f,
+                                              glm::length(across(tree.at(above) - tree.at(leg.hip),
+                                                                 unit(tree.at(leg.hip) - tree.at(body.legs[1].hip)))) /
+                                                  length)
+                            : 0.0f});
     const glm::vec3 hips = tree.at(leg.hip) - tree.at(body.legs[1].hip);
     const float apart = glm::dot(tree.at(leg.ankle) - tree.at(body.legs[1].ankle) - hips, unit(hips));
     score += of::legs_sprawl * glm::smoothstep(0.9f, 1.4f, apart / length);

@@ -113,6 +113,10 @@ void measure(BoneTree& tree) {
         const TreeJoint& joint = tree.joints[i];
         if (joint.is_bone && joint.parent != no_joint) depths[i] = depths[joint.parent] + 1;
     }
+    for (const TreeJoint& joint : tree.joints) {
+        if (joint.loose_foot == no_joint) continue;
+        for (const int part : tree.chain_from(joint.loose_foot)) depths[part] = std::max(depths[part], 3);
+    }
     const bool is_deep = std::any_of(depths.begin(), depths.end(), [](int depth) { return depth >= 6; });
     float low = std::numeric_limits<float>::max();
     float high = std::numeric_limits<float>::lowest();
@@ -121,7 +125,7 @@ void measure(BoneTree& tree) {
     for (std::size_t i = 0; i < depths.size(); ++i) {
         const TreeJoint& joint = tree.joints[i];
         if (!joint.is_bone || (is_deep && depths[i] < 3)) continue;
-        if (joint.children.empty()) low = std::min({low, joint.position.y, joint.end.y});
+        if (joint.children.empty() || depths[i] > 3) low = std::min({low, joint.position.y, joint.end.y});
         high = std::max({high, joint.position.y, joint.end.y});
         least = glm::min(least, glm::min(joint.position, joint.end));
         most = glm::max(most, glm::max(joint.position, joint.end));
@@ -135,11 +139,15 @@ void measure(BoneTree& tree) {
 /// Whether a bone could be a foot that hangs from the root, as on a rig that was exported with its IK controls.
 bool hangs_loose(const BoneTree& tree, int joint) {
     const TreeJoint& here = tree[joint];
-    if (!here.is_bone || !(tree.has_skin ? here.weight > 0.0f : here.hint.part == BodyPart::foot)) return false;
-    if (here.parent == no_joint) return true;
-    const TreeJoint& parent = tree[here.parent];
-    const bool is_in_chain = parent.children.size() == 1 && (parent.weight > 0.0f || !tree.has_skin);
-    return !is_in_chain && (parent.weight == 0.0f || parent.reach > 3.0f * here.reach);
+    if (!here.is_bone ||
+        !(tree.has_skin ? here.weight > 0.0f || here.children.size() > 1 : here.hint.part == BodyPart::foot))
+        return false;
+    int top = joint;
+    while (tree[top].parent != no_joint && tree[tree[top].parent].children.size() == 1) {
+        top = tree[top].parent;
+        if (tree[top].weight > 0.0f || !tree.has_skin) return false;
+    }
+    return tree[top].parent == no_joint || tree[tree[top].parent].reach > 3.0f * here.reach;
 }
 
 /// Gives each loose foot to the limb that ends nearest to it.
@@ -156,13 +164,17 @@ void find_loose_feet(BoneTree& tree) {
                 continue;
             float length = glm::distance(last.position, last.end);
             int first = leaf;
+            int bones = last.weight > 0.0f || !(tree.has_skin || last.hint.is_end);
             for (; tree[first].parent != no_joint && tree[tree[first].parent].next == first &&
                    !skeleton.is_under(foot, tree[first].parent);
-                 first = tree[first].parent)
+                 first = tree[first].parent) {
                 length += glm::distance(tree.at(first), tree.at(tree[first].parent));
+                ++bones;
+            }
             const float gap =
                 std::min(glm::distance(tree.at(foot), last.position), glm::distance(tree.at(foot), last.end));
-            const float allowed = (last.weight > 0.0f ? 0.3f : 0.15f) * length;
+            // A limb that could have a foot of its own takes only one that sits right on its end.
+            const float allowed = (bones > 2 ? 0.06f : 0.3f) * length;
             if (first == leaf || gap > allowed || gap >= least || tree[foot].reach > 0.8f * length) continue;
             least = gap;
             best = leaf;

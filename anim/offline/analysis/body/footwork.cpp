@@ -114,7 +114,7 @@ Footwork::Stepping Footwork::watch(const Glimpse& glimpse, const LowLimbs& legs,
         const float level = quantile(heights, 0.15f);
         result.use.stands =
             std::min(result.use.stands,
-                     glm::smoothstep(0.15f, 0.35f, drop / leg.length) *
+                     glm::smoothstep(0.15f, 0.35f, drop / std::min(leg.span, leg.length)) *
                          (1.0f - glm::smoothstep(0.1f, 0.35f, (level - glimpse.floors[up_index]) / leg.length)));
 
         // Seen from the hips, a foot that is down goes backwards.

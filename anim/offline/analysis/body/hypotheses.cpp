@@ -91,8 +91,15 @@ bool stand_on(Hypothesis& made, const std::vector<LowLimbs>& limbs, const Footwo
     }
 
     const float facing = facing_score(tree, made.legs, footwork.gait_votes(made.legs, made.up));
-    made.facing_lead = std::abs(facing);
-    if (facing < 0.0f) {
+    // In doubt, it faces the way that files usually do.
+    const float usual =
+        glm::cross(tree.at(limbs[best].limbs[0].upper) - tree.at(limbs[best].limbs[1].upper), up_axis).z;
+    const bool keeps_to_usual = std::abs(facing) < evidence::sure &&
+                                std::abs(usual) > 0.7f * glm::distance(tree.at(limbs[best].limbs[0].upper),
+                                                                       tree.at(limbs[best].limbs[1].upper));
+    const bool turns_about = (keeps_to_usual ? usual : facing) < 0.0f;
+    made.facing_lead = turns_about ? -facing : facing;
+    if (turns_about) {
         made.legs = facing_about(made.legs);
         made.other_legs = facing_about(made.other_legs);
     }

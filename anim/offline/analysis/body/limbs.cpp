@@ -22,6 +22,7 @@ struct Chain {
     float reach = 0.0f;
     float lowest = 0.0f;
     float highest = 0.0f;
+    float span = 0.0f;
     std::size_t ankle = 0;  ///< Where a loose foot puts it; else 0.
 };
 
@@ -39,6 +40,7 @@ Chain follow(const BoneTree& tree, int start, LimbKind kind) {
         chain.joints.insert(chain.joints.end(), rest.begin(), rest.end());
     }
     chain.lowest = chain.highest = tree[chain.joints.back()].end.y;
+    chain.span = glm::distance(tree.at(start), tree[chain.joints.back()].end);
     float along = 0.0f;
     for (std::size_t i = 0; i < chain.joints.size(); ++i) {
         const glm::vec3& position = tree.at(chain.joints[i]);
@@ -115,8 +117,8 @@ std::size_t first_apart(const BoneTree& tree, const Chain& chain, const Chain& c
 FoundLimb fit_limb(const BoneTree& tree, const Chain& chain, const Chain& counterpart, LimbKind kind) {
     const std::size_t first = first_apart(tree, chain, counterpart);
     const std::size_t count = std::min(chain.joints.size(), max_limb_joints);
-    FoundLimb limb{chain.joints[0], chain.joints[first], no_joint,    chain.joints.back(),
-                   chain.reach,     chain.lowest,        chain.joints};
+    FoundLimb limb{chain.joints[0], chain.joints[first], no_joint,   chain.joints.back(), chain.reach,
+                   chain.lowest,    chain.highest,       chain.span, chain.joints};
     if (chain.ankle > 0) limb.end = chain.joints[chain.ankle];
     float best = no_fit;
     for (std::size_t end = first + 2; end < count; ++end) {
@@ -165,7 +167,6 @@ std::optional<LimbPair> best_pair(const BoneTree& tree, const std::vector<Chain>
             const Chain& a = chains[i];
             const Chain& b = chains[j];
             if (b.reach < 0.4f * a.reach || are_related(tree, a.joints[0], b.joints[0])) continue;
-            if (tree[a.joints[0]].hint.side * tree[b.joints[0]].hint.side > 0 && kind == LimbKind::leg) continue;
             const LimbPair pair{fit_limb(tree, a, b, kind), fit_limb(tree, b, a, kind)};
             const float mismatch = std::abs(std::log(pair[0].length / pair[1].length));
             const glm::vec3 gap = tree.at(pair[0].upper) - tree.at(pair[1].upper);
@@ -175,7 +176,7 @@ std::optional<LimbPair> best_pair(const BoneTree& tree, const std::vector<Chain>
                 std::abs(gap.y) > 0.6f * width)
                 continue;
 
-            const float score = judge(pair) - 3.0f * mismatch - 0.5f * sides +
+            const float score = judge(pair) - 3.0f * mismatch - (sides > 0.0f ? 2.0f : 0.5f) * sides +
                                 0.5f * (name_support(tree, a, kind) + name_support(tree, b, kind));
             if (score <= best_score) continue;
             best_score = score;
@@ -221,7 +222,7 @@ float symmetry_about(const BoneTree& tree, const glm::vec3& a, const glm::vec3& 
 /// The branches that come down to the floor, but not those that fork into several such, as a trunk does.
 std::vector<Chain> low_branches(const BoneTree& tree) {
     const std::vector<Chain> all = branches(tree, LimbKind::leg, [&tree](const Chain& chain) {
-        return !is_all_hand(tree, chain) && chain.highest - chain.lowest > 0.2f * chain.reach &&
+        return !is_all_hand(tree, chain) && chain.highest - chain.lowest > 0.15f * chain.span &&
                chain.lowest - tree.floor < 0.4f * tree.height;
     });
     std::vector<Chain> chains;

@@ -15,7 +15,9 @@ struct FoundLimb {
     int middle = no_joint;
     int end = no_joint;
     float length = 0.0f;
-    float lowest = 0.0f;      ///< The height of its lowest point.
+    float lowest = 0.0f;  ///< The height of its lowest point.
+    float highest = 0.0f;
+    float span = 0.0f;        ///< From end to end, which is short for a folded leg.
     std::vector<int> joints;  ///< From `start` to the tip.
 };
 

@@ -85,8 +85,9 @@ glm::vec3 median(const std::vector<glm::vec3>& velocities) {
 GroundVelocity find_ground_velocity(const Trajectory& trajectory, bool is_in_place) {
     const glm::vec3 direction = is_in_place ? stepping_direction(trajectory) : unit(trajectory.travel());
     Candidates candidates(trajectory.size() - 1);
-    for (const std::vector<FootSample>& foot :
-         std::span(trajectory.feet).first(2)) {  // An animal's hind feet drive it.
+    // A quadruped's hind feet drive it.
+    const std::size_t driving = trajectory.feet.size() > 4 ? trajectory.feet.size() : 2;
+    for (const std::vector<FootSample>& foot : std::span(trajectory.feet).first(driving)) {
         Candidates own(candidates.size());
         for (const auto point : {&FootSample::ankle, &FootSample::toe})
             add_low_points(trajectory, foot, point, direction, own);

@@ -212,7 +212,8 @@ std::vector<Placement> full_path(const AnalysedRig& rig, const RawClip& clip, co
     return smoothed(smoothed(path, radius), radius);
 }
 
-float gait_heading(const Trajectory& trajectory, float travel_heading, bool is_in_place, bool is_cut) noexcept {
+float gait_heading(const Trajectory& trajectory, float travel_heading, bool is_in_place, bool is_cut,
+                   const glm::vec3& role_velocity) noexcept {
     float body = 0.0f;
     for (const BodySample& sample : trajectory.samples)
         body += 0.5f * (sample.heading + sample.gaze) / static_cast<float>(trajectory.size());
@@ -221,6 +222,9 @@ float gait_heading(const Trajectory& trajectory, float travel_heading, bool is_i
     const bool is_on_an_axis = std::abs(std::remainder(travel_heading, eighth)) < glm::radians(3.0f);
     if (!is_cut && std::abs(body) < glm::radians(is_in_place ? 70.0f : 55.0f) && (is_in_place || is_on_an_axis))
         return 0.0f;
+    const float by_role = travel_heading - heading_of(role_velocity);
+    if (is_cut && role_velocity != glm::vec3(0.0f) && std::abs(wrap_angle(by_role - body)) < glm::radians(65.0f))
+        return by_role;
     const float step = is_cut ? 2.0f * eighth : eighth;
     return travel_heading - step * std::round(wrap_angle(travel_heading - body) / step);
 }

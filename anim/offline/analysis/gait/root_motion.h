@@ -32,7 +32,8 @@ void move_body(const AnalysedRig& rig, std::span<const int> carriers, const Plac
                                                const Trajectory& trajectory, bool always);
 
 /// The way a gait's character faces, given the way it travels: 0 unless the clip was made facing elsewhere.
-[[nodiscard]] float gait_heading(const Trajectory& trajectory, float travel_heading, bool is_in_place,
-                                 bool is_cut) noexcept;
+/// A captured take that could go either of two ways from the body goes as its role does.
+[[nodiscard]] float gait_heading(const Trajectory& trajectory, float travel_heading, bool is_in_place, bool is_cut,
+                                 const glm::vec3& role_velocity) noexcept;
 
 }  // namespace sinew

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "analysis/body/geometry.h"
 #include "analysis/gait/probes.h"
@@ -84,6 +85,18 @@ std::pair<int, int> live_frames(const AnalysedRig& rig, const RawClip& clip) {
     if (is_stray(frames.first, 1)) ++frames.first;
     if (is_stray(frames.second, -1)) --frames.second;
     return frames;
+}
+
+int start_of_final_hold(const RawClip& clip) noexcept {
+    constexpr int shortest_hold = 4;  // Frames.
+    const int end = clip.frame_count - 1;
+    const auto is_as_last = [&](int frame) {
+        return std::ranges::equal(clip.pose(frame), clip.pose(end), std::not_fn(differ)) &&
+               std::ranges::equal(clip.channels(frame), clip.channels(end));
+    };
+    int start = end;
+    while (start > 0 && is_as_last(start - 1)) --start;
+    return start > shortest_hold && end - start >= shortest_hold ? start : end;
 }
 
 bool is_still(const RawClip& clip) noexcept {

@@ -19,6 +19,10 @@ struct Seam {
 /// copy of a loop's end frame.
 [[nodiscard]] std::pair<int, int> live_frames(const AnalysedRig& rig, const RawClip& clip);
 
+/// An exporter gives every take the scene's length, so a short one ends by standing still. The last frame if it does
+/// not.
+[[nodiscard]] int start_of_final_hold(const RawClip& clip) noexcept;
+
 [[nodiscard]] bool is_still(const RawClip& clip) noexcept;
 
 /// Adds a frame that carries on from the last with the first's pose, so that N frames have N + 1 samples.

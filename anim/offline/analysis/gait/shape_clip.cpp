@@ -31,6 +31,7 @@ struct Measurement {
     bool may_cut = false;
     bool is_airborne = false;
     bool has_range = false;
+    bool expects_gait = false;
     bool needed_cut = false;  ///< Without `may_cut` it would be no gait.
 };
 
@@ -56,9 +57,10 @@ RawClip slice(const RawClip& clip, const glm::vec2& range) {
     return clip.resampled(range.x, range.y, 1 + static_cast<int>(std::max(intervals, range.y > range.x ? 1L : 0L)));
 }
 
-glm::vec2 range_of(const AnalysedRig& rig, const RawClip& clip, const MotionSpec& spec) {
+glm::vec2 range_of(const AnalysedRig& rig, const RawClip& clip, const RoleHints& hints, const MotionSpec& spec) {
     if (!spec.range) {
-        const auto [first, last] = live_frames(rig, clip);
+        auto [first, last] = live_frames(rig, clip);
+        if (hints.expects_gait) last = std::min(last, start_of_final_hold(clip));
         return {clip.time_of(first), last == clip.frame_count - 1 ? clip.duration : clip.time_of(last)};
     }
     constexpr float rounding = 0.002f;
@@ -80,7 +82,7 @@ bool cut_cycle(const AnalysedRig& rig, RawClip& raw, Measurement& found) {
         found.closes_stride = measure_seam(rig, stride).lacks_last_frame;
         if (found.closes_stride) append_closing_frame(rig, stride);
         Trajectory trajectory = sample_trajectory(rig, stride);
-        found.gait = find_gait(rig, trajectory);
+        found.gait = find_gait(rig, trajectory, false);
         if (!found.gait) continue;
         // Cycles start at every step, so they overlap by half.
         found.gait_share =
@@ -108,12 +110,13 @@ std::optional<bool> loop_asked(const RoleHints& hints, const MotionSpec& spec) {
 Measurement measure_clip(const AnalysedRig& rig, const RawClip& clip, const RoleHints& hints, const MotionSpec& spec) {
     Measurement found;
     ClipFacts& facts = found.facts;
-    facts.range = found.whole_range = range_of(rig, clip, spec);
+    facts.range = found.whole_range = range_of(rig, clip, hints, spec);
     RawClip raw = slice(clip, facts.range);
     const bool climbs = !lower_if_asked(rig, spec, raw).empty();
     facts.is_pose = is_still(raw);
     Seam seam = measure_seam(rig, raw);
     const std::optional<bool> loop = loop_asked(hints, spec);
+    found.expects_gait = hints.expects_gait;
     found.has_range = spec.range.has_value();
     found.is_airborne = hints.is_airborne;
     found.is_closed = seam.is_closed;
@@ -126,12 +129,12 @@ Measurement measure_clip(const AnalysedRig& rig, const RawClip& clip, const Role
         found.trajectory = sample_trajectory(rig, raw);
     }
     if (rig.has_body() && !hints.is_airborne) {
-        if (facts.loops && seam.is_closed) found.gait = find_gait(rig, found.trajectory);
+        if (facts.loops && seam.is_closed) found.gait = find_gait(rig, found.trajectory, found.expects_gait);
         const bool may_cut = found.may_cut && !facts.is_pose;
         if (!found.gait && may_cut && cut_cycle(rig, raw, found)) {
             seam = measure_seam(rig, raw);
         } else if (!seam.is_closed && (facts.loops || (may_cut && seam.is_near))) {
-            found.gait = find_gait(rig, found.trajectory);
+            found.gait = find_gait(rig, found.trajectory, found.expects_gait);
         }
         found.needed_cut = facts.is_cut || (found.gait && !found.loops_whole);
         facts.loops = facts.loops || found.gait;
@@ -146,7 +149,8 @@ Measurement measure_clip(const AnalysedRig& rig, const RawClip& clip, const Role
 
 bool still_holds(const Measurement& earlier, const RoleHints& hints, const MotionSpec& spec) {
     const std::optional<bool> loop = loop_asked(hints, spec);
-    if (hints.is_airborne != earlier.is_airborne) return false;
+    if (hints.is_airborne != earlier.is_airborne || (hints.expects_gait && !earlier.expects_gait && !earlier.gait))
+        return false;
     if (spec.range || earlier.has_range || spec.vertical == true ||
         loop.value_or(earlier.is_closed) != earlier.loops_whole)
         return false;
@@ -158,14 +162,15 @@ std::vector<Placement> steady_track(const glm::vec3& velocity, float duration) {
     return {Placement{}, Placement{velocity * duration}};
 }
 
-void follow_steadily(const AnalysedRig& rig, Take& take) {
+void follow_steadily(const AnalysedRig& rig, const RoleHints& hints, Take& take) {
     const float duration = take.raw.duration;
     glm::vec3 velocity = take.gait ? take.gait->velocity : take.trajectory.travel() / duration;
     take.facts.in_place = take.gait ? take.gait->is_in_place : glm::length(velocity) * duration < 0.2f * rig.leg_length;
     // Feet never give an exact direction, and a walk that is a degree off would drift.
     const float travel_heading = heading_of(take.facts.in_place ? velocity : take.trajectory.travel());
-    const float heading =
-        take.gait ? gait_heading(take.trajectory, travel_heading, take.facts.in_place, take.facts.is_cut) : 0.0f;
+    const float heading = take.gait ? gait_heading(take.trajectory, travel_heading, take.facts.in_place,
+                                                   take.facts.is_cut, hints.assumed_velocity)
+                                    : 0.0f;
     const float direction = snapped(wrap_angle(heading_of(velocity) - heading), pi / 4.0f, glm::radians(4.0f));
     velocity = glm::length(velocity) * glm::vec3(std::sin(direction), 0.0f, std::cos(direction));
     take.path = steady_path(rig, take.trajectory, heading);
@@ -198,7 +203,7 @@ void find_travel(const AnalysedRig& rig, const RoleHints& hints, const MotionSpe
         take.lift = grounding_lift(rig, take.trajectory, take.gait ? std::optional(take.gait->floor) : std::nullopt);
         const bool is_full = spec.root_motion == RootMotion::full && !(take.gait && take.gait->is_in_place);
         if (duration > 0.0f && (spec.root_motion == RootMotion::steady || (take.gait && !is_full))) {
-            follow_steadily(rig, take);
+            follow_steadily(rig, hints, take);
         } else {
             follow_fully(rig, take, is_full);
         }

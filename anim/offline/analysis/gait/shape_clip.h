@@ -19,6 +19,8 @@ struct RoleHints {
 
     bool is_airborne = false;  ///< It falls, flies or swims, so it has no steps and no foot is down.
 
+    bool expects_gait = false;  ///< By its name or its role.
+
     bool operator==(const RoleHints&) const = default;
 };
 

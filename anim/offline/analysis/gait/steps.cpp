@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
+#include <cstdio>  //DBG
 #include "analysis/body/geometry.h"
 #include "analysis/gait/ground_velocity.h"
+#include "analysis/gait/planting.h"
+#define WHY (getenv("WHY") ? printf("why %d dur %.2f\n", __LINE__, trajectory.duration()) : 0, std::nullopt)  // DBG
 
 namespace sinew {
 namespace {
@@ -179,8 +182,8 @@ bool goes_steadily(const Trajectory& trajectory, float tolerance) {
 
 }  // namespace
 
-std::optional<Gait> find_gait(const AnalysedRig& rig, const Trajectory& trajectory) {
-    if (trajectory.size() < 8 || !(trajectory.step > 0.0f)) return std::nullopt;
+std::optional<Gait> find_gait(const AnalysedRig& rig, const Trajectory& trajectory, bool is_expected) {
+    if (trajectory.size() < 8 || !(trajectory.step > 0.0f)) return WHY;
     const float duration = trajectory.duration();
     const glm::vec3 authored = trajectory.travel() / duration;
     const bool is_in_place = glm::length(trajectory.travel()) < 0.2f * rig.leg_length;
@@ -193,36 +196,44 @@ std::optional<Gait> find_gait(const AnalysedRig& rig, const Trajectory& trajecto
     if (!gait.is_in_place && glm::length(ground_velocity.velocity) < 0.04f * glm::length(authored))
         gait.velocity = authored;
     const float speed = glm::length(gait.velocity);
-    if (speed * duration < 0.25f * rig.leg_length || ground_velocity.disagreement > 0.5f * speed) return std::nullopt;
+    if (getenv("WHY"))
+        printf("v %.2f %.2f dis %.2f L %.2f\n", gait.velocity.x, gait.velocity.z, ground_velocity.disagreement,
+               rig.leg_length);  // DBG
+    if (speed * duration < 0.25f * rig.leg_length || ground_velocity.disagreement > (is_expected ? 0.8f : 0.5f) * speed)
+        return WHY;
 
     std::vector<std::vector<float>> downs;
     std::vector<float> reaches;
     gait.contacts.assign(trajectory.feet.size(), std::vector<bool>(trajectory.size()));
     for (int leg = 0; leg < static_cast<int>(trajectory.feet.size()); ++leg) {
         const Swings swings = find_swings(trajectory, leg, gait.velocity / speed);
-        if (swings.swings.empty()) return std::nullopt;
+        // Past the first pair, a leg may be carried.
+        if (leg > 1 && swings.reach < 0.12f * rig.leg_length && (is_expected || trajectory.feet.size() > 4)) continue;
+        if (swings.swings.empty()) return WHY;
         const float stride = speed * duration / static_cast<float>(swings.swings.size());
-        if (swings.reach < 0.12f * rig.leg_length || stride > 10.0f * swings.reach || stride < 0.7f * swings.reach ||
+        if (swings.reach < 0.12f * rig.leg_length || stride > 10.0f * swings.reach ||
+            stride < (is_expected ? 0.4f : 0.7f) * swings.reach ||
             !goes_steadily(trajectory, 0.2f * stride + 0.1f * rig.leg_length)) {
-            return std::nullopt;
+            return WHY;
         }
         reaches.push_back(swings.reach);
         downs.push_back(mark_stances(rig, trajectory, leg, swings, ground_velocity, gait));
     }
-    if (downs[0].size() != downs[1].size() || stands_about(rig, trajectory, gait)) return std::nullopt;
+    const bool is_even = downs[0].size() == downs[1].size();
+    const bool is_lopsided = !is_even || std::min(reaches[0], reaches[1]) < 0.6f * std::max(reaches[0], reaches[1]);
+    if (!is_expected && (is_lopsided || stands_about(rig, trajectory, gait))) return WHY;
 
-    if (std::min(reaches[0], reaches[1]) < 0.6f * std::max(reaches[0], reaches[1])) return std::nullopt;
-
-    // A galloping animal's hind feet land together, so only the left one marks its stride.
-    const bool is_biped = downs.size() == 2;
-    gait.foot_downs =
-        is_biped ? interleave(downs[0], downs[1], duration) : std::vector(2 * downs[0].size(), downs[0][0]);
-    if (gait.foot_downs.empty()) return std::nullopt;
-    const float unevenness = even_out(gait.foot_downs, duration, !is_biped);
+    if (is_even && downs.size() == 2) gait.foot_downs = interleave(downs[0], downs[1], duration);
     // A side-step is a long step and a short one.
-    const bool is_sideways = std::abs(gait.velocity.x) > std::abs(gait.velocity.z);
-    const bool is_suspect = gait.is_in_place && !is_sideways;
-    if (is_biped && unevenness > (downs[0].size() > 1 ? 0.7f : (is_suspect ? 0.27f : 0.4f))) return std::nullopt;
+    const bool is_suspect = gait.is_in_place && std::abs(gait.velocity.x) <= std::abs(gait.velocity.z);
+    const float most_uneven = downs[0].size() > 1 || is_expected ? 0.7f : is_suspect ? 0.27f : 0.4f;
+    if (gait.foot_downs.empty() || even_out(gait.foot_downs, duration, false) > most_uneven) {
+        if (rig.is_humanoid && !is_expected) return WHY;
+        // A galloping animal's hind feet land together, as a hopping bird's do, so only the left one marks its stride.
+        gait.foot_downs.assign(2 * downs[0].size(), downs[0][0]);
+        even_out(gait.foot_downs, duration, true);
+    }
+    fit_to_planting(rig, trajectory, gait);
     return gait;
 }
 

@@ -18,8 +18,9 @@ struct Gait {
     Contacts contacts;
 };
 
-/// The gait in a trajectory of one or more whole strides, if that is what it holds.
-[[nodiscard]] std::optional<Gait> find_gait(const AnalysedRig& rig, const Trajectory& trajectory);
+/// The gait in a trajectory of one or more whole strides, if that is what it holds. Where one `is_expected`, a limp or
+/// a shuffle will do.
+[[nodiscard]] std::optional<Gait> find_gait(const AnalysedRig& rig, const Trajectory& trajectory, bool is_expected);
 
 /// For any other clip: feet that are on the floor, at height `floor`, and at rest.
 [[nodiscard]] Contacts resting_contacts(const AnalysedRig& rig, const Trajectory& trajectory, float floor);

@@ -70,6 +70,7 @@ public:
             foot.sole = {transform_point(pose[leg.ankle], leg.heel), transform_point(pose[leg.ankle], sole.ball),
                          transform_point(pose[sole.tip_joint], sole.tip)};
             foot.ankle = leg.knee == no_joint ? foot.sole[0] : at(leg.ankle);
+            foot.hip = at(leg.hip);
             foot.toe = leg.toes.empty() ? foot.sole[2] : at(sole.tip_joint);
             feet += foot.sole[1] - foot.sole[0];
         }

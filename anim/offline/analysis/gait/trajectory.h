@@ -12,6 +12,7 @@ struct FootSample {
     glm::vec3 ankle{0.0f};            ///< The heel, if the leg is rigid.
     glm::vec3 toe{0.0f};              ///< The first toe's joint, or the tip of the sole.
     std::array<glm::vec3, 3> sole{};  ///< Heel, ball and tip.
+    glm::vec3 hip{0.0f};
 
     /// Toes often dip through the floor, so the tip does not count.
     [[nodiscard]] float height() const noexcept;
