@@ -299,8 +299,9 @@ TEST_F(Import, KeepsTheFourLargestWeightsAndCountsVerticesWithNone) {
     EXPECT_TRUE(near(vertices_at(sources, 1.0f)[0], {1, 2, 3}));
     EXPECT_TRUE(near(vertices_at(sources, 1.0f)[2], {1, 4, 3}));
     EXPECT_THAT(told(sources.problems), HasSubstr("\"Body\" has 1 vertex with no weights"));
-    // The lifted joint had 0.05 of that vertex.
-    EXPECT_THAT(told(sources.problems), testing::ContainsRegex("dropped from 1 vertex.* by 5.0 cm"));
+    ASSERT_EQ(sources.full_weights.size(), 1U);
+    EXPECT_EQ(sources.full_weights[0].vertex, 1U);
+    EXPECT_EQ(sources.full_weights[0].slots.size(), 6U);
 }
 
 TEST_F(Import, MeshesThatBindOneJointDifferentlyEachKeepTheirMatrix) {

@@ -19,9 +19,11 @@ TEST(Info, DescribesACharacterFileAndItsPackAlike) {
     const test::TempFolder folder;
     ASSERT_EQ(run_sinew(folder, {"bake", stick_figure(), "-o", "stick.sinew"}).code, 0);
     const test::Outcome source = run_sinew(folder, {"info", stick_figure(), "--json"});
-    EXPECT_EQ(run_sinew(folder, {"info", "stick.sinew", "--json"}).out, source.out);
+    auto info = nlohmann::json::parse(source.out);
+    EXPECT_EQ(info["decisions"][1], R"({"name": "legs", "choice": "2", "confidence": 1, "runner_up": "none"})"_json);
+    info["decisions"].clear();  // A pack is past deciding.
+    EXPECT_EQ(nlohmann::json::parse(run_sinew(folder, {"info", "stick.sinew", "--json"}).out), info);
 
-    const auto info = nlohmann::json::parse(source.out);
     EXPECT_EQ(info["joints"], 9);
     EXPECT_EQ(info["vertices"], 27);
     EXPECT_EQ(info["roles"].dump(), R"({"idle":"stand","run":null,"walk":"walk"})");

@@ -101,6 +101,18 @@ TEST_F(ViewerWindow, WalksOnWRunsOnShiftWAndBlendsByASlider) {
     wait_for_weight("walk");
 }
 
+TEST_F(ViewerWindow, TakesADecisionsRunnerUpInOneClick) {
+    write_character_file();
+    launch({"hero.sinew.json"});
+    click("Bar/Rig");
+    click("Dock/Set-up");
+    click("Set-up/body/Runner-up");
+    wait_until("the choice to be saved", [&] {
+        press("ctrl+s");
+        return read_character_file(folder / "hero.sinew.json").body.kind == BodyKind::creature;
+    });
+}
+
 TEST_F(ViewerWindow, TypingStaysInItsBoxButASliderLeavesWWorking) {
     launch();
     click("Bar/Clips");

@@ -8,6 +8,7 @@
 #include "analysis/body/find_body.h"
 #include "analysis/body/geometry.h"
 #include "analysis/clip_source.h"
+#include "analysis/gait/root_motion.h"
 #include "analysis/roles.h"
 #include "analysis/weight_fit.h"
 #include "import/text.h"
@@ -33,7 +34,10 @@ int flat_bones(const AnalysedRig& rig) {
     for (std::size_t joint = 0; joint < rig.has_skin.size(); ++joint)
         children[rig.skeleton.parents[joint] + 1] += rig.has_skin[joint];
     const int most = std::ranges::max(children);
-    return !rig.has_body() && most >= least && 4 * most > 3 * std::ranges::count(rig.has_skin, true) ? most : 0;
+    const bool has_legs =
+        std::ranges::any_of(rig.skeleton.names, [](const std::string& name) { return joint_hint(name).is_leg(); });
+    return has_legs && !rig.has_body() && most >= least && 4 * most > 3 * std::ranges::count(rig.has_skin, true) ? most
+                                                                                                                 : 0;
 }
 
 void stage_rig(Analysis& analysis) {
@@ -200,6 +204,12 @@ std::vector<Role> chosen_roles(const Analysis& analysis, std::vector<Role>& defe
     return chosen;
 }
 
+/// As a share of the height. With no legs to measure it from, a clip's seam holds its travel too.
+float seam_of(const Analysis& analysis, const AnalysedClip& clip) {
+    const float travel = analysis.rig->has_body() ? 0.0f : glm::length(drift_of(*analysis.rig, *clip.source->raw));
+    return (clip.facts.seam - travel) / analysis.body.height;
+}
+
 void assign_roles(Analysis& analysis, const Lender& lender) {
     std::vector<RoleCandidate> candidates;
     candidates.reserve(analysis.clips.size());
@@ -208,7 +218,7 @@ void assign_roles(Analysis& analysis, const Lender& lender) {
     const bool has_model = !sources.model->meshes.empty();
     for (const AnalysedClip& clip : analysis.clips) {
         using Rank = RoleCandidate::Rank;
-        candidates.push_back({clip.name, clip.facts, clip.source->posture, clip.facts.seam / analysis.body.height,
+        candidates.push_back({clip.name, clip.facts, clip.source->posture, seam_of(analysis, clip),
                               has_model && clip.file == sources.model_file &&
                                   std::ranges::count(sources.clips, sources.model_file, &ImportedClip::file) > 1,
                               clip.is_derived && clip.source_index >= 0 && analysis.clips[clip.source_index].is_split

@@ -4,6 +4,8 @@
 
 #include <fmt/core.h>
 
+#include "analysis/body/geometry.h"
+#include "analysis/body/stance.h"
 #include "analysis/gait/long_take.h"
 #include "analysis/retarget/retargeter.h"
 #include "analysis/roles.h"
@@ -52,6 +54,38 @@ void retarget_clips(Analysis& analysis, const Skeleton& skeleton, const std::str
     }
 }
 
+/// Stands up the clips of a file that has the model's skeleton, but walks with another axis up.
+void stand_clips_up(Analysis& analysis, const std::filesystem::path& file, std::vector<ClipSource>& clip_sources) {
+    const Sources& sources = *analysis.sources;
+    const AnalysedRig& rig = *analysis.rig;
+    std::vector<const RawClip*> clips;
+    std::vector<std::string> names;
+    std::vector<Affine> pose;
+    for (const ImportedClip& clip : sources.clips) {
+        if (clip.file != file) continue;
+        if (clip.needs_retargeting() || clip.own_notes.up == UpSource::user) return;
+        for (const int frame : {0, clip.raw.frame_count / 2, clip.raw.frame_count - 1}) {
+            rig.stage(clip.raw.pose(frame), pose);
+            if (unit(rig.pelvis_in(pose) - 0.5f * (pose[rig.body.legs[0].ankle].translation() + pose[rig.body.legs[1].ankle].translation())).y > 0.6f) return;
+        }
+        clips.push_back(&clip.raw);
+        names.push_back(clip.name);
+    }
+    if (clips.empty()) return;
+    // Lying down and swimming look the same but for the steps.
+    const glm::quat turn = turn_to_walk({sources.skeleton, *sources.model, clips, names}, rig);
+    if (turn == no_rotation) return;
+    for (std::size_t i = 0; i < clip_sources.size(); ++i) {
+        for (auto* raw : {&clip_sources[i].raw, &clip_sources[i].all_keys}) {
+            if (sources.clips[i].file != file || !*raw) continue;
+            const auto turned = std::make_shared<RawClip>(**raw);
+            for (int frame = 0; frame < turned->frame_count; ++frame) transform_roots(sources.skeleton, {.rotation = turn}, turned->pose(frame));
+            *raw = turned;
+        }
+    }
+    analysis.problems.push_back({Severity::notice, file.string(), "it has another axis up than the model, so its clips are stood up"});
+}
+
 /// Adds the parts of a file's one long take, if a gait is among them. Gives their number.
 std::size_t add_parts_of(Analysis& analysis, int index, const RawClip& take) {
     const AnalysedClip whole = analysis.clips[index];
@@ -76,7 +110,8 @@ void split_long_takes(Analysis& analysis) {
     for (int index = 0; index < std::ssize(imported) && analysis.rig->has_body(); ++index) {
         const AnalysedClip take = analysis.clips[index];
         if (std::ranges::count(imported, imported[index].file, &ImportedClip::file) > 1) continue;
-        std::size_t parts = names_a_role(take.name) ? 0 : add_parts_of(analysis, index, *take.source->raw);
+        const bool is_one_motion = names_a_role(take.name) || take.source->posture.gait_share > 0.8f;
+        std::size_t parts = is_one_motion ? 0 : add_parts_of(analysis, index, *take.source->raw);
         const bool is_stale = parts == 0 && !take.facts.is_gait && take.source->all_keys;
         if (is_stale) parts = add_parts_of(analysis, index, *take.source->all_keys);
         if (parts == 0) continue;
@@ -154,6 +189,12 @@ void gather_clips(Analysis& analysis) {
         if (!clip.needs_retargeting()) clip_sources[i].raw = {analysis.sources, &clip.raw};
         if (!clip.needs_retargeting() && clip.all_keys) clip_sources[i].all_keys = {analysis.sources, &*clip.all_keys};
         if (!clip_sources[i].raw) retarget_clips(analysis, *clip.own_skeleton, clip.file.string(), clip_sources);
+    }
+    for (const std::filesystem::path& file : sources.files) {
+        if (file != sources.model_file && analysis.rig->has_body()) stand_clips_up(analysis, file, clip_sources);
+    }
+    for (std::size_t i = 0; i < clip_sources.size(); ++i) {
+        const ImportedClip& clip = sources.clips[i];
         for (auto* raw : {&clip_sources[i].raw, &clip_sources[i].all_keys}) {
             if (*raw)
                 *raw = with_model_offsets(*analysis.rig, analysis.overrides.body.joints, *raw,

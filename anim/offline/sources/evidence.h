@@ -54,7 +54,7 @@ constexpr float is_bind_pose = 0.2f;
 constexpr float is_clip_frame = -1.0f;
 constexpr float is_mid_action = -0.6f;
 constexpr float is_humanoid = 2.0f;
-constexpr float each_further_pair = 0.7f;
+constexpr float each_further_pair = 1.2f;
 }  // namespace stance
 
 /// That the body faces one way, and not the opposite.
@@ -66,9 +66,10 @@ constexpr float legs_named_front = 3.0f;
 constexpr float feet_point = 2.0f;
 constexpr float named_toes_point = 1.5f;
 constexpr float named_sides = 1.6f;
+constexpr float is_mirrored_across = 1.5f;  ///< For a figure with no legs to show its axis.
 constexpr float knees_bend = 0.6f;
 constexpr float root_is_behind = 0.8f;
-constexpr float is_plus_z = 0.7f;
+constexpr float is_plus_z = 0.45f;  ///< Too little to be sure by.
 }  // namespace facing
 
 /// That a biped is built like a person, so that a person's clips suit it.

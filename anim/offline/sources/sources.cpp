@@ -108,12 +108,9 @@ SpaceOverrides space_of(const fs::path& file, const LoadOptions& options) {
     return space;
 }
 
-RigNotes notes_on(const SourceRig& rig, const JointLayout& layout, const LoadOptions& options) {
-    const bool states_none = lower_case(fs::path(rig.file).extension().string()) == ".bvh";
-    return {!space_of(rig.file, options).up.empty() ? UpSource::user
-            : states_none                           ? UpSource::nobody
-                                                    : UpSource::file,
-            mapped_humanoid(rig, layout)};
+UpSource up_source(const SourceRig& rig, const LoadOptions& options) {
+    if (!space_of(rig.file, options).up.empty()) return UpSource::user;
+    return lower_case(fs::path(rig.file).extension().string()) == ".bvh" ? UpSource::nobody : UpSource::file;
 }
 
 std::vector<LoadedFile> read_files(std::span<const fs::path> paths, const LoadOptions& options, Sources& sources) {
@@ -200,8 +197,9 @@ ImportedClip describe(const SourceClip& source, const FilePlan& plan, const Load
     std::ranges::stable_sort(clip.events, {}, &ClipEvent::time);
     if (plan.own_layout) {
         clip.own_skeleton = {plan.own_layout, &plan.own_layout->skeleton()};
-        clip.own_notes = notes_on(*plan.source, *plan.own_layout, options);
+        clip.own_notes.humanoid = mapped_humanoid(*plan.source, *plan.own_layout);
     }
+    clip.own_notes.up = up_source(*plan.source, options);
     for (const NodeMotion& motion : source.nodes) {
         const SourceNode& node = plan.source->nodes[motion.node];
         const bool matches = plan.to_model.nodes[motion.node].target >= 0;
@@ -330,7 +328,7 @@ Sources load_sources(std::span<const fs::path> paths, const LoadOptions& options
     }
     const JointLayout layout(model_rig, bound);
     sources.skeleton = layout.skeleton();
-    sources.notes = notes_on(model_rig, layout, options);
+    sources.notes = {up_source(model_rig, options), mapped_humanoid(model_rig, layout)};
     for (int row = 0; row < 3; ++row)
         sources.file_from_world[row] = glm::normalize(glm::vec3(model_rig.world_from_file.rows[row]));
     Model model = make_model(model_rig, layout, sources.full_weights);

@@ -63,7 +63,7 @@ struct ImportedClip {
     std::vector<ClipEvent> events;  ///< In time order.
 
     bool is_split = false;  ///< It is a long take, whose parts are clips too.
-    RigNotes own_notes;     ///< Of `own_skeleton`.
+    RigNotes own_notes;     ///< Of its file.
 
     [[nodiscard]] bool needs_retargeting() const noexcept { return own_skeleton != nullptr; }
 };

@@ -41,13 +41,14 @@ std::optional<Foot> make_foot(const Leg& leg, const BodyMap& body, const Subtree
     const glm::vec3 heel = transform_point(rest[leg.ankle], leg.heel);
     const glm::vec3 tip = transform_point(rest[leg.ankle], leg.tip);
     const glm::vec3 toe = rest[foot.ball_joint].translation();
-    // With no toes, the ankle holds still until the heel is well up.
-    const glm::vec3 ball = is_peg && leg.toes.empty() ? glm::mix(heel, tip, 0.5f) : glm::vec3(toe.x, tip.y, toe.z);
+    // With no toes, the ankle holds still until the heel is well up, unless it is far from the sole, as a spider's is.
+    const bool stands_on_point = leg.toes.empty() && (is_peg || toe.y - tip.y > 0.25f * foot.limb.length);
+    const glm::vec3 ball = stands_on_point ? glm::mix(heel, tip, 0.5f) : glm::vec3(toe.x, tip.y, toe.z);
     const Affine joint_from_model = inverse(rest[foot.ball_joint]);
     foot.length = foot.limb.length + std::max(foot.limb.end_in(rest[leg.ankle]).y - heel.y, 0.0f);
     foot.ball = transform_point(joint_from_model, ball);
     foot.tip = transform_point(joint_from_model, tip);
-    foot.ball_pivot = is_peg && leg.toes.empty() ? foot.ball : glm::vec3(0.0f);
+    foot.ball_pivot = stands_on_point ? foot.ball : glm::vec3(0.0f);
     if (!(foot.limb.length > 1e-5f) || !std::isfinite(glm::length(foot.tip + foot.limb.bend_hint))) return std::nullopt;
     return foot;
 }

@@ -149,11 +149,14 @@ float facing_score(const BoneTree& tree, std::span<const LowLimbs> legs, const G
     return score;
 }
 
-glm::vec3 legless_facing(const BoneTree& tree, const glm::vec3& travel) {
+float legless_facing_score(const BoneTree& tree, const glm::vec3& travel, const glm::vec3& forward) {
     namespace of = evidence::facing;
-    if (!(tree.size > 0.0f)) return glm::vec3(0.0f);
-    return of::named_walk_goes * travel + of::named_sides * glm::cross(named_left(tree), up_axis) +
-           of::head_is_ahead * headward(tree, centre_of_bones(tree));
+    if (!(tree.size > 0.0f)) return of::is_plus_z * forward.z;
+    const glm::vec3 centre = centre_of_bones(tree);
+    const glm::vec3 left = glm::cross(up_axis, forward);
+    return of::named_walk_goes * glm::dot(travel, forward) + of::named_sides * glm::dot(named_left(tree), left) +
+           of::head_is_ahead * glm::dot(headward(tree, centre), forward) + of::is_plus_z * forward.z +
+           of::is_mirrored_across * symmetry_about(tree, centre + left, centre - left);
 }
 
 float humanoid_score(const BoneTree& tree, const BodyMap& body) {

@@ -14,8 +14,8 @@ namespace sinew {
 /// That each pair's first limb is the left one.
 [[nodiscard]] float facing_score(const BoneTree& tree, std::span<const LowLimbs> legs, const GaitVotes& gaits);
 
-/// For a figure with no legs: a vector along the way that it faces, as long as the evidence for that.
-[[nodiscard]] glm::vec3 legless_facing(const BoneTree& tree, const glm::vec3& travel);
+/// That a figure with no legs faces along `forward`. `travel` is the way that its clips go.
+[[nodiscard]] float legless_facing_score(const BoneTree& tree, const glm::vec3& travel, const glm::vec3& forward);
 
 /// That a person's clips would suit the body.
 [[nodiscard]] float humanoid_score(const BoneTree& tree, const BodyMap& body);

@@ -1,5 +1,7 @@
 #include "analysis/body/bone_tree.h"
 
+#include "analysis/body/geometry.h"
+
 #include <algorithm>
 #include <limits>
 
@@ -150,6 +152,14 @@ bool hangs_loose(const BoneTree& tree, int joint) {
     return tree[top].parent == no_joint || tree[tree[top].parent].reach > 3.0f * here.reach;
 }
 
+/// Whether its parent is in the same limb, and not where limbs meet.
+bool continues_limb(const BoneTree& tree, int joint) {
+    const int parent = tree[joint].parent;
+    return parent != no_joint && std::ranges::none_of(tree[parent].children, [&](int other) {
+               return other != joint && !tree[other].children.empty() && tree[other].reach > 0.6f * tree[joint].reach;
+           });
+}
+
 /// Gives each loose foot to the limb that ends nearest to it.
 void find_loose_feet(BoneTree& tree) {
     const Skeleton& skeleton = *tree.skeleton;
@@ -165,8 +175,7 @@ void find_loose_feet(BoneTree& tree) {
             float length = glm::distance(last.position, last.end);
             int first = leaf;
             int bones = last.weight > 0.0f || !(tree.has_skin || last.hint.is_end);
-            for (; tree[first].parent != no_joint && tree[tree[first].parent].next == first &&
-                   !skeleton.is_under(foot, tree[first].parent);
+            for (; continues_limb(tree, first) && !skeleton.is_under(foot, tree[first].parent);
                  first = tree[first].parent) {
                 length += glm::distance(tree.at(first), tree.at(tree[first].parent));
                 ++bones;
@@ -174,7 +183,7 @@ void find_loose_feet(BoneTree& tree) {
             const float gap =
                 std::min(glm::distance(tree.at(foot), last.position), glm::distance(tree.at(foot), last.end));
             // A limb that could have a foot of its own takes only one that sits right on its end.
-            const float allowed = (bones > 2 ? 0.06f : 0.3f) * length;
+            const float allowed = (bones > 2 ? 0.06f : last.weight > 0.0f ? 0.5f : 0.3f) * length;
             if (first == leaf || gap > allowed || gap >= least || tree[foot].reach > 0.8f * length) continue;
             least = gap;
             best = leaf;
@@ -216,6 +225,25 @@ BoneTree make_bone_tree(const Skeleton& skeleton, const SkinInfluence& influence
     find_loose_feet(tree);
     measure(tree);
     return tree;
+}
+
+float symmetry_about(const BoneTree& tree, const glm::vec3& a, const glm::vec3& b) {
+    constexpr std::size_t enough = 24;
+    std::vector<glm::vec3> points;
+    for (const TreeJoint& joint : tree.joints) {
+        if (joint.is_bone && (joint.weight > 0.0f || !tree.has_skin)) points.push_back(joint.position);
+    }
+    const glm::vec3 normal = unit(on_ground(a - b));
+    float sum = 0.0f;
+    float count = 0.0f;
+    for (std::size_t i = 0; i < points.size(); i += 1 + points.size() / enough) {
+        const glm::vec3 image = points[i] - 2.0f * glm::dot(points[i] - 0.5f * (a + b), normal) * normal;
+        float gap = tree.size;
+        for (const glm::vec3& other : points) gap = std::min(gap, glm::distance(image, other));
+        sum += 1.0f - glm::smoothstep(0.0f, 0.08f * tree.size, gap);
+        ++count;
+    }
+    return sum / std::max(count, 1.0f);
 }
 
 BoneTree turned(BoneTree tree, const glm::quat& rotation) {

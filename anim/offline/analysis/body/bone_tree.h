@@ -41,6 +41,9 @@ struct BoneTree {
 [[nodiscard]] BoneTree make_bone_tree(const Skeleton& skeleton, const SkinInfluence& influence,
                                       std::span<const Transform> local_pose);
 
+/// The share of the bones that have a counterpart across the upright plane between two points.
+[[nodiscard]] float symmetry_about(const BoneTree& tree, const glm::vec3& a, const glm::vec3& b);
+
 [[nodiscard]] BoneTree turned(BoneTree tree, const glm::quat& rotation);
 
 }  // namespace sinew

@@ -190,7 +190,7 @@ glm::vec3 Footwork::travel() const {
         for (const int bone : bones_)
             moved += joint_in(glimpse.frames.back(), bone) - joint_in(glimpse.frames.front(), bone);
         moved = on_ground(moved) / static_cast<float>(bones_.size());
-        if (glm::length(moved) > 0.2f * size_) sum += unit(moved);
+        if (glm::length(moved) > 0.1f * size_) sum += unit(moved);
     }
     return unit(sum);
 }

@@ -34,6 +34,9 @@ public:
     /// The clips that say most about how the figure stands, the most telling first.
     [[nodiscard]] static std::vector<std::size_t> telling_order(const RigSource& source);
 
+    /// Whether a clip is named as an idle, a gait, flying or swimming.
+    [[nodiscard]] static bool says_how_it_moves(std::string_view clip) { return kind_of_clip(clip) != Kind::other; }
+
     /// Nothing if no clip moves.
     [[nodiscard]] std::optional<LimbUse> use_of(const LowLimbs& legs, std::size_t up) const;
     /// Positive if they go the way that would make each pair's first limb the left one.

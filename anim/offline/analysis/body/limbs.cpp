@@ -93,6 +93,8 @@ float fit_score(const BoneTree& tree, const Chain& chain, const std::array<std::
         const float bend =
             angle_between(tree.at(joints[1]) - tree.at(joints[0]), tree.at(joints[2]) - tree.at(joints[1]));
         score += 2.0f * share - 0.4f * std::min(bend, 0.8f);
+        // A hock is no ankle: the sole would not keep its place under it.
+        score -= 8.0f * std::max((tree.at(joints[2]).y - chain.lowest) / chain.reach - 0.17f, 0.0f);
     } else {
         score += (tree[joints[2]].children.size() >= 3 ? 0.6f : 0.0f) - 2.0f * std::abs(share - 0.66f);
     }
@@ -197,26 +199,6 @@ int depth_of(const BoneTree& tree, int joint) {
     int depth = 0;
     for (; joint != no_joint; joint = tree[joint].parent) ++depth;
     return depth;
-}
-
-/// The share of the bones that have a counterpart across the upright plane between two points.
-float symmetry_about(const BoneTree& tree, const glm::vec3& a, const glm::vec3& b) {
-    constexpr std::size_t enough = 24;
-    std::vector<glm::vec3> points;
-    for (const TreeJoint& joint : tree.joints) {
-        if (joint.is_bone && (joint.weight > 0.0f || !tree.has_skin)) points.push_back(joint.position);
-    }
-    const glm::vec3 normal = unit(on_ground(a - b));
-    float sum = 0.0f;
-    float count = 0.0f;
-    for (std::size_t i = 0; i < points.size(); i += 1 + points.size() / enough) {
-        const glm::vec3 image = points[i] - 2.0f * glm::dot(points[i] - 0.5f * (a + b), normal) * normal;
-        float gap = tree.size;
-        for (const glm::vec3& other : points) gap = std::min(gap, glm::distance(image, other));
-        sum += 1.0f - glm::smoothstep(0.0f, 0.08f * tree.size, gap);
-        ++count;
-    }
-    return sum / std::max(count, 1.0f);
 }
 
 /// The branches that come down to the floor, but not those that fork into several such, as a trunk does.

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "analysis/body/footwork.h"
 #include "analysis/body/geometry.h"
 #include "analysis/body/posed_skin.h"
 
@@ -147,8 +148,10 @@ void place_object(const RigSource& source, const BodySpec& spec, AnalysedRig& ri
     const glm::vec3 size = high - low;
     const float height = std::max({size.y, 0.5f * size.x, 0.5f * size.z});
     if (height > 0.0f && std::isfinite(height)) rig.body.height = height;
-    if (!source.unit_is_known && !source.model.meshes.empty()) {
-        const float scale = spec.scale ? 1.0f : sensible_scale(rig.body.height, false, false);
+    // A fish or a bird is often modelled about the origin, and would be half under the floor.
+    const bool is_sunk = low.y < -0.1f * size.y && std::ranges::any_of(source.clip_names, Footwork::says_how_it_moves);
+    if ((!source.unit_is_known || is_sunk) && !source.model.meshes.empty()) {
+        const float scale = spec.scale || source.unit_is_known ? 1.0f : sensible_scale(rig.body.height, false, false);
         rig.staging.scale *= scale;
         rig.staging.translation.y = -scale * low.y;
         rig.body.height *= scale;

@@ -58,11 +58,11 @@ float usual_facing(const Stance& stance, const Footwork& footwork) {
 }
 
 void face_without_legs(Stance& stance, const Footwork& footwork) {
-    const glm::vec3 votes = legless_facing(stance.tree, footwork.travel()) + evidence::facing::is_plus_z * forward_axis;
+    const glm::vec3 travel = footwork.travel();
     std::array<std::pair<float, float>, 4> ways;
     for (std::size_t way = 0; way < ways.size(); ++way) {
         const float heading = quarter_turn * static_cast<float>(way);
-        ways[way] = {glm::dot(votes, turn_by(heading) * forward_axis), heading};
+        ways[way] = {legless_facing_score(stance.tree, travel, turn_by(heading) * forward_axis), heading};
     }
     const auto as_authored = ways[0];
     std::sort(ways.rbegin(), ways.rend());
@@ -110,7 +110,9 @@ void settle(Stance& stance, std::string_view name, std::string choice) {
 
 void decide_kind(Stance& stance, BodyKind stated) {
     if (!is_biped(stance.body)) return;
-    const float score = humanoid_score(stance.tree, stance.body);
+    // It is no surer of that than of which way is up.
+    const float up = std::clamp(stance.decisions[0].confidence, 0.01f, 0.9999f);
+    const float score = std::min(humanoid_score(stance.tree, stance.body), std::log(up / (1.0f - up)));
     stance.is_humanoid = stated == BodyKind::automatic ? score >= evidence::sure : stated == BodyKind::humanoid;
     const float confidence =
         stated == BodyKind::automatic ? evidence::confidence(stance.is_humanoid ? score : -score) : 1.0f;
@@ -139,7 +141,7 @@ Stance best_stance(const RigSource& source, const BodySpec& spec) {
     // Unless set-up is sure, the file stays the way up that it is, and nothing is taken for a leg.
     const Hypothesis* best = all.empty() ? nullptr : all.data();
     const auto upright = std::ranges::find(all, std::size_t{0}, &Hypothesis::up);
-    if (upright != all.end() && best->score - upright->score < evidence::sure) best = &*upright;
+    if (upright != all.end() && best->up != 0 && best->score - upright->score < evidence::sure) best = nullptr;
     if (best && (best->score < evidence::sure || spec.kind == BodyKind::legless)) best = nullptr;
     stance.decisions = {up_decision(all, best), legs_decision(source, all, best)};
     if (best) stance = {*best->pose, *best->tree, best->body, turn_upright(best->up), 0.0f, false, stance.decisions};
@@ -164,11 +166,25 @@ Stance best_stance(const RigSource& source, const BodySpec& spec) {
                         stance.pose);
         }
     }
+    if (source.notes.up == UpSource::user) stance.decisions[0].confidence = 1.0f;
     if (spec.facing) stance.facing = glm::radians(*spec.facing);
     if (spec.facing || legs_are_stated) settle(stance, "facing", facing_text(stance.facing));
     if (legs_are_stated || spec.kind == BodyKind::legless) settle(stance, "legs", legs_text(stance.body.legs.size()));
     decide_kind(stance, spec.kind == BodyKind::automatic ? source.notes.humanoid.kind : spec.kind);
     return stance;
+}
+
+glm::quat turn_to_walk(const RigSource& source, const AnalysedRig& rig) {
+    constexpr float clear_steps = 0.7f;
+    const BoneTree tree = make_bone_tree(source.skeleton, weigh_skin(source.skeleton, source.model, source.clips), rig.skeleton.rest);
+    const std::vector<LowLimbs> legs = find_low_limbs(turned(tree, rig.staging.rotation));
+    const Footwork footwork(source, tree);
+    for (std::size_t up = 0; up < up_choices.size() && !legs.empty(); ++up) {
+        const LimbUse use = footwork.use_of(legs[0], up).value_or(LimbUse{});
+        const glm::vec3 own_up = glm::conjugate(rig.staging.rotation) * up_axis;
+        if (use.steps > clear_steps) return glm::dot(up_choices[up], own_up) > 0.5f ? no_rotation : rotation_between(up_choices[up], own_up);
+    }
+    return no_rotation;
 }
 
 void stand_up(const RigSource& source, const Stance& stance, AnalysedRig& rig) {

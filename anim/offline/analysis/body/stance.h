@@ -23,6 +23,10 @@ struct Stance {
 /// replaces what was found. Throws SpecError.
 [[nodiscard]] Stance best_stance(const RigSource& source, const BodySpec& spec);
 
+/// The turn, in the file's space, that puts `source`'s clips on the floor that `rig` stands on, if they take steps on
+/// another; else none.
+[[nodiscard]] glm::quat turn_to_walk(const RigSource& source, const AnalysedRig& rig);
+
 /// Makes a humanoid's rest pose stand, if `stance` has it mid-action or with its legs spread.
 void stand_up(const RigSource& source, const Stance& stance, AnalysedRig& rig);
 

@@ -22,9 +22,10 @@ glm::vec3 slip(const AnalysedRig& rig, const Trajectory& trajectory, std::size_t
     const bool has_toes = !rig.body.legs[leg].toes.empty();
     const std::array heights{now.sole[0].y, now.sole[has_toes].y - ball_bias * rig.leg_length, now.sole[2].y};
     const auto point = std::ranges::min_element(heights) - heights.begin();
-    return on_ground(point != 1 ? next.sole[point] - now.sole[point]
-                     : has_toes ? next.toe - now.toe
-                                : next.ankle - now.ankle);
+    const bool stands_on_point = !has_toes && now.ankle.y - now.height() > 0.25f * rig.leg_length;
+    return on_ground(point != 1 || stands_on_point ? next.sole[point] - now.sole[point]
+                     : has_toes                    ? next.toe - now.toe
+                                                   : next.ankle - now.ankle);
 }
 
 void fit_speed(const AnalysedRig& rig, const Trajectory& trajectory, Gait& gait) {
@@ -69,7 +70,7 @@ void end_stances_in_reach(const AnalysedRig& rig, const Trajectory& trajectory, 
         has_let_go |= has_landed && (!is_low || glm::length(offset) > most_drift * length ||
                                      glm::distance(foot[at].hip, held) > length);
         has_landed |= is_low;
-        is_down[at] = !has_let_go;
+        is_down[at] = !has_let_go && (has_landed || foot[at].height() < gait.floor + 2.0f * most_height * length);
         offset += floor_step - slip(rig, trajectory, leg, at);
     }
     is_down[count] = is_down[0];

@@ -273,7 +273,7 @@ void find_steps(const AnalysedRig& rig, const RoleHints& hints, const MotionSpec
     const float natural =
         (duty_factor(take.gait->contacts) < 0.45f ? 2.5f : 3.7f) * std::sqrt(rig.leg_length / gravity);
     const float slowness = facts.duration / static_cast<float>(facts.strides) / natural;
-    if (slowness > 4.0f) facts.natural_rate = std::round(10.0f * slowness) / 10.0f;
+    if (slowness > 4.0f && rig.is_humanoid) facts.natural_rate = std::round(10.0f * slowness) / 10.0f;
 }
 
 /// Refers to `measurement`, which it replaces if that does not hold.

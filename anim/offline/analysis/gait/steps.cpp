@@ -3,11 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include <cstdio>  //DBG
 #include "analysis/body/geometry.h"
 #include "analysis/gait/ground_velocity.h"
 #include "analysis/gait/planting.h"
-#define WHY (getenv("WHY") ? printf("why %d dur %.2f\n", __LINE__, trajectory.duration()) : 0, std::nullopt)  // DBG
 
 namespace sinew {
 namespace {
@@ -183,7 +181,7 @@ bool goes_steadily(const Trajectory& trajectory, float tolerance) {
 }  // namespace
 
 std::optional<Gait> find_gait(const AnalysedRig& rig, const Trajectory& trajectory, bool is_expected) {
-    if (trajectory.size() < 8 || !(trajectory.step > 0.0f)) return WHY;
+    if (trajectory.size() < 8 || !(trajectory.step > 0.0f)) return std::nullopt;
     const float duration = trajectory.duration();
     const glm::vec3 authored = trajectory.travel() / duration;
     const bool is_in_place = glm::length(trajectory.travel()) < 0.2f * rig.leg_length;
@@ -196,11 +194,8 @@ std::optional<Gait> find_gait(const AnalysedRig& rig, const Trajectory& trajecto
     if (!gait.is_in_place && glm::length(ground_velocity.velocity) < 0.04f * glm::length(authored))
         gait.velocity = authored;
     const float speed = glm::length(gait.velocity);
-    if (getenv("WHY"))
-        printf("v %.2f %.2f dis %.2f L %.2f\n", gait.velocity.x, gait.velocity.z, ground_velocity.disagreement,
-               rig.leg_length);  // DBG
     if (speed * duration < 0.25f * rig.leg_length || ground_velocity.disagreement > (is_expected ? 0.8f : 0.5f) * speed)
-        return WHY;
+        return std::nullopt;
 
     std::vector<std::vector<float>> downs;
     std::vector<float> reaches;
@@ -209,26 +204,26 @@ std::optional<Gait> find_gait(const AnalysedRig& rig, const Trajectory& trajecto
         const Swings swings = find_swings(trajectory, leg, gait.velocity / speed);
         // Past the first pair, a leg may be carried.
         if (leg > 1 && swings.reach < 0.12f * rig.leg_length && (is_expected || trajectory.feet.size() > 4)) continue;
-        if (swings.swings.empty()) return WHY;
+        if (swings.swings.empty()) return std::nullopt;
         const float stride = speed * duration / static_cast<float>(swings.swings.size());
         if (swings.reach < 0.12f * rig.leg_length || stride > 10.0f * swings.reach ||
             stride < (is_expected ? 0.4f : 0.7f) * swings.reach ||
             !goes_steadily(trajectory, 0.2f * stride + 0.1f * rig.leg_length)) {
-            return WHY;
+            return std::nullopt;
         }
         reaches.push_back(swings.reach);
         downs.push_back(mark_stances(rig, trajectory, leg, swings, ground_velocity, gait));
     }
     const bool is_even = downs[0].size() == downs[1].size();
     const bool is_lopsided = !is_even || std::min(reaches[0], reaches[1]) < 0.6f * std::max(reaches[0], reaches[1]);
-    if (!is_expected && (is_lopsided || stands_about(rig, trajectory, gait))) return WHY;
+    if (!is_expected && (is_lopsided || stands_about(rig, trajectory, gait))) return std::nullopt;
 
     if (is_even && downs.size() == 2) gait.foot_downs = interleave(downs[0], downs[1], duration);
     // A side-step is a long step and a short one.
     const bool is_suspect = gait.is_in_place && std::abs(gait.velocity.x) <= std::abs(gait.velocity.z);
     const float most_uneven = downs[0].size() > 1 || is_expected ? 0.7f : is_suspect ? 0.27f : 0.4f;
     if (gait.foot_downs.empty() || even_out(gait.foot_downs, duration, false) > most_uneven) {
-        if (rig.is_humanoid && !is_expected) return WHY;
+        if (rig.is_humanoid && !is_expected) return std::nullopt;
         // A galloping animal's hind feet land together, as a hopping bird's do, so only the left one marks its stride.
         gait.foot_downs.assign(2 * downs[0].size(), downs[0][0]);
         even_out(gait.foot_downs, duration, true);
@@ -260,12 +255,15 @@ void write_contacts(const AnalysedRig& rig, const Trajectory& trajectory, const 
         const float stance = mean_contact(contacts[leg]) * trajectory.step;
         const float gain = loops ? glm::mix(2.5f, 1.0f, glm::smoothstep(0.12f, 0.25f, stance)) : 1.0f;
         for (int frame = 0; frame < clip.frame_count; ++frame) {
+            const auto is_down = [&](int i) {
+                return contacts[leg][loops && end > 0 ? (i + end) % end : std::clamp(i, 0, end)];
+            };
+            const int now = frame * trajectory.per_frame;
             int down = 0;
-            for (int i = frame * trajectory.per_frame - radius; i <= frame * trajectory.per_frame + radius; ++i) {
-                down += contacts[leg][loops && end > 0 ? (i + end) % end : std::clamp(i, 0, end)];
-            }
+            for (int i = now - radius; i <= now + radius; ++i) down += is_down(i);
+            const bool has_lifted = !is_down(now) && !is_down(now + radius);
             clip.channels(frame)[rig.body.legs[leg].contact_channel] =
-                std::min(gain * static_cast<float>(down) / (2.0f * radius + 1.0f), 1.0f);
+                std::min(gain * static_cast<float>(down) / (2.0f * radius + 1.0f), has_lifted ? 0.7f : 1.0f);
         }
     }
 }
