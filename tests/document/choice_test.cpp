@@ -36,7 +36,8 @@ protected:
             for (int copy = 1; copy <= copies && joint.y >= low && joint.y < high; ++copy) {
                 for (const glm::vec3& axis : {left_axis, 3.0f * up_axis, forward_axis}) {
                     mesh.indices.push_back(static_cast<std::uint32_t>(mesh.vertices.size()));
-                    mesh.vertices.push_back({.position = joint + 0.02f * axis / static_cast<float>(copy), .slots = {static_cast<std::uint16_t>(slot)}});
+                    mesh.vertices.push_back({.position = joint + 0.02f * axis / static_cast<float>(copy),
+                                             .slots = {static_cast<std::uint16_t>(slot)}});
                 }
             }
         }
@@ -84,7 +85,8 @@ TEST_F(Folder, OfPartsIsOneCharacterInAnyOrder) {
     write("legs.glb", skin_between(-1.0f, 1.0f));
     write("torso.glb", skin_between(1.0f, 1.5f));
     write("head.glb", skin_between(1.5f, 9.0f));
-    for (const Project& project : {open(), open({"head.glb", "legs.glb", "torso.glb"}), open({"torso.glb", "head.glb", "legs.glb"})}) {
+    for (const Project& project :
+         {open(), open({"head.glb", "legs.glb", "torso.glb"}), open({"torso.glb", "head.glb", "legs.glb"})}) {
         EXPECT_EQ(vertices(project.character.model()), vertices(whole));
         EXPECT_EQ(project.character.description().body.legs.size(), 2U);
         EXPECT_THAT(project.resolved.model, ElementsAre("torso.glb", "legs.glb", "head.glb"));
@@ -125,7 +127,8 @@ TEST_F(Folder, OfTwoCharactersOpensOneWithItsOwnClipsAndOffersTheOther) {
         save_project(bob, folder / "bob.sinew.json");
         EXPECT_EQ(open({"bob.sinew.json"}).sources->model_file.filename(), "bob.glb");
     }
-    EXPECT_THAT(test::error_of([&] { return open({"."}, {.model = {"bbo.glb"}}); }), HasSubstr("did you mean \"bob.glb\""));
+    EXPECT_THAT(test::error_of([&] { return open({"."}, {.model = {"bbo.glb"}}); }),
+                HasSubstr("did you mean \"bob.glb\""));
 }
 
 TEST_F(Folder, InACharacterFileThatNamesNoModelKeepsItsFirstModelAndEveryClip) {
@@ -135,6 +138,12 @@ TEST_F(Folder, InACharacterFileThatNamesNoModelKeepsItsFirstModelAndEveryClip) {
     const Project project = open({"old.sinew.json"});
     EXPECT_EQ(project.sources->model_file.filename(), "ann.glb");
     EXPECT_EQ(project.character.description().role("walk")->name, "bob_2");
+}
+
+TEST_F(Folder, MakesTheStandInThatAFileNamesThoughAClipWouldDo) {
+    write("hero.glb", whole, {{"stand", clip("idle")}, {"walk", clip("walk")}});
+    folder.write("old.sinew.json", R"({"sources": ".", "body": {"kind": "creature"}, "roles": {"idle": "idle"}})");
+    EXPECT_EQ(open({"old.sinew.json"}).character.description().role("idle")->duration, 1.0f);
 }
 
 TEST_F(Folder, TakesAMeshWithNoRigForAProp) {
@@ -165,9 +174,10 @@ protected:
 };
 
 TEST_F(OneTake, IsCutByTheMetaFileBesideItAndKeepsItsName) {
-    folder.write("hero.glb.meta", "ModelImporter:\n  animations:\n    clipAnimations:\n"
-                                  "    - name: Rest\n      firstFrame: 0\n      lastFrame: 60\n"
-                                  "    - name: Stroll\n      firstFrame: 61\n      lastFrame: 93\n");
+    folder.write("hero.glb.meta",
+                 "ModelImporter:\n  animations:\n    clipAnimations:\n"
+                 "    - name: Rest\n      firstFrame: 0\n      lastFrame: 60\n"
+                 "    - name: Stroll\n      firstFrame: 61\n      lastFrame: 93\n");
     const Project project = open();
     EXPECT_THAT(names_of(project.sources->clips), ElementsAre("hero", "Rest", "Stroll"));
     EXPECT_EQ(project.resolved.role("walk"), "Stroll");
@@ -189,7 +199,8 @@ TEST_F(OneTake, GivesRolesToClipsCutFromItAndMeasuresEachAlone) {
 TEST_F(Folder, LetsACharacterFileCorrectOneSource) {
     RawClip lying = clip("walk");
     for (int frame = 0; frame < lying.frame_count; ++frame)
-        transform_roots(default_sources()->skeleton, {.rotation = rotation_between(up_axis, forward_axis)}, lying.pose(frame));
+        transform_roots(default_sources()->skeleton, {.rotation = rotation_between(up_axis, forward_axis)},
+                        lying.pose(frame));
     write("hero.glb", whole, {{"idle", clip("idle")}});
     write("walk.glb", {}, {{"walk", lying}});
     folder.write("hero.sinew.json", R"({"sources": ".", "source_spaces": [{"file": "walk.glb", "up": "z"}]})");
@@ -207,7 +218,8 @@ TEST_F(Folder, KnowsItsOwnClipThoughABoneIsStretchedInIt) {
     RawClip reach = clip("idle");
     for (const int joint : {arm.elbow, arm.wrist}) {
         stretched.rest[joint].translation *= 2.5f;
-        for (int frame = 0; frame < reach.frame_count; ++frame) reach.pose(frame)[joint].translation = stretched.rest[joint].translation;
+        for (int frame = 0; frame < reach.frame_count; ++frame)
+            reach.pose(frame)[joint].translation = stretched.rest[joint].translation;
     }
     write("hero.glb", whole);
     write("reach.glb", {}, {{"reach", reach}}, stretched);
@@ -231,7 +243,8 @@ TEST_F(Folder, FindsAVrmAnimationAndGoesByItsHumanoidMap) {
     constexpr std::size_t json_start = gltf::header_size + gltf::chunk_header_size;
     nlohmann::json json = nlohmann::json::parse(bytes.substr(json_start, json_size));
     json["extensions"]["VRMC_vrm_animation"]["humanoid"]["humanBones"] = bones;
-    folder.write("dance.vrma", gltf::make_glb(json.dump(), bytes.substr(json_start + json_size + gltf::chunk_header_size)));
+    folder.write("dance.vrma",
+                 gltf::make_glb(json.dump(), bytes.substr(json_start + json_size + gltf::chunk_header_size)));
     const Project project = open();
     EXPECT_EQ(describe_body(*project.analysis).legs[0].ankle, body.legs[1].ankle);
     EXPECT_EQ(decided(project, "legs").confidence, 1.0f);
@@ -252,7 +265,8 @@ TEST_F(Folder, TakesEachRunnerUpInOneStep) {
 TEST_F(Folder, KeepsItsRolesWhenClipsAreAdded) {
     write("hero.glb", whole, {{"a", clip("idle")}, {"b", clip("walk")}});
     const Project project = open({"hero.glb"});
-    write("library.glb", skin_between(-1.0f, 9.0f, 2), {{"Idle", clip("idle")}, {"Walk", clip("walk")}, {"Run", clip("run")}});
+    write("library.glb", skin_between(-1.0f, 9.0f, 2),
+          {{"Idle", clip("idle")}, {"Walk", clip("walk")}, {"Run", clip("run")}});
     const Project more = rebuild(project, with_sources_added(project, std::array{folder / "library.glb"}));
     EXPECT_EQ(more.resolved.role("idle") + more.resolved.role("walk") + more.resolved.role("run"), "abRun");
     EXPECT_THAT(more.resolved.model, Contains("hero.glb"));

@@ -105,7 +105,7 @@ TEST_F(ViewerWindow, TakesADecisionsRunnerUpInOneClick) {
     write_character_file();
     launch({"hero.sinew.json"});
     click("Bar/Rig");
-    click("Dock/Set-up");
+    click("Tab/Set-up");
     click("Set-up/body/Runner-up");
     wait_until("the choice to be saved", [&] {
         press("ctrl+s");

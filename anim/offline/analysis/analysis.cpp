@@ -119,7 +119,8 @@ RawClip on_the_spot(const Analysis& analysis, int clip) {
 void stand_in_for_idle(Analysis& analysis) {
     if (!is_open(analysis, "idle") || analysis.clips.empty()) return;
     const int walk = analysis.find_clip(analysis.role("walk"));
-    if (walk < 0 && !analysis.rig->has_body()) {  // It is not a character, so it simply plays.
+    const bool is_named = std::ranges::count(analysis.overrides.roles, "idle", &Role::name) > 0;
+    if (walk < 0 && !analysis.rig->has_body() && !is_named) {  // It is not a character, so it simply plays.
         const auto rank = [](const AnalysedClip& clip) { return std::pair(clip.facts.is_pose, !clip.facts.loops); };
         analysis.roles.push_back({"idle", std::ranges::min_element(analysis.clips, {}, rank)->name});
         return;
@@ -194,7 +195,7 @@ void report_clips(Analysis& analysis) {
     }
 }
 
-/// A character file that was written with borrowed clips names them as roles, before they have been borrowed.
+/// A character file may give a role to a clip that has yet to be borrowed or made.
 std::vector<Role> chosen_roles(const Analysis& analysis, std::vector<Role>& deferred) {
     std::vector<Role> chosen;
     for (const Role& role : analysis.overrides.roles) {
@@ -235,6 +236,11 @@ void assign_roles(Analysis& analysis, const Lender& lender) {
     PickedRoles picked = pick_roles(candidates, kind, chosen_roles(analysis, deferred));
     analysis.roles = std::move(picked.roles);
     analysis.role_decisions = std::move(picked.decisions);
+    // What a file names must be made, even if some clip would now do as well.
+    for (const Role& role : deferred) {
+        std::erase_if(analysis.roles, [&role](const Role& known) { return known.name == role.name; });
+        std::erase_if(analysis.role_decisions, [&role](const Decision& known) { return known.name == role.name; });
+    }
 
     const bool has_motion =
         std::any_of(candidates.begin(), candidates.end(), [](const auto& clip) { return !is_frozen(clip); });

@@ -43,7 +43,10 @@ std::vector<Role> stated_roles(const Analysis& measured, std::span<const ClipCut
     std::vector<Role> roles;
     for (const RoleSpec& role : document.roles) {
         check_role_name(role);
-        if (role.clip.empty() || measured.find_clip(role.clip) >= 0 ||
+        const ClipSpec* spec = document.find_clip(role.clip);
+        const bool is_stand_in = role.name == "idle" && (role.clip == "idle" || role.clip == "idle (stand-in)") &&
+                                 (!spec || (!spec->borrowed && spec->from.empty()));
+        if (role.clip.empty() || is_stand_in || measured.find_clip(role.clip) >= 0 ||
             std::ranges::count(cuts, role.clip, &ClipCut::name) > 0)
             roles.push_back({role.name, role.clip});
     }
