@@ -193,7 +193,8 @@ TEST_F(OneTake, GivesRolesToClipsCutFromItAndMeasuresEachAlone) {
     const Project project = open({"hero.sinew.json"});
     EXPECT_EQ(project.resolved.role("idle") + project.resolved.role("walk"), "AB");
     EXPECT_EQ(project.character.description().role("idle")->speed(), 0.0f);
-    EXPECT_NEAR(project.character.description().role("walk")->speed(), 1.4f, 0.1f);
+    EXPECT_NEAR(project.character.description().role("walk")->speed(),
+                open_project({}).character.description().role("walk")->speed(), 0.02f);
 }
 
 TEST_F(Folder, LetsACharacterFileCorrectOneSource) {

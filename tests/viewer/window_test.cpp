@@ -106,7 +106,7 @@ TEST_F(ViewerWindow, TakesADecisionsRunnerUpInOneClick) {
     launch({"hero.sinew.json"});
     click("Bar/Rig");
     click("Tab/Set-up");
-    click("Set-up/body/Runner-up");
+    click("body/Runner-up");
     wait_until("the choice to be saved", [&] {
         press("ctrl+s");
         return read_character_file(folder / "hero.sinew.json").body.kind == BodyKind::creature;

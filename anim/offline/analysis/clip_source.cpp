@@ -66,7 +66,10 @@ void stand_clips_up(Analysis& analysis, const std::filesystem::path& file, std::
         if (clip.needs_retargeting() || clip.own_notes.up == UpSource::user) return;
         for (const int frame : {0, clip.raw.frame_count / 2, clip.raw.frame_count - 1}) {
             rig.stage(clip.raw.pose(frame), pose);
-            if (unit(rig.pelvis_in(pose) - 0.5f * (pose[rig.body.legs[0].ankle].translation() + pose[rig.body.legs[1].ankle].translation())).y > 0.6f) return;
+            if (unit(rig.pelvis_in(pose) -
+                     0.5f * (pose[rig.body.legs[0].ankle].translation() + pose[rig.body.legs[1].ankle].translation()))
+                    .y > 0.6f)
+                return;
         }
         clips.push_back(&clip.raw);
         names.push_back(clip.name);
@@ -79,11 +82,13 @@ void stand_clips_up(Analysis& analysis, const std::filesystem::path& file, std::
         for (auto* raw : {&clip_sources[i].raw, &clip_sources[i].all_keys}) {
             if (sources.clips[i].file != file || !*raw) continue;
             const auto turned = std::make_shared<RawClip>(**raw);
-            for (int frame = 0; frame < turned->frame_count; ++frame) transform_roots(sources.skeleton, {.rotation = turn}, turned->pose(frame));
+            for (int frame = 0; frame < turned->frame_count; ++frame)
+                transform_roots(sources.skeleton, {.rotation = turn}, turned->pose(frame));
             *raw = turned;
         }
     }
-    analysis.problems.push_back({Severity::notice, file.string(), "it has another axis up than the model, so its clips are stood up"});
+    analysis.problems.push_back(
+        {Severity::notice, file.string(), "it has another axis up than the model, so its clips are stood up"});
 }
 
 /// Adds the parts of a file's one long take, if a gait is among them. Gives their number.

@@ -40,10 +40,9 @@ class SetupPanel : public Panel {
               fmt::format("{:.0f}%", 100.0f * decision.confidence),
               decision.confidence < Decision::sure ? colour::warning : colour::accent);
         if (decision.runner_up.empty()) return ImGui::Spacing();
-        if (chip("or " + decision.runner_up, false))
+        if (chip(fmt::format("Use {} instead", decision.runner_up), false, colour::accent))
             bench.shell.wanted_edit = {with_runner_up(project, decision.name), "choose the " + decision.name};
         name_last_item("Runner-up");
-        tooltip("Choose the runner-up");
         ImGui::Spacing();
     }
 };

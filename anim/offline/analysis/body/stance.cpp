@@ -176,13 +176,15 @@ Stance best_stance(const RigSource& source, const BodySpec& spec) {
 
 glm::quat turn_to_walk(const RigSource& source, const AnalysedRig& rig) {
     constexpr float clear_steps = 0.7f;
-    const BoneTree tree = make_bone_tree(source.skeleton, weigh_skin(source.skeleton, source.model, source.clips), rig.skeleton.rest);
+    const BoneTree tree =
+        make_bone_tree(source.skeleton, weigh_skin(source.skeleton, source.model, source.clips), rig.skeleton.rest);
     const std::vector<LowLimbs> legs = find_low_limbs(turned(tree, rig.staging.rotation));
     const Footwork footwork(source, tree);
     for (std::size_t up = 0; up < up_choices.size() && !legs.empty(); ++up) {
         const LimbUse use = footwork.use_of(legs[0], up).value_or(LimbUse{});
         const glm::vec3 own_up = glm::conjugate(rig.staging.rotation) * up_axis;
-        if (use.steps > clear_steps) return glm::dot(up_choices[up], own_up) > 0.5f ? no_rotation : rotation_between(up_choices[up], own_up);
+        if (use.steps > clear_steps)
+            return glm::dot(up_choices[up], own_up) > 0.5f ? no_rotation : rotation_between(up_choices[up], own_up);
     }
     return no_rotation;
 }

@@ -65,7 +65,8 @@ private:
                 has_moved = true;
             } else if (has_moved && frame - first >= shortest_) {
                 const bool turns_back = distance(poses_[first + 1], poses_[frame - 1]) < 0.5f * steps_[first];
-                const bool rests = steps_[first] < 0.3f * *std::max_element(steps_.begin() + first, steps_.begin() + frame);
+                const bool rests =
+                    steps_[first] < 0.3f * *std::max_element(steps_.begin() + first, steps_.begin() + frame);
                 if (!turns_back || rests || ends_at(frame)) return frame;
             }
         }
