@@ -292,7 +292,7 @@ std::string shortest_name(const fs::path& path, std::span<const fs::path> paths)
     const fs::path whole = fs::absolute(path).lexically_normal();
     std::string name;
     for (auto part = whole.end(); part != whole.begin();) {
-        name = to_text((--part)->generic_string()) + (name.empty() ? "" : "/") + name;
+        name.insert(0, to_text((--part)->generic_string()) + (name.empty() ? "" : "/"));
         const auto is_rival = [&](const fs::path& other) {
             return other != path && other.filename() == path.filename() && names_file(name, other);
         };

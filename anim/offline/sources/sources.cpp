@@ -117,6 +117,7 @@ std::vector<LoadedFile> read_files(std::span<const fs::path> paths, const LoadOp
     const std::vector<InputFile> inputs = list_inputs(paths, sources.problems);
     for (const auto& [name, space] : options.source_spaces) {
         std::vector<std::string> names;
+        names.reserve(inputs.size());
         for (const InputFile& input : inputs) names.push_back(to_text(input.path.filename().string()));
         if (std::ranges::none_of(inputs,
                                  [&name = name](const InputFile& input) { return names_file(name, input.path); }))

@@ -100,10 +100,10 @@ RigDecision legs_decision(const RigSource& source, std::span<const Hypothesis> a
 }
 
 /// What is stated is not in doubt.
-void settle(Stance& stance, std::string_view name, std::string choice) {
+void settle(Stance& stance, std::string_view name, const std::string& choice) {
     for (RigDecision& decision : stance.decisions) {
         if (decision.name != name) continue;
-        if (decision.choice != choice) decision = {{decision.name, std::move(choice)}};
+        if (decision.choice != choice) decision = {{decision.name, choice}};
         decision.confidence = 1.0f;
     }
 }
