@@ -41,7 +41,8 @@ if(SINEW_BUILD_LIBRARY)
     add_dependencies(sinew_build sinew-import)
     target_include_directories(sinew_build PRIVATE ${runtime_headers} ${offline_headers})
     target_link_libraries(sinew_build PUBLIC sinew_anim
-                          PRIVATE sinew_io fmt::fmt sinew_stb Threads::Threads)
+                          PRIVATE sinew_io fmt::fmt sinew_stb ${WEBP_LIBRARY} Threads::Threads)
+    target_include_directories(sinew_build SYSTEM PRIVATE ${WEBP_INCLUDE_DIR})
 
     # A program that links the library finds the helper and the default character wherever the program itself lives.
     file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share)

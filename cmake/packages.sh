@@ -4,7 +4,7 @@
 viewer_packages=(
     g++ cmake ninja-build ccache pkg-config python3-glad
     libglm-dev libhwy-dev libassimp-dev nlohmann-json3-dev libfmt-dev libstb-dev libbullet-dev
-    libicu-dev libpugixml-dev libtinygltf-dev liburiparser-dev libyaml-cpp-dev zlib1g-dev
+    libicu-dev libpugixml-dev libtinygltf-dev liburiparser-dev libwebp-dev libyaml-cpp-dev zlib1g-dev
     libglfw3-dev libimgui-dev libcli11-dev libtbb-dev libmeshoptimizer-dev libfontconfig-dev
     libegl-dev libegl-mesa0 libglx-mesa0 libgl1-mesa-dri fonts-inter
 )

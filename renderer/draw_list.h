@@ -11,10 +11,25 @@
 namespace sinew {
 
 struct Skeleton;
+struct Environment;
 struct Flipbook;
 
 enum class ViewMode { shaded, wireframe, overlay, skeleton, weights };
-enum class Skinning { as_authored, dual_quaternion };
+enum class Skinning { as_authored, dual_quaternion, linear };
+
+/// What a figure's surface shows: its material, or one thing that goes into it, unlit. As in shaders/surface.frag.
+enum class SurfaceView {
+    material,
+    normals,
+    uvs,
+    colour,
+    opacity,
+    normal_map,
+    roughness,
+    metalness,
+    occlusion,
+    emission
+};
 
 /// Level 0 is the model itself; each further one has about a third of the triangles.
 constexpr int detail_levels = 4;
@@ -36,6 +51,7 @@ struct Figure {
 
     int highlighted_joint = -1;  ///< Stands out among the bones, and is the joint that the weights view shows.
     std::vector<float> heat;     ///< By joint, 0 to 1. If given, it is shown on the mesh in place of the materials.
+    SurfaceView surface = SurfaceView::material;
 };
 
 struct CrowdMember {
@@ -111,6 +127,7 @@ struct DrawList {
     ViewMode view = ViewMode::shaded;
     bool backdrop = true;  ///< The sky, and the floor at height 0. Without them the background is clear.
     bool shadows = true;
+    std::shared_ptr<const Environment> environment;  ///< Null for the studio.
 
     std::vector<Figure> figures;
     std::vector<CrowdBatch> crowds;

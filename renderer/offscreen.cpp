@@ -1,6 +1,9 @@
 #include "renderer/offscreen.h"
 
 #include <array>
+#include <cstdlib>
+#include <cstring>
+#include <span>
 #include <vector>
 
 #include <EGL/egl.h>
@@ -11,17 +14,23 @@
 namespace sinew {
 namespace {
 
-/// Mesa's surfaceless platform, then each device (which is how NVIDIA's driver is reached), then the default.
+/// Each GPU, then Mesa's surfaceless platform, then the default. The surfaceless one falls back on software without a
+/// word, even when there is a GPU that another driver runs.
 std::vector<EGLDisplay> displays_to_try() {
-    std::vector<EGLDisplay> displays{eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr)};
     const auto query_devices = reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
-    std::array<EGLDeviceEXT, 8> devices{};
+    const auto query_string =
+        reinterpret_cast<PFNEGLQUERYDEVICESTRINGEXTPROC>(eglGetProcAddress("eglQueryDeviceStringEXT"));
+    std::array<EGLDeviceEXT, 16> devices{};
     EGLint count = 0;
-    if (query_devices != nullptr && query_devices(devices.size(), devices.data(), &count) == EGL_TRUE) {
-        for (int i = 0; i < count; ++i) {
-            displays.push_back(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, devices[i], nullptr));
-        }
+    if (query_devices && query_string && !std::getenv("LIBGL_ALWAYS_SOFTWARE"))
+        query_devices(devices.size(), devices.data(), &count);
+    std::vector<EGLDisplay> displays;
+    for (EGLDeviceEXT device : std::span(devices).first(count)) {
+        const char* extensions = query_string(device, EGL_EXTENSIONS);
+        if (extensions && std::strstr(extensions, "EGL_MESA_device_software")) continue;
+        displays.push_back(eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr));
     }
+    displays.push_back(eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr));
     displays.push_back(eglGetDisplay(EGL_DEFAULT_DISPLAY));
     return displays;
 }

@@ -52,8 +52,9 @@ std::uint64_t hash_of(const glm::vec3& point) {
 }  // namespace
 
 Mesh simplify(const Mesh& mesh, int detail) {
-    Mesh result{.name = mesh.name, .material = mesh.material};
-    if (mesh.indices.empty()) return result;
+    if (mesh.indices.empty()) return {.name = mesh.name, .material = mesh.material};
+    Mesh result = mesh;
+    result.morphs.clear();
     result.indices = fewer_triangles(mesh, std::clamp(detail, 0, detail_levels - 1));
     Indices& indices = result.indices;
     meshopt_optimizeVertexCache(indices.data(), indices.data(), indices.size(), mesh.vertices.size());
@@ -65,11 +66,11 @@ Mesh simplify(const Mesh& mesh, int detail) {
     meshopt_remapIndexBuffer(indices.data(), indices.data(), indices.size(), moved_to.data());
     meshopt_remapVertexBuffer(result.vertices.data(), mesh.vertices.data(), moved_to.size(), sizeof(Vertex),
                               moved_to.data());
-    if (!mesh.dual_quaternion_shares.empty()) {
-        result.dual_quaternion_shares.resize(result.vertices.size());
-        meshopt_remapVertexBuffer(result.dual_quaternion_shares.data(), mesh.dual_quaternion_shares.data(),
-                                  moved_to.size(), sizeof(float), moved_to.data());
-    }
+    for_each_vertex_list(result, [&](auto& list) {
+        if (list.empty()) return;
+        meshopt_remapVertexBuffer(list.data(), list.data(), moved_to.size(), sizeof list[0], moved_to.data());
+        list.resize(result.vertices.size());
+    });
     for (const MorphTarget& morph : mesh.morphs) {
         result.morphs.push_back({morph.name, morph.channel});
         for (const MorphOffset& offset : morph.offsets) {

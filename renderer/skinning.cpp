@@ -8,6 +8,7 @@
 namespace sinew {
 bool uses_dual_quaternions(const Figure& figure) noexcept {
     const auto asks = [](const Mesh& mesh) { return !mesh.dual_quaternion_shares.empty(); };
+    if (figure.skinning == Skinning::linear) return false;
     return figure.skinning == Skinning::dual_quaternion || std::ranges::any_of(figure.model->meshes, asks);
 }
 

@@ -6,6 +6,8 @@ layout(std140) uniform Frame {
     vec4 camera_right;
     vec4 camera_up;
     vec4 towards_sun;
+    vec4 sun_light;          // With the strength of the lights that follow the camera.
+    vec4 irradiance[9];      // As in renderer/environment.h.
     vec2 view_size;     // Pixels.
     float haze_scale;   // One over the distance at which haze begins; 0 for none.
     float shadow_texel; // Metres.

@@ -9,6 +9,8 @@ layout(location = 4) in uvec4 skin_slots;
 layout(location = 5) in vec4 weights;
 layout(location = 6) in ivec2 morph_run;  // This vertex's first offset, and one past its last.
 layout(location = 7) in float dual_share;  // Of dual quaternion skinning, against linear.
+layout(location = 13) in vec4 bind_tangent;
+layout(location = 14) in vec2 second_uv;
 
 // For each instance.
 layout(location = 8) in mat3x4 world_from_model;
@@ -22,10 +24,12 @@ uniform int first_channel;
 uniform int first_heat;
 
 uniform sampler2D morph_offsets;  // Two texels each: position and channel, then normal.
+uniform vec4 outline;             // Its colour and its width.
 
 out vec3 position;
 out vec3 normal;
-out vec2 uv;
+out vec4 tangent;
+out vec4 uvs;
 out vec4 colour;
 
 // A depth pass and the colour pass after it must agree exactly.
@@ -90,10 +94,19 @@ void main() {
 #ifdef MORPHS
     apply_morphs(point, direction);
 #endif
+#ifdef OUTLINE
+    point += outline.w * direction;
+#endif
     mat3x4 world_from_bind = concatenate(world_from_model, skin_matrix());
     position = vec4(point, 1.0) * world_from_bind;
     normal = transform_normal(world_from_bind, direction);
-    uv = bind_uv;
+    uvs = vec4(bind_uv, second_uv);
+#ifdef NORMAL_MAPPED
+    // A tangent lies in the surface, so it takes the skinning matrix itself. A mirror swaps its hand.
+    tangent = vec4(vec4(bind_tangent.xyz, 0.0) * world_from_bind, bind_tangent.w * sign(determinant(mat3(world_from_bind))));
+#else
+    tangent = vec4(0.0);
+#endif
 #if defined(HEAT)
     colour = gather(first_heat + ivec4(skin_slots)) * weights;
 #elif defined(GHOST)

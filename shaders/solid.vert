@@ -10,13 +10,15 @@ layout(location = 11) in vec4 solid_colour;
 
 out vec3 position;
 out vec3 normal;
-out vec2 uv;
+out vec4 tangent;
+out vec4 uvs;
 out vec4 colour;
 
 void main() {
     position = vec4(solid_position, 1.0) * world_from_solid;
     normal = transform_normal(world_from_solid, solid_normal);
-    uv = position.xz;
+    tangent = vec4(0.0);
+    uvs = position.xzxz;
     colour = solid_colour;
     gl_Position = clip_from_world * vec4(position, 1.0);
 }

@@ -36,6 +36,7 @@ struct SceneFlags {
     std::string joint;                  ///< For the weights view.
     std::string camera;                 ///< YAW,PITCH[,ZOOM] in degrees from the front.
     bool dual_quaternions = false;
+    std::filesystem::path environment;
     int width = 1280;
     int height = 720;
     std::filesystem::path trace;

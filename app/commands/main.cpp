@@ -92,6 +92,7 @@ void add_scene(CLI::App& command, SceneFlags& flags) {
     command.add_option("--joint", flags.joint, "The joint that the weights view shows");
     command.add_option("--camera", flags.camera, "YAW,PITCH[,ZOOM]: degrees from the front and above the horizon");
     command.add_flag("--dual-quaternions", flags.dual_quaternions, "Skin with dual quaternions");
+    command.add_option("--environment", flags.environment, "A panorama (.hdr) to light the character with");
     command.add_option("--width", flags.width, "Pixels")->check(within(16, 8192));
     command.add_option("--height", flags.height, "Pixels")->check(within(16, 8192));
     command.add_option("--trace", flags.trace, "Write a line of JSON for each frame");

@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include "import/text.h"
+#include "renderer/environment.h"
 #include "sinew/maths.h"
 #include "sinew/names.h"
 
@@ -120,6 +121,7 @@ Look chosen_look(const SceneFlags& flags, const Scene& scene) {
               .view = view_mode(flags.view),
               .skinning = flags.dual_quaternions ? Skinning::dual_quaternion : Skinning::as_authored};
     const Description& description = scene.actors().front().description();
+    if (!flags.environment.empty()) look.environment = load_environment(flags.environment);
     if (!flags.joint.empty()) {
         look.joint = description.skeleton.find_joint(flags.joint);
         if (look.joint < 0) throw Error("--joint: " + unknown_name("joint", flags.joint, description.skeleton.names));

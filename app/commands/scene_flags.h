@@ -12,7 +12,7 @@ namespace sinew::commands {
 /// Checks all that can be checked before anything is loaded, and gives the scene that was asked for.
 const SceneEntry& chosen_scene(const SceneFlags& flags);
 
-/// From --camera, --view, --joint, --dual-quaternions, and --set for footprints, trails and onion_skins.
+/// From --camera, --view, --joint, --dual-quaternions, --environment, and --set for footprints, trails and onion_skins.
 [[nodiscard]] Look chosen_look(const SceneFlags& flags, const Scene& scene);
 
 /// What --set holds, and from when.

@@ -38,12 +38,20 @@ def add_inputs(parent: Element, indexed: bool, **sources: str) -> None:
         add(parent, "input", None, semantic=semantic, source=source, **({"offset": offset} if indexed else {}))
 
 
-def add_material(root: Element, texture_file: str) -> None:
-    add(add(root, "library_images/image", id="suit-image"), "init_from", texture_file)
+def add_material(root: Element, texture_files: tuple[str, str]) -> None:
+    images = add(root, "library_images")
     profile = add(add(root, "library_effects/effect", id="suit-effect"), "profile_COMMON")
-    add(add(add(profile, "newparam", sid="suit-surface"), "surface", type="2D"), "init_from", "suit-image")
-    add(add(profile, "newparam", sid="suit-sampler"), "sampler2D/source", "suit-surface")
-    add(add(profile, "technique", sid="common"), "phong/diffuse/texture", texture="suit-sampler", texcoord="uv")
+    for use, file in zip(("suit", "normal"), texture_files):
+        add(add(images, "image", id=f"{use}-image"), "init_from", file)
+        add(add(add(profile, "newparam", sid=f"{use}-surface"), "surface", type="2D"), "init_from", f"{use}-image")
+        add(add(profile, "newparam", sid=f"{use}-sampler"), "sampler2D/source", f"{use}-surface")
+    technique = add(profile, "technique", sid="common")
+    phong = add(technique, "phong")
+    add(phong, "diffuse/texture", texture="suit-sampler", texcoord="uv")
+    add(phong, "specular/color", "0.3 0.3 0.3 1")
+    add(phong, "shininess/float", "40")
+    bump = add(add(technique, "extra/technique", profile="FCOLLADA"), "bump", bumptype="NORMALMAP")
+    add(bump, "texture", texture="normal-sampler", texcoord="uv")
     add(add(root, "library_materials/material", id="suit", name="suit"), "instance_effect", url="#suit-effect")
 
 
@@ -99,9 +107,9 @@ def serialised(root: Element) -> bytes:
     return bytes(tostring(root, encoding="utf-8", xml_declaration=True)) + b"\n"
 
 
-def model_document(skin: Skin, texture_file: str) -> bytes:
+def model_document(skin: Skin, texture_files: tuple[str, str]) -> bytes:
     root = new_document()
-    add_material(root, texture_file)
+    add_material(root, texture_files)
     add_geometry(root, skin)
     add_controller(root, skin)
     node = add(add_skeleton(root), "node", id="mannequin", name="mannequin")

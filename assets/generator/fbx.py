@@ -81,24 +81,24 @@ def add_geometry(scene: Scene, skin: Skin) -> Node:
     return geometry
 
 
-def add_material(scene: Scene, texture_file: str) -> Node:
+def add_material(scene: Scene, texture_files: tuple[str, str]) -> Node:
     material = scene.new("Material", "Material", "suit").fields(Version=102, ShadingModel="Phong", MultiLayer=0)
     material.properties(
         ("DiffuseColor", "Color", "", "A", 1.0, 1.0, 1.0), ("DiffuseFactor", "Number", "", "A", 1.0),
         ("SpecularColor", "Color", "", "A", 0.3, 0.3, 0.3), ("ShininessExponent", "Number", "", "A", 40.0))
-    texture = scene.new("Texture", "Texture", "suit").fields(
-        Type="TextureVideoClip", Version=202, FileName=texture_file, RelativeFilename=texture_file)
-    image = scene.new("Video", "Video", "suit", "Clip").fields(
-        Type="Clip", Filename=texture_file, RelativeFilename=texture_file)
-    scene.link(image, scene.link(texture, material, "DiffuseColor"))
+    for file, slot in zip(texture_files, ("DiffuseColor", "NormalMap")):
+        texture = scene.new("Texture", "Texture", slot).fields(
+            Type="TextureVideoClip", Version=202, FileName=file, RelativeFilename=file)
+        image = scene.new("Video", "Video", slot, "Clip").fields(Type="Clip", Filename=file, RelativeFilename=file)
+        scene.link(image, scene.link(texture, material, slot))
     return material
 
 
-def add_skin(scene: Scene, skin: Skin, texture_file: str, joints: dict[str, Node]) -> None:
+def add_skin(scene: Scene, skin: Skin, texture_files: tuple[str, str], joints: dict[str, Node]) -> None:
     model = scene.link(scene.new("Model", "Model", "mannequin", "Mesh").fields(Version=232), None)
     model.properties(("InheritType", "enum", "", "", 1), ("DefaultAttributeIndex", "int", "Integer", "", 0))
     geometry = scene.link(add_geometry(scene, skin), model)
-    scene.link(add_material(scene, texture_file), model)
+    scene.link(add_material(scene, texture_files), model)
     deformer = scene.link(scene.new("Deformer", "Deformer", "skin", "Skin").fields(Version=101), geometry)
     bind = scene.new("Pose", "Pose", "bind", "BindPose")
     bind.fields(Type="BindPose", Version=100, NbPoseNodes=len(joints) + 1)
@@ -158,10 +158,10 @@ def preamble(objects: Node) -> Node:
     return root
 
 
-def document(skin: Skin, texture_file: str, clips: list[Clip]) -> bytes:
+def document(skin: Skin, texture_files: tuple[str, str], clips: list[Clip]) -> bytes:
     scene = Scene()
     joints = add_joints(scene)
-    add_skin(scene, skin, texture_file, joints)
+    add_skin(scene, skin, texture_files, joints)
     for clip in clips:
         add_take(scene, clip, joints)
     root = preamble(scene.objects)

@@ -21,7 +21,7 @@ import topology  # noqa: E402
 from skin import Skin  # noqa: E402
 from weights import skin_weights  # noqa: E402
 
-TEXTURE_FILE = "mannequin.png"
+TEXTURE_FILES = ("mannequin.png", "mannequin_normal.png")
 COLLADA_CLIPS = ("idle", "walk", "run")
 
 
@@ -37,9 +37,10 @@ def main() -> None:
     clips = [clip for module in (stances, gaits, actions, gestures, recoveries) for clip in module.clips()]
     if faults := checks.faults(skin, clips):
         raise RuntimeError("nothing was written:\n" + "\n".join(faults))
-    image = texture.png(texture.bake(skin))
-    files = {"fbx/mannequin.fbx": fbx.document(skin, TEXTURE_FILE, clips), f"fbx/{TEXTURE_FILE}": image,
-             "collada/mannequin.dae": collada.model_document(skin, TEXTURE_FILE), f"collada/{TEXTURE_FILE}": image}
+    files = {"fbx/mannequin.fbx": fbx.document(skin, TEXTURE_FILES, clips),
+             "collada/mannequin.dae": collada.model_document(skin, TEXTURE_FILES)}
+    for name, image in zip(TEXTURE_FILES, texture.bake(skin)):
+        files[f"fbx/{name}"] = files[f"collada/{name}"] = texture.png(image)
     files.update({f"collada/{clip.name}.dae": collada.clip_document(clip)
                   for clip in clips if clip.name in COLLADA_CLIPS})
     for name, content in files.items():

@@ -10,14 +10,18 @@ UNDERSUIT, RIB, SOLE = vec(58, 65, 79), vec(43, 48, 60), vec(36, 39, 47)
 SHELL, STEEL, ACCENT = vec(229, 231, 233), vec(112, 123, 141), vec(243, 116, 42)
 GLASS, REFLECTION, LIGHT = vec(12, 17, 28), vec(44, 74, 112), vec(120, 232, 255)
 EDGE = 0.0006  # About a texel.
+PLATE_HEIGHT = 0.0022
 
 
 class Canvas:
-    """The colours of some points on the body. Shapes are distances from their outline, negative inside."""
+    """The colours and the relief, in metres, of some points on the body.
+
+    Shapes are distances from their outline, negative inside."""
 
     def __init__(self, points: Array) -> None:
         self.points = points
         self.colours = np.tile(UNDERSUIT, (len(points), 1))
+        self.relief = np.zeros(len(points))
 
     def tint(self, share: Array, colour: Vector) -> None:
         self.colours += share[:, None] * (colour - self.colours)
@@ -26,15 +30,18 @@ class Canvas:
         self.tint(smoothstep(EDGE, -EDGE, shape), colour)
 
     def plate(self, shape: Array, colour: Array = SHELL) -> None:
-        """A panel that seems raised: a shadow around it, and a darker bevel just inside."""
+        """A raised panel: a shadow around it, and a darker bevel just inside."""
+        self.relief += smoothstep(0.001, -0.004, shape) * (PLATE_HEIGHT - 0.5 * self.relief)
         self.colours *= 1.0 - 0.5 * smoothstep(0.005, 0.0, shape)[:, None]
         self.fill(shape, colour * (1.0 - 0.20 * smoothstep(-0.0040, 0.0, shape) ** 2)[:, None])
 
     def groove(self, line: Array, within: Array) -> None:
         self.fill(np.maximum(np.abs(line) - 0.0009, within), STEEL * 0.7)
+        self.relief -= 0.0008 * smoothstep(0.0025, 0.0, np.maximum(np.abs(line), within))
 
     def ribs(self, along: Array, within: Array) -> None:
         self.fill(np.maximum(np.abs(along % 0.013 - 0.0065) - 0.0018, within), RIB)
+        self.relief -= 0.0011 * smoothstep(0.0045, 0.0005, np.abs(along % 0.013 - 0.0065)) * smoothstep(0.0, -0.004, within)
 
 
 def only(shape: Array, where: Array) -> Array:
@@ -184,8 +191,8 @@ def paint_hand(canvas: Canvas) -> None:
             canvas.fill(only(segment, mine), SHELL * 0.93)
 
 
-def paint(points: Array) -> Array:
-    """sRGB from 0 to 255."""
+def paint(points: Array) -> Canvas:
+    """Its colours are sRGB from 0 to 255."""
     x, y, z = points.T
     along, up, _ = to_arm(points).T
     on_arm = (y > 0.8) & (up > -0.066) & (along > -0.052) & ((x > 0.185) | ((x > 0.135) & (up > -0.004)))
@@ -193,7 +200,7 @@ def paint(points: Array) -> Array:
     for painter, where in ((paint_trunk, (y > 0.8) & (y < 1.52) & (x < 0.2)), (paint_head, y > 1.47),
                            (paint_leg, (y < 0.96) & (x < 0.3)), (paint_arm, on_arm)):
         part = Canvas(points[where])
-        part.colours = canvas.colours[where]
+        part.colours, part.relief = canvas.colours[where], canvas.relief[where]
         painter(part)
-        canvas.colours[where] = part.colours
-    return canvas.colours
+        canvas.colours[where], canvas.relief[where] = part.colours, part.relief
+    return canvas

@@ -5,7 +5,7 @@ import zlib
 import numpy as np
 
 from anatomy import body
-from maths import Array
+from maths import Array, length, unit
 from skin import Skin
 from suit import paint
 
@@ -43,15 +43,34 @@ def bleed(image: Array, covered: Array, texels: int) -> None:
             covered[rows, columns] = True
 
 
-def bake(skin: Skin) -> Array:
-    """8-bit sRGB, top row first."""
+def slopes(field: Array, covered: Array, axis: int) -> Array:
+    """Of the relief along one axis of the image. `field` has each texel's place on the body, then its relief."""
+    def neighbour(step: int) -> Array:
+        return np.where(np.roll(covered, step, axis)[covered, None], np.roll(field, step, axis)[covered], field[covered])
+
+    change = neighbour(-1) - neighbour(1)
+    return np.asarray(np.clip(change[:, 3] / np.maximum(length(change[:, :3]), 1e-5), -0.9, 0.9))
+
+
+def to_image(texels: Array, covered: Array, ground: tuple[int, int, int]) -> Array:
+    image = np.full((SIZE, SIZE, 3), ground, dtype=np.uint8)
+    image[covered] = np.clip(np.round(texels), 0, 255)
+    bleed(image, covered.copy(), 24)
+    return image
+
+
+def bake(skin: Skin) -> tuple[Array, Array]:
+    """The colours, in 8-bit sRGB, and the normal map. Both have their top row first."""
     left = skin.positions[skin.triangles].mean(axis=1)[:, 0] > 0.0
     per_vertex = np.column_stack([skin.positions, occlusion(skin)])
     covered, texels = rasterise(skin.uvs[left], per_vertex[skin.triangles[left]])
-    image = np.full((SIZE, SIZE, 3), 110, dtype=np.uint8)
-    image[covered] = np.clip(np.round(paint(texels[:, :3]) * texels[:, 3:]), 0, 255)
-    bleed(image, covered, 24)
-    return image
+    canvas = paint(texels[:, :3])
+    field = np.zeros((SIZE, SIZE, 4))
+    field[covered] = np.column_stack([texels[:, :3], canvas.relief])
+    normals = unit(np.column_stack([-slopes(field, covered, 1), slopes(field, covered, 0), np.ones(len(texels))]))
+    # Steps of four keep the file small, and do not show.
+    return (to_image(canvas.colours * texels[:, 3:], covered, (110, 110, 110)),
+            to_image(128.0 + 4.0 * np.round(32.0 * normals), covered, (128, 128, 255)))
 
 
 def png(image: Array) -> bytes:

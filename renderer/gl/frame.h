@@ -25,6 +25,7 @@ struct Frame {
     void upload(GLuint buffer, const glm::mat4& matrix) const;
 
     Camera camera;
+    std::shared_ptr<const Environment> environment;  ///< Never null.
     Viewport viewport;
     bool fine;  ///< There is time for wider filters.
     bool hazy;

@@ -53,19 +53,24 @@ void upload_morphs(Device& device, const Mesh& mesh, GpuMesh& gpu) {
     for (const MorphTarget& morph : mesh.morphs) gpu.morph_channels.push_back(morph.channel);
 }
 
-Texture upload_texture(const Device& device, const sinew::Texture& source) {
+Texture upload_texture(const Device& device, const sinew::Texture& source, bool is_colour) {
     Image image = decode(source);
     while (std::max(image.width, image.height) > device.texture_side) image = halve(image);
-    Texture texture = upload_image(image, GL_SRGB8_ALPHA8);
+    Texture texture = upload_image(image, is_colour ? GL_SRGB8_ALPHA8 : GL_RGBA8);
     glGenerateMipmap(GL_TEXTURE_2D);
-    set_sampling(device.software ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR, GL_LINEAR, GL_REPEAT);
+    constexpr std::array wraps{GL_REPEAT, GL_CLAMP_TO_EDGE, GL_MIRRORED_REPEAT};
+    set_sampling(device.software ? GL_LINEAR_MIPMAP_NEAREST : GL_LINEAR_MIPMAP_LINEAR,
+                 source.is_blocky ? GL_NEAREST : GL_LINEAR, wraps[static_cast<int>(source.wrap_u)]);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wraps[static_cast<int>(source.wrap_v)]);
     return texture;
 }
 
 }  // namespace
 
-GpuMesh::GpuMesh(Device& device, const Mesh& mesh, GLuint instances)
-    : index_count(static_cast<int>(mesh.indices.size())), material(mesh.material) {
+GpuMesh::GpuMesh(Device& device, const Mesh& mesh, GLuint instances, bool is_translucent)
+    : index_count(static_cast<int>(mesh.indices.size())),
+      material(mesh.material),
+      has_tangents(!mesh.tangents.empty()) {
     glBindVertexArray(layout);
     upload(GL_ELEMENT_ARRAY_BUFFER, indices, mesh.indices, GL_STATIC_DRAW);
     upload(GL_ARRAY_BUFFER, vertices, mesh.vertices, GL_STATIC_DRAW);
@@ -80,6 +85,14 @@ GpuMesh::GpuMesh(Device& device, const Mesh& mesh, GLuint instances)
         upload(GL_ARRAY_BUFFER, dual_shares, mesh.dual_quaternion_shares, GL_STATIC_DRAW);
         Records{sizeof(float)}.floats(dual_share_attribute, 1, 0);
     }
+    if (has_tangents) {
+        upload(GL_ARRAY_BUFFER, tangents, mesh.tangents, GL_STATIC_DRAW);
+        Records{sizeof(glm::vec4)}.floats(13, 4, 0);
+    }
+    if (!mesh.second_uvs.empty()) {
+        upload(GL_ARRAY_BUFFER, second_uvs, mesh.second_uvs, GL_STATIC_DRAW);
+        Records{sizeof(glm::vec2)}.floats(14, 2, 0);
+    }
 
     glBindBuffer(GL_ARRAY_BUFFER, instances);
     const Records member{sizeof(CrowdMember), true};
@@ -88,6 +101,24 @@ GpuMesh::GpuMesh(Device& device, const Mesh& mesh, GLuint instances)
     member.integers(12, 1, offsetof(CrowdMember, palette));
 
     if (!mesh.morphs.empty()) upload_morphs(device, mesh, *this);
+    for (auto corner = mesh.indices.begin(); is_translucent && corner != mesh.indices.end(); corner += 3) {
+        const auto at = [&](int i) { return mesh.vertices[corner[i]].position; };
+        triangles.push_back(
+            {(at(0) + at(1) + at(2)) / 3.0f, mesh.vertices[*corner].slots[0], {corner[0], corner[1], corner[2]}});
+    }
+}
+
+void GpuMesh::sort_triangles(std::span<const glm::vec4> depth_rows) const {
+    std::vector<std::pair<float, std::array<std::uint32_t, 3>>> by_depth;
+    by_depth.reserve(triangles.size());
+    for (const Triangle& triangle : triangles)
+        by_depth.emplace_back(glm::dot(depth_rows[triangle.slot], glm::vec4(triangle.centre, 1.0f)), triangle.corners);
+    std::stable_sort(by_depth.begin(), by_depth.end(), [](const auto& a, const auto& b) { return a.first > b.first; });
+    std::vector<std::array<std::uint32_t, 3>> corners;
+    corners.reserve(by_depth.size());
+    for (const auto& triangle : by_depth) corners.push_back(triangle.second);
+    glBindVertexArray(layout);
+    upload(GL_ELEMENT_ARRAY_BUFFER, indices, corners);
 }
 
 GpuModel::GpuModel(Device& device, const Model& source, GLuint instances)
@@ -101,17 +132,18 @@ GpuModel::GpuModel(Device& device, const Model& source, GLuint instances)
 const std::vector<GpuMesh>& GpuModel::meshes(int detail) {
     std::vector<GpuMesh>& level = levels_[std::clamp(detail, 0, detail_levels - 1)];
     if (level.empty()) {
-        for (const Mesh& mesh : model.meshes) level.emplace_back(device_, simplify(mesh, detail), instances_);
+        for (const Mesh& mesh : model.meshes)
+            level.emplace_back(device_, simplify(mesh, detail), instances_, material(mesh.material).is_translucent);
     }
     return level;
 }
 
-GLuint GpuModel::texture(int index) {
+GLuint GpuModel::texture(int index, bool is_colour) {
     if (static_cast<std::size_t>(index) >= textures_.size()) return 0;
-    TextureSlot& slot = textures_[index];
+    TextureSlot& slot = textures_[index][is_colour];
     if (!std::exchange(slot.tried, true)) {
         try {
-            slot.texture = upload_texture(device_, model.textures[index]);
+            slot.texture = upload_texture(device_, model.textures[index], is_colour);
         } catch (const Error& error) {
             device_.warnings.emplace_back(error.what());
         }

@@ -11,7 +11,10 @@ namespace sinew::gl {
 /// One mesh, laid out for shaders/skin.vert.
 struct GpuMesh {
     /// `instances` is the buffer that will hold a `CrowdMember` for each copy drawn.
-    GpuMesh(Device& device, const Mesh& mesh, GLuint instances);
+    GpuMesh(Device& device, const Mesh& mesh, GLuint instances, bool is_translucent = false);
+
+    /// Puts a translucent mesh's farthest triangles first. `depth_rows` gives, by slot, a bind point's depth.
+    void sort_triangles(std::span<const glm::vec4> depth_rows) const;
 
     static constexpr int dual_share_attribute = 7;
 
@@ -19,11 +22,21 @@ struct GpuMesh {
     Buffer vertices;
     Buffer indices;
     Buffer dual_shares;
+    Buffer tangents;
+    Buffer second_uvs;
     Buffer morph_runs;
     Texture morph_offsets;
     std::vector<int> morph_channels;
     int index_count = 0;
     int material = 0;
+    bool has_tangents = false;
+
+    struct Triangle {
+        glm::vec3 centre{0.0f};
+        int slot = 0;  ///< The one that most moves its first corner.
+        std::array<std::uint32_t, 3> corners{};
+    };
+    std::vector<Triangle> triangles;  ///< Only if it is translucent.
 };
 
 /// A model's copy on the GPU. Each level of detail and each texture goes up when it is first drawn.
@@ -33,8 +46,8 @@ public:
 
     [[nodiscard]] const std::vector<GpuMesh>& meshes(int detail);
 
-    /// 0 for no texture, or one that cannot be read.
-    [[nodiscard]] GLuint texture(int index);
+    /// 0 for no texture, or one that cannot be read. A colour is sRGB, and anything else linear.
+    [[nodiscard]] GLuint texture(int index, bool is_colour = true);
 
     [[nodiscard]] const Material& material(int index) const;
 
@@ -52,7 +65,7 @@ private:
     Device& device_;
     GLuint instances_;
     std::array<std::vector<GpuMesh>, detail_levels> levels_;
-    std::vector<TextureSlot> textures_;
+    std::vector<std::array<TextureSlot, 2>> textures_;
 };
 
 }  // namespace sinew::gl

@@ -68,14 +68,15 @@ void set_enabled(GLenum capability, bool enabled) {
     (enabled ? glEnable : glDisable)(capability);
 }
 
-void set_state(Blend blend, Depth depth, bool cull_back_faces) {
+void set_state(Blend blend, Depth depth, Cull cull) {
     set_enabled(GL_BLEND, blend != Blend::none);
     glBlendFuncSeparate(blend == Blend::straight ? GL_SRC_ALPHA : GL_ONE, GL_ONE_MINUS_SRC_ALPHA, GL_ONE,
                         GL_ONE_MINUS_SRC_ALPHA);
     set_enabled(GL_DEPTH_TEST, depth != Depth::ignore);
     glDepthMask(depth == Depth::write);
     glDepthFunc(GL_LEQUAL);
-    set_enabled(GL_CULL_FACE, cull_back_faces);
+    set_enabled(GL_CULL_FACE, cull != Cull::none);
+    glCullFace(cull == Cull::front ? GL_FRONT : GL_BACK);
 }
 
 int get_integer(GLenum name) {

@@ -40,7 +40,18 @@ using Framebuffer = Object<Kind::framebuffer>;
 using Renderbuffer = Object<Kind::renderbuffer>;
 
 /// Each sampler in the shaders has a texture unit of its own.
-enum Unit : int { picture_unit, shadow_unit, pose_unit, morph_unit };
+enum Unit : int {
+    picture_unit,
+    shadow_unit,
+    pose_unit,
+    morph_unit,
+    environment_unit,
+    normal_unit,
+    surface_unit,
+    occlusion_unit,
+    emission_unit,
+    shade_unit
+};
 
 void bind(Unit unit, GLuint texture, GLenum target = GL_TEXTURE_2D);
 
@@ -74,9 +85,10 @@ void set_enabled(GLenum capability, bool enabled);
 
 enum class Blend { none, straight, premultiplied };
 enum class Depth { ignore, test, write };
+enum class Cull { none, back, front };
 
 /// Every pass sets all of this before it draws, and restores none of it.
-void set_state(Blend blend, Depth depth, bool cull_back_faces = false);
+void set_state(Blend blend, Depth depth, Cull cull = Cull::none);
 
 [[nodiscard]] int get_integer(GLenum name);
 

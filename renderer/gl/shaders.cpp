@@ -10,9 +10,28 @@
 namespace sinew::gl {
 namespace {
 
-constexpr std::array feature_names{"DUAL_QUATERNIONS", "MORPHS",     "HEAT",  "TEXTURED",
-                                   "ALPHA_CUT",        "DEPTH_ONLY", "GHOST", "WIRES",
-                                   "GRIDDED",          "UNSHADOWED", "FINE",  "SHADOW"};
+constexpr std::array feature_names{"DUAL_QUATERNIONS",
+                                   "MORPHS",
+                                   "HEAT",
+                                   "TEXTURED",
+                                   "ALPHA_CUT",
+                                   "DEPTH_ONLY",
+                                   "GHOST",
+                                   "WIRES",
+                                   "GRIDDED",
+                                   "UNSHADOWED",
+                                   "FINE",
+                                   "SHADOW",
+                                   "NORMAL_MAPPED",
+                                   "SURFACE_MAPPED",
+                                   "OCCLUSION_MAPPED",
+                                   "EMISSION_MAPPED",
+                                   "SHADE_MAPPED",
+                                   "TRANSLUCENT",
+                                   "UNLIT",
+                                   "TOON",
+                                   "OUTLINE",
+                                   "SURFACE_VIEW"};
 
 std::string_view embedded(std::string_view name) {
     static const std::map<std::string_view, std::string_view> files{
@@ -63,6 +82,12 @@ void connect_inputs(GLuint name) {
     program.set("shadow_map", shadow_unit);
     program.set("pose", pose_unit);
     program.set("morph_offsets", morph_unit);
+    program.set("environment", environment_unit);
+    program.set("normal_map", normal_unit);
+    program.set("surface_map", surface_unit);
+    program.set("occlusion_map", occlusion_unit);
+    program.set("emission_map", emission_unit);
+    program.set("shade_map", shade_unit);
     const GLuint block = glGetUniformBlockIndex(name, "Frame");
     if (block != GL_INVALID_INDEX) glUniformBlockBinding(name, block, 0);
 }

@@ -22,6 +22,16 @@ enum Feature : unsigned {
     unshadowed = 1U << 9,
     fine = 1U << 10,
     shadow = 1U << 11,
+    normal_mapped = 1U << 12,
+    surface_mapped = 1U << 13,
+    occlusion_mapped = 1U << 14,
+    emission_mapped = 1U << 15,
+    shade_mapped = 1U << 16,
+    translucent = 1U << 17,
+    unlit = 1U << 18,
+    toon = 1U << 19,
+    outline = 1U << 20,
+    surface_view = 1U << 21,
 };
 
 /// The program in use. Setting a uniform that it lacks does nothing.

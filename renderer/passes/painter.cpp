@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "renderer/bones.h"
+#include "renderer/environment.h"
 #include "renderer/gl/target.h"
 #include "renderer/passes/backdrop.h"
 
@@ -16,6 +17,27 @@ bool has_mesh(const Figure& figure) {
 float wash_of(ViewMode view) {
     if (view == ViewMode::wireframe) return 1.0f;
     return view == ViewMode::overlay ? 0.55f : 0.0f;
+}
+
+Look look_of(const Figure& figure, ViewMode view, const Frame& frame) {
+    if (view == ViewMode::weights || !figure.heat.empty()) return {heat | unshadowed};
+    if (figure.surface != SurfaceView::material) return {surface_view | unshadowed, 1.0f, 0.0f, figure.surface};
+    return {frame.shadow_features(), 1.0f, wash_of(view)};
+}
+
+Texture upload_reflections(const Environment& environment) {
+    Texture cube;
+    bind(environment_unit, cube, GL_TEXTURE_CUBE_MAP);
+    for (int level = 0; level < Environment::levels; ++level) {
+        const int side = Environment::side >> level;
+        for (int face = 0; face < 6; ++face) {
+            glTexImage2D(GL_TEXTURE_CUBE_MAP_POSITIVE_X + face, level, GL_RGBA32F, side, side, 0, GL_RGB, GL_FLOAT,
+                         &environment.reflections[level][std::size_t{1} * face * side * side]);
+        }
+    }
+    glTexParameteri(GL_TEXTURE_CUBE_MAP, GL_TEXTURE_MAX_LEVEL, Environment::levels - 1);
+    glTexParameteri(GL_TEXTURE_CUBE_MAP, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
+    return cube;
 }
 
 bool is_drawable(const CrowdBatch& batch) {
@@ -86,15 +108,22 @@ void Painter::cast_shadows(const DrawList& list, const Plan& plan, const Frame& 
 void Painter::paint_meshes(const DrawList& list, const Plan& plan, const Frame& frame) {
     const float wash = wash_of(list.view);
     for (const Figure* figure : plan.figures) {
-        const bool heated = list.view == ViewMode::weights || !figure->heat.empty();
-        skins.draw(*figure, heated ? Look{heat | unshadowed} : Look{frame.shadow_features(), 1.0f, wash},
-                   figure->detail);
+        skins.draw(*figure, look_of(*figure, list.view, frame), figure->detail);
     }
     for (const CrowdBatch& batch : list.crowds) {
         // A member whose caster is much coarser than itself would be blotched by its own shadow.
         const unsigned features = frame.fine && batch.detail <= 1 ? frame.shadow_features() : unshadowed;
         if (is_drawable(batch)) skins.draw(batch, {features, 1.0f, wash}, batch.detail);
     }
+}
+
+void Painter::paint_translucent(const DrawList& list, const Plan& plan, const Frame& frame) {
+    std::vector<const Figure*> figures = plan.figures;
+    std::ranges::stable_sort(figures, std::greater(), [&frame](const Figure* figure) {
+        return glm::distance(figure->world_from_model.translation(), frame.camera.eye);
+    });
+    for (const Figure* figure : figures)
+        skins.draw_translucent(*figure, look_of(*figure, list.view, frame), frame.camera);
 }
 
 void Painter::paint_wires(const DrawList& list, const Plan& plan) {
@@ -123,6 +152,10 @@ void Painter::paint_ghosts(const Plan& plan) {
 }
 
 void Painter::paint(const DrawList& list, Frame& frame, bool smooth_edges) {
+    environments_.drop_unused();
+    bind(environment_unit, environments_.get(frame.environment, [&] { return upload_reflections(*frame.environment); }),
+         GL_TEXTURE_CUBE_MAP);
+    glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
     const Plan plan = make_plan(list, frame);
     if (list.shadows) frame.shadow = fit_shadow(frame, plan.casters);
     if (frame.shadow.side > 0) cast_shadows(list, plan, frame);
@@ -146,6 +179,7 @@ void Painter::paint(const DrawList& list, Frame& frame, bool smooth_edges) {
                       list.backdrop && list.shadows);
     }
     marks_.draw(list.lines, false);
+    paint_translucent(list, plan, frame);
     paint_ghosts(plan);
 
     // Squeezed into the front of the depth range, bones hide one another and nothing hides them.

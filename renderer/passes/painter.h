@@ -39,11 +39,13 @@ private:
     void plan_figure(Plan& plan, const Figure& figure, ViewMode view, const Frustum& frustum);
     void cast_shadows(const DrawList& list, const Plan& plan, const Frame& frame);
     void paint_meshes(const DrawList& list, const Plan& plan, const Frame& frame);
+    void paint_translucent(const DrawList& list, const Plan& plan, const Frame& frame);
     void paint_wires(const DrawList& list, const Plan& plan);
     void paint_ghosts(const Plan& plan);
 
     Device& device_;
     Buffer frame_block_;
+    SharedCache<Environment, Texture> environments_;
     ShadowMap shadow_map_;
     SolidPass solids_;
     SpritePass sprites_;

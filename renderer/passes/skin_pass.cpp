@@ -42,6 +42,32 @@ float heat_of(const Figure& figure, int joint) {
     return joint == figure.highlighted_joint ? 1.0f : 0.0f;
 }
 
+/// Binds the maps that `look` shows, and gives their features.
+unsigned bind_maps(GpuModel& model, const GpuMesh& mesh, const Look& look) {
+    const Material& material = model.material(mesh.material);
+    unsigned features = 0;
+    const auto use = [&](int index, bool is_colour, Unit unit, Feature feature) {
+        // Loading a texture binds it to the picture unit, so the colour comes last.
+        const GLuint texture = model.texture(index, is_colour);
+        if (texture == 0) return;
+        bind(unit, texture);
+        features |= feature;
+    };
+    const bool shows_material = !look.has(heat | wires | depth_only | ghost | outline);
+    if (shows_material && look.wash < 1.0f) {
+        if (mesh.has_tangents) use(material.normal_map.texture, false, normal_unit, normal_mapped);
+        use(material.surface_map.texture, false, surface_unit, surface_mapped);
+        use(material.occlusion_map.texture, false, occlusion_unit, occlusion_mapped);
+        use(material.emission_map.texture, true, emission_unit, emission_mapped);
+        if (material.toon) use(material.toon->shade_map.texture, true, shade_unit, shade_mapped);
+    }
+    if (shows_material && look.is_painted()) features |= material.toon ? toon : material.is_unlit ? unlit : 0U;
+    const bool cuts = material.alpha_cutoff > 0.0f || (material.is_translucent && look.is_painted());
+    if (cuts && !look.has(heat | wires | translucent) && look.surface != SurfaceView::opacity) features |= alpha_cut;
+    if (shows_material || (features & alpha_cut) != 0) use(material.texture, true, picture_unit, textured);
+    return features;
+}
+
 }  // namespace
 
 GpuModel& SkinPass::copy_of(const std::shared_ptr<const Model>& model) {
@@ -117,18 +143,55 @@ Program SkinPass::use_program(const GpuMesh& mesh, const Pose& pose, std::string
     return program;
 }
 
+void SkinPass::draw_mesh(GpuModel& model, const GpuMesh& mesh, const Pose& pose, Look look, Cull cull,
+                         std::size_t copies) {
+    look.features |= bind_maps(model, mesh, look);
+    look.apply(use_program(mesh, pose, "surface.frag", look.features), model.material(mesh.material), cull);
+    device_.draw_triangles(mesh.index_count, copies);
+}
+
 void SkinPass::draw_meshes(GpuModel& model, int detail, const Pose& pose, const Look& look, std::size_t copies) {
     const std::vector<GpuMesh>& meshes = model.meshes(detail);
     for (std::size_t i = 0; i < meshes.size(); ++i) {
         const Material& material = model.material(meshes[i].material);
-        const bool cut = material.alpha_cutoff > 0.0f && !look.has(heat | wires);
-        const bool painted = !look.has(heat | wires | depth_only | ghost);
-        const GLuint texture = cut || painted ? model.texture(material.texture) : 0;
-        bind(picture_unit, texture);
-        const unsigned features = look.features | (cut ? alpha_cut : 0U) | (texture != 0 ? textured : 0U);
-        const Program program = use_program(meshes[i], pose, "surface.frag", features);
-        look.apply(program, material, model.solid[i] && !cut && !pose.mirrored);
-        device_.draw_triangles(meshes[i].index_count, copies);
+        if (look.has(translucent) && !material.is_translucent) continue;
+        // A sheet casts a shadow from either side.
+        const bool is_one_sided = !material.is_double_sided && !look.has(depth_only);
+        const bool hides_backs =
+            is_one_sided || (model.solid[i] && material.alpha_cutoff == 0.0f && !material.is_translucent);
+        draw_mesh(model, meshes[i], pose, look, hides_backs && !pose.mirrored ? Cull::back : Cull::none, copies);
+        if (material.toon && material.toon->outline_width > 0.0f && look.is_painted() && !material.is_translucent &&
+            !pose.mirrored)
+            draw_mesh(model, meshes[i], pose, {outline | unshadowed}, Cull::front, copies);
+    }
+}
+
+void SkinPass::draw_translucent(const Figure& figure, const Look& look, const Camera& camera) {
+    if (std::ranges::none_of(figure.model->materials, &Material::is_translucent) || !look.is_painted()) return;
+    GpuModel& model = copy_of(figure.model);
+    const std::optional<Pose> pose = upload_pose(model, figure, false);
+    if (!pose) return;
+
+    const glm::vec3 away = camera.target - camera.eye;
+    std::vector<glm::vec4> depth_rows(slot_count(*figure.model));
+    for (std::size_t slot = 0; slot < depth_rows.size(); ++slot) {
+        const Affine placed =
+            figure.world_from_model * (slot < figure.palette.size() ? figure.palette[slot] : Affine{});
+        depth_rows[slot] = away.x * placed.rows[0] + away.y * placed.rows[1] + away.z * placed.rows[2];
+    }
+    std::vector<std::pair<std::pair<int, float>, const GpuMesh*>> meshes;
+    for (const GpuMesh& mesh : model.meshes(figure.detail)) {
+        if (mesh.triangles.empty()) continue;
+        float depth = 0.0f;
+        for (const GpuMesh::Triangle& triangle : mesh.triangles)
+            depth += glm::dot(depth_rows[triangle.slot], glm::vec4(triangle.centre, 1.0f));
+        meshes.push_back({{model.material(mesh.material).draw_order, -depth / mesh.triangles.size()}, &mesh});
+    }
+    std::sort(meshes.begin(), meshes.end());
+    for (const auto& [order, mesh] : meshes) {
+        mesh->sort_triangles(depth_rows);
+        const bool hides_backs = !model.material(mesh->material).is_double_sided && !pose->mirrored;
+        draw_mesh(model, *mesh, *pose, {look.features | translucent}, hides_backs ? Cull::back : Cull::none, 1);
     }
 }
 
@@ -157,6 +220,7 @@ void SkinPass::draw(const CrowdBatch& batch, const Look& look, int detail) {
         if (members_.empty() || !upload_texels(std::as_bytes(matrices))) continue;
         upload(GL_ARRAY_BUFFER, instances_, members_);
         draw_meshes(model, detail, pose, look, members_.size());
+        if (look.is_painted()) draw_meshes(model, detail, pose, {look.features | translucent}, members_.size());
     }
 }
 

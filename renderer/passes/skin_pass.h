@@ -11,8 +11,11 @@ class SkinPass {
 public:
     explicit SkinPass(Device& device) : device_(device) {}
 
+    /// A figure's translucent surfaces, if they show as such, are left for `draw_translucent`.
     void draw(const Figure& figure, const Look& look, int detail);
     void draw(const CrowdBatch& batch, const Look& look, int detail);
+    /// From the farthest to the nearest.
+    void draw_translucent(const Figure& figure, const Look& look, const Camera& camera);
 
     [[nodiscard]] std::vector<SkinnedVertex> read_back(const Figure& figure);
 
@@ -38,6 +41,7 @@ private:
     bool upload_texels(std::span<const std::byte> bytes);
     std::optional<Pose> upload_pose(const GpuModel& model, const Figure& figure, bool with_heat);
     Program use_program(const GpuMesh& mesh, const Pose& pose, std::string_view fragment, unsigned features);
+    void draw_mesh(GpuModel& model, const GpuMesh& mesh, const Pose& pose, Look look, Cull cull, std::size_t copies);
     void draw_meshes(GpuModel& model, int detail, const Pose& pose, const Look& look, std::size_t copies);
 
     Device& device_;

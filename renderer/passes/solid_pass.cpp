@@ -43,7 +43,7 @@ void SolidPass::draw(std::span<const Solid> solids, const Look& look) {
         const Program program =
             device_.shaders.use("solid.vert", "surface.frag", look.features | (shows_grid ? gridded : 0U));
         const bool mirrored = std::get<3>(batch);
-        Look{look.features, first->colour.a}.apply(program, material, !mirrored);
+        Look{look.features, first->colour.a}.apply(program, material, mirrored ? Cull::none : Cull::back);
         bind_primitive(first->primitive);
         upload(GL_ARRAY_BUFFER, instances_, std::span(first, last));
         device_.draw_triangles(static_cast<int>(mesh_of(first->primitive).indices.size()), last - first);

@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "sources/joint_names.h"
-#include "sources/textures.h"
+#include "sources/pictures.h"
 #include "tests/import/sample_files.h"
 #include "tests/support/near.h"
 #include "tests/support/utf16.h"

@@ -69,6 +69,8 @@ struct RoleSpec {
 struct EventSpec {
     std::string name;
     float time = 0.0f;
+    float duration = 0.0f;
+    float value = 0.0f;
     Origin origin;
 
     bool operator==(const EventSpec&) const = default;
@@ -76,6 +78,8 @@ struct EventSpec {
     static void fields(Visit&& visit) {
         visit("name", &EventSpec::name, "What the host receives.");
         visit("time", &EventSpec::time, "Seconds into the clip as it plays.");
+        visit("duration", &EventSpec::duration, "Seconds for which its window stays open.");
+        visit("value", &EventSpec::value, "A number that the host receives with it.");
     }
 };
 
@@ -149,6 +153,7 @@ struct ClipSpec : MotionSpec {
     std::vector<EventSpec> events;
     std::vector<CurveSpec> curves;
     std::vector<LocatorSpec> locators;
+    bool leave_out = false;
 
     bool operator==(const ClipSpec&) const = default;
     template <class Visit>
@@ -160,9 +165,64 @@ struct ClipSpec : MotionSpec {
         visit("mirror", &ClipSpec::mirror, "Swaps left and right.");
         visit("reverse", &ClipSpec::reverse, "Runs from the end to the start.");
         visit("additive", &ClipSpec::additive, "Makes it a difference clip, for additive nodes and layers.");
-        visit("events", &ClipSpec::events, "Named instants.");
+        visit("events", &ClipSpec::events, "Named instants and windows.");
         visit("curves", &ClipSpec::curves, "Float channels, blended with the pose.");
         visit("locators", &ClipSpec::locators, "Named transforms that move with the clip.");
+        visit("leave_out", &ClipSpec::leave_out,
+              "Keeps it out of the character. Other clips may still be made from it.");
+    }
+};
+
+struct TextureSpec {
+    std::string name;
+    SourceSpec file;
+    Origin origin;
+
+    bool operator==(const TextureSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("name", &TextureSpec::name, "A texture that the model names, without its folder.");
+        visit("file", &TextureSpec::file, "The picture to use for it, relative to this file.");
+    }
+};
+
+struct PropSpec {
+    SourceSpec file;
+    std::string point;
+    glm::vec3 offset{0.0f};
+    glm::vec3 rotation{0.0f};
+    float scale = 1.0f;
+    Origin origin;
+
+    bool operator==(const PropSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("file", &PropSpec::file, "A model file, relative to this file.");
+        visit("point", &PropSpec::point, "The attach point that carries it.");
+        visit("offset", &PropSpec::offset, "Metres along the point's axes.");
+        visit("rotation", &PropSpec::rotation, "Degrees about the point's X, then Y, then Z.");
+        visit("scale", &PropSpec::scale, "Multiplies its size.");
+    }
+};
+
+struct AppearanceSpec {
+    std::vector<std::string> hide;
+    std::vector<std::string> show;
+    std::vector<std::string> hide_materials;
+    int detail = 0;
+    std::vector<TextureSpec> textures;
+    std::vector<PropSpec> props;
+    Origin origin;
+
+    bool operator==(const AppearanceSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("hide", &AppearanceSpec::hide, "Meshes not to draw.");
+        visit("show", &AppearanceSpec::show, "Meshes to draw, though the file or set-up hides them.");
+        visit("hide_materials", &AppearanceSpec::hide_materials, "Materials whose surfaces are not drawn.");
+        visit("detail", &AppearanceSpec::detail, "Which of the file's levels of detail shows; 0 is the finest.");
+        visit("textures", &AppearanceSpec::textures, "Pictures to use in place of those that the model names.");
+        visit("props", &AppearanceSpec::props, "Other files' meshes, which become part of the model.");
     }
 };
 
@@ -179,6 +239,7 @@ struct CharacterFile {
     std::vector<ClipSpec> clips;
     GraphSpec graph;
     PostSpec post;
+    AppearanceSpec appearance;
     Origin origin;
 
     bool operator==(const CharacterFile&) const = default;
@@ -193,6 +254,7 @@ struct CharacterFile {
         visit("source_spaces", &CharacterFile::source_spaces, "The same, each for one source.");
         visit("body", &CharacterFile::body, "Which joint is which part of the body.");
         visit("retarget", &CharacterFile::retarget, "Corrections to how other skeletons' joints drive the model's.");
+        visit("appearance", &CharacterFile::appearance, "Which meshes show, their textures, and props.");
         visit("roles", &CharacterFile::roles, "The clip that plays each part; null leaves a part unfilled.");
         visit("clips", &CharacterFile::clips, "Settings of clips, and clips made from others.");
         visit("graph", &CharacterFile::graph, "What plays. With no layers, it is built from the roles.");

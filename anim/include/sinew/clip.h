@@ -15,6 +15,8 @@ struct ClipSlot;
 struct ClipEvent {
     std::string name;
     float time = 0.0f;
+    float duration = 0.0f;  ///< Above 0 it is a window, which may wrap round a loop's end.
+    float value = 0.0f;
 };
 
 /// A named transform that moves with a clip, in the space where the clip's root starts.

@@ -22,6 +22,8 @@ struct Event {
     float weight = 1.0f;  ///< How much of the pose its clip had.
     ClipId clip{};        ///< For a footstep of blended gaits, the heaviest.
     LayerId layer{};
+    float duration = 0.0f;  ///< Of its window, in its clip's seconds; 0 for an instant.
+    float value = 0.0f;
 };
 
 struct PlayOptions {
@@ -144,6 +146,9 @@ public:
 
     /// The last update's events, in order. There is room for 24, and more by the number of events in the clips.
     [[nodiscard]] std::span<const Event> events() const noexcept;
+    /// The event, if a playing clip is now inside its window; of several, the heaviest. Its `offset` is the seconds
+    /// since the window opened. A clip that is stopped or interrupted closes its windows at once.
+    [[nodiscard]] std::optional<Event> open_window(EventId event) const noexcept;
 
     /// The base layer's state, or an empty name if that layer is no state machine.
     [[nodiscard]] std::string_view state() const noexcept;

@@ -19,6 +19,7 @@
 namespace sinew {
 
 struct Analysis;
+struct Appearance;
 struct BuiltClips;
 struct Sources;
 
@@ -42,6 +43,7 @@ struct Project {
     std::shared_ptr<const Analysis> measured;  ///< Before any role is given.
     std::shared_ptr<const Analysis> analysis;
     std::shared_ptr<const BuiltClips> built_clips;
+    std::shared_ptr<const Appearance> appearance;
 
     /// A pack holds a finished character, so only its roles, graph and `post` can be changed.
     [[nodiscard]] bool is_pack() const noexcept { return !sources; }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
 
 #include "sinew/spec.h"
 
@@ -54,6 +55,7 @@ constexpr auto enum_names(TranslationMode) {
 struct JointSpec {
     std::string name;
     TranslationMode translation = TranslationMode::automatic;
+    glm::vec3 retarget_turn{0.0f};
     Origin origin;
 
     bool operator==(const JointSpec&) const = default;
@@ -62,6 +64,8 @@ struct JointSpec {
         visit("name", &JointSpec::name, "A joint of the model.");
         visit("translation", &JointSpec::translation,
               "Whether its offset from its parent is the clip's or the model's.");
+        visit("retarget_turn", &JointSpec::retarget_turn,
+              "Degrees about the character's X, Y and Z by which it turns in the T-pose that retargeting starts from.");
     }
 };
 
@@ -81,6 +85,7 @@ struct BodySpec {
     std::optional<float> facing;
     BodyKind kind = BodyKind::automatic;
     std::vector<JointSpec> joints;
+    float arm_spacing = 0.0f;
     Origin origin;
 
     bool operator==(const BodySpec&) const = default;
@@ -96,6 +101,7 @@ struct BodySpec {
         visit("facing", &BodySpec::facing, "The way the model faces in its file, in degrees from +Z towards +X.");
         visit("kind", &BodySpec::kind, "Only a humanoid borrows clips, and a legless body has no feet to plant.");
         visit("joints", &BodySpec::joints, "Settings of single joints.");
+        visit("arm_spacing", &BodySpec::arm_spacing, "Degrees by which retargeted clips hold the arms from the body.");
     }
 };
 

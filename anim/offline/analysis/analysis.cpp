@@ -218,6 +218,7 @@ void assign_roles(Analysis& analysis, const Lender& lender) {
     // With no mesh, which file gives the skeleton is chance.
     const bool has_model = !sources.model->meshes.empty();
     for (const AnalysedClip& clip : analysis.clips) {
+        if (index_of(analysis.overrides.left_out, clip.name) >= 0) continue;
         using Rank = RoleCandidate::Rank;
         candidates.push_back({clip.name, clip.facts, clip.source->posture, seam_of(analysis, clip),
                               has_model && clip.file == sources.model_file &&
@@ -280,7 +281,8 @@ std::vector<ClipEvent> events_within(const Analysis& analysis, const AnalysedCli
     std::vector<ClipEvent> events;
     if (clip.source_index < 0) return events;
     for (const ClipEvent& event : analysis.sources->clips[clip.source_index].events) {
-        if (event.time >= range.x && event.time <= range.y) events.push_back({event.name, event.time - range.x});
+        if (event.time >= range.x && event.time <= range.y)
+            events.push_back({event.name, event.time - range.x, event.duration, event.value});
     }
     return events;
 }
@@ -307,7 +309,9 @@ Analysis analyse_sources(std::shared_ptr<const Sources> sources, const BodySpec&
     return analysis;
 }
 
-Analysis with_roles(Analysis analysis, std::vector<Role> stated, const Lender& lender, std::vector<ClipCut> cuts) {
+Analysis with_roles(Analysis analysis, std::vector<Role> stated, const Lender& lender, std::vector<ClipCut> cuts,
+                    std::vector<std::string> left_out) {
+    analysis.overrides.left_out = std::move(left_out);
     analysis.overrides.roles = std::move(stated);
     analysis.overrides.cuts = std::move(cuts);
     add_cuts(analysis);
@@ -343,6 +347,7 @@ BodySpec describe_body(const Analysis& analysis) {
     BodySpec spec = name_body(analysis.body, analysis.skeleton);
     spec.kind = analysis.overrides.body.kind;
     spec.joints = analysis.overrides.body.joints;
+    spec.arm_spacing = analysis.overrides.body.arm_spacing;
     spec.scale = analysis.overrides.body.scale;
     spec.facing = analysis.overrides.body.facing;
     return spec;

@@ -54,6 +54,7 @@ struct AnalysisOverrides {
     std::vector<JointPairSpec> retarget;
     std::vector<Role> roles;  ///< Each names a clip as `Analysis::clips` does; an empty name leaves the role unfilled.
     std::vector<ClipCut> cuts;
+    std::vector<std::string> left_out;  ///< Clips that are given no role.
 
     bool operator==(const AnalysisOverrides&) const = default;
 };
@@ -103,7 +104,7 @@ struct Analysis {
 /// Fills the roles around those that the user has `stated`. A humanoid that lacks an idle, a walk or a run borrows
 /// from `lender`. Throws SpecError for an unknown role or clip.
 [[nodiscard]] Analysis with_roles(Analysis analysis, std::vector<Role> stated = {}, const Lender& lender = {},
-                                  std::vector<ClipCut> cuts = {});
+                                  std::vector<ClipCut> cuts = {}, std::vector<std::string> left_out = {});
 
 /// Appends the lender's clips with these names, retargeted, and gives each one's index in `analysis.clips`: -1 if
 /// the lender lacks it. A name that is taken gains " (borrowed)". Asking again

@@ -33,10 +33,10 @@ bool record_map(Analysis& analysis, const std::string& file, const AnalysedRig& 
 void retarget_clips(Analysis& analysis, const Skeleton& skeleton, const std::string& file,
                     std::vector<ClipSource>& clip_sources) {
     const Sources& sources = *analysis.sources;
-    const AnalysedRig source = analyse_rig_in(sources, &skeleton);
-    const Retargeter retargeter(source, *analysis.rig, analysis.overrides.retarget);
+    const auto source = std::make_shared<const AnalysedRig>(analyse_rig_in(sources, &skeleton));
+    const Retargeter retargeter(*source, *analysis.rig, analysis.overrides.retarget, analysis.overrides.body);
     const std::size_t maps = analysis.retarget_maps.size();
-    if (!record_map(analysis, file, source, retargeter)) {
+    if (!record_map(analysis, file, *source, retargeter)) {
         analysis.problems.push_back(
             {Severity::warning, file,
              "its skeleton shares neither joint names nor a kind of body with the model, so its "
@@ -49,6 +49,8 @@ void retarget_clips(Analysis& analysis, const Skeleton& skeleton, const std::str
     for (std::size_t i = 0; i < clip_sources.size(); ++i) {
         if (sources.clips[i].own_skeleton.get() != &skeleton) continue;
         clip_sources[i].raw = std::make_shared<const RawClip>(retargeter(sources.clips[i].raw));
+        clip_sources[i].own_rig = source;
+        clip_sources[i].own_raw = {analysis.sources, &sources.clips[i].raw};
         if (const std::optional<RawClip>& all_keys = sources.clips[i].all_keys)
             clip_sources[i].all_keys = std::make_shared<const RawClip>(retargeter(*all_keys));
     }
@@ -217,8 +219,8 @@ std::vector<int> borrow_clips(Analysis& analysis, const std::shared_ptr<const So
                               const std::vector<std::string>& names) {
     std::vector<int> indices(names.size(), -1);
     if (!lender) return indices;
-    const AnalysedRig source = analyse_rig_in(*lender, nullptr);
-    const Retargeter retargeter(source, *analysis.rig, analysis.overrides.retarget);
+    const auto source = std::make_shared<const AnalysedRig>(analyse_rig_in(*lender, nullptr));
+    const Retargeter retargeter(*source, *analysis.rig, analysis.overrides.retarget, analysis.overrides.body);
 
     for (std::size_t i = 0; i < names.size(); ++i) {
         indices[i] = find_borrowed(analysis.clips, names[i]);
@@ -226,10 +228,13 @@ std::vector<int> borrow_clips(Analysis& analysis, const std::shared_ptr<const So
             return clip.name == names[i] && !clip.needs_retargeting();
         });
         if (indices[i] >= 0 || lent == lender->clips.end()) continue;
-        record_map(analysis, lent->file.string(), source, retargeter);
-        indices[i] =
-            append_clip(analysis, {names[i], lent->file.string(), -1, true, true},
-                        {std::make_shared<const RawClip>(retargeter(lent->raw)), {}, {}, names[i]}, " (borrowed)");
+        record_map(analysis, lent->file.string(), *source, retargeter);
+        indices[i] = append_clip(analysis, {names[i], lent->file.string(), -1, true, true},
+                                 {.raw = std::make_shared<const RawClip>(retargeter(lent->raw)),
+                                  .borrowed_name = names[i],
+                                  .own_rig = source,
+                                  .own_raw = {lender, &lent->raw}},
+                                 " (borrowed)");
     }
     return indices;
 }

@@ -19,6 +19,10 @@ struct ClipSource {
     std::shared_ptr<const RawClip> all_keys;         ///< As `raw`, if its source clip has them.
     std::shared_ptr<const Measurement> measurement;  ///< Of `raw`.
     MotionSpec motion;  ///< What it is measured with, if a character file cuts it from a take.
+
+    // For a retargeted clip: its own rig, and the clip as it is on that.
+    std::shared_ptr<const AnalysedRig> own_rig;
+    std::shared_ptr<const RawClip> own_raw;
 };
 
 /// Finds the body of `skeleton`, which is null for the sources' own, by the clips that are on it.

@@ -109,7 +109,13 @@ void reverse_clip(const BodyMap& body, Clip& clip, RawClip& raw) {
     std::ranges::reverse(clip.root_track);
     for (Placement& root : clip.root_track) root = from_end * root;
     std::ranges::reverse(clip.events);
-    for (ClipEvent& event : clip.events) event.time = clip.duration - event.time;
+    for (ClipEvent& event : clip.events) {
+        event.time = clip.duration - event.time - event.duration;
+        if (event.time >= 0.0f) continue;
+        if (!clip.loops) event.duration += event.time;
+        event.time = clip.loops ? std::max(event.time + clip.duration, 0.0f) : 0.0f;
+    }
+    std::ranges::stable_sort(clip.events, {}, &ClipEvent::time);
     for (Locator& locator : clip.locators) {
         std::ranges::reverse(locator.times);
         std::ranges::reverse(locator.keys);
@@ -145,8 +151,10 @@ void set_foot_downs(const ClipSpec& spec, Clip& clip) {
 
 void add_event(const EventSpec& spec, Clip& clip) {
     if (spec.name.empty()) throw SpecError(spec.origin, "an event needs a \"name\"");
+    if (spec.duration < 0.0f) throw SpecError(spec.origin, "an event's duration cannot be negative");
     const float time = time_in_clip(spec.time, clip, spec.origin);
-    clip.events.insert(std::ranges::upper_bound(clip.events, time, {}, &ClipEvent::time), {spec.name, time});
+    clip.events.insert(std::ranges::upper_bound(clip.events, time, {}, &ClipEvent::time),
+                       {spec.name, time, spec.duration, spec.value});
 }
 
 void add_curve(const CurveSpec& spec, const Skeleton& skeleton, RawClip& raw) {

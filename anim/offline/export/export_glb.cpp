@@ -12,6 +12,7 @@
 #include "project/built_clips.h"
 #include "project/queries.h"
 #include "sinew/description.h"
+#include "sinew/names.h"
 #include "sinew/project.h"
 #include "sources/sources.h"
 
@@ -101,6 +102,7 @@ std::string to_glb(const Skeleton& skeleton, const Model& model, std::span<const
                    const std::string& model_file) {
     GlbWriter writer;
     writer.json["asset"] = {{"version", "2.0"}, {"generator", "Sinew"}, {"extras", {{"model", model_file}}}};
+    if (!model.copyright.empty()) writer.json["asset"]["copyright"] = model.copyright;
     const std::vector<std::size_t> roots = write_joints(writer, skeleton);
     const std::vector<std::uint16_t> skin_joints = write_skin(writer, skeleton, model);
     std::vector<std::size_t> top_nodes = write_meshes(writer, skeleton, model, skin_joints);
@@ -142,6 +144,8 @@ std::vector<std::string> left_out_of_glb(const Project& project) {
     if (!curves.empty()) sentences.push_back("glTF has no float curves, so these are left out: " + listed(curves));
     if (!locators.empty()) sentences.push_back("glTF has no locators, so these are left out: " + listed(locators));
     if (!skins.empty()) sentences.push_back("glTF has no dual-quaternion skins, so these are linear: " + listed(skins));
+    if (const std::vector<Mesh>& hidden = description.model->hidden_meshes; !hidden.empty())
+        sentences.push_back("hidden meshes are left out: " + listed(names_of(hidden)));
     return sentences;
 }
 

@@ -34,7 +34,8 @@ public:
         : writer_(writer), raw_(clip.raw), frames_(raw_.duration > 0.0f ? raw_.frame_count : 1) {
         animation_["name"] = clip.name;
         for (const ClipEvent& event : clip.events)
-            animation_["extras"]["events"].push_back({{"name", event.name}, {"time", event.time}});
+            animation_["extras"]["events"].push_back(
+                {{"name", event.name}, {"time", event.time}, {"duration", event.duration}, {"value", event.value}});
     }
 
     void add_joint(int joint, const Property& property) {

@@ -39,6 +39,9 @@ private:
     std::string buffer_;
 };
 
+/// Writes every material, in order, with its textures.
+void write_materials(GlbWriter& writer, const Model& model);
+
 /// Writes materials and meshes, with a node for each mesh that uses skin 0, and gives those nodes.
 /// `skin_joints` has the skin's joint for each of the model's slots.
 std::vector<std::size_t> write_meshes(GlbWriter& writer, const Skeleton& skeleton, const Model& model,

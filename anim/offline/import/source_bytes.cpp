@@ -17,30 +17,39 @@ constexpr bool is_one_of = (std::same_as<std::remove_const_t<Value>, Types> || .
 /// Structured bindings name every member, so a struct that gains one stops compiling here.
 template <class Value, class Visit>
 void visit_members(Value& value, Visit& visit) {
-    if constexpr (is_one_of<Value, ClipEvent, CrowdedVertex, NodeMotion, MorphMotion>) {
+    if constexpr (is_one_of<Value, CrowdedVertex, NodeMotion, MorphMotion>) {
         auto& [a, b] = value;
         visit(a, b);
-    } else if constexpr (is_one_of<Value, MorphTarget, TransformTracks, ClipPart>) {
+    } else if constexpr (is_one_of<Value, MorphTarget, TransformTracks, ClipPart, SourceMaterial>) {
         auto& [a, b, c] = value;
         visit(a, b, c);
-    } else if constexpr (is_one_of<Value, Texture, SourceMaterial, Track<float>, Track<glm::vec3>, Track<glm::quat>>) {
+    } else if constexpr (is_one_of<Value, ClipEvent, SourceMap, Track<float>, Track<glm::vec3>, Track<glm::quat>>) {
         auto& [a, b, c, d] = value;
         visit(a, b, c, d);
     } else if constexpr (is_one_of<Value, SourceMorph>) {
         auto& [a, b, c, d, e] = value;
         visit(a, b, c, d, e);
-    } else if constexpr (is_one_of<Value, Mesh, SourceMesh, Material, Problem>) {
+    } else if constexpr (is_one_of<Value, SourceMesh, Problem>) {
         auto& [a, b, c, d, e, f] = value;
         visit(a, b, c, d, e, f);
-    } else if constexpr (is_one_of<Value, SourceNode>) {
+    } else if constexpr (is_one_of<Value, Texture>) {
         auto& [a, b, c, d, e, f, g] = value;
         visit(a, b, c, d, e, f, g);
+    } else if constexpr (is_one_of<Value, Mesh>) {
+        auto& [a, b, c, d, e, f, g, h] = value;
+        visit(a, b, c, d, e, f, g, h);
+    } else if constexpr (is_one_of<Value, SourceNode>) {
+        auto& [a, b, c, d, e, f, g, h, i] = value;
+        visit(a, b, c, d, e, f, g, h, i);
     } else if constexpr (is_one_of<Value, SourceClip>) {
         auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n] = value;
         visit(a, b, c, d, e, f, g, h, i, j, k, l, m, n);
+    } else if constexpr (is_one_of<Value, Material>) {
+        auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s] = value;
+        visit(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s);
     } else {
-        auto& [a, b, c, d, e, f, g, h, i, j, k] = value;
-        visit(a, b, c, d, e, f, g, h, i, j, k);
+        auto& [a, b, c, d, e, f, g, h, i, j, k, l] = value;
+        visit(a, b, c, d, e, f, g, h, i, j, k, l);
     }
 }
 

@@ -26,6 +26,11 @@ void SourceClip::fit_to_keys() {
     duration = first <= last ? last - first : 0.0;
 }
 
+const SourceMap* SourceMaterial::find(MapUse use) const noexcept {
+    const auto found = std::ranges::find(maps, use, &SourceMap::use);
+    return found == maps.end() ? nullptr : &*found;
+}
+
 void SourceRig::report(Severity severity, std::string message, std::string clip, std::string joint) {
     Problem problem{severity, file, std::move(message), std::move(clip), std::nullopt, std::move(joint)};
     if (std::find(problems.begin(), problems.end(), problem) == problems.end()) problems.push_back(std::move(problem));

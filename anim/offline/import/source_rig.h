@@ -23,6 +23,8 @@ struct SourceNode {
     bool is_bone = false;
     bool is_equipment = false;  ///< A camera or a light.
     std::string human_bone;     ///< Its place in a VRM file's humanoid map, such as "leftUpperLeg".
+    bool is_hidden = false;     ///< So are the meshes under it.
+    int detail = -1;            ///< The level that it stands for in a group of levels of detail.
 };
 
 struct SourceBone {
@@ -59,11 +61,23 @@ struct SourceMorph {
     bool is_property = false;
 };
 
+/// What a file may give a picture for. Several of these go into one of a `Material`'s maps.
+enum class MapUse { colour, opacity, normal, bump, surface, roughness, gloss, metalness, occlusion, emission, shade };
+
+struct SourceMap {
+    MapUse use = MapUse::colour;
+    Texture picture;       ///< Named as in the file, with bytes only if it is embedded.
+    int uv_set = 0;        ///< Among the file's.
+    TextureMap placement;  ///< On that set, until the meshes are converted; then on theirs. It has no texture.
+};
+
 struct SourceMaterial {
     Material material;
-    Texture colour_map;  ///< Named as in the file, with bytes only if it is embedded.
-    Texture opacity_map;
-    bool map_replaces_colour = false;
+    std::vector<SourceMap> maps;
+    bool maps_replace_factors = false;  ///< In glTF they multiply.
+
+    /// Null if there is none.
+    [[nodiscard]] const SourceMap* find(MapUse use) const noexcept;
 };
 
 struct TransformTracks {
@@ -143,6 +157,7 @@ struct SourceRig {
     Affine world_from_file;  ///< The change of basis that has been applied.
     bool unit_is_known = true;
     std::optional<std::string> exported_from;  ///< For one of Sinew's exports: its model file's name, if it says.
+    std::string copyright;
     std::vector<std::string> dependencies;
     std::vector<Problem> problems;
 

@@ -46,6 +46,11 @@ bool has_undecoded_bytes(std::string_view text) {
     return text.find("%X") != std::string_view::npos;
 }
 
+bool is_picture_file(const std::filesystem::path& path) {
+    constexpr std::array endings{".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".psd", ".gif", ".pcx"};
+    return std::ranges::count(endings, lower_case(path.extension().string())) > 0;
+}
+
 std::string from_uri(std::string uri) {
     uri.resize(uriUnescapeInPlaceA(uri.data()) - uri.data());
     return uri;

@@ -16,6 +16,9 @@ namespace sinew {
 /// Whether `to_text` had to spell out a byte of it.
 [[nodiscard]] bool has_undecoded_bytes(std::string_view text);
 
+/// Whether the name ends as a picture's does, in a format that Sinew reads.
+[[nodiscard]] bool is_picture_file(const std::filesystem::path& path);
+
 /// Decodes a URI's codes, such as %20.
 [[nodiscard]] std::string from_uri(std::string uri);
 

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "project/appearance.h"
 #include "project/built_clips.h"
 #include "project/decisions.h"
 #include "project/default_graph.h"
@@ -46,11 +47,12 @@ Character finish(Description description, CharacterFile& resolved) {
 Project run_stages(CharacterFile authored, const std::filesystem::path& path, const Project* earlier,
                    const OpenOptions& options) {
     const auto what_is_read = [](const CharacterFile& file) {
-        return std::tie(file.sources, file.space, file.source_spaces);
+        return std::tie(file.sources, file.space, file.source_spaces, file.appearance.textures);
     };
     const bool has_same_model =
         earlier && (authored.model == earlier->authored.model || authored.model == earlier->resolved.model);
     if (!has_same_model || what_is_read(authored) != what_is_read(earlier->authored)) earlier = nullptr;
+    const Appearance* worn = earlier ? earlier->appearance.get() : nullptr;
     const auto sources = earlier ? earlier->sources : import_sources(authored, path, options);
 
     CharacterFile resolved = authored;
@@ -65,17 +67,21 @@ Project run_stages(CharacterFile authored, const std::filesystem::path& path, co
 
     std::vector<ClipCut> cuts = stated_cuts(*measured, resolved);
     std::vector<Role> stated = stated_roles(*measured, cuts, resolved);
-    if (earlier && (stated != earlier->analysis->overrides.roles || cuts != earlier->analysis->overrides.cuts))
-        earlier = nullptr;
+    std::vector<std::string> left_out = left_out_clips(resolved);
+    const AnalysisOverrides* before = earlier ? &earlier->analysis->overrides : nullptr;
+    if (before && (stated != before->roles || cuts != before->cuts || left_out != before->left_out)) earlier = nullptr;
     auto analysis = earlier ? earlier->analysis
-                            : std::make_shared<const Analysis>(
-                                  with_roles(*measured, std::move(stated), default_sources, std::move(cuts)));
+                            : std::make_shared<const Analysis>(with_roles(*measured, std::move(stated), default_sources,
+                                                                          std::move(cuts), std::move(left_out)));
     add_detected_roles(*analysis, resolved);
     if (lacks_base_layer(resolved.graph)) add_stand_ins(*analysis, resolved);
     analysis = with_borrowed_clips(analysis, resolved);
 
     const auto clips = build_clips(*analysis, resolved, earlier ? earlier->built_clips.get() : nullptr, options.cancel);
-    Description description{clips->skeleton, analysis->model, analysis->body};
+    const bool looks_the_same = earlier && resolved.appearance == earlier->resolved.appearance &&
+                                resolved.post.attach_points == earlier->resolved.post.attach_points;
+    const auto appearance = looks_the_same ? earlier->appearance : make_appearance(*analysis, resolved, path, worn);
+    Description description{clips->skeleton, appearance->model, analysis->body};
     for (const auto& built : clips->clips) description.clips.push_back(built->clip);
     Character character = finish(std::move(description), resolved);
     return {std::move(authored),
@@ -87,7 +93,8 @@ Project run_stages(CharacterFile authored, const std::filesystem::path& path, co
             sources,
             measured,
             analysis,
-            clips};
+            clips,
+            appearance};
 }
 
 }  // namespace
@@ -106,6 +113,7 @@ Project assemble(CharacterFile authored, const std::filesystem::path& path, std:
         }
         problems.insert(problems.end(), project.sources->problems.begin(), project.sources->problems.end());
         problems.insert(problems.end(), project.analysis->problems.begin(), project.analysis->problems.end());
+        problems.insert(problems.end(), project.appearance->problems.begin(), project.appearance->problems.end());
         project.problems = std::move(problems);
         return project;
     } catch (const SpecError& error) {
@@ -115,8 +123,9 @@ Project assemble(CharacterFile authored, const std::filesystem::path& path, std:
 
 Project change_pack(const Project& pack, const CharacterFile& authored) {
     if (authored != CharacterFile{.roles = authored.roles, .graph = authored.graph, .post = authored.post}) {
-        throw Error(pack.path.string() +
-                    ": a pack's space, body and clips are fixed; change them in its character file, and bake again");
+        throw Error(
+            pack.path.string() +
+            ": a pack's space, body, meshes and clips are fixed; change them in its character file, and bake again");
     }
     try {
         CharacterFile resolved = authored;

@@ -11,6 +11,7 @@
 #include "project/queries.h"
 #include "sinew/build.h"
 #include "sinew/files.h"
+#include "sources/pictures.h"
 
 namespace sinew {
 namespace {
@@ -60,8 +61,13 @@ RawClip excerpt_of(RawClip clip) {
     return clip;
 }
 
-/// A pack is shipped, so it keeps files' names but not the folders they were in.
-Description without_folders(Description description) {
+/// A pack keeps files' names but not the folders they were in, and no picture as bare pixels.
+Description as_shipped(Description description) {
+    const auto model = std::make_shared<Model>(*description.model);
+    for_each_in_parallel(model->textures.size(), [&](std::size_t index) {
+        model->textures[index] = encoded(std::move(model->textures[index]));
+    });
+    description.model = model;
     for (Clip& clip : description.clips) clip.file = std::filesystem::path(clip.file).filename().string();
     return description;
 }
@@ -94,7 +100,7 @@ std::size_t bake_project(const Project& project, const std::filesystem::path& pa
     if (!(precision > 0.0f && std::isfinite(precision))) throw Error("the precision must be a length above 0");
     require_whole(project);
 
-    const Description description = without_folders(project.character.description());
+    const Description description = as_shipped(project.character.description());
     const auto whole = [&project](int clip) { return raw_clip(project, clip); };
     const Bytes bytes = encode_pack(description, compress_clips(project, whole, precision, progress));
     write_file_atomically(path, {reinterpret_cast<const char*>(bytes.data()), bytes.size()});

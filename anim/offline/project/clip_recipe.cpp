@@ -150,7 +150,10 @@ std::vector<ClipRecipe> clip_recipes(const Analysis& analysis, const CharacterFi
     RecipeFinder finder(analysis, document);
     std::vector<ClipRecipe> recipes;
     recipes.reserve(finder.names.size());
-    for (const std::string& name : finder.names) recipes.push_back(finder.recipe(name, {}));
+    for (const std::string& name : finder.names) {
+        ClipRecipe recipe = finder.recipe(name, {});
+        if (!recipe.steps.back().leave_out) recipes.push_back(std::move(recipe));
+    }
     return recipes;
 }
 

@@ -115,6 +115,7 @@ Project save_project(const Project& project, const fs::path& path) {
     // Reading it back proves that it can be, and gives later messages the new line numbers.
     saved.authored = parse_character_file(text, path.string());
     saved.resolved.sources = saved.authored.sources;
+    saved.resolved.appearance = saved.authored.appearance;
     write_file_atomically(path, text);
     return saved;
 }

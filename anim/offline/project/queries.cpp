@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "import/text.h"
+#include "project/appearance.h"
 #include "project/built_clips.h"
 #include "project/source_paths.h"
 #include "sources/sources.h"
@@ -30,6 +31,10 @@ std::vector<std::filesystem::path> source_files(const Project& project) {
     std::vector<std::filesystem::path> files = source_paths(project.resolved, project.path);
     for (const std::filesystem::path& file : project.sources->files) files.push_back(file);
     for (const std::filesystem::path& file : project.sources->dependencies) files.push_back(file);
+    for (const auto& [path, prop] : project.appearance->prop_files) {
+        files.push_back(path);
+        files.insert(files.end(), prop->dependencies.begin(), prop->dependencies.end());
+    }
     std::ranges::sort(files);
     files.erase(std::unique(files.begin(), files.end()), files.end());
     return files;

@@ -18,17 +18,40 @@ bool has_clip(const Sources& sources, const std::string& name) {
     return std::ranges::find(sources.clips, name, &ImportedClip::name) != sources.clips.end();
 }
 
+bool is_plain(const ClipSpec* spec) {
+    return !spec || !(spec->borrowed || spec->mirror || spec->reverse || spec->additive);
+}
+
 void check_role_name(const RoleSpec& role) {
     if (index_of(role_names(), role.name) < 0)
         throw SpecError(role.origin, unknown_name("role", role.name, role_names()));
 }
 
+/// The clip that takes the place of one that is left out: its first plain copy. Empty if there is none.
+std::string new_name(const CharacterFile& document, const std::string& clip) {
+    const ClipSpec* old = document.find_clip(clip);
+    const auto copy = std::ranges::find_if(document.clips, [&clip](const ClipSpec& spec) {
+        return spec.from == clip && !spec.leave_out && !spec.range && is_plain(&spec);
+    });
+    return old && old->leave_out && copy != document.clips.end() ? copy->name : "";
+}
+
 }  // namespace
 
+std::vector<std::string> left_out_clips(const CharacterFile& document) {
+    std::vector<std::string> names;
+    for (const ClipSpec& spec : document.clips) {
+        if (!spec.leave_out) continue;
+        if (const auto role = std::ranges::find(document.roles, spec.name, &RoleSpec::clip);
+            role != document.roles.end())
+            throw SpecError(spec.origin,
+                            fmt::format("\"{}\" cannot be left out, as it has the role {}", spec.name, role->name));
+        if (new_name(document, spec.name).empty()) names.push_back(spec.name);
+    }
+    return names;
+}
+
 std::vector<ClipCut> stated_cuts(const Analysis& measured, const CharacterFile& document) {
-    const auto is_plain = [](const ClipSpec* spec) {
-        return !spec || !(spec->borrowed || spec->mirror || spec->reverse || spec->additive);
-    };
     std::vector<ClipCut> cuts;
     for (const ClipSpec& spec : document.clips) {
         const ClipSpec* take = document.find_clip(spec.from);
@@ -47,8 +70,11 @@ std::vector<Role> stated_roles(const Analysis& measured, std::span<const ClipCut
         const bool is_stand_in = role.name == "idle" && (role.clip == "idle" || role.clip == "idle (stand-in)") &&
                                  (!spec || (!spec->borrowed && spec->from.empty()));
         if (role.clip.empty() || is_stand_in || measured.find_clip(role.clip) >= 0 ||
-            std::ranges::count(cuts, role.clip, &ClipCut::name) > 0)
+            std::ranges::count(cuts, role.clip, &ClipCut::name) > 0) {
             roles.push_back({role.name, role.clip});
+        } else if (spec && new_name(document, spec->from) == role.clip && measured.find_clip(spec->from) >= 0) {
+            roles.push_back({role.name, spec->from});
+        }
     }
     return roles;
 }
@@ -63,7 +89,8 @@ void resolve_role_names(const Sources& sources, CharacterFile& document) {
 void add_detected_roles(const Analysis& analysis, CharacterFile& document) {
     for (const Role& role : analysis.roles) {
         if (std::ranges::find(document.roles, role.name, &RoleSpec::name) == document.roles.end()) {
-            document.roles.push_back({role.name, role.clip});
+            const std::string renamed = new_name(document, role.clip);
+            document.roles.push_back({role.name, renamed.empty() ? role.clip : renamed});
         }
     }
     for (const AnalysedClip& clip : analysis.clips) {

@@ -16,6 +16,9 @@ void resolve_role_names(const Sources& sources, CharacterFile& document);
 /// The clips that the file cuts out of those that `measured` has.
 [[nodiscard]] std::vector<ClipCut> stated_cuts(const Analysis& measured, const CharacterFile& document);
 
+/// The clips that the file leaves out, and does not merely rename.
+[[nodiscard]] std::vector<std::string> left_out_clips(const CharacterFile& document);
+
 /// The roles to tell the analysis of. It knows nothing of the other clips that the file makes.
 [[nodiscard]] std::vector<Role> stated_roles(const Analysis& measured, std::span<const ClipCut> cuts,
                                              const CharacterFile& document);

@@ -39,6 +39,14 @@ fs::path home_of(const fs::path& character_file) {
         .parent_path();
 }
 
+SpaceOverrides overrides_from(const SpaceSpec& space) {
+    if (space.unit && !(*space.unit > 0.0)) throw SpecError(space.origin, "the unit must be more than 0");
+    return {space.up == UpAxis::stated ? "" : enum_names(UpAxis{})[static_cast<std::size_t>(space.up)], space.unit,
+            space.left_handed};
+}
+
+}  // namespace
+
 fs::path source_path(const SourceSpec& source, const fs::path& character_file) {
     const fs::path home = home_of(character_file);
     // Version 1 files may be relative to the link that they were saved through, or be in Latin-1.
@@ -49,13 +57,6 @@ fs::path source_path(const SourceSpec& source, const fs::path& character_file) {
     return found == places.end() ? places.front() : *found;
 }
 
-SpaceOverrides overrides_from(const SpaceSpec& space) {
-    if (space.unit && !(*space.unit > 0.0)) throw SpecError(space.origin, "the unit must be more than 0");
-    return {space.up == UpAxis::stated ? "" : enum_names(UpAxis{})[static_cast<std::size_t>(space.up)], space.unit,
-            space.left_handed};
-}
-
-/// How a character file names `path`; by its whole path if the file has no place yet.
 std::string written_path(const fs::path& path, const fs::path& character_file) {
     const fs::path whole = fs::absolute(path);
     if (character_file.empty()) return to_text(whole.generic_string());
@@ -69,8 +70,6 @@ std::string written_path(const fs::path& path, const fs::path& character_file) {
     }
     return to_text(relative.generic_string());
 }
-
-}  // namespace
 
 std::shared_ptr<const Sources> default_sources() {
     static const auto sources = std::make_shared<const Sources>(load_sources(std::array{default_folder()}));
@@ -95,6 +94,8 @@ std::shared_ptr<const Sources> import_sources(const CharacterFile& document, con
     for (const SourceSpaceSpec& space : document.source_spaces)
         load.source_spaces.emplace_back(space.file, overrides_from(space));
     load.model = document.model;
+    for (const TextureSpec& texture : document.appearance.textures)
+        load.textures[texture.name] = source_path(texture.file, character_file);
     load.keeps_order = options.keeps_order || !character_file.empty();
     return std::make_shared<Sources>(load_sources(paths, load));
 }
@@ -125,10 +126,13 @@ CharacterFile with_sources_added(const Project& project, std::span<const fs::pat
 
 void move_sources(CharacterFile& document, const fs::path& from, const fs::path& to) {
     if (from == to) return;
-    for (SourceSpec& source : document.sources) {
+    const auto move = [&](SourceSpec& source) {
         if (from.empty() || fs::path(source.path).is_relative())
             source.path = written_path(source_path(source, from), to);
-    }
+    };
+    std::ranges::for_each(document.sources, move);
+    std::ranges::for_each(document.appearance.textures, move, &TextureSpec::file);
+    std::ranges::for_each(document.appearance.props, move, &PropSpec::file);
 }
 
 }  // namespace sinew

@@ -8,6 +8,12 @@
 
 namespace sinew {
 
+/// Where a file that a character file names is.
+[[nodiscard]] std::filesystem::path source_path(const SourceSpec& source, const std::filesystem::path& character_file);
+
+/// How a character file names `path`; by its whole path if the file has no place yet.
+[[nodiscard]] std::string written_path(const std::filesystem::path& path, const std::filesystem::path& character_file);
+
 /// Imported once, on first use. Throws Error if it is not installed.
 [[nodiscard]] std::shared_ptr<const Sources> default_sources();
 

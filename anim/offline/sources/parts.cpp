@@ -28,10 +28,10 @@ std::vector<int> namesakes(const SourceRig& from, const SourceRig& to) {
 void settle_textures(SourceRig& part) {
     TextureFinder finder(part.file);
     for (SourceMaterial& material : part.materials) {
-        for (Texture* map : {&material.colour_map, &material.opacity_map}) {
-            if (map->name.empty()) continue;
-            const std::filesystem::path found = map->bytes.empty() ? finder.find(map->name) : "";
-            map->name = found.empty() ? part.file + "/" + map->name : found.string();
+        for (SourceMap& map : material.maps) {
+            Texture& picture = map.picture;
+            const std::filesystem::path found = picture.bytes.empty() ? finder.find(picture.name) : "";
+            picture.name = found.empty() ? part.file + "/" + picture.name : found.string();
         }
     }
 }
@@ -109,6 +109,10 @@ bool share_skeleton(const SourceRig& a, const SourceRig& b) {
     return shared >= 3 && 2 * shared > std::min(bones(a), bones(b)) && difference <= most_difference * length;
 }
 
+void add_copyright(std::string& lines, const std::string& line) {
+    if (lines.find(line) == std::string::npos) lines += (lines.empty() ? "" : "\n") + line;
+}
+
 void join_part(SourceRig& part, SourceRig& model) {
     std::vector<int> places = namesakes(part, model);
     for (std::size_t node = 0; node < places.size(); ++node) {
@@ -132,6 +136,7 @@ void join_part(SourceRig& part, SourceRig& model) {
     }
 
     settle_textures(part);
+    add_copyright(model.copyright, part.copyright);
     for (SourceMesh& mesh : part.meshes) {
         mesh.holder.node = places[mesh.holder.node];
         for (SourceBone& bone : mesh.bones) bone.node = places[bone.node];

@@ -24,6 +24,9 @@ struct Coverage {
 /// Whether the two have bones of the same names in the same places.
 [[nodiscard]] bool share_skeleton(const SourceRig& a, const SourceRig& b);
 
+/// Adds a line, unless it is there.
+void add_copyright(std::string& lines, const std::string& line);
+
 /// Moves `part`'s meshes onto `model`, which gains the joints that it lacks.
 void join_part(SourceRig& part, SourceRig& model);
 

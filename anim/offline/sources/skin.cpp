@@ -51,7 +51,13 @@ void move_vertices(Mesh& mesh, const Affine& matrix) {
         vertex.position = transform_point(matrix, vertex.position);
         vertex.normal = glm::normalize(turn_normal(vertex.normal));
     }
-    if (determinant(matrix) > 0.0f) return;
+    const bool mirrors = determinant(matrix) < 0.0f;
+    for (std::size_t index = 0; index < mesh.tangents.size(); ++index) {
+        glm::vec4& tangent = mesh.tangents[index];
+        const glm::vec3 along = unit_or(transform_vector(matrix, tangent), left_axis);
+        tangent = {unit_across(along, mesh.vertices[index].normal), mirrors ? -tangent.w : tangent.w};
+    }
+    if (!mirrors) return;
     for (std::size_t at = 0; at < mesh.indices.size(); at += 3) std::swap(mesh.indices[at + 1], mesh.indices[at + 2]);
 }
 
@@ -182,6 +188,7 @@ private:
 
 Model make_model(SourceRig& rig, const JointLayout& layout, std::vector<FullWeights>& out_full_weights) {
     ModelMaker maker(rig, layout);
+    maker.model.copyright = rig.copyright;
     for (SourceMesh& source : rig.meshes) maker.add(source);
     if (!maker.singular_joints.empty()) {
         rig.report(Severity::error,

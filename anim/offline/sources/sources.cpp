@@ -15,11 +15,12 @@
 #include "sources/clip_names.h"
 #include "sources/humanoid_map.h"
 #include "sources/input_files.h"
+#include "sources/materials.h"
+#include "sources/mesh_notes.h"
 #include "sources/model_choice.h"
 #include "sources/resample.h"
 #include "sources/rig_size.h"
 #include "sources/skin.h"
-#include "sources/textures.h"
 
 namespace sinew {
 namespace {
@@ -194,12 +195,13 @@ ImportedClip describe(const SourceClip& source, const FilePlan& plan, const Load
     const bool keeps_name = !source.name_is_arbitrary && !is_generic_clip_name(source.name);
     ImportedClip clip{keeps_name ? source.name : "", source.name, plan.source->file};
     for (const ClipEvent& event : source.events)
-        clip.events.push_back({event.name, static_cast<float>(event.time - source.start)});
+        clip.events.push_back({event.name, static_cast<float>(event.time - source.start), event.duration, event.value});
     std::ranges::stable_sort(clip.events, {}, &ClipEvent::time);
     if (plan.own_layout) {
         clip.own_skeleton = {plan.own_layout, &plan.own_layout->skeleton()};
         clip.own_notes.humanoid = mapped_humanoid(*plan.source, *plan.own_layout);
     }
+    clip.frame_rate = static_cast<float>(source.frame_rate);
     clip.own_notes.up = up_source(*plan.source, options);
     for (const NodeMotion& motion : source.nodes) {
         const SourceNode& node = plan.source->nodes[motion.node];
@@ -332,8 +334,9 @@ Sources load_sources(std::span<const fs::path> paths, const LoadOptions& options
     sources.notes = {up_source(model_rig, options), mapped_humanoid(model_rig, layout)};
     for (int row = 0; row < 3; ++row)
         sources.file_from_world[row] = glm::normalize(glm::vec3(model_rig.world_from_file.rows[row]));
+    sources.mesh_notes = note_meshes(model_rig);
     Model model = make_model(model_rig, layout, sources.full_weights);
-    load_materials(model_rig, model, sources);
+    load_materials(model_rig, options, model, sources);
     sources.model = std::make_shared<const Model>(std::move(model));
 
     sample_clips(plans, {model_rig, layout, size_of(sources.skeleton, *sources.model)}, options, sources);

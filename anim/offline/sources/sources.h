@@ -3,6 +3,8 @@
 #include <atomic>
 #include <filesystem>
 #include <functional>
+#include <limits>
+#include <map>
 #include <memory>
 #include <optional>
 #include <span>
@@ -39,6 +41,15 @@ struct FullWeights {
     std::vector<std::pair<std::uint16_t, float>> slots;  ///< With their weights, which sum to 1; largest first.
 };
 
+/// What a file says of a mesh, beside its shape.
+struct MeshNote {
+    std::string name;  ///< Its node's, as the artist saw it. A node has a mesh for each of its materials.
+    bool is_skinned = false;
+    bool is_hidden = false;
+    int first_detail = 0;  ///< The levels of detail at which it shows.
+    int last_detail = std::numeric_limits<int>::max();
+};
+
 /// A clip as authored: root motion left in, and no turning, grounding or rescaling.
 struct ImportedClip {
     std::string name;  ///< Unique among the sources.
@@ -62,8 +73,9 @@ struct ImportedClip {
 
     std::vector<ClipEvent> events;  ///< In time order.
 
-    bool is_split = false;  ///< It is a long take, whose parts are clips too.
-    RigNotes own_notes;     ///< Of its file.
+    bool is_split = false;    ///< It is a long take, whose parts are clips too.
+    RigNotes own_notes;       ///< Of its file.
+    float frame_rate = 0.0f;  ///< Its file's; 0 if the format has none.
 
     [[nodiscard]] bool needs_retargeting() const noexcept { return own_skeleton != nullptr; }
 };
@@ -86,6 +98,8 @@ struct Sources {
     RigNotes notes;
     glm::mat3 file_from_world{1.0f};  ///< For directions in the model's file.
     std::vector<FullWeights> full_weights;
+    std::vector<MeshNote> mesh_notes;  ///< By mesh. `model` has them all, hidden or not.
+    std::vector<std::string> missing_textures;
 
     // These name files as a character file's `model` does. All are empty unless several files have meshes.
     std::vector<std::string> model_names;
@@ -105,6 +119,7 @@ struct LoadOptions {
     std::vector<std::pair<std::string, SpaceOverrides>> source_spaces;  ///< By the end of a file's path.
     std::vector<std::string> model;  ///< The files that give the meshes, likewise; empty to choose them.
     bool keeps_order = false;        ///< With no `model`, the first character is it, and every file gives clips.
+    std::map<std::string, std::filesystem::path> textures;  ///< Files to use for the textures of these names.
 };
 
 class LoadCancelled : public Error {

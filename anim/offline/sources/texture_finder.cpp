@@ -15,11 +15,6 @@ namespace fs = std::filesystem;
 constexpr std::size_t max_entries = 20'000;
 constexpr int max_depth = 3;
 
-bool is_image(const fs::path& path) {
-    constexpr std::array extensions{".png", ".jpg", ".jpeg", ".tga", ".bmp", ".psd", ".gif"};
-    return std::find(extensions.begin(), extensions.end(), lower_case(path.extension().string())) != extensions.end();
-}
-
 std::vector<fs::path> entries_of(const fs::path& folder) {
     std::vector<fs::path> entries;
     std::error_code error;
@@ -61,7 +56,7 @@ const std::vector<fs::path>& TextureFinder::nearby_images() {
         for (const fs::path& entry : entries_of(folders.front().first)) {
             std::error_code ignored;
             ++seen;
-            if (is_image(entry)) images.push_back(entry);
+            if (is_picture_file(entry)) images.push_back(entry);
             if (depth < max_depth && fs::is_directory(entry, ignored)) folders.emplace_back(entry, depth + 1);
         }
     }
@@ -74,7 +69,7 @@ fs::path TextureFinder::find(std::string name) {
     const std::array<fs::path, 2> spellings{name, to_text(from_uri(name))};
     for (const fs::path& spelling : spellings) {
         std::error_code ignored;
-        if (is_image(spelling) && fs::is_regular_file(folder_ / spelling, ignored)) return folder_ / spelling;
+        if (is_picture_file(spelling) && fs::is_regular_file(folder_ / spelling, ignored)) return folder_ / spelling;
     }
     fs::path best;
     int best_score = 0;

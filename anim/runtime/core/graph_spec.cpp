@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include <tuple>
+
 namespace sinew {
 
 NodeSettings settings_for(NodeKind kind) {
@@ -31,7 +33,14 @@ NodeKind NodeSpec::kind() const noexcept {
     return as<EmptyNodeSpec>() ? NodeKind::empty : NodeKind::clip;
 }
 
-bool NodeSpec::operator==(const NodeSpec&) const = default;
+// Clang 14 crashes on the defaulted one.
+bool NodeSpec::operator==(const NodeSpec& other) const {
+    const auto parts = [](const NodeSpec& node) {
+        const auto& [title, own, inputs, point, share, place, source] = node;
+        return std::tie(title, own, inputs, point, share, place);
+    };
+    return parts(*this) == parts(other);
+}
 
 const std::string& NodeSpec::clip() const noexcept {
     static const std::string none;

@@ -69,13 +69,15 @@ Model bind_model(Model model, const Skeleton& own, const Skeleton& skeleton) {
             throw Error("the model is not on the skeleton given as its own");
         slot.joint = joint_named(skeleton, own.names[slot.joint], {});
     }
-    for (Mesh& mesh : model.meshes) {
+    const auto bind_morphs = [&](Mesh& mesh) {
         for (MorphTarget& morph : mesh.morphs) {
             const auto channel = static_cast<std::size_t>(morph.channel);
             morph.channel = channel < own.channel_names.size() ? skeleton.find_channel(own.channel_names[channel]) : -1;
         }
         std::erase_if(mesh.morphs, [](const MorphTarget& morph) { return morph.channel < 0; });
-    }
+    };
+    std::ranges::for_each(model.meshes, bind_morphs);
+    std::ranges::for_each(model.hidden_meshes, bind_morphs);
     return model;
 }
 

@@ -65,6 +65,8 @@ void validate_mesh(const Mesh& mesh, const Model& model, const Skeleton& skeleto
     const std::vector<float>& shares = mesh.dual_quaternion_shares;
     require(shares.empty() || shares.size() == mesh.vertices.size(), "a mesh's dual quaternion shares do not fit it");
     for (const float share : shares) require(share >= 0.0f && share <= 1.0f, "a dual quaternion share is out of range");
+    for (const std::size_t count : {mesh.tangents.size(), mesh.second_uvs.size()})
+        require(count == 0 || count == mesh.vertices.size(), "a mesh's tangents or second UVs do not fit it");
     require_at_most(mesh.morphs.size(), limits::morph_targets, "morph targets");
     for (const MorphTarget& morph : mesh.morphs) {
         require(is_index(morph.channel, skeleton.channel_names.size()), "a morph target's channel is not there");
@@ -77,9 +79,11 @@ void validate_mesh(const Mesh& mesh, const Model& model, const Skeleton& skeleto
 
 void validate_model(const Model& model, const Skeleton& skeleton) {
     std::size_t vertices = 0;
-    for (const Mesh& mesh : model.meshes) {
-        require_at_most(vertices += mesh.vertices.size(), limits::vertices, "vertices");
-        validate_mesh(mesh, model, skeleton);
+    for (const std::vector<Mesh>* meshes : {&model.meshes, &model.hidden_meshes}) {
+        for (const Mesh& mesh : *meshes) {
+            require_at_most(vertices += mesh.vertices.size(), limits::vertices, "vertices");
+            validate_mesh(mesh, model, skeleton);
+        }
     }
     require_at_most(model.skin.size(), std::size_t{1} << 16, "skin slots");
     for (const SkinSlot& slot : model.skin) {
@@ -88,6 +92,9 @@ void validate_model(const Model& model, const Skeleton& skeleton) {
     }
     for (const Material& material : model.materials) {
         require(is_index(material.texture, model.textures.size(), -1), "a material's texture is not there");
+        for_each_map(material, [&model](const TextureMap& map) {
+            require(is_index(map.texture, model.textures.size(), -1), "a material's map is not there");
+        });
     }
     for (const Texture& texture : model.textures) {
         require(texture.width >= 0 && texture.height >= 0, "a texture's size is negative");

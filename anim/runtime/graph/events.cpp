@@ -15,11 +15,13 @@ Event event_of(const ClipPlayer& player, LayerId layer, float weight) {
     return {.weight = weight, .clip = ClipId{player.clip_index}, .layer = layer};
 }
 
-void fire(const Graph& graph, State state, EventId id, double offset, Event event) {
+void fire(const Graph& graph, State state, const TimedEvent& timed, double offset, Event event) {
     if (is_full(graph, state)) return;
     Event* first = state.at(graph.events);
     Event* place = first + state[header_slot].event_count++;
-    event.id = id;
+    event.id = timed.id;
+    event.duration = timed.duration;
+    event.value = timed.value;
     event.offset = static_cast<float>(std::abs(offset));
     for (; place != first && place[-1].offset > event.offset; --place) place[0] = place[-1];
     *place = event;
@@ -44,7 +46,7 @@ void fire_list(const Graph& graph, State state, const ClipPlayer& player, std::s
             const double time = start + event.time;
             const bool is_inside = is_forward ? time >= from && time < to : time <= from && time > to;
             if (is_inside || (has_stopped && time == to)) {
-                fire(graph, state, event.id, interval.offset + interval.seconds * (time - from) / (to - from), source);
+                fire(graph, state, event, interval.offset + interval.seconds * (time - from) / (to - from), source);
             }
         }
     }
@@ -102,7 +104,7 @@ void fire_group_events(const Graph& graph, State state, int group, double from, 
         if (is_on_step || sync.leader == 0) sync.leader = members.heaviest + 1;
         if (is_on_step && members.have_feet && members.heaviest >= 0) {
             const ClipPlayer& heaviest = graph.players[members.heaviest];
-            fire(graph, state, phase == std::floor(phase) ? left_foot_down : right_foot_down, offset,
+            fire(graph, state, {0.0f, phase == std::floor(phase) ? left_foot_down : right_foot_down}, offset,
                  event_of(heaviest, LayerId{heaviest.layer}, members.weight));
         }
         const double next = to > from ? std::min(0.5 * (std::floor(2.0 * phase) + 1.0), to)

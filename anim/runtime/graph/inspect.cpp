@@ -78,6 +78,27 @@ std::span<PlayingClip> Instance::playing_clips(std::span<PlayingClip> room) cons
     return clips;
 }
 
+std::optional<Event> Instance::open_window(EventId event) const noexcept {
+    const Graph& graph = character_.data().graph;
+    const State state = state_of(*this);
+    std::optional<Event> heaviest;
+    for (const PlanStep& step : graph.steps(state)) {
+        if (step.op != Op::clip || (heaviest && heaviest->weight >= step.share.presence)) continue;
+        const ClipPlayer& player = graph.players[step.index];
+        if (step.voice != 0 ? state.at(graph.voices)[step.voice - 1].is_stopped : state[player.state].is_interrupted)
+            continue;
+        for (const TimedEvent& timed : player.events) {
+            const float since =
+                step.time - timed.time + (step.time < timed.time && player.loops == 0 ? player.clip->duration : 0.0f);
+            if (timed.id != event || since < 0.0f || since >= timed.duration) continue;
+            heaviest = {
+                event,          since,      step.share.presence, ClipId{player.clip_index}, graph.layer_of(step),
+                timed.duration, timed.value};
+        }
+    }
+    return heaviest;
+}
+
 std::vector<PlayingClip> playing_clips(const Instance& instance) {
     std::vector<PlayingClip> clips(state_of(instance)[header_slot].step_count);
     clips.resize(instance.playing_clips(clips).size());

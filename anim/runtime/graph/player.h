@@ -14,6 +14,8 @@ namespace sinew {
 struct TimedEvent {
     float time;
     EventId id;
+    float duration = 0.0f;
+    float value = 0.0f;
 };
 
 struct PlayerState {

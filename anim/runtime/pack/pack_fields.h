@@ -43,6 +43,21 @@ void stored_fields(Visit&& visit) {
         visit("morphs", &T::morphs);
         visit("material", &T::material);
         visit("dual_quaternion_shares", &T::dual_quaternion_shares);
+        visit("tangents", &T::tangents);
+        visit("second_uvs", &T::second_uvs);
+    } else if constexpr (std::is_same_v<T, TextureMap>) {
+        visit("texture", &T::texture);
+        visit("uses_second_uvs", &T::uses_second_uvs);
+        visit("scale", &T::scale);
+        visit("rotation", &T::rotation);
+        visit("offset", &T::offset);
+    } else if constexpr (std::is_same_v<T, Toon>) {
+        visit("shade_colour", &T::shade_colour);
+        visit("shade_map", &T::shade_map);
+        visit("shift", &T::shift);
+        visit("sharpness", &T::sharpness);
+        visit("outline_width", &T::outline_width);
+        visit("outline_colour", &T::outline_colour);
     } else if constexpr (std::is_same_v<T, Material>) {
         visit("name", &T::name);
         visit("colour", &T::colour);
@@ -50,16 +65,34 @@ void stored_fields(Visit&& visit) {
         visit("alpha_cutoff", &T::alpha_cutoff);
         visit("roughness", &T::roughness);
         visit("metalness", &T::metalness);
+        visit("is_translucent", &T::is_translucent);
+        visit("draw_order", &T::draw_order);
+        visit("is_double_sided", &T::is_double_sided);
+        visit("is_unlit", &T::is_unlit);
+        visit("normal_map", &T::normal_map);
+        visit("normal_strength", &T::normal_strength);
+        visit("surface_map", &T::surface_map);
+        visit("mapped_metalness", &T::mapped_metalness);
+        visit("occlusion_map", &T::occlusion_map);
+        visit("occlusion_strength", &T::occlusion_strength);
+        visit("emission", &T::emission);
+        visit("emission_map", &T::emission_map);
+        visit("toon", &T::toon);
     } else if constexpr (std::is_same_v<T, Texture>) {
         visit("name", &T::name);
         visit("bytes", &T::bytes);
         visit("width", &T::width);
         visit("height", &T::height);
+        visit("wrap_u", &T::wrap_u);
+        visit("wrap_v", &T::wrap_v);
+        visit("is_blocky", &T::is_blocky);
     } else if constexpr (std::is_same_v<T, Model>) {
         visit("meshes", &T::meshes);
         visit("materials", &T::materials);
         visit("textures", &T::textures);
         visit("skin", &T::skin);
+        visit("hidden_meshes", &T::hidden_meshes);
+        visit("copyright", &T::copyright);
     } else if constexpr (std::is_same_v<T, Leg>) {
         visit("hip", &T::hip);
         visit("knee", &T::knee);
@@ -89,6 +122,8 @@ void stored_fields(Visit&& visit) {
     } else if constexpr (std::is_same_v<T, ClipEvent>) {
         visit("name", &T::name);
         visit("time", &T::time);
+        visit("duration", &T::duration);
+        visit("value", &T::value);
     } else if constexpr (std::is_same_v<T, Locator>) {
         visit("name", &T::name);
         visit("times", &T::times);

@@ -27,6 +27,8 @@ Mesh break_apart(const Mesh& mesh) {
             parts.indices.push_back(copy.first->second);
             if (!copy.second) continue;
             Vertex& vertex = parts.vertices.emplace_back(mesh.vertices[index]);
+            if (!mesh.tangents.empty()) parts.tangents.push_back(mesh.tangents[index]);
+            if (!mesh.second_uvs.empty()) parts.second_uvs.push_back(mesh.second_uvs[index]);
             vertex.slots = {slot};
             vertex.weights = {1.0f};
         }
@@ -45,7 +47,11 @@ Model as_rigid_parts(const Model& model) {
 Model as_vertex_poses(std::span<const Figure> poses) {
     Model baked = *poses[0].model;
     baked.skin = {SkinSlot{}};
-    for (Mesh& mesh : baked.meshes) mesh.morphs.clear();
+    baked.hidden_meshes.clear();
+    for (Mesh& mesh : baked.meshes) {
+        mesh.morphs.clear();
+        mesh.tangents.clear();  // Morphs do not turn them.
+    }
 
     for (int pose = 0; pose < std::ssize(poses); ++pose) {
         const std::vector<SkinnedVertex> skinned = skin_vertices(poses[pose]);

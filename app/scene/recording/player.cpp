@@ -73,7 +73,7 @@ void Player::replay_against_ghost(long frame, const Input& now) {
 }
 
 DrawList Player::draw(const Look& look, float aspect) const {
-    DrawList list{.view = look.view};
+    DrawList list{.view = look.view, .environment = look.environment};
     scene().draw(list, look.orbit, aspect);
     const Actor& first = scene().actors().front();
     for (Figure& figure : list.figures) {

@@ -11,6 +11,7 @@ struct Look {
     Orbit orbit;
     ViewMode view = ViewMode::shaded;
     Skinning skinning = Skinning::as_authored;
+    std::shared_ptr<const Environment> environment;  ///< Null for the studio.
     int joint = -1;  ///< The first actor's chosen joint: highlighted, shown by the weights view, and trailed.
 
     bool footprints = false;

@@ -62,12 +62,11 @@ void Editor::save(const std::filesystem::path& path) {
     // Sources are relative to the file, so the history must follow it to its new home.
     for (std::deque<Step>* steps : {&past_, &future_}) {
         for (Step& step : *steps) {
-            if (step.authored.sources == authored_.sources) {
-                step.authored.sources = moved.authored.sources;
-            } else {
-                move_sources(step.authored, project_->path, path);
-            }
+            const bool has_same_sources = step.authored.sources == authored_.sources;
+            move_sources(step.authored, project_->path, path);
+            if (has_same_sources) step.authored.sources = moved.authored.sources;
             step.document.sources = step.authored.sources;
+            step.document.appearance = step.authored.appearance;
         }
     }
     saved_ = moved.authored;

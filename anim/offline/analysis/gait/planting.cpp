@@ -45,7 +45,8 @@ void fit_speed(const AnalysedRig& rig, const Trajectory& trajectory, Gait& gait)
         gait.velocity *= std::clamp(mean / speed, 0.6f, 1.3f);
 }
 
-void end_stances_in_reach(const AnalysedRig& rig, const Trajectory& trajectory, std::size_t leg, Gait& gait) {
+/// Cuts each stance down to its longest part through which foot locking can hold the foot.
+void keep_stances_in_reach(const AnalysedRig& rig, const Trajectory& trajectory, std::size_t leg, Gait& gait) {
     const std::vector<FootSample>& foot = trajectory.feet[leg];
     std::vector<bool>& is_down = gait.contacts[leg];
     const int count = trajectory.size() - 1;
@@ -54,33 +55,55 @@ void end_stances_in_reach(const AnalysedRig& rig, const Trajectory& trajectory, 
     for (const FootSample& sample : foot) length = std::max(length, glm::distance(sample.hip, sample.ankle));
     if (rig.body.legs[leg].knee != no_joint) length = std::max(length, rig.leg_length);
 
-    const auto lifted = static_cast<int>(std::find(is_down.begin(), is_down.end(), false) - is_down.begin());
-    glm::vec3 offset(0.0f);
-    bool has_landed = false;
-    bool has_let_go = false;
-    for (int i = lifted; i < lifted + count && lifted < count; ++i) {
-        const int at = i % count;
-        if (!is_down[at]) {
-            offset = glm::vec3(0.0f);
-            has_landed = has_let_go = false;
-            continue;
+    // A heel that digs in as it lands does not make the floor any lower.
+    const float floor = rig.knows_floor ? std::max(gait.floor, 0.0f) : gait.floor;
+    // The samples from `first` for which the foot can be held.
+    const auto held_from = [&](int first) {
+        glm::vec3 offset(0.0f);
+        bool has_landed = false;
+        int end = first;
+        for (; is_down[end % count]; ++end) {
+            const FootSample& now = foot[end % count];
+            const bool is_low = std::min(now.height(), now.sole[2].y) < floor + most_height * length;
+            const glm::vec3 held = now.ankle + offset + most_give * length * up_axis;
+            if (has_landed &&
+                (!is_low || glm::length(offset) > most_drift * length || glm::distance(now.hip, held) > length))
+                break;
+            has_landed |= is_low;
+            if (!has_landed && now.height() >= floor + 2.0f * most_height * length) break;
+            offset += floor_step - slip(rig, trajectory, leg, end % count);
         }
-        const bool is_low = std::min(foot[at].height(), foot[at].sole[2].y) < gait.floor + most_height * length;
-        const glm::vec3 held = foot[at].ankle + offset + most_give * length * up_axis;
-        has_let_go |= has_landed && (!is_low || glm::length(offset) > most_drift * length ||
-                                     glm::distance(foot[at].hip, held) > length);
-        has_landed |= is_low;
-        is_down[at] = !has_let_go && (has_landed || foot[at].height() < gait.floor + 2.0f * most_height * length);
-        offset += floor_step - slip(rig, trajectory, leg, at);
+        return end - first;
+    };
+    const auto lifted = static_cast<int>(std::find(is_down.begin(), is_down.end(), false) - is_down.begin());
+    for (int i = lifted; i < lifted + count && lifted < count; ++i) {
+        const int start = i;
+        int first = i;
+        int longest = 0;
+        for (; is_down[i % count]; ++i) {
+            if (const int held = held_from(i); held > longest) std::tie(first, longest) = std::pair(i, held);
+        }
+        for (int at = start; at < i; ++at) is_down[at % count] = at >= first && at < first + longest;
     }
     is_down[count] = is_down[0];
+}
+
+/// Cuts every stance, and gives how many samples are left.
+std::ptrdiff_t cut_stances(const AnalysedRig& rig, const Trajectory& trajectory, Gait& gait) {
+    std::ptrdiff_t held = 0;
+    for (std::size_t leg = 0; leg < gait.contacts.size(); ++leg) {
+        keep_stances_in_reach(rig, trajectory, leg, gait);
+        held += std::count(gait.contacts[leg].begin(), gait.contacts[leg].end(), true);
+    }
+    return held;
 }
 
 }  // namespace
 
 void fit_to_planting(const AnalysedRig& rig, const Trajectory& trajectory, Gait& gait) {
-    if (gait.velocity != trajectory.travel() / trajectory.duration()) fit_speed(rig, trajectory, gait);
-    for (std::size_t leg = 0; leg < gait.contacts.size(); ++leg) end_stances_in_reach(rig, trajectory, leg, gait);
+    Gait fitted = gait;
+    if (gait.velocity != trajectory.travel() / trajectory.duration()) fit_speed(rig, trajectory, fitted);
+    if (cut_stances(rig, trajectory, fitted) >= cut_stances(rig, trajectory, gait)) gait = std::move(fitted);
 }
 
 }  // namespace sinew

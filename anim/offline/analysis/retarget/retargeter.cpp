@@ -5,6 +5,8 @@
 #include "analysis/body/geometry.h"
 #include "analysis/body/t_pose.h"
 #include "analysis/gait/trajectory.h"
+#include "sinew/names.h"
+#include "sinew/pose_editor.h"
 
 namespace sinew {
 namespace {
@@ -18,14 +20,26 @@ std::vector<Affine> reference_pose(const AnalysedRig& rig, bool straightens) {
 
 }  // namespace
 
-Retargeter::Retargeter(const AnalysedRig& source, const AnalysedRig& target, std::span<const JointPairSpec> edits)
-    : source_(source), target_(target), map_(map_joints(source, target, edits)) {
+Retargeter::Retargeter(const AnalysedRig& source, const AnalysedRig& target, std::span<const JointPairSpec> edits,
+                       const BodySpec& body)
+    : source_(source),
+      target_(target),
+      map_(map_joints(source, target, edits)),
+      arm_spacing_(glm::radians(body.arm_spacing)) {
     if (map_.is_one_skeleton || !bodies_match(source, target)) return;
     scale_ = target.leg_length / source.leg_length;
     const bool are_bipeds = target.body.legs.size() == 2;
     from_source_reference_ = reference_pose(source, are_bipeds);
     for (Affine& matrix : from_source_reference_) matrix = inverse(matrix);
     target_reference_ = reference_pose(target, are_bipeds);
+    const Subtrees subtrees(target.skeleton);
+    const PoseEditor reference(subtrees, target_reference_);
+    for (const JointSpec& spec : body.joints) {
+        if (spec.retarget_turn == glm::vec3(0.0f)) continue;
+        const int joint = joint_named(target.skeleton, spec.name, spec.origin);
+        const glm::vec3 pivot = reference.position(joint);
+        reference.move(joint, rigid_move(pivot, glm::quat(glm::radians(spec.retarget_turn)), pivot));
+    }
     link_joints();
 }
 
@@ -151,11 +165,29 @@ void Retargeter::place_links(std::span<JointPose> pose, const glm::vec3& pelvis)
     for (const Link& link : links_) pose[link.joint].position += shift;
 }
 
+/// Swings each arm out about the chest's forward axis, as far as it hangs beside the body.
+void Retargeter::space_arms(std::span<JointPose> pose) const {
+    const BodyMap& body = target_.body;
+    const glm::quat chest = pose[body.spine.empty() ? body.hips : body.spine.back()].turn;
+    for (const Arm& arm : body.arms) {
+        if (arm.shoulder == no_joint) continue;
+        const float side = arm.is_left ? 1.0f : -1.0f;
+        const float drop = -(glm::conjugate(chest) * (pose[arm.shoulder].turn * (side * left_axis))).y;
+        const glm::quat swing =
+            glm::angleAxis(side * arm_spacing_ * smooth_step(0.0f, 0.7f, drop), chest * forward_axis);
+        for (const Link& link : links_) {
+            if (target_.skeleton.is_under(link.joint, arm.shoulder))
+                pose[link.joint].turn = swing * pose[link.joint].turn;
+        }
+    }
+}
+
 void Retargeter::pose_body(std::span<const Affine> source_pose, const FootFit& fit, std::span<JointPose> pose) const {
     for (const Link& link : links_) {
         if (link.source == no_joint) continue;
         pose[link.joint].turn = decompose(source_pose[link.source] * from_source_reference_[link.source]).rotation;
     }
+    if (arm_spacing_ != 0.0f) space_arms(pose);
     glm::vec3 pelvis = fit.pelvis(source_pose);
     place_links(pose, pelvis);
 

@@ -12,8 +12,9 @@ namespace sinew {
 /// turns from there as its source does. It refers to the rigs, which must outlive it.
 class Retargeter {
 public:
-    /// Throws SpecError for a mistake in `edits`.
-    Retargeter(const AnalysedRig& source, const AnalysedRig& target, std::span<const JointPairSpec> edits = {});
+    /// `body` is the target's. Throws SpecError for a mistake in it, or in `edits`.
+    Retargeter(const AnalysedRig& source, const AnalysedRig& target, std::span<const JointPairSpec> edits = {},
+               const BodySpec& body = {});
 
     /// From the source's skeleton and file space to the target's, with the travel left in.
     [[nodiscard]] RawClip operator()(const RawClip& clip) const;
@@ -36,6 +37,7 @@ private:
     [[nodiscard]] int limb_along(int joint) const;
     [[nodiscard]] int nearest_driven(int joint) const;
     void place_links(std::span<JointPose> pose, const glm::vec3& pelvis) const;
+    void space_arms(std::span<JointPose> pose) const;
     void pose_body(std::span<const Affine> source_pose, const FootFit& fit, std::span<JointPose> pose) const;
     void copy_namesakes(std::span<const Transform> source_pose, std::span<Transform> local_pose) const;
     void copy_same_skeleton(std::span<const Transform> source_pose, std::span<Transform> local_pose) const;
@@ -45,6 +47,7 @@ private:
     const AnalysedRig& target_;
     JointMap map_;
     float scale_ = 1.0f;
+    float arm_spacing_ = 0.0f;
     std::vector<Affine> from_source_reference_;
     std::vector<Affine> target_reference_;
     std::vector<Link> links_;  ///< Leaders first.

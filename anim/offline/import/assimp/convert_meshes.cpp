@@ -10,6 +10,7 @@
 #include "import/formats/mesh_tools.h"
 #include "import/formats/repair.h"
 #include "sinew/error.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {
@@ -20,10 +21,44 @@ std::uint8_t to_byte(float value, bool is_linear) {
     return static_cast<std::uint8_t>(std::lround(value * 255.0f));
 }
 
+/// Which of a file's sets of UVs a material's meshes keep.
+struct UvSets {
+    int first = 0;
+    TextureMap first_placement;  ///< The colour's, which goes into the vertices.
+    std::optional<int> second;
+};
+
+/// Restates each map's placement on the two sets that are kept.
+UvSets share_uv_sets(SourceMaterial& material, SourceRig& rig) {
+    const SourceMap* colour = material.find(MapUse::colour);
+    UvSets sets = colour ? UvSets{colour->uv_set, colour->placement} : UvSets{};
+    const TextureMap& first = sets.first_placement;
+    const bool can_undo = first.rotation == 0.0f && first.scale.x != 0.0f && first.scale.y != 0.0f;
+    for (SourceMap& map : material.maps) {
+        TextureMap& own = map.placement;
+        if (map.uv_set == sets.first && own == first) {
+            own = {};
+        } else if (map.uv_set == sets.first && can_undo) {
+            own.scale /= first.scale;
+            own.offset = own.place(-first.offset);
+        } else {
+            own.uses_second_uvs = true;
+            if (!sets.second) sets.second = map.uv_set;
+            if (sets.second == map.uv_set) continue;
+            rig.report(Severity::warning,
+                       fmt::format(R"("{}" uses more than two sets of UVs, so "{}" takes the second)",
+                                   material.material.name, map.picture.name));
+        }
+    }
+    return sets;
+}
+
 class MeshConverter {
 public:
     MeshConverter(const aiScene& scene, const NodeTree& tree, const MeshDialect& dialect, SourceRig& rig)
-        : scene_(scene), tree_(tree), dialect_(dialect), rig_(rig) {}
+        : scene_(scene), tree_(tree), dialect_(dialect), rig_(rig) {
+        for (SourceMaterial& material : rig.materials) uv_sets_.push_back(share_uv_sets(material, rig));
+    }
 
     void convert(const aiMesh& source, int node) {
         SourceMesh result{.holder = {node}};
@@ -40,6 +75,7 @@ public:
             mesh.vertices[index].normal = source.HasNormals() ? to_glm(source.mNormals[index]) : glm::vec3(0.0f);
         }
         convert_uvs(source, mesh);
+        convert_tangents(source, mesh);
         convert_colours(source, mesh);
         convert_morphs(source, node, mesh);
         for (const aiBone* bone : std::span(source.mBones, source.mNumBones)) {
@@ -63,37 +99,49 @@ private:
         return indices;
     }
 
-    void convert_uvs(const aiMesh& source, Mesh& mesh) const {
-        const aiMaterial& material = *scene_.mMaterials[source.mMaterialIndex];
-        int set = 0;
-        material.Get(AI_MATKEY_UVWSRC(aiTextureType_DIFFUSE, 0), set);
-        if (!source.HasTextureCoords(set)) set = 0;
-        if (!source.HasTextureCoords(set)) return;
-        aiUVTransform change;
-        material.Get(AI_MATKEY_UVTRANSFORM(aiTextureType_DIFFUSE, 0), change);
-        if (change.mRotation != 0.0f) {
-            rig_.report(Severity::warning, fmt::format("the rotation of the texture on \"{}\" is ignored", mesh.name));
-        }
-        for (unsigned index = 0; index < source.mNumVertices; ++index) {
+    static std::vector<glm::vec2> uvs_of(const aiMesh& source, int set, const TextureMap& placement) {
+        std::vector<glm::vec2> uvs(source.mNumVertices, glm::vec2(0.0f));
+        if (set < 0 || !source.HasTextureCoords(set)) set = 0;
+        for (unsigned index = 0; index < source.mNumVertices && source.HasTextureCoords(set); ++index) {
             const aiVector3D& uv = source.mTextureCoords[set][index];
-            const glm::vec2 moved(uv.x * change.mScaling.x + change.mTranslation.x,
-                                  1.0f - (uv.y * change.mScaling.y + change.mTranslation.y));
-            if (is_sane(glm::vec3(moved, 0.0f))) mesh.vertices[index].uv = moved;
+            const glm::vec2 placed = placement.place({uv.x, 1.0f - uv.y});
+            if (is_sane(glm::vec3(placed, 0.0f))) uvs[index] = placed;
+        }
+        return uvs;
+    }
+
+    void convert_uvs(const aiMesh& source, Mesh& mesh) const {
+        const UvSets& sets = uv_sets_[mesh.material];
+        const std::vector<glm::vec2> uvs = uvs_of(source, sets.first, sets.first_placement);
+        for (std::size_t index = 0; index < uvs.size(); ++index) mesh.vertices[index].uv = uvs[index];
+        if (sets.second) mesh.second_uvs = uvs_of(source, *sets.second, {});
+    }
+
+    /// Other formats' tangents follow no one convention, so they are worked out again.
+    void convert_tangents(const aiMesh& source, Mesh& mesh) const {
+        if (!dialect_.is_gltf || !source.HasTangentsAndBitangents()) return;
+        if (!rig_.materials[mesh.material].find(MapUse::normal)) return;
+        for (unsigned index = 0; index < source.mNumVertices; ++index) {
+            const glm::vec3 along = to_glm(source.mTangents[index]);
+            const float side =
+                glm::dot(glm::cross(mesh.vertices[index].normal, along), to_glm(source.mBitangents[index]));
+            mesh.tangents.emplace_back(is_sane(along) ? along : left_axis, side < 0.0f ? -1.0f : 1.0f);
         }
     }
 
     /// Only glTF says that colours tint a texture; elsewhere, on a textured mesh, they are masks for some shader.
     void convert_colours(const aiMesh& source, Mesh& mesh) const {
         const bool is_gltf = dialect_.is_gltf;
-        if (!source.HasVertexColors(0) || (!is_gltf && !rig_.materials[mesh.material].colour_map.name.empty())) return;
+        if (!source.HasVertexColors(0) || (!is_gltf && rig_.materials[mesh.material].find(MapUse::colour))) return;
         const std::span colours(source.mColors[0], source.mNumVertices);
         if (!is_gltf && std::all_of(colours.begin(), colours.end(), [](const aiColor4D& c) { return c.IsBlack(); }))
             return;
+        // Assimp leaves alpha at 0 when the file has only three components.
+        const bool has_alpha = is_gltf && std::ranges::any_of(colours, [](const aiColor4D& c) { return c.a > 0.0f; });
         for (std::size_t index = 0; index < colours.size(); ++index) {
             const aiColor4D& colour = colours[index];
-            // Assimp leaves alpha at 0 when the file has only three components.
             mesh.vertices[index].colour = {to_byte(colour.r, is_gltf), to_byte(colour.g, is_gltf),
-                                           to_byte(colour.b, is_gltf), 255};
+                                           to_byte(colour.b, is_gltf), to_byte(has_alpha ? colour.a : 1.0f, false)};
         }
     }
 
@@ -152,13 +200,14 @@ private:
     const NodeTree& tree_;
     const MeshDialect& dialect_;
     SourceRig& rig_;
+    std::vector<UvSets> uv_sets_;  ///< By material.
 };
 
 }  // namespace
 
 void convert_meshes(const aiScene& scene, const NodeTree& tree, const MeshDialect& dialect, SourceRig& rig) {
     for (const aiMaterial* material : std::span(scene.mMaterials, scene.mNumMaterials)) {
-        rig.materials.push_back(convert_material(scene, *material, dialect.is_gltf));
+        rig.materials.push_back(dialect.material ? dialect.material(*material) : convert_material(scene, *material));
     }
     // Each node gets its own copy of a mesh, so they are counted before any is made.
     std::vector<std::pair<const aiMesh*, int>> uses;

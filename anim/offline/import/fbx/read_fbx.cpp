@@ -76,6 +76,28 @@ void report_unplayed(const Objects& objects, SourceRig& rig) {
         rig.report(Severity::warning, "NURBS surfaces are not drawn; convert them to polygons before exporting");
 }
 
+/// A group's children are its levels, in order, and it alone decides which of them shows.
+void read_visibility(const Objects& objects, std::span<const Record* const> models, SourceRig& rig) {
+    for (std::size_t node = 0; node < models.size(); ++node) {
+        const Record& model = *models[node];
+        const bool is_keyed = std::ranges::any_of(objects.parts_of(model, "AnimationCurveNode"), [&](const auto& link) {
+            return link.property == "Visibility" &&
+                   std::ranges::any_of(objects.parts_of(*link.object, "AnimationCurve"), [](const auto& curve) {
+                       const std::vector<double> keys = curve.object->child("KeyValueFloat").numbers();
+                       return std::ranges::any_of(keys, [](double key) { return key > 0.0; });
+                   });
+        });
+        const int parent = rig.nodes[node].parent;
+        if (parent >= 0 && models[parent]->text(2) == "LodGroup") {
+            const std::vector<Objects::Link> levels = objects.parts_of(*models[parent], "Model");
+            rig.nodes[node].detail =
+                static_cast<int>(std::ranges::find(levels, &model, &Objects::Link::object) - levels.begin());
+        } else {
+            rig.nodes[node].is_hidden = !is_keyed && objects.number(model, "Visibility", 1.0) == 0.0;
+        }
+    }
+}
+
 FileSpace read(std::string_view bytes, SourceRig& rig) {
     File file(bytes);
     const Objects objects(file);
@@ -98,6 +120,7 @@ FileSpace read(std::string_view bytes, SourceRig& rig) {
                        : inherit == 2.0 ? Inherit::compensated
                                         : Inherit::whole;
     }
+    read_visibility(objects, models, rig);
     Deformers deformers(objects, models, rig);
     const auto amend = [&](const aiMesh& source, SourceMesh& mesh) {
         deformers.amend(numbered(source.mName), source, mesh);

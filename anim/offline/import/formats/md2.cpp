@@ -73,20 +73,23 @@ MorphTarget frame_target(const Mesh& base, const aiMesh& frame, int channel) {
     return target;
 }
 
-/// Most files name no skin, and keep one beside them that starts with their own name.
+/// Most files name no skin, and keep one beside them: under their own name, or any name if the folder is theirs.
 std::string skin_beside(const std::filesystem::path& file) {
-    std::string best;
+    std::vector<std::string> pictures;
     std::error_code ignored;
     for (const auto& entry :
          std::filesystem::directory_iterator(std::filesystem::absolute(file).parent_path(), ignored)) {
-        const std::string name = entry.path().filename().string();
-        const std::string lower = lower_case(name);
-        const bool is_image =
-            lower.ends_with(".png") || lower.ends_with(".jpg") || lower.ends_with(".tga") || lower.ends_with(".bmp");
-        if (is_image && lower.starts_with(lower_case(file.stem().string())) && (best.empty() || name < best))
-            best = name;
+        // A Quake II player has a portrait, NAME_i, for each skin.
+        if (is_picture_file(entry.path()) && !entry.path().stem().string().ends_with("_i"))
+            pictures.push_back(entry.path().filename().string());
     }
-    return to_text(best);
+    std::ranges::sort(pictures);
+    const std::string stem = lower_case(file.stem().string());
+    const auto own = std::ranges::find_if(pictures, [&](const std::string& name) {
+        const std::string lower = lower_case(name);
+        return stem == "tris" ? !lower.starts_with("weapon") && !lower.starts_with("w_") : lower.starts_with(stem);
+    });
+    return own == pictures.end() ? "" : to_text(*own);
 }
 
 }  // namespace
@@ -99,7 +102,10 @@ FileSpace read_md2(std::string bytes, SourceRig& rig) {
     if (rig.meshes.empty()) throw Error("it holds no triangles");
     rig.nodes.front().name = to_text(std::filesystem::path(rig.file).stem().string());
     rig.nodes.front().rest = {};
-    if (std::string& skin = rig.materials.front().colour_map.name; skin.starts_with('$')) skin = skin_beside(rig.file);
+    std::vector<SourceMap>& skins = rig.materials.front().maps;
+    if (!skins.empty() && skins.front().picture.name.starts_with('$'))
+        skins.front().picture.name = skin_beside(rig.file);
+    std::erase_if(skins, [](const SourceMap& skin) { return skin.picture.name.empty(); });
 
     Mesh& mesh = rig.meshes.front().mesh;
     const auto count = static_cast<int>(names.size());

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include "import/formats/repair.h"
+#include "import/formats/tangents.h"
 #include "import/text.h"
 #include "sinew/error.h"
 #include "sinew/limits.h"
@@ -105,8 +106,10 @@ void weld(SourceMesh& source) {
         }
     }
 
-    const std::vector<float> shares = std::exchange(mesh.dual_quaternion_shares, {});
-    for (std::size_t index = 0; index < shares.size(); ++index) digests[index] += hash_bytes(shares[index]);
+    for_each_vertex_list(mesh, [&digests](const auto& list) {
+        for (std::size_t index = 0; index < list.size(); ++index)
+            digests[index] = 31 * digests[index] + hash_bytes(list[index]);
+    });
 
     std::unordered_map<WeldKey, std::uint32_t, WeldHash> known(mesh.vertices.size());
     std::vector<Vertex> vertices;
@@ -119,11 +122,16 @@ void weld(SourceMesh& source) {
         std::memcpy(key.vertex.data(), &mesh.vertices[index], sizeof(Vertex));
         const auto [entry, is_new] = known.try_emplace(key, vertices.size());
         if (is_new) vertices.push_back(mesh.vertices[index]);
-        if (is_new && !shares.empty()) mesh.dual_quaternion_shares.push_back(shares[index]);
         moved_to[index] = entry->second;
         is_kept[index] = is_new;
     }
 
+    for_each_vertex_list(mesh, [&](auto& list) {
+        for (std::size_t index = 0; index < list.size(); ++index) {
+            if (is_kept[index]) list[moved_to[index]] = list[index];
+        }
+        if (!list.empty()) list.resize(vertices.size());
+    });
     mesh.vertices = std::move(vertices);
     for (std::uint32_t& index : mesh.indices) index = moved_to[index];
     for (MorphTarget& morph : mesh.morphs) {
@@ -187,6 +195,9 @@ void finish_meshes(SourceRig& rig) {
         }
         complete_normals(source.mesh);
         weld(source);
+        const SourceMaterial& material = rig.materials[source.mesh.material];
+        const SourceMap* normals = material.find(material.find(MapUse::normal) ? MapUse::normal : MapUse::bump);
+        if (normals && source.mesh.tangents.empty()) make_tangents(source, normals->placement);
         vertex_count += source.mesh.vertices.size();
         check_vertex_count(vertex_count);
     }

@@ -20,8 +20,8 @@ struct VertexWeight {
 /// Gives each vertex its four largest weights, scaled to sum to 1. A vertex with none follows the mesh's holder.
 void set_weights(SourceMesh& mesh, std::vector<VertexWeight> weights);
 
-/// Drops triangles whose corners are not numbers, supplies missing normals, and merges vertices that are the same
-/// in every way, weights and morphs included. Throws Error if too many are left.
+/// Drops triangles whose corners are not numbers, supplies missing normals and tangents, and merges vertices that are
+/// the same in every way, weights and morphs included. Throws Error if too many are left.
 void finish_meshes(SourceRig& rig);
 
 }  // namespace sinew

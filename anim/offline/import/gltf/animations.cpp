@@ -91,9 +91,13 @@ std::vector<ClipEvent> events_of(const Json& animation) {
     std::vector<ClipEvent> events;
     const Json::json_pointer place("/extras/events");
     if (!animation.contains(place)) return events;
+    const auto number = [](const Json& event, const char* key) {
+        return event.contains(key) && event[key].is_number() ? event[key].get<float>() : 0.0f;
+    };
     for (const Json& event : animation.at(place)) {
         if (event.contains("name") && event.contains("time") && event["name"].is_string() && event["time"].is_number())
-            events.push_back({to_text(event["name"].get<std::string>()), event["time"].get<float>()});
+            events.push_back({to_text(event["name"].get<std::string>()), event["time"].get<float>(),
+                              number(event, "duration"), number(event, "value")});
     }
     return events;
 }

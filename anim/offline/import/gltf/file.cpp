@@ -51,15 +51,6 @@ std::string_view take_chunk(std::string_view& rest) {
     return chunk;
 }
 
-std::string data_of(std::string_view uri) {
-    // The decoder knows only a few media types, and any will do.
-    const std::string usual = "data:application/octet-stream;base64," + std::string(uri.substr(uri.find(',') + 1));
-    std::vector<unsigned char> bytes;
-    std::string type;
-    tinygltf::DecodeDataURI(&bytes, type, usual, 0, false);
-    return {bytes.begin(), bytes.end()};
-}
-
 std::string_view part_of(std::string_view buffer, const Json& view) {
     const auto offset = view.value("byteOffset", std::size_t{0});
     if (offset > buffer.size())
@@ -95,6 +86,15 @@ std::string unpack_meshopt(std::string_view packed, const Json& settings) {
 }
 
 }  // namespace
+
+std::string data_of(std::string_view uri) {
+    // The decoder knows only a few media types, and any will do.
+    const std::string usual = "data:application/octet-stream;base64," + std::string(uri.substr(uri.find(',') + 1));
+    std::vector<unsigned char> bytes;
+    std::string type;
+    tinygltf::DecodeDataURI(&bytes, type, usual, 0, false);
+    return {bytes.begin(), bytes.end()};
+}
 
 File::File(std::string_view bytes, std::filesystem::path folder) : folder_(std::move(folder)) {
     if (bytes.starts_with("glTF")) {

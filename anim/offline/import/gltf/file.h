@@ -13,6 +13,9 @@ namespace sinew::gltf {
 
 using Json = nlohmann::json;
 
+/// The bytes of a `data:` URI.
+[[nodiscard]] std::string data_of(std::string_view uri);
+
 /// A .gltf or .glb file's JSON, and the numbers in its buffers. Errors do not name the file.
 class File {
 public:

@@ -17,8 +17,8 @@ class PlainScene {
 public:
     explicit PlainScene(File& file) : file_(file) {
         for (const auto& [key, value] : file.json.items()) {
-            const bool is_replaced = key == "accessors" || key == "bufferViews" || key == "buffers";
-            if (!is_replaced && key != "animations") json_[key] = value;
+            constexpr std::array left_out{"accessors", "bufferViews", "buffers", "animations", "images", "textures"};
+            if (std::ranges::count(left_out, key) == 0) json_[key] = value;
         }
     }
 
@@ -27,9 +27,8 @@ public:
             for (Json& primitive : mesh.at("primitives")) rewrite_primitive(primitive);
         }
         for (Json& skin : json_["skins"]) rewrite_skin(skin);
-        for (Json& image : json_["images"]) {
-            if (image.contains("bufferView")) image["bufferView"] = add_view(file_.view(image["bufferView"]));
-        }
+        for (std::size_t index = 0; index < json_["materials"].size(); ++index)
+            json_["materials"][index] = {{"name", std::to_string(index)}};
         number_nodes();
         if (json_["scenes"].empty()) add_default_scene();
         if (!json_.contains("scene")) json_["scene"] = 0;

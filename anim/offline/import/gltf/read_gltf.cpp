@@ -6,19 +6,21 @@
 #include "import/formats/formats.h"
 #include "import/formats/mesh_tools.h"
 #include "import/gltf/animations.h"
+#include "import/gltf/materials.h"
 #include "import/gltf/plain_scene.h"
 #include "import/text.h"
 #include "sinew/error.h"
 #include "sinew/limits.h"
 
-// Assimp reads the hierarchy, meshes, skins and materials, from a plainer copy of the file. It loses step and cubic
-// keys, so the animations are read here.
+// Assimp reads the hierarchy, meshes and skins, from a plainer copy of the file. It loses step and cubic keys, WebP
+// pictures and toon materials, and garbles texture transforms, so animations and materials are read here.
 namespace sinew::gltf {
 namespace {
 
 /// Those of materials, pictures and lights change how a model looks, and never its shape or its motion.
 bool is_known(std::string_view extension) {
-    constexpr std::array<std::string_view, 12> starts{"KHR_mesh_quantization",
+    constexpr std::array<std::string_view, 13> starts{"KHR_mesh_quantization",
+                                                      "KHR_node_visibility",
                                                       "EXT_meshopt_compression",
                                                       "KHR_meshopt_compression",
                                                       "KHR_draco_mesh_compression",
@@ -71,6 +73,7 @@ void restore_node(const Json& original, int index, const NodeTree& tree, SourceR
     SourceNode& node = rig.nodes[index];
     node.name = to_text(original.value("name", ""));
     if (node.name.empty()) node.name = fmt::format("node_{}", tree.number_of(index));
+    node.is_hidden = !original.value(Json::json_pointer("/extensions/KHR_node_visibility/visible"), true);
     if (original.contains("matrix")) {
         tree.take_rest(index, rig);
     } else {
@@ -106,7 +109,13 @@ void read(std::string_view bytes, SourceRig& rig) {
     SceneReader reader(plain_scene(file), ".glb", rig);
     const aiScene& scene = reader.read();
     const NodeTree tree(scene, number_in(scene.mRootNode->mName) < 0, rig);
-    convert_meshes(scene, tree, {.is_gltf = true}, rig);
+    const auto material = [&file](const aiMaterial& source) {
+        aiString name;
+        source.Get(AI_MATKEY_NAME, name);
+        return read_material(file, number_in(name));
+    };
+    convert_meshes(scene, tree, {.is_gltf = true, .material = material}, rig);
+    rig.copyright = to_text(file.json["asset"].value("copyright", ""));
     for (int node = 0; node < std::ssize(rig.nodes); ++node) {
         restore_node(file.json["nodes"].at(tree.number_of(node)), node, tree, rig);
     }

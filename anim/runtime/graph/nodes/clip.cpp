@@ -40,7 +40,8 @@ void add_events(ClipPlayer& player, Compiler& compiler) {
     for (const ClipEvent& event : clip.events) {
         const float time = std::clamp(event.time, 0.0f, clip.duration);
         // In an endless loop the last instant is the next loop's first.
-        player.events.push_back({player.loops == 0 && time == clip.duration ? 0.0f : time, compiler.event(event.name)});
+        player.events.push_back({player.loops == 0 && time == clip.duration ? 0.0f : time, compiler.event(event.name),
+                                 event.duration, event.value});
     }
     for (std::size_t step = 0; step < clip.foot_downs.size(); ++step) {
         player.footsteps.push_back({clip.foot_downs[step], step % 2 == 0 ? left_foot_down : right_foot_down});
