@@ -22,6 +22,19 @@ float highlight(vec3 normal, vec3 view, vec3 light, float roughness) {
     return spread / (d * d * sum_squared);
 }
 
+// Leaves all but the brightest values as they are, and rolls those off towards 1.
+vec3 roll_off(vec3 light) {
+    const float knee = 0.6;
+    vec3 over = max(light - knee, 0.0) / (1.0 - knee);
+    return min(light, knee) + (1.0 - knee) * over / (1.0 + over);
+}
+
+// Paint keeps its hue however brightly it is lit, and highlights burn out to white over it.
+vec3 tone_map(vec3 paint, vec3 shine) {
+    float peak = max(max(paint.r, paint.g), max(paint.b, 1e-4));
+    return mix(paint * (roll_off(vec3(peak)).r / peak), vec3(1.0), roll_off(shine));
+}
+
 // The sun is the key. The fill and the rim follow the camera, so no side of a character is ever dull.
 vec3 shade(Surface surface, vec3 normal, vec3 view, float sunlight) {
     vec3 fill = normalize(view + 0.7 * camera_right.xyz + 0.1 * camera_up.xyz);
@@ -43,7 +56,7 @@ vec3 shade(Surface surface, vec3 normal, vec3 view, float sunlight) {
     vec3 fresnel = mix(mirror, max(vec3(1.0 - roughness), mirror), grazing * grazing * edge);
     vec3 reflected = textureLod(environment, reflect(-view, normal), roughest_level * roughness).rgb * fresnel;
     vec3 rimmed = sun_light.w * rim_light * max(dot(normal, rim), 0.0) * grazing * (0.3 + 0.7 * albedo);
-    return diffuse + mirror * glints + surface.occlusion * (reflected + rimmed) + surface.emission;
+    return tone_map(diffuse + surface.occlusion * rimmed, mirror * glints + surface.occlusion * reflected + surface.emission);
 }
 
 // As painted where the light falls, and the shade colour elsewhere. Toon faces are made to be lit from the front, so
@@ -52,13 +65,4 @@ vec3 shade_toon(Surface surface, vec3 normal, vec3 view, float sunlight) {
     float facing = dot(normal, normalize(towards_sun.xyz + 1.3 * view)) + toon_step.x;
     float lit = clamp(0.5 + 0.5 * facing / max(1.0 - toon_step.y, 0.01), 0.0, 1.0) * mix(0.6, 1.0, sunlight);
     return 0.94 * mix(surface.shade_colour, surface.colour.rgb, lit) + surface.emission;
-}
-
-// Leaves all but the brightest colours as painted, and rolls those off towards white.
-vec3 tone_map(vec3 colour) {
-    const float knee = 0.6;
-    float peak = max(max(colour.r, colour.g), max(colour.b, knee));
-    float over = (peak - knee) / (1.0 - knee);
-    float mapped = knee + (1.0 - knee) * over / (1.0 + over);
-    return mix(colour * (mapped / peak), vec3(mapped), (peak - mapped) / (peak - mapped + 4.0));
 }

@@ -79,7 +79,7 @@ void main() {
 #elif defined(GHOST)
     float edge = 1.0 - dot(facing, view);
     Surface plain = Surface(colour, surface.bump, 0.7, 0.0, 1.0, vec3(0.0), vec3(0.0));
-    fragment = vec4(to_srgb(tone_map(shade(plain, facing, view, 1.0))), min(opacity * (0.8 + 1.2 * edge * edge), 1.0));
+    fragment = vec4(to_srgb(shade(plain, facing, view, 1.0)), min(opacity * (0.8 + 1.2 * edge * edge), 1.0));
 #else
 #if defined(HEAT)
     surface.colour.rgb = heat_colour(colour.x);
@@ -94,13 +94,13 @@ void main() {
     float sunlight = sunlight_at(position + shadow_texel * (2.0 * smooth_normal + 1.5 * towards_sun.xyz));
 #endif
 #if defined(OUTLINE)
-    vec3 lit = outline.rgb;
+    vec3 lit = outline.rgb * surface.colour.rgb;
 #elif defined(UNLIT)
     vec3 lit = surface.colour.rgb;
 #elif defined(TOON)
     vec3 lit = min(shade_toon(surface, facing, view, sunlight), 1.0);
 #else
-    vec3 lit = tone_map(shade(surface, facing, view, sunlight));
+    vec3 lit = shade(surface, facing, view, sunlight);
 #endif
     fragment = vec4(mix(to_srgb(lit), haze_colour, haze_at(position)), 1.0);
 #ifdef TRANSLUCENT

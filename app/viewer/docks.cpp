@@ -126,4 +126,10 @@ void Docks::decorate(const Workbench& bench, DrawList& list) {
     }
 }
 
+void Docks::overlay(Workbench& bench, const DrawList& list, const Rect& view) {
+    for (const auto& [name, panel] : panels_) {
+        if (bench.shell.preferences.layout.is_in_front(name)) panel->overlay(bench, list, view);
+    }
+}
+
 }  // namespace sinew::viewer

@@ -14,6 +14,7 @@ public:
     /// `area` is what the tiles were cut from.
     void draw(Workbench& bench, const Tiles& tiles, const ui::Rect& area);
     void decorate(const Workbench& bench, DrawList& list);
+    void overlay(Workbench& bench, const DrawList& list, const ui::Rect& view);
 
 private:
     void draw_dock(Workbench& bench, Dock dock, const ui::Rect& tile, const ui::Rect& area);

@@ -11,6 +11,7 @@
 #include "project/file/syntax.h"
 #include "project/queries.h"
 #include "project/source_paths.h"
+#include "renderer/environment.h"
 #include "sinew/project.h"
 #include "sources/sources.h"
 
@@ -100,6 +101,7 @@ void Files::throw_if_first_load_fails(double seconds) {
 
 void Files::update(double seconds, bool is_dragging) {
     finish_loads();
+    finish_writing();
     if (!bench_ || is_dragging) return;
     if (const auto edit = std::exchange(shell_.wanted_edit, {})) load_edit(*edit);
     keep_edits();
@@ -134,6 +136,7 @@ void Files::adopt(const Project& project) {
         shell_.notify(error.what(), Severity::warning);
     }
     if (bench_) opened->look.view = bench_->look.view;
+    if (bench_) opened->look.environment = bench_->look.environment;
     bench_ = std::move(opened);
     ++generation_;
     kept_revision_ = 0;
@@ -238,16 +241,17 @@ void Files::quit() {
     });
 }
 
-fs::path Files::home_folder() const {
-    const Paths inputs = inputs_of(bench_->project().path, bench_->document());
-    std::error_code ignored;
-    if (inputs.empty()) return fs::current_path(ignored);
-    return fs::is_directory(inputs.front(), ignored) ? inputs.front() : inputs.front().parent_path();
+void Files::take_dropped(Paths paths) {
+    for (const fs::path& path : paths) {
+        if (is_environment_file(path)) shell_.attempt([&] { bench_->look.environment = load_environment(path); });
+    }
+    std::erase_if(paths, is_environment_file);
+    if (!paths.empty()) open(paths);
 }
 
 void Files::browse_to_open() {
-    shell_.browser.emplace(
-        FileBrowser::Request{"Open", home_folder(), "", is_openable, [this](const Paths& inputs) { open(inputs); }});
+    shell_.browser.emplace(FileBrowser::Request{"Open", bench_->home_folder(), "", is_openable,
+                                                [this](const Paths& inputs) { open(inputs); }});
 }
 
 void Files::load_edit(const SlowEdit& edit, const std::function<void()>& then) {
@@ -263,7 +267,7 @@ void Files::browse_to_add_clips() {
     const auto add = [this](const Paths& paths) {
         load_edit({with_sources_added(bench_->project(), paths), "add clips"}, [this] { bench_->show("Clips"); });
     };
-    shell_.browser.emplace(FileBrowser::Request{"Add clips", home_folder(), "", is_model_file, add});
+    shell_.browser.emplace(FileBrowser::Request{"Add clips", bench_->home_folder(), "", is_model_file, add});
 }
 
 void Files::save(const std::function<void()>& then) {
@@ -282,7 +286,8 @@ void Files::save_as(const std::function<void()>& then) {
         return shell_.notify("A pack cannot be saved. Open the files that it was baked from.", Severity::warning);
     std::string name = project.resolved.sources.empty() && project.path.empty() ? "character" : display_name(project);
     if (!names_character_file(project.path)) name = name.substr(0, name.find('.')) + ".sinew.json";
-    shell_.browser.emplace(FileBrowser::Request{"Save as", home_folder() / name, ".sinew.json", names_character_file,
+    shell_.browser.emplace(FileBrowser::Request{"Save as", bench_->home_folder() / name, ".sinew.json",
+                                                names_character_file,
                                                 [this, then](const Paths& chosen) { write(chosen.front(), then); }});
 }
 

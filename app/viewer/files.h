@@ -41,13 +41,23 @@ public:
     void save_as(const std::function<void()>& then = {});
     void quit();
 
+    /// A panorama lights the scene, and anything else is opened.
+    void take_dropped(Paths paths);
+    /// Both write in the background.
+    void browse_to_bake();
+    void browse_to_export();
+
     [[nodiscard]] bool has_quit() const noexcept { return has_quit_; }
     [[nodiscard]] std::optional<Progress::Report> progress() const;
     void cancel_loading();
+    /// How much of a bake or an export is done, if one is under way.
+    [[nodiscard]] std::optional<float> writing_progress() const;
 
     void draw_dialogs();
 
 private:
+    /// Gives what to tell the user.
+    using Writer = std::function<std::string(const Project&, const std::filesystem::path&, Progress&)>;
     using Loader = std::function<Project(const OpenOptions&)>;
 
     struct Load {
@@ -67,7 +77,8 @@ private:
     void restore(const LostEdits& edits);
     void unless_unsaved(std::function<void()> action);
     void write(const std::filesystem::path& path, const std::function<void()>& then);
-    [[nodiscard]] std::filesystem::path home_folder() const;
+    void browse_to_write(const char* title, const char* ending, const Writer& writer);
+    void finish_writing();
 
     void draw_unsaved_dialog();
     void draw_recovery_dialog();
@@ -78,6 +89,8 @@ private:
     std::unique_ptr<Workbench> bench_;
     int generation_ = 0;
     std::list<Load> loads_;  ///< All but the last are cancelled, and wait to be collected.
+
+    std::list<Job<std::string>> writes_;
 
     std::filesystem::file_time_type load_started_;
     FileWatcher file_watcher_;

@@ -7,6 +7,7 @@
 #include "app/viewer/files.h"
 #include "app/viewer/panels/panel.h"
 #include "app/viewer/ui/widgets.h"
+#include "renderer/environment.h"
 
 namespace sinew::viewer {
 namespace {
@@ -44,6 +45,8 @@ void draw_file_menu(Workbench& bench, Files& files, Screenshot& screenshot) {
     ImGui::Separator();
     if (item(3, "Save", "Ctrl+S", false, has_sources)) files.save();
     if (item(4, "Save as…", "Ctrl+Shift+S", false, has_sources)) files.save_as();
+    if (item(9, "Bake a pack…", {}, false, has_sources)) files.browse_to_bake();
+    if (item(10, "Export glTF…")) files.browse_to_export();
     if (item(5, "Save the recording…")) browse_to_save_recording(bench);
     ImGui::Separator();
     if (item(6, "Screenshot", "F12")) screenshot = Screenshot::viewport;
@@ -59,7 +62,7 @@ void draw_edit_menu(Editor& editor) {
     if (item(1, "Redo " + redo, "Ctrl+Shift+Z", false, !redo.empty())) editor.redo();
 }
 
-void draw_view_menu(Workbench& bench) {
+void draw_view_menu(Workbench& bench, Files& files) {
     Look& look = bench.look;
     for (std::size_t i = 0; i < views.size(); ++i) {
         if (item(static_cast<int>(i), views[i].title, views[i].key, look.view == ViewMode(i))) set_view(bench, i);
@@ -73,6 +76,16 @@ void draw_view_menu(Workbench& bench) {
     if (item(13, "Dual quaternion skinning", {}, is_dual)) {
         look.skinning = is_dual ? Skinning::as_authored : Skinning::dual_quaternion;
     }
+    if (item(15, "Light from a panorama…", {}, look.environment != nullptr)) {
+        const auto light = [&files](const FileBrowser::Paths& chosen) {
+            if (is_environment_file(chosen.front())) files.take_dropped({chosen.front()});
+        };
+        bench.shell.browser.emplace(
+            FileBrowser::Request{"Light from", bench.home_folder(), "", is_environment_file, light});
+    }
+    tooltip("An .hdr picture. Dropping one on the window does the same.");
+    if (item(16, "Studio light", {}, !look.environment)) look.environment.reset();
+    ImGui::Separator();
     if (item(14, "Reset the camera", "Home")) bench.reset_camera();
 }
 
@@ -163,7 +176,7 @@ Screenshot draw_top_bar(Workbench& bench, Files& files, Rect& area) {
         ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, px(9, 8));
         menu("File", [&] { draw_file_menu(bench, files, screenshot); });
         menu("Edit", [&] { draw_edit_menu(bench.editor); });
-        menu("View", [&] { draw_view_menu(bench); });
+        menu("View", [&] { draw_view_menu(bench, files); });
         menu("Scenes", [&] { draw_scene_menu(bench); });
         menu("Panels", [&] { draw_panel_menu(bench.shell.preferences.layout); });
         menu("Help", [&] { bench.shell.shows_keys |= item(0, "Keys", "F1"); });

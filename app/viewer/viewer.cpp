@@ -119,7 +119,7 @@ private:
     void frame(const WindowEvents& events, double seconds) {
         set_key_presses(events.presses);
         if (events.wants_to_close) files_.quit();
-        if (!events.dropped.empty() && bench()) files_.open(events.dropped);
+        if (!events.dropped.empty() && bench()) files_.take_dropped(events.dropped);
         files_.update(seconds, ImGui::IsAnyMouseDown());
         if (bench()) play(events, seconds);
         if (!ImGui::IsAnyMouseDown()) save_preferences();
@@ -192,6 +192,7 @@ private:
             list_.camera.target += open.pan;
             docks_.decorate(open, list_);
             draw_labels(list_, view_);
+            docks_.overlay(open, list_, view_);
             mouse_.update(open, view_, list_.camera);
             canvas().ChannelsMerge();
         });

@@ -3,7 +3,7 @@
 
 #include <glm/geometric.hpp>
 
-#include "app/viewer/ui/plots.h"
+#include "app/viewer/picking.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/viewport.h"
 #include "app/viewer/workbench.h"
@@ -13,15 +13,6 @@ namespace sinew::viewer {
 namespace {
 
 using namespace ui;
-
-std::optional<Point> on_screen(const Camera& camera, const Rect& view, const glm::vec3& point) {
-    const std::optional<glm::vec2> pixel = project(camera, view.size(), point);
-    return pixel ? std::optional(view.min + Point(*pixel)) : std::nullopt;
-}
-
-float from_mouse(Point point) {
-    return glm::distance(glm::vec2(point), glm::vec2(Point(ImGui::GetMousePos())));
-}
 
 const Handle* handle_under_mouse(const Scene& scene, const Rect& view, const Camera& camera) {
     const Handle* hovered = nullptr;
@@ -36,30 +27,6 @@ const Handle* handle_under_mouse(const Scene& scene, const Rect& view, const Cam
     return hovered;
 }
 
-/// The joint nearest the mouse, or else the one whose bone is; -1 if all are far.
-int joint_under_mouse(const Actor& actor, const Rect& view, const Camera& camera) {
-    const Skeleton& skeleton = actor.description().skeleton;
-    const int hips = actor.description().body.hips;
-    int picked = -1;
-    float nearest = px(26);
-    const auto offer = [&](int joint, float distance) {
-        if (distance >= nearest || skeleton.hidden[joint]) return;
-        nearest = distance;
-        picked = joint;
-    };
-    for (int joint = 0; joint < skeleton.joint_count(); ++joint) {
-        const std::optional<Point> point = on_screen(camera, view, actor.joint_position(joint));
-        if (!point) continue;
-        offer(joint, from_mouse(*point));
-        const int parent = skeleton.parents[joint];
-        if (parent == no_joint || (hips != no_joint && !skeleton.is_under(parent, hips))) continue;
-        if (const std::optional<Point> top = on_screen(camera, view, actor.joint_position(parent))) {
-            offer(parent, distance_to_segment(ImGui::GetMousePos(), *top, *point) + px(8));
-        }
-    }
-    return picked;
-}
-
 /// The camera's move that keeps what it looks at under the mouse.
 glm::vec3 pan_step(const Rect& view, const Camera& camera) {
     const auto in_world = [&](Point pixel) {
@@ -69,17 +36,6 @@ glm::vec3 pan_step(const Rect& view, const Camera& camera) {
     const Point middle = view.size() * 0.5f;
     const Point half_step = Point(ImGui::GetIO().MouseDelta) * 0.5f;
     return in_world(middle - half_step) - in_world(middle + half_step);
-}
-
-void mark_joint(const Actor& actor, int joint, const Rect& view, const Camera& camera, ImU32 ink) {
-    const std::optional<Point> point = joint < 0 ? std::nullopt : on_screen(camera, view, actor.joint_position(joint));
-    if (!point) return;
-    canvas().AddCircleFilled(*point, px(6), colour::faded(colour::bar, 0.7f));
-    canvas().AddCircleFilled(*point, px(4), ink);
-    const std::string& name = actor.description().skeleton.names[joint];
-    const Rect tag{*point + Point(px(12, -10)), *point + Point(px(24) + text_width(name, small_font()), px(10))};
-    canvas().AddRectFilled(tag.min, tag.max, colour::faded(colour::bar, 0.8f), px(4));
-    draw_text(tag, name, {ink, Align::centre, small_font()});
 }
 
 }  // namespace
@@ -113,17 +69,20 @@ void ViewportMouse::update(Workbench& bench, const Rect& view, const Camera& cam
     }
 
     const Actor& actor = bench.actor();
-    if (!actor.is_visible) return;
+    if (!actor.is_visible || bench.shell.preferences.layout.is_in_front("Pose")) return;  // That picks for itself.
+    const Figure figure = actor.figure();
     const bool may_pick = is_hovered && !handle && !(ImGui::IsItemActive() && has_dragged_);
     const bool shows_bones = bench.look.view == ViewMode::overlay || bench.look.view == ViewMode::skeleton;
-    const int joint = may_pick && (is_released || shows_bones) ? joint_under_mouse(actor, view, camera) : -1;
+    const int joint = may_pick && (is_released || shows_bones)
+                          ? joint_under_mouse(figure, actor.description().body.hips, view, camera)
+                          : -1;
     if (is_released && !has_dragged_ && handle_.empty()) {
         if (joint >= 0 || bench.look.view != ViewMode::weights) bench.look.joint = joint;
         if (joint >= 0) bench.show("Explain");
     }
-    if (joint != bench.look.joint) mark_joint(actor, joint, view, camera, colour::text);
+    if (joint != bench.look.joint) mark_joint(figure, joint, view, camera, colour::text);
     if (bench.look.joint < actor.description().skeleton.joint_count()) {
-        mark_joint(actor, bench.look.joint, view, camera, colour::warning);
+        mark_joint(figure, bench.look.joint, view, camera, colour::warning);
     }
     if (const int hips = actor.description().body.hips; hips != no_joint) {
         const Point point = on_screen(camera, view, actor.joint_position(hips)).value_or(view.centre());

@@ -115,6 +115,8 @@ void draw_status(Workbench& bench, Files& files, Rect view, float seconds) {
         const std::string words = fmt::format("{} ({:.0f}%)", loading_text(*progress), progress->done * 100.0f);
         if (draw_card(column, true, words, colour::accent, "Cancel")) files.cancel_loading();
     }
+    if (const std::optional<float> done = files.writing_progress())
+        draw_card(column, true, fmt::format("Writing ({:.0f}%)", *done * 100.0f), colour::accent);
     const std::string& fault = bench.editor.fault();
     if (!fault.empty() && draw_card(column, false, "The last good graph is playing: " + fault, colour::error, "Undo")) {
         bench.editor.undo();

@@ -81,6 +81,15 @@ Window& owner_of(GLFWwindow* window) {
 
 }  // namespace
 
+std::string key_label(std::string_view name) {
+    const int key = name == "," ? GLFW_KEY_COMMA : name == "." ? GLFW_KEY_PERIOD : name.size() == 1 ? name[0] : 0;
+    const bool goes_by_position =
+        key == GLFW_KEY_COMMA || key == GLFW_KEY_PERIOD || (key >= GLFW_KEY_A && key <= GLFW_KEY_Z);
+    const char* printed = goes_by_position ? glfwGetKeyName(key, 0) : nullptr;
+    if (printed) return printed[0] >= 'a' && printed[0] <= 'z' ? printed_name(key, 0) : printed;
+    return name.starts_with("Shift+") ? "Shift+" + key_label(name.substr(6)) : std::string(name);
+}
+
 Window::Window(glm::ivec2 size) {
     if (!glfwInit()) {
         throw MachineError(fmt::format("cannot open a window ({}); `sinew play` needs none", last_glfw_error()));

@@ -37,6 +37,9 @@ struct WindowEvents {
     bool wants_to_close = false;
 };
 
+/// What is printed on a key. Keys are named by their places on a US keyboard, so on an AZERTY one "W" gives "Z".
+[[nodiscard]] std::string key_label(std::string_view name);
+
 /// The window with its OpenGL 3.3 context and Dear ImGui's back ends. One at a time.
 class Window {
 public:

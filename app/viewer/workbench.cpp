@@ -19,6 +19,13 @@ Workbench::Workbench(Shell& owner, Project project, const SceneEntry& scene, con
     look.orbit = player.scene().first_orbit();
 }
 
+std::filesystem::path Workbench::home_folder() const {
+    const std::vector<std::filesystem::path> inputs = inputs_of(project().path, document());
+    std::error_code ignored;
+    if (inputs.empty()) return std::filesystem::current_path(ignored);
+    return std::filesystem::is_directory(inputs.front(), ignored) ? inputs.front() : inputs.front().parent_path();
+}
+
 NodeSpec* Workbench::selected_machine() {
     GraphSpec& graph = editor.document().graph;
     if (!find_node(graph, selection.machine)) selection.machine = {};
@@ -102,6 +109,12 @@ void Workbench::play_live(double seconds) {
 }
 
 void Workbench::step_frame(bool forwards) {
+    if (const int clip = clip_index(project(), input.clip); clip >= 0 && input.values.contains(setting::clip_time)) {
+        const float rate = frame_rate(project(), clip);
+        const float frame = std::round(input.value(setting::clip_time, 0.0f) * rate) + (forwards ? 1.0f : -1.0f);
+        return preview(description().clips[clip].name,
+                       std::clamp(frame / rate, 0.0f, description().clips[clip].duration));
+    }
     is_paused = true;
     if (forwards && !player.is_rewound()) {
         forced_step_ = one_frame;

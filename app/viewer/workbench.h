@@ -28,6 +28,9 @@ public:
     [[nodiscard]] const CharacterFile& document() const noexcept { return editor.document(); }
     [[nodiscard]] const Description& description() const noexcept { return project().character.description(); }
 
+    /// Where file dialogs start.
+    [[nodiscard]] std::filesystem::path home_folder() const;
+
     /// The first actor at the current frame. It lasts until the player is next changed.
     [[nodiscard]] const Actor& actor() const noexcept { return player.scene().actors().front(); }
 
@@ -52,6 +55,7 @@ public:
     bool advance(double seconds);
 
     /// Pauses, and moves one frame. Forwards from the last frame it plays live, on the next `advance`.
+    /// While a clip is held, it moves by one of that clip's frames.
     void step_frame(bool forwards);
     void rewind_to(long frame);
     void go_live();

@@ -64,7 +64,8 @@ unsigned bind_maps(GpuModel& model, const GpuMesh& mesh, const Look& look) {
     if (shows_material && look.is_painted()) features |= material.toon ? toon : material.is_unlit ? unlit : 0U;
     const bool cuts = material.alpha_cutoff > 0.0f || (material.is_translucent && look.is_painted());
     if (cuts && !look.has(heat | wires | translucent) && look.surface != SurfaceView::opacity) features |= alpha_cut;
-    if (shows_material || (features & alpha_cut) != 0) use(material.texture, true, picture_unit, textured);
+    if (shows_material || look.has(outline) || (features & alpha_cut) != 0)
+        use(material.texture, true, picture_unit, textured);
     return features;
 }
 

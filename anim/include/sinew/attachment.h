@@ -22,6 +22,10 @@ enum class AttachPointId : int {};
 [[nodiscard]] Affine world_from_point(const Instance& instance, const Workspace& workspace,
                                       AttachPointId point) noexcept;
 
+/// The same in model space, from a pose that the host has kept. The identity for an unknown point.
+[[nodiscard]] Affine model_from_point(const Character& character, std::span<const Affine> model_pose,
+                                      AttachPointId id) noexcept;
+
 /// Counts from 0, in the order that items were added.
 enum class ItemId : int {};
 

@@ -78,10 +78,10 @@ struct TextureMap {
 struct Toon {
     glm::vec3 shade_colour{0.0f};
     TextureMap shade_map;
-    float shift = 0.0f;          ///< Added to the cosine of the light's angle, so more of it lights more.
-    float sharpness = 0.9f;      ///< Of the step, from 0 to 1.
-    float outline_width = 0.0f;  ///< In the space of the vertices.
-    glm::vec3 outline_colour{0.0f};
+    float shift = 0.0f;              ///< Added to the cosine of the light's angle, so more of it lights more.
+    float sharpness = 0.9f;          ///< Of the step, from 0 to 1.
+    float outline_width = 0.0f;      ///< In the space of the vertices.
+    glm::vec3 outline_colour{0.0f};  ///< Multiplies the lit colour.
 };
 
 /// glTF's metallic-roughness model. Colours are linear, and each factor multiplies its map.

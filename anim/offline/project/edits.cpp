@@ -9,12 +9,6 @@
 namespace sinew {
 namespace {
 
-void rename_clips(NodeSpec& node, const std::map<std::string, std::string>& names) {
-    auto* played = node.as<ClipNodeSpec>();
-    if (played && names.contains(played->clip)) played->clip = names.at(played->clip);
-    for (NodeSpec& child : node.children) rename_clips(child, names);
-}
-
 /// Makes the base layer play each role's clip in `document` wherever it played that role's clip in `before`.
 void swap_role_clips(const CharacterFile& before, CharacterFile& document) {
     std::map<std::string, std::string> names;
@@ -25,6 +19,13 @@ void swap_role_clips(const CharacterFile& before, CharacterFile& document) {
         if (!role.clip.empty() && !now.empty() && !(was_shared && keeps_a_role)) names.emplace(role.clip, now);
     }
     if (!document.graph.layers.empty()) rename_clips(document.graph.layers.front().root, names);
+}
+
+/// The base layer of `before`, playing the clips that the roles have in `after`. A renamed clip leaves it so.
+LayerSpec with_role_clips(const CharacterFile& before, CharacterFile after) {
+    after.graph = before.graph;
+    swap_role_clips(before, after);
+    return after.graph.layers.empty() ? LayerSpec() : after.graph.layers.front();
 }
 
 /// Whether an entry was detected, and has been left as it was.
@@ -43,13 +44,19 @@ bool refers_to(const CharacterFile& file, const std::string& clip) {
 
 }  // namespace
 
+void rename_clips(NodeSpec& node, const std::map<std::string, std::string>& names) {
+    auto* played = node.as<ClipNodeSpec>();
+    if (played && names.contains(played->clip)) played->clip = names.at(played->clip);
+    for (NodeSpec& child : node.children) rename_clips(child, names);
+}
+
 CharacterFile with_changes(const CharacterFile& authored, const CharacterFile& before, CharacterFile after) {
     if (after.model == before.model) after.model = authored.model;
     GraphSpec& graph = after.graph;
     const auto base_of = [](const GraphSpec& any) { return any.layers.empty() ? LayerSpec() : any.layers.front(); };
     if (!lacks_base_layer(authored.graph)) {
         if (graph == before.graph) swap_role_clips(before, after);
-    } else if (base_of(graph) == base_of(before.graph)) {
+    } else if (base_of(graph) == base_of(before.graph) || base_of(graph) == with_role_clips(before, after)) {
         if (graph.layers.size() == 1 && authored.graph.layers.empty()) graph.layers.clear();
         if (!graph.layers.empty())
             graph.layers.front() = authored.graph.layers.empty() ? LayerSpec{.name = "base"} : base_of(authored.graph);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/clip_source.h"
 #include "import/text.h"
 #include "project/appearance.h"
 #include "project/built_clips.h"
@@ -38,6 +39,28 @@ std::vector<std::filesystem::path> source_files(const Project& project) {
     std::ranges::sort(files);
     files.erase(std::unique(files.begin(), files.end()), files.end());
     return files;
+}
+
+std::vector<FullWeights> shown_full_weights(const Project& project) {
+    std::vector<FullWeights> shown;
+    if (project.is_pack()) return shown;
+    const std::vector<int>& meshes = project.appearance->source_meshes;
+    for (FullWeights full : project.sources->full_weights) {
+        full.mesh = static_cast<int>(std::ranges::find(meshes, full.mesh) - meshes.begin());
+        if (full.mesh < std::ssize(meshes)) shown.push_back(std::move(full));
+    }
+    return shown;
+}
+
+float frame_rate(const Project& project, int clip) noexcept {
+    constexpr float usual = 30.0f;
+    if (project.is_pack()) return usual;
+    const AnalysedClip& analysed = project.analysis->clips[source_clip(project, clip)];
+    const float stated = analysed.source_index < 0 ? 0.0f : project.sources->clips[analysed.source_index].frame_rate;
+    const RawClip& raw = *analysed.source->raw;
+    return stated > 0.0f                                ? stated
+           : raw.frame_count > 2 && raw.duration > 0.0f ? std::max(std::round(1.0f / raw.time_of(1)), 1.0f)
+                                                        : usual;
 }
 
 int clip_index(const Project& project, std::string_view name) noexcept {

@@ -51,6 +51,23 @@ void measure_jolt(FrameLog& frame, const FrameLog& last, const FrameLog& before_
     frame.jolt = 2.0f * std::sqrt(most) / (late + early);
 }
 
+std::vector<LayerLog> upper_layers(const Instance& instance) {
+    const Character& character = instance.character();
+    std::vector<LayerLog> layers;
+    for (int layer = 1; layer < std::ssize(character.layer_names()); ++layer) {
+        const std::optional<StateId> state = instance.status(LayerId{layer}).state;
+        layers.push_back({character.layer_names()[layer],
+                          state ? character.state_names(LayerId{layer})[static_cast<int>(*state)] : ""});
+    }
+    if (layers.empty()) return layers;
+    for (const PlayingClip& playing : playing_clips(instance)) {
+        if (playing.layer != LayerId{})
+            layers[static_cast<int>(playing.layer) - 1].weights.push_back(
+                {std::string(character.name(playing.clip)), playing.weight});
+    }
+    return layers;
+}
+
 bool same_rig(const FrameLog& frame, const FrameLog* other) {
     return other && other->joints.size() == frame.joints.size() && other->feet.size() == frame.feet.size();
 }
@@ -90,6 +107,7 @@ FrameLog log_frame(const Actor& actor, double time, const FrameLog* last, const 
     FrameLog frame{.time = time,
                    .state = std::string(actor.instance.state()),
                    .weights = base_weights(actor),
+                   .layers = upper_layers(actor.instance),
                    .feet = feet_of(actor),
                    .placement = actor.placement()};
     for (const Event& event : actor.instance.events())

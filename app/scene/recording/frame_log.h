@@ -18,6 +18,13 @@ struct ClipWeight {
     bool operator==(const ClipWeight&) const = default;
 };
 
+/// A layer above the base one.
+struct LayerLog {
+    std::string name;
+    std::string state;                ///< Empty if it is no state machine.
+    std::vector<ClipWeight> weights;  ///< Within the layer.
+};
+
 struct FootLog {
     float contact = 0.0f;  ///< 1 while planted.
     glm::vec3 heel{0.0f};  ///< In world space.
@@ -32,6 +39,7 @@ struct FrameLog {
     double time = 0.0;
     std::string state;
     std::vector<ClipWeight> weights;  ///< The base layer's.
+    std::vector<LayerLog> layers;
     std::vector<std::string> events;
     std::vector<FootLog> feet;  ///< By leg.
     Placement placement;

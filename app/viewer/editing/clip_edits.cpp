@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "app/viewer/editing/graph_edits.h"
+#include "project/edits.h"
+#include "project/resolve.h"
 #include "sinew/clip.h"
 
 namespace sinew::viewer {
@@ -35,6 +38,37 @@ void clear_timing(ClipSpec& clip) {
     clip.range.reset();
     clip.loop.reset();
     clip.foot_downs.reset();
+}
+
+ClipSpec& add_copy(CharacterFile& document, const std::string& clip, const std::string& suffix,
+                   std::vector<std::string> taken) {
+    for (const ClipSpec& spec : document.clips) taken.push_back(spec.name);
+    const std::string name = unique_name(clip + suffix, taken);
+    ClipSpec& copy = document.edit_clip(name);
+    copy.from = clip;
+    return copy;
+}
+
+void rename_clip(CharacterFile& document, const std::string& clip, const std::string& name, bool is_of_sources) {
+    for (ClipSpec& spec : document.clips) {
+        if (spec.from == clip && !spec.borrowed) spec.from = name;
+        if (spec.additive && spec.additive->reference == clip) spec.additive->reference = name;
+    }
+    for (RoleSpec& role : document.roles) {
+        if (role.clip == clip) role.clip = name;
+    }
+    for (LayerSpec& layer : document.graph.layers) rename_clips(layer.root, {{clip, name}});
+
+    ClipSpec& spec = document.edit_clip(clip);
+    if (spec.from.empty()) spec.from = clip;
+    spec.name = name;
+    if (is_of_sources) document.edit_clip(clip).leave_out = true;
+}
+
+bool is_used(const CharacterFile& document, const std::string& clip) {
+    return std::ranges::count(document.roles, clip, &RoleSpec::clip) > 0 ||
+           std::ranges::any_of(document.graph.layers,
+                               [&clip](const LayerSpec& layer) { return plays(layer.root, clip); });
 }
 
 }  // namespace sinew::viewer

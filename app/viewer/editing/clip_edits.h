@@ -19,4 +19,14 @@ void trim_clip(ClipSpec& clip, glm::vec2 old_range, glm::vec2 range);
 /// Leaves the trim, the loop and the contacts to automatic set-up again.
 void clear_timing(ClipSpec& clip);
 
+/// Adds a clip that starts as `clip`, named after it with `suffix`. `taken` has the names in use.
+ClipSpec& add_copy(CharacterFile& document, const std::string& clip, const std::string& suffix,
+                   std::vector<std::string> taken);
+
+/// Renames a clip wherever the document names it. One of the sources' becomes a copy, and is itself left out.
+void rename_clip(CharacterFile& document, const std::string& clip, const std::string& name, bool is_of_sources);
+
+/// Whether a role or the graph names it.
+[[nodiscard]] bool is_used(const CharacterFile& document, const std::string& clip);
+
 }  // namespace sinew::viewer

@@ -5,10 +5,13 @@
 #include <fmt/core.h>
 
 #include "analysis/analysis.h"
+#include "app/viewer/editing/clip_edits.h"
 #include "app/viewer/panels/panel.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
+#include "import/text.h"
 #include "project/queries.h"
+#include "sinew/names.h"
 #include "sources/sources.h"
 
 namespace sinew::viewer {
@@ -50,11 +53,70 @@ void draw_role_menu(Workbench& bench, const std::string& clip) {
     }
 }
 
+void draw_edit_menu(Workbench& bench, const std::string& clip) {
+    const int index = clip_index(bench.project(), clip);
+    if (index < 0 || bench.project().is_pack()) return ImGui::CloseCurrentPopup();
+    CharacterFile& document = bench.editor.document();
+    const std::vector<std::string> names = names_of(bench.description().clips);
+    const auto select = [&](std::string name, const char* what) {
+        bench.selection.clip = bench.input.clip = std::move(name);
+        bench.editor.changed(what);
+        ImGui::CloseCurrentPopup();
+    };
+
+    ImGui::SetNextItemWidth(px(220));
+    if (std::string name = clip; name_box("Name", name) && !name.empty() && name != clip) {
+        if (index_of(names, name) >= 0 || document.find_clip(name))
+            return bench.notify(fmt::format("There is a clip called \"{}\" already.", name), Severity::warning);
+        const ClipSpec* spec = document.find_clip(clip);
+        rename_clip(document, clip, name, !spec || (spec->from.empty() && !spec->borrowed));
+        return select(name, "rename clip");
+    }
+    const bool is_additive = bench.description().clips[index].is_additive();
+    const auto copy = [&](const char* title, const char* suffix, bool enabled, const auto& change) {
+        const Id id(title);
+        if (!menu_item(title, {}, false, enabled)) return;
+        ClipSpec& spec = add_copy(document, clip, suffix, names);
+        change(spec);
+        select(spec.name, "add clip");
+    };
+    copy("Duplicate", "_copy", true, [](ClipSpec&) {});
+    copy("Mirror", "_mirrored", !is_additive, [](ClipSpec& spec) { spec.mirror = true; });
+    copy("Reverse", "_reversed", true, [](ClipSpec& spec) { spec.reverse = true; });
+    copy("Make additive", "_additive", !is_additive, [](ClipSpec& spec) { spec.additive.emplace(); });
+    ImGui::Separator();
+    const auto leave_out = [&](const char* title, std::vector<std::string> clips) {
+        const Id id(title);
+        std::erase_if(clips, [&](const std::string& name) { return is_used(document, name); });
+        if (!menu_item(title, clips.empty() ? "in use" : counted(clips.size(), "clip"), false, !clips.empty())) return;
+        for (const std::string& name : clips) document.edit_clip(name).leave_out = true;
+        bench.editor.changed("leave out");
+    };
+    leave_out("Leave out", {clip});
+    leave_out("Leave out all that are unused", names);
+}
+
+void draw_left_out(Workbench& bench) {
+    std::vector<ClipSpec>& specs = bench.editor.document().clips;
+    std::vector<std::string> names;
+    for (const ClipSpec& spec : specs) {
+        if (spec.leave_out) names.push_back(spec.name);
+    }
+    std::string name;
+    if (names.empty()) return;
+    ImGui::SetNextItemWidth(-FLT_MIN);
+    if (!name_choice("Bring back", name, names, (counted(names.size(), "clip") + " left out").c_str()) || name.empty())
+        return;
+    bench.editor.document().edit_clip(name).leave_out = false;
+    bench.editor.changed("bring back clip");
+}
+
 class ClipsPanel : public Panel {
     void draw(Workbench& bench) override {
         const std::vector<Clip>& clips = bench.description().clips;
+        draw_left_out(bench);
         if (clips.empty()) return paragraph("There are no clips. File, then Add clips, brings some in.");
-        ImGui::SetNextItemWidth(room().width() - px(126));
+        ImGui::SetNextItemWidth(room().width() - px(186));
         text_box("Search", search_, fmt::format("Search {} clips", clips.size()).c_str());
         const bool is_searching = ImGui::IsItemActive();
         ImGui::SameLine();
@@ -71,6 +133,7 @@ class ClipsPanel : public Panel {
         if (wants_menu_) ImGui::OpenPopup("roles");
         ImGui::SetNextWindowSizeConstraints({}, {FLT_MAX, ImGui::GetIO().DisplaySize.y * 0.7f});
         popup("roles", [&] { draw_role_menu(bench, bench.selection.clip); });
+        popup("edit", [&] { draw_edit_menu(bench, std::string(bench.selection.clip)); });
     }
 
     void draw_buttons(Workbench& bench) {
@@ -80,6 +143,8 @@ class ClipsPanel : public Panel {
         ImGui::SameLine();
         const Disabled is_pack(!bench.project().analysis);
         wants_menu_ = button("Role…", "Gives the selected clip a part in the graph. So does right-clicking it.");
+        ImGui::SameLine();
+        if (button("Edit…", "Rename, copy, mirror, reverse or leave out the selected clip")) ImGui::OpenPopup("edit");
     }
 
     /// Returns the row that an arrow key moved to, or -1.

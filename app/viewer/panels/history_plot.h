@@ -23,11 +23,12 @@ class Workbench;
                                              const std::function<float(const FrameLog&)>& figure);
 
 /// The clips that have any weight along `plot`, in order of their first appearance.
-[[nodiscard]] std::vector<std::string> clips_played(const Timeline& timeline, const ui::Plot& plot);
+[[nodiscard]] std::vector<std::string> clips_played(const Timeline& timeline, const ui::Plot& plot,
+                                                    std::size_t layer = 0);
 
-[[nodiscard]] float weight_of(const FrameLog& frame, const std::string& clip);
+[[nodiscard]] float weight_of(const FrameLog& frame, const std::string& clip, std::size_t layer = 0);
 
-/// A curve for each clip, in its colour.
+/// A curve for each clip, in its colour. The base layer's are filled.
 void draw_weight_history(const Workbench& bench, const ui::Plot& plot);
 
 }  // namespace sinew::viewer

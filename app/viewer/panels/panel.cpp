@@ -2,7 +2,63 @@
 
 #include <algorithm>
 
+#include "app/viewer/ui/widgets.h"
+#include "sinew/names.h"
+
 namespace sinew::viewer {
+namespace {
+
+struct Section {
+    const char* name;
+    std::unique_ptr<Panel> panel;
+};
+
+/// Several panels as one, under a row of their names. Only the chosen one is ever called.
+class SectionedPanel : public Panel {
+public:
+    explicit SectionedPanel(std::vector<Section> sections) : sections_(std::move(sections)) {}
+
+private:
+    void draw(Workbench& bench) override {
+        ui::chip_row(names_of(sections_), chosen_);
+        ui::region(sections_[chosen_].name, {}, [&] { sections_[chosen_].panel->draw(bench); });
+    }
+
+    void decorate(const Workbench& bench, DrawList& list) override { sections_[chosen_].panel->decorate(bench, list); }
+
+    void overlay(Workbench& bench, const DrawList& list, const ui::Rect& view) override {
+        sections_[chosen_].panel->overlay(bench, list, view);
+    }
+
+    std::vector<Section> sections_;
+    int chosen_ = 0;
+};
+
+using MakePanel = std::unique_ptr<Panel> (*)();
+
+std::unique_ptr<Panel> sectioned(std::initializer_list<std::pair<const char*, MakePanel>> makers) {
+    std::vector<Section> sections;
+    for (const auto& [name, make] : makers) sections.push_back({name, make()});
+    return std::make_unique<SectionedPanel>(std::move(sections));
+}
+
+std::unique_ptr<Panel> setup_panel() {
+    return sectioned({{"Decisions", panels::decisions},
+                      {"Body", panels::body},
+                      {"Retarget", panels::retarget},
+                      {"Feet", panels::feet},
+                      {"IK", panels::goals},
+                      {"Points", panels::attach_points}});
+}
+
+std::unique_ptr<Panel> model_panel() {
+    return sectioned({{"Meshes", panels::meshes},
+                      {"Materials", panels::materials},
+                      {"Props", panels::props},
+                      {"Morphs", panels::morphs}});
+}
+
+}  // namespace
 
 std::span<const PanelEntry> panel_table() {
     static constexpr auto table = std::to_array<PanelEntry>({
@@ -17,10 +73,12 @@ std::span<const PanelEntry> panel_table() {
         {"Blend", "A state's blend tree and blend space", Dock::bottom, "Graph", panels::blend},
         {"Parameters", "What drives the graph", Dock::bottom, "Graph", panels::parameters},
         {"Inspector", "The selected state, node or transition", Dock::lower_right, "Graph", panels::inspector},
-        {"Set-up", "What was detected, how surely, and what else it could be", Dock::left, "Rig", panels::setup},
+        {"Set-up", "What was detected; the body map, retargeting, feet, IK and attach points", Dock::left, "Rig",
+         setup_panel},
         {"Joints", "The joint tree, and masks", Dock::left, "Rig", panels::joints},
-        {"Morphs", "A slider for each morph target", Dock::left, "Rig", panels::morphs},
-        {"Retarget", "How other skeletons drive this one", Dock::left, "Rig", panels::retarget},
+        {"Pose", "Turn joints, read a vertex's weights, and see where the skin suffers", Dock::left, "Rig",
+         panels::pose},
+        {"Model", "Meshes, materials, props and morph targets", Dock::left, "Rig", model_panel},
         {"Rewind", "Scrub back through the last minute", Dock::bottom, "Rewind", panels::rewind},
         {"Explain", "Why the selected joint is where it is", Dock::lower_right, nullptr, panels::explain},
         {"Problems", "Faults in the rig, its clips and their blends", Dock::bottom, "Problems", panels::problems},

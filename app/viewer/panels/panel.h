@@ -23,6 +23,9 @@ public:
 
     /// Adds to the viewport's picture, or changes it.
     virtual void decorate(const Workbench& /*bench*/, DrawList& /*list*/) {}
+
+    /// Draws over the finished picture, and may take the mouse before the camera does.
+    virtual void overlay(Workbench& /*bench*/, const DrawList& /*list*/, const ui::Rect& /*view*/) {}
 };
 
 struct PanelEntry {
@@ -38,7 +41,7 @@ struct PanelEntry {
 /// Null if there is none.
 [[nodiscard]] const PanelEntry* find_panel(std::string_view name);
 
-/// Each is in the file of its name.
+/// Each is in the file of its name; those that only edit settings are in settings.cpp.
 namespace panels {
 std::unique_ptr<Panel> weights();
 std::unique_ptr<Panel> transitions();
@@ -53,7 +56,15 @@ std::unique_ptr<Panel> inspector();
 std::unique_ptr<Panel> joints();
 std::unique_ptr<Panel> morphs();
 std::unique_ptr<Panel> retarget();
-std::unique_ptr<Panel> setup();
+std::unique_ptr<Panel> decisions();
+std::unique_ptr<Panel> body();
+std::unique_ptr<Panel> feet();
+std::unique_ptr<Panel> goals();
+std::unique_ptr<Panel> attach_points();
+std::unique_ptr<Panel> meshes();
+std::unique_ptr<Panel> materials();
+std::unique_ptr<Panel> props();
+std::unique_ptr<Panel> pose();
 std::unique_ptr<Panel> rewind();
 std::unique_ptr<Panel> explain();
 std::unique_ptr<Panel> problems();

@@ -5,10 +5,14 @@
 #include <fmt/core.h>
 
 #include "analysis/analysis.h"
+#include "analysis/clip_source.h"
 #include "app/viewer/panels/panel.h"
-#include "app/viewer/ui/widgets.h"
+#include "app/viewer/panels/spec_form.h"
 #include "app/viewer/workbench.h"
 #include "import/text.h"
+#include "project/built_clips.h"
+#include "project/queries.h"
+#include "sinew/maths.h"
 
 namespace sinew::viewer {
 namespace {
@@ -43,7 +47,10 @@ class RetargetPanel : public Panel {
         const std::set<int> needed = main_joints(analysis->body);
         const auto is_unmapped = [&](int joint) { return source_of(map, skeleton.names[joint]).empty(); };
         const auto gaps = static_cast<std::size_t>(std::ranges::count_if(needed, is_unmapped));
-        toggle("Unmapped only", unmapped_only_);
+        draw_adjustments(bench);
+        toggle("Show source", shows_source_, "The clip on its own skeleton, beside the model");
+        ImGui::SameLine();
+        toggle("Unmapped", unmapped_only_, "Lists only the joints that nothing drives");
         ImGui::SameLine();
         draw_text(reserve(ImGui::GetFrameHeight()), fmt::format("{}, scale {:.2f}", counted(gaps, "gap"), map.scale),
                   {gaps > 0 ? colour::warning : colour::dim, Align::right});
@@ -56,6 +63,64 @@ class RetargetPanel : public Panel {
         if (!begin_table("map", {{"This model's joint", -1}, {"is driven by", -1}, {"", 16}})) return;
         for_visible_rows(rows.size(), [&](int row) { draw_row(bench, map, rows[row], needed.contains(rows[row])); });
         ImGui::EndTable();
+    }
+
+    /// Each change retargets every clip again, so a drag waits until it is let go.
+    void draw_adjustments(Workbench& bench) {
+        if (!is_adjusted_) body_ = bench.document().body;
+        is_adjusted_ |= slider("Arm spacing", body_.arm_spacing, {-20.0f, 40.0f, "%.0f°"},
+                               "Holds the arms away from a broad chest");
+        if (const int joint = bench.look.joint; joint < 0) {
+            text("Select a joint to turn it in the reference pose.", colour::dim);
+        } else {
+            const std::string& name = bench.description().skeleton.names[joint];
+            auto spec = std::ranges::find(body_.joints, name, &JointSpec::name);
+            if (spec == body_.joints.end()) spec = body_.joints.insert(spec, {name});
+            is_adjusted_ |= SpecForm{.skipped = {"name", "translation"}}.draw(*spec);
+            std::erase(body_.joints, JointSpec{name});
+        }
+        if (!is_adjusted_ || ImGui::IsAnyItemActive()) return;
+        bench.editor.document().body = body_;
+        bench.editor.changed("adjust retargeting");
+        is_adjusted_ = false;
+    }
+
+    void decorate(const Workbench& bench, DrawList& list) override {
+        const Actor& actor = bench.actor();
+        const std::vector<PlayingClip> playing = playing_clips(actor.instance);
+        if (!shows_source_ || playing.empty() || bench.project().is_pack() || actor.description().body.legs.size() < 2)
+            return;
+        const PlayingClip heaviest = std::ranges::max(playing, {}, &PlayingClip::weight);
+        const int clip = clip_index(bench.project(), actor.instance.character().name(heaviest.clip));
+        if (clip < 0) return;
+        const ClipRecipe& recipe = bench.project().built_clips->clips[clip]->recipe;
+        const ClipSource& source = *bench.project().analysis->clips[recipe.source].source;
+        const auto is_turned = [](const ClipSpec& step) { return step.mirror || step.reverse || step.additive; };
+        if (!source.own_rig || source.own_rig->body.legs.size() < 2 || std::ranges::any_of(recipe.steps, is_turned))
+            return;
+
+        const AnalysedRig& rig = *source.own_rig;
+        std::vector<Transform> local(rig.skeleton.joint_count());
+        source.own_raw->sample(clip_facts(bench.project(), clip)->range.x + heaviest.time, local);
+        Figure bones{.skeleton = &rig.skeleton};
+        rig.stage(local, bones.model_pose);
+
+        // The model's clip has had its travel and heading taken out, so the source is stood over the same hips.
+        const auto hips_of = [](const BodyMap& body, std::span<const Affine> pose) {
+            const glm::vec3 left = pose[body.legs[0].hip].translation();
+            const glm::vec3 right = pose[body.legs[1].hip].translation();
+            return to_affine(Placement{0.5f * (left + right) * glm::vec3(1, 0, 1), heading_of(left - right)});
+        };
+        const glm::vec3 aside =
+            0.55f * actor.height() * unit_or(glm::cross(list.camera.target - list.camera.eye, up_axis), left_axis);
+        const Transform resized{.scale = glm::vec3(bench.project().analysis->rig->leg_length / rig.leg_length)};
+        bones.world_from_model = to_affine(Transform{aside}) * to_affine(actor.placement()) *
+                                 hips_of(actor.description().body, actor.model_pose) * to_affine(resized) *
+                                 inverse(hips_of(rig.body, bones.model_pose));
+        list.figures.push_back(std::move(bones));
+        list.labels.push_back({actor.position() + aside + actor.height() * up_axis, "Source"});
+        list.camera.eye += 0.5f * aside;
+        list.camera.target += 0.5f * aside;
     }
 
     const RetargetMap& choose_map(const std::vector<RetargetMap>& maps) {
@@ -99,6 +164,9 @@ class RetargetPanel : public Panel {
     }
 
     std::string file_;
+    BodySpec body_;
+    bool is_adjusted_ = false;
+    bool shows_source_ = true;
     bool unmapped_only_ = false;
 };
 

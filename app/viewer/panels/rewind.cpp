@@ -38,9 +38,12 @@ class RewindPanel : public Panel {
         scrub(bench, track);
 
         const FrameLog& now = timeline.log(timeline.frame());
-        const float spare = std::max(area.height() - px(18 + 20 + 16 + 14 + 7 * 2), px(36));
+        const float spare =
+            std::max(area.height() - px(18 + 20 + 16 + 14 + 7 * 2) - px(18) * now.layers.size(), px(36));
         draw_ruler(lane(area, px(18), "", fmt::format("{:.2f} s", now.time), false));
-        draw_states(bench, lane(area, px(20), "State", now.state));
+        draw_states(bench, lane(area, px(20), "State", now.state), 0);
+        for (int layer = 1; layer <= std::ssize(now.layers); ++layer)
+            draw_states(bench, lane(area, px(16), now.layers[layer - 1].name, state_on(now, layer)), layer);
         Plot weights = lane(area, spare * 0.4f, "Weights", heaviest(now));
         weights.area = weights.area.inset(0.0f, px(2));
         draw_weight_history(bench, weights);
@@ -113,25 +116,35 @@ class RewindPanel : public Panel {
         start_ = std::max(std::min(std::clamp(start_, now - span_, now), last - span_), first);
     }
 
-    Plot lane(Rect& area, float height, const char* name, const std::string& value, bool has_well = true) const {
+    Plot lane(Rect& area, float height, std::string_view name, const std::string& value, bool has_well = true) const {
         Rect row = area.cut_top(std::floor(height));
         area.cut_top(px(2));
         Rect words = row.cut_left(px(150));
         words.max.x -= px(8);
         draw_text(words.cut_left(text_width(name, small_font()) + px(6)), name, {colour::dim, {}, small_font()});
         draw_text(words, value, {colour::text, Align::right, small_font()});
+        name_area(fmt::format("Lane {}", name), row);
         if (has_well) draw_well(row);
         return {row, {start_, 0.0f}, {start_ + span_, 1.0f}};
     }
 
-    static void draw_states(const Workbench& bench, const Plot& plot) {
-        const NodeSpec* machine = find_node(bench.description().graph, {});
-        const auto state_of = [](const FrameLog& frame) -> const std::string& { return frame.state; };
+    /// For a layer that is no state machine, its heaviest clip.
+    static std::string state_on(const FrameLog& frame, int layer) {
+        if (layer == 0 || layer > std::ssize(frame.layers)) return layer == 0 ? frame.state : "";
+        const LayerLog& log = frame.layers[layer - 1];
+        if (!log.state.empty() || log.weights.empty()) return log.state;
+        return std::ranges::max_element(log.weights, {}, &ClipWeight::weight)->clip;
+    }
+
+    static void draw_states(const Workbench& bench, const Plot& plot, int layer) {
+        const NodeSpec* machine = find_node(bench.description().graph, {layer});
+        const auto state_of = [layer](const FrameLog& frame) { return state_on(frame, layer); };
         for_each_run(bench.player.timeline(), plot, state_of, [&](const FrameLog& frame, const Rect& run) {
-            const int state = machine ? find_state(*machine, frame.state) : -1;
+            const int state = machine ? find_state(*machine, state_of(frame)) : -1;
             const ImU32 ink = state < 0 ? colour::faint : colour::series(state);
             canvas().AddRectFilled(run.min, run.max, colour::mix(colour::well, ink, 0.45f), px(2));
-            if (run.width() > px(30)) draw_text(run.inset(px(4), 0.0f), frame.state, {colour::text, {}, small_font()});
+            if (run.width() > px(30))
+                draw_text(run.inset(px(4), 0.0f), state_of(frame), {colour::text, {}, small_font()});
         });
     }
 

@@ -6,6 +6,7 @@
 
 #include "analysis/analysis.h"
 #include "app/viewer/editing/clip_edits.h"
+#include "app/viewer/panels/curve_lane.h"
 #include "app/viewer/panels/panel.h"
 #include "app/viewer/ui/plots.h"
 #include "app/viewer/ui/widgets.h"
@@ -49,24 +50,28 @@ class TimelinePanel : public Panel {
         const Clip& clip = bench.description().clips[index];
         const float time = playing_time(bench.actor(), clip.name).value_or(0.0f);
         const float source = source_length(bench.project(), index);
+        rate_ = frame_rate(bench.project(), index);
         draw_toolbar(bench, clip, time);
 
         Rect area = reserve(0.0f);
-        lane_height_ = std::clamp((area.height() - px(34)) / 4.0f, px(18), px(36));
+        lane_height_ = std::clamp((area.height() - px(34)) / 6.0f, px(18), px(28));
         const Rect trim = lane(area, "Trim", true);
         const Plot ruler{area.cut_top(px(22)), {}, {std::max(clip.duration, 1e-3f), 1.0f}};
         Plot played = ruler;
         played.area = {{trim.min.x, ruler.area.min.y}, {trim.max.x, ruler.area.max.y}};
-        draw_ruler(played);
+        draw_ruler(played, rate_);
         const std::array feet{lane(area, "Left foot"), lane(area, "Right foot")};
         const Rect events = lane(area, "Events");
+        lane_height_ = std::max(area.height(), lane_height_);
+        const Rect curves = lane(area, "Curves");
+        curves_.draw(bench, index, {curves, played.low, played.high});
 
         if (source > 0.0f)
             draw_trim(bench, clip, {trim, {}, {source, 1.0f}}, clip_facts(bench.project(), index)->range);
         draw_foot_downs(bench, clip, played, feet, source > 0.0f);
         draw_events(bench, clip, played, events);
 
-        const Rect scrub{played.area.min, events.max};
+        const Rect scrub{played.area.min, curves.max};
         hot_spot("scrub", scrub);
         name_last_item("Scrub");
         if (ImGui::IsItemActive()) bench.preview(clip.name, mouse_time(played));
@@ -81,21 +86,36 @@ class TimelinePanel : public Panel {
         return row.inset(px(8), 0.0f);
     }
 
-    static float mouse_time(const Plot& plot) {
-        return std::clamp(std::round(plot.to_value(ImGui::GetMousePos()).x * 1000.0f) / 1000.0f, 0.0f, plot.high.x);
+    /// On a frame, or with Shift on a millisecond.
+    [[nodiscard]] float mouse_time(const Plot& plot) const {
+        const float steps = ImGui::GetIO().KeyShift ? 1000.0f : rate_;
+        return std::clamp(std::round(plot.to_value(ImGui::GetMousePos()).x * steps) / steps, 0.0f, plot.high.x);
     }
 
-    static void draw_toolbar(Workbench& bench, const Clip& clip, float time) {
+    /// A box for the frame and one for the seconds.
+    bool time_boxes(const char* name, float& time, float duration) const {
+        const std::string label = fmt::format("{} frame", name);
+        float frame = time * rate_;
+        ImGui::SetNextItemWidth(px(84));
+        const bool by_frame = number_box(label.c_str(), frame, 0.2f, "frame %.0f", 0.0f, std::round(duration * rate_));
+        tooltip(fmt::format("Of {:.0f}, at {:g} a second. Double-click to type one.", duration * rate_, rate_));
+        if (by_frame) time = std::min(frame / rate_, duration);
+        ImGui::SameLine(0.0f, px(4));
+        ImGui::SetNextItemWidth(px(68));
+        return number_box(name, time, 0.005f, "%.3f s", 0.0f, duration) || by_frame;
+    }
+
+    void draw_toolbar(Workbench& bench, const Clip& clip, float time) const {
         const bool is_playing = bench.input.clip == clip.name && !bench.input.values.contains(setting::clip_time);
         if (ImGui::Button(is_playing ? "Hold###play" : "Play###play", px(52, 0))) {
             bench.preview(clip.name, is_playing ? std::optional(time) : std::nullopt);
         }
         name_last_item("Play");
         ImGui::SameLine();
-        ImGui::Dummy({std::min(text_width(clip.name, bold_font()), px(200)) + px(110), ImGui::GetFrameHeight()});
-        Rect words = last_item();
-        draw_text(words.cut_right(px(102)), fmt::format("{:.2f} of {:.2f} s", time, clip.duration), {colour::dim});
-        draw_text(words, clip.name, {.font = bold_font()});
+        ImGui::Dummy({std::min(text_width(clip.name, bold_font()), px(200)), ImGui::GetFrameHeight()});
+        draw_text(last_item(), clip.name, {.font = bold_font()});
+        ImGui::SameLine();
+        if (float typed = time; time_boxes("Time", typed, clip.duration)) bench.preview(clip.name, typed);
 
         const Disabled disabled(!bench.project().analysis);
         CharacterFile& document = bench.editor.document();
@@ -131,7 +151,7 @@ class TimelinePanel : public Panel {
             dragged_to_ = mouse_time(plot);
         if (!dragged_to_ || !(ImGui::IsItemActive() || ImGui::IsItemDeactivated())) return std::nullopt;
         time = *dragged_to_;
-        show_tooltip(fmt::format("{:.3f} s", time));
+        show_tooltip(fmt::format("Frame {:.4g}, {:.3f} s", time * rate_, time));
         return ImGui::IsItemDeactivated() ? dragged_to_ : std::nullopt;
     }
 
@@ -190,12 +210,18 @@ class TimelinePanel : public Panel {
             float time = events[i].time;
             const bool is_clicked = hot_spot("event", Rect::around({plot.x_of(time), lane.centre().y}, px(16, 18)));
             name_last_item(fmt::format("Event {}", i));
-            tooltip(fmt::format("{} at {:.3f} s\nDrag to move it, or click to rename it.", events[i].name, time));
+            tooltip(fmt::format("{} at {:.3f} s\nDrag to move it, or click to edit it.", events[i].name, time));
             if (drag(plot, time)) {
                 events[i].time = time;
                 bench.editor.changed("move event");
             } else if (is_clicked) {
                 ImGui::OpenPopup("event");
+            }
+            // A window may wrap round a loop's end.
+            for (const float start : {time, clip.loops ? time - clip.duration : time}) {
+                const glm::vec2 open = glm::clamp(glm::vec2(start, start + events[i].duration), 0.0f, clip.duration);
+                canvas().AddRectFilled({plot.x_of(open.x), lane.min.y + px(3)}, {plot.x_of(open.y), lane.max.y - px(3)},
+                                       colour::mix(colour::well, colour::warning, 0.35f), px(2));
             }
             draw_diamond({plot.x_of(time), lane.centre().y}, px(7), colour::warning);
             draw_text({{plot.x_of(time) + px(10), lane.min.y}, lane.max}, events[i].name,
@@ -203,7 +229,18 @@ class TimelinePanel : public Panel {
             popup("event", [&] {
                 ImGui::SetNextItemWidth(px(160));
                 if (name_box("Name", events[i].name)) bench.editor.changed("rename event");
-                ImGui::SameLine();
+                const auto row = [](const char* name) {
+                    ImGui::SameLine();
+                    text(name, colour::dim);
+                };
+                bool changed = time_boxes("Start", events[i].time, clip.duration);
+                row("Start");
+                changed |= time_boxes("Window", events[i].duration, clip.duration);
+                row("Window");
+                ImGui::SetNextItemWidth(px(156));
+                changed |= number_box("Value", events[i].value, 0.05f, "%g");
+                row("Value");
+                if (changed) bench.editor.changed("edit event");
                 if (!button("Delete")) return;
                 events.erase(events.begin() + static_cast<std::ptrdiff_t>(i));
                 bench.editor.changed("delete event");
@@ -212,7 +249,9 @@ class TimelinePanel : public Panel {
         }
     }
 
+    float rate_ = 30.0f;  ///< The shown clip's frames a second.
     float lane_height_ = 0.0f;
+    CurveLane curves_;
     std::optional<float> dragged_to_;
 };
 

@@ -9,6 +9,7 @@
 #include "app/viewer/panels/state_box.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
+#include "sinew/names.h"
 
 namespace sinew::viewer {
 namespace {
@@ -42,8 +43,11 @@ struct Grid {
 
 class TransitionsPanel : public Panel {
     void draw(Workbench& bench) override {
+        const std::vector<std::string> layers = names_of(bench.document().graph.layers);
+        if (int layer = bench.selection.machine.layer; layers.size() > 1 && chip_row(layers, layer))
+            bench.selection = {.clip = bench.selection.clip, .machine = {layer}};
         NodeSpec* machine = bench.selected_machine();
-        if (!machine) return paragraph("This character's graph has no state machine.");
+        if (!machine) return paragraph("This layer has no state machine.");
         const MachineView live = live_machine(bench, bench.selection.machine);
         draw_states(bench, *machine, live);
         draw_progress(*machine, live);

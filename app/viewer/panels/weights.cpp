@@ -34,6 +34,7 @@ class WeightsPanel : public Panel {
         Plot plot{{}, {now - seconds_plotted, 0.0f}, {now, 1.0f}};
         draw_speed(bench);
         draw_clips(bench, listed_clips(bench, plot));
+        draw_upper_layers(bench, plot);
 
         const Rect well = reserve(-(2.0f * ImGui::GetFrameHeightWithSpacing() + ImGui::GetTextLineHeightWithSpacing()));
         tooltip(fmt::format("Each clip's weight over the last {} seconds", seconds_plotted));
@@ -67,7 +68,7 @@ class WeightsPanel : public Panel {
         const Disabled disabled(fastest <= 0.0f || !bench.project().character.find_parameter("speed"));
         float speed = bench.input.value("speed", bench.actor().get("speed"));
         if (!slider("Speed", speed, {0.0f, std::max(fastest * 1.1f, 1e-3f), "%.2f m/s", colour::dim},
-                    "Holds the speed, in metres a second. W or Escape lets go.")) {
+                    "Holds the speed, in metres a second. Walking or Escape lets go.")) {
             return;
         }
         if (bench.sets_graph_aside()) bench.hand_back_control();
@@ -97,6 +98,20 @@ class WeightsPanel : public Panel {
         }
     }
 
+    static void draw_upper_layers(const Workbench& bench, const Plot& plot) {
+        const Timeline& timeline = bench.player.timeline();
+        const FrameLog& now = timeline.log(timeline.frame());
+        for (std::size_t layer = 1; layer <= now.layers.size(); ++layer) {
+            for (const std::string& clip : clips_played(timeline, plot, layer)) {
+                const float weight = weight_of(now, clip, layer);
+                const std::string name = fmt::format("{}: {}", now.layers[layer - 1].name, clip);
+                meter(name, weight, fmt::format("{:.2f}", weight), colour::series(clip_colour(bench, clip)));
+                name_last_item(name);
+                tooltip("Its share of its layer");
+            }
+        }
+    }
+
     /// From the weights as they are, so that nothing jumps.
     static void start_manual(Workbench& bench) {
         if (variant_for(bench.input).is_manual && bench.input.clip.empty()) return;
@@ -122,7 +137,7 @@ class WeightsPanel : public Panel {
     static void draw_switches(Workbench& bench) {
         const float second_column = std::round(room().width() * 0.5f);
         bool is_manual = variant_for(bench.input).is_manual;
-        if (toggle("Manual", is_manual, "Sets the graph aside and blends by the sliders. W or Escape ends it.")) {
+        if (toggle("Manual", is_manual, "Sets the graph aside and blends by the sliders. Walking or Escape ends it.")) {
             is_manual ? start_manual(bench) : bench.hand_back_control();
         }
         ImGui::SameLine(second_column);

@@ -78,8 +78,11 @@ float tick_step(float span, float pixels, float spacing) {
     return decade * 10.0f;
 }
 
-void draw_ruler(const Plot& plot) {
-    const float step = tick_step(plot.high.x - plot.low.x, plot.area.width(), px(60));
+void draw_ruler(const Plot& plot, float frame_rate) {
+    const float span = plot.high.x - plot.low.x;
+    const float step = frame_rate > 0.0f
+                           ? std::max(tick_step(span * frame_rate, plot.area.width(), px(36)), 1.0f) / frame_rate
+                           : tick_step(span, plot.area.width(), px(60));
     const int decimals = std::max(0, static_cast<int>(-std::floor(std::log10(step) + 1e-4f)));
     for (auto tick = static_cast<long>(std::ceil(plot.low.x / step)); static_cast<float>(tick) * step <= plot.high.x;
          ++tick) {
@@ -87,7 +90,8 @@ void draw_ruler(const Plot& plot) {
         const float x = std::round(plot.x_of(seconds));
         canvas().AddRectFilled({x, plot.area.centre().y}, {x + 1.0f, plot.area.max.y}, colour::faint);
         const Rect label{{x + px(4), plot.area.min.y}, plot.area.max};
-        const std::string words = fmt::format("{:.{}f} s", seconds, decimals);
+        const std::string words = frame_rate > 0.0f ? fmt::format("{:.0f}", seconds * frame_rate)
+                                                    : fmt::format("{:.{}f} s", seconds, decimals);
         if (text_width(words, small_font()) < label.width()) draw_text(label, words, {colour::dim, {}, small_font()});
     }
 }

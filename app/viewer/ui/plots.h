@@ -25,8 +25,8 @@ void draw_curve(const Plot& plot, std::span<const glm::vec2> points, ImU32 colou
 /// A round step that puts marks at least `spacing` pixels apart.
 [[nodiscard]] float tick_step(float span, float pixels, float spacing);
 
-/// Marks and labels along `plot`'s x axis, in seconds.
-void draw_ruler(const Plot& plot);
+/// Marks and labels along `plot`'s x axis, in seconds; or in frames, given their rate.
+void draw_ruler(const Plot& plot, float frame_rate = 0.0f);
 
 /// A vertical line with a head.
 void draw_playhead(const Rect& area, float x, ImU32 colour);

@@ -151,6 +151,19 @@ bool chip(std::string_view text, bool on, ImU32 text_colour) {
     return pressed;
 }
 
+bool chip_row(std::span<const std::string> names, int& chosen) {
+    const int before = chosen;
+    const Id row(names.front().c_str());
+    ImGui::PushStyleVar(ImGuiStyleVar_ItemSpacing, {px(2), ImGui::GetStyle().ItemSpacing.y});
+    for (int index = 0; index < std::ssize(names); ++index) {
+        const Id id(index);
+        if (index > 0) same_line_if_room(text_width(names[index]) + px(14));
+        if (chip(names[index], index == before)) chosen = index;
+    }
+    ImGui::PopStyleVar();
+    return chosen != before;
+}
+
 bool toggle(const char* label, bool& on, std::string_view tip) {
     const bool pressed = ImGui::InvisibleButton(label, {px(33) + text_width(label), ImGui::GetFrameHeight()});
     if (pressed) on = !on;
@@ -162,6 +175,17 @@ bool toggle(const char* label, bool& on, std::string_view tip) {
                              ImGui::GetColorU32(colour::text));
     draw_text(area, label, {.align = Align::right});
     return finish_button(pressed, label, tip);
+}
+
+bool switch_row(std::string_view name, std::string_view figure, bool& on) {
+    const bool pressed = toggle("", on);
+    name_last_item(name);
+    ImGui::SameLine(0.0f, 0.0f);
+    Rect words = reserve(ImGui::GetFrameHeight());
+    draw_text(words.cut_right(text_width(figure, small_font()) + px(8)), figure,
+              {colour::dim, Align::right, small_font()});
+    if (!draw_text(words, name, {on ? colour::text : colour::dim})) tooltip(name);
+    return pressed;
 }
 
 bool menu_item(std::string_view text, std::string_view shortcut, bool ticked, bool enabled) {
@@ -275,13 +299,14 @@ bool matches(std::string_view text, std::string_view part) {
 }
 
 float key_width(std::string_view key) {
-    return std::max(text_width(key, small_font()) + px(12), px(20));
+    return std::max(text_width(viewer::key_label(key), small_font()) + px(12), px(20));
 }
 
 float draw_key(Point left, std::string_view key, bool held) {
     const Rect cap{left - Point(0.0f, px(10)), left + Point(key_width(key), px(10))};
     canvas().AddRectFilled(cap.min, cap.max, held ? colour::accent : colour::hovered, px(4));
-    draw_text(cap, key, {held ? colour::bar : colour::text, Align::centre, small_font()});
+    name_area("Cap " + viewer::key_label(key), cap);
+    draw_text(cap, viewer::key_label(key), {held ? colour::bar : colour::text, Align::centre, small_font()});
     return cap.width();
 }
 

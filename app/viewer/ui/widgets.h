@@ -77,7 +77,12 @@ bool remove_button(std::string_view tip);
 
 /// A button that stays lit while `on`.
 bool chip(std::string_view text, bool on, ImU32 text_colour = 0);
+
+/// Chips of which one is lit, wrapping as need be.
+bool chip_row(std::span<const std::string> names, int& chosen);
 bool toggle(const char* label, bool& on, std::string_view tip = {});
+/// A switch with a name from a file, and a figure at the end of the line.
+bool switch_row(std::string_view name, std::string_view figure, bool& on);
 bool menu_item(std::string_view text, std::string_view shortcut = {}, bool ticked = false, bool enabled = true);
 bool menu(const char* label, const std::function<void()>& items, bool enabled = true);
 

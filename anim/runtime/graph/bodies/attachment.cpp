@@ -17,13 +17,13 @@ const AttachPoint* find_point(const Character& character, AttachPointId id) {
     return index < points.size() ? &points[index] : nullptr;
 }
 
-Affine model_from_point(const Character& character, std::span<const Affine> model_pose, AttachPointId id) {
+}  // namespace
+
+Affine model_from_point(const Character& character, std::span<const Affine> model_pose, AttachPointId id) noexcept {
     const AttachPoint* point = find_point(character, id);
     if (!point || std::cmp_greater_equal(point->joint, model_pose.size())) return {};
     return model_pose[point->joint] * point->joint_from_point;
 }
-
-}  // namespace
 
 int attach_point_count(const Character& character) noexcept {
     return static_cast<int>(character.data().attach_points.size());

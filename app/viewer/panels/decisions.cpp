@@ -12,7 +12,7 @@ namespace {
 
 using namespace ui;
 
-class SetupPanel : public Panel {
+class DecisionsPanel : public Panel {
     void draw(Workbench& bench) override {
         const std::shared_ptr<const Project> project = bench.editor.project();
         if (project->is_pack()) return paragraph("A pack holds a finished character, so nothing is left to decide.");
@@ -49,8 +49,8 @@ class SetupPanel : public Panel {
 
 }  // namespace
 
-std::unique_ptr<Panel> panels::setup() {
-    return std::make_unique<SetupPanel>();
+std::unique_ptr<Panel> panels::decisions() {
+    return std::make_unique<DecisionsPanel>();
 }
 
 }  // namespace sinew::viewer
