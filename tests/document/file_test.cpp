@@ -185,6 +185,8 @@ struct Scrambler {
             fill(value.emplace());
         } else if constexpr (std::is_same_v<T, std::vector<SourceSpec>> || std::is_same_v<T, std::vector<RoleSpec>>) {
             value = {{"walk"}};
+        } else if constexpr (std::is_same_v<T, SourceSpec>) {
+            value = {"walk"};
         } else if constexpr (is_list<T>) {
             value.resize(++depth > 4 ? 0 : below(3));
             for (auto& item : value) fill(item);

@@ -33,6 +33,24 @@ constexpr ClipId bend{3};
 constexpr LayerId base{};
 constexpr MaskId arm{0};
 
+TEST(Play, OpensAWindowWithItsValueAndClosesItOnStopping) {
+    Toy toy = fencer();
+    toy.description.clips[1].events = {{"hit", 0.4f, 0.3f, 25.0f}};
+    Playing playing(toy.with(clip("stand")));
+    const EventId hit = *playing.instance.character().find_event("hit");
+    ASSERT_TRUE(playing.instance.play(swing));
+    EXPECT_FALSE(playing.step(0.35).instance.open_window(hit));
+    ASSERT_EQ(playing.step(0.15).instance.events().size(), 1U);
+    EXPECT_EQ(playing.instance.events()[0].value, 25.0f);
+    EXPECT_NEAR(playing.instance.open_window(hit).value_or(Event{}).offset, 0.1f, 1e-4f);
+
+    Instance stopped = playing.instance;
+    stopped.stop(base);
+    EXPECT_FALSE(stopped.open_window(hit));
+    EXPECT_EQ(playing.step(0.15).instance.open_window(hit).value_or(Event{}).value, 25.0f);
+    EXPECT_FALSE(playing.step(0.1).instance.open_window(hit));
+}
+
 TEST(Play, FadesInFiresEventsTravelsAndFadesOutByItsEnd) {
     Playing playing(fencer().with(clip("stand")));
     ASSERT_TRUE(playing.instance.play(swing));

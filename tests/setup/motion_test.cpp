@@ -325,6 +325,22 @@ TEST(Retargeting, GivesWhatTheTargetWouldHaveDoneItself) {
     }
 }
 
+TEST(Retargeting, SpacesTheArmsAndTurnsTheReferencePose) {
+    const Mannequin source({.has_mesh = false, .thigh = 0.5f});
+    const Mannequin target({.convention = Convention::unreal, .has_odd_axes = true});
+    const auto sources = target.sources();
+    source.lend(*sources, "idle", source.idle());
+    const auto spread = [&](const BodySpec& body) {
+        const RawClip idle = authored_clip(analyse_sources(sources, body), 0);
+        const auto at = [&](const char* part) { return position_in(target.skeleton(), idle, 0, target.joint(part)); };
+        const glm::vec3 arm = at("elbow_l") - at("shoulder_l");
+        return glm::degrees(std::atan2(arm.x, -arm.y));
+    };
+    const std::string shoulder = target.skeleton().names[target.joint("shoulder_l")];
+    EXPECT_NEAR(spread({.arm_spacing = 10.0f}) - spread({}), 10.0f, 0.5f);
+    EXPECT_NEAR(spread({.joints = {{.name = shoulder, .retarget_turn = {0, 0, 10}}}}) - spread({}), 10.0f, 0.5f);
+}
+
 TEST(Retargeting, ToItselfChangesNothing) {
     std::mt19937 random(3);
     const auto wobble = [&] {

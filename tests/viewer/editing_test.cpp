@@ -32,6 +32,21 @@ void set_duration(Editor& editor, float seconds, bool goes_on = false) {
     editor.apply(goes_on);
 }
 
+TEST(Editor, RenamesAndLeavesOutClipsAndKeepsTheGraphDetected) {
+    Editor editor(open_project({}));
+    const Clip walk = *editor.project()->character.description().role("walk");
+    rename_clip(editor.document(), "walk", "stroll", true);
+    editor.document().edit_clip("bow").leave_out = true;
+    editor.changed("edit");
+    editor.apply();
+    ASSERT_EQ(editor.fault(), "");
+    const Description& description = editor.project()->character.description();
+    EXPECT_EQ(description.role("walk")->name, "stroll");
+    EXPECT_EQ(description.role("walk")->foot_downs, walk.foot_downs);
+    EXPECT_FALSE(description.find_clip("walk") || description.find_clip("bow"));
+    EXPECT_TRUE(editor.authored().graph.layers.empty());
+}
+
 TEST(Editor, UndoesAWholeDragAtOnce) {
     Editor editor(open_project({}));
     const float original = playing_duration(editor);

@@ -153,6 +153,15 @@ std::shared_ptr<const Sources> read_prop(const PropSpec& spec, const std::filesy
 
 }  // namespace
 
+float carried_scale(const std::filesystem::path& prop, float height) {
+    Model model;
+    add_prop(*read_prop({{prop.string()}}, prop, nullptr), {}, model);
+    float length = 0.0f;
+    for (const Mesh& mesh : model.meshes) length = std::max(length, length_of(mesh, {}));
+    const bool could_carry = length > 0.02f * height && length < 1.25f * height;
+    return could_carry || !(length > 0.0f) ? 1.0f : 0.6f * height / length;
+}
+
 Transform point_from_prop(const PropSpec& prop) noexcept {
     return {prop.offset, glm::quat(glm::radians(prop.rotation)), glm::vec3(prop.scale)};
 }

@@ -30,6 +30,10 @@ struct Appearance {
                                                                 const std::filesystem::path& character_file,
                                                                 const Appearance* earlier);
 
+/// 1 for a prop of a size that a body of this height could carry; else what makes it about half as long as that.
+/// Throws Error if the file cannot be read.
+[[nodiscard]] float carried_scale(const std::filesystem::path& prop, float height);
+
 [[nodiscard]] Transform point_from_prop(const PropSpec& prop) noexcept;
 
 }  // namespace sinew

@@ -98,7 +98,7 @@ class PosePanel : public Panel {
         const float height = (static_cast<float>(in_file.size()) + 1.3f) *
                              (ImGui::GetTextLineHeight() + 2.0f * ImGui::GetStyle().CellPadding.y);
         if (!begin_table("weights",
-                         {{"Joint", -1}, {"In the file", 70}, {"Used", 50, "The four that the shader takes"}}, height))
+                         {{"Joint", -1}, {"In the file", 70}, {"Used", 64, "The four that the shader takes"}}, height))
             return;
         for (const auto& [slot, weight] : in_file) {
             const Id id(int{slot});
@@ -159,7 +159,7 @@ class PosePanel : public Panel {
         twin.world_from_model = to_affine(Transform{aside}) * twin.world_from_model;
         list.figures.push_back(std::move(twin));
         list.labels.insert(list.labels.end(), {{top, "Linear blend"}, {top + aside, "Dual quaternion"}});
-        list.camera.eye += 0.5f * aside;
+        list.camera.eye += 0.5f * aside - 0.35f * sight;
         list.camera.target += 0.5f * aside;
     }
 
@@ -170,14 +170,15 @@ class PosePanel : public Panel {
         const int hovered = draw_dots(view, camera);
         if (joint >= 0) {
             if (std::exchange(wants_framing_, false)) frame(bench);
-            if (const auto change =
-                    gizmo_.update(shown_.world_from_model * shown_.model_pose[joint], false, view, camera)) {
+            const auto change = gizmo_.update(shown_.world_from_model * shown_.model_pose[joint], false, view, camera);
+            if (change && change->rotation != no_rotation) {
                 glm::quat& turn = pose_.turns.try_emplace(joint, no_rotation).first->second;
                 turn = glm::normalize(turn * change->rotation);
                 is_click_ = false;
             }
         }
-        if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) is_click_ = ImGui::IsWindowHovered() && !gizmo_.is_held();
+        if (ImGui::IsMouseClicked(ImGuiMouseButton_Left))
+            is_click_ = ImGui::IsWindowHovered(ImGuiHoveredFlags_AllowWhenBlockedByActiveItem);
         if (ImGui::IsMouseDragging(ImGuiMouseButton_Left, px(3))) is_click_ = false;
         if (ImGui::IsMouseReleased(ImGuiMouseButton_Left) && std::exchange(is_click_, false)) {
             if (hovered >= 0) joint = hovered;

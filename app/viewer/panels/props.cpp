@@ -59,9 +59,15 @@ class PropsPanel : public Panel {
         const auto add = [&shell = bench.shell, project = bench.editor.project(),
                           point](const FileBrowser::Paths& chosen) {
             CharacterFile authored = project->authored;
-            for (const std::filesystem::path& path : chosen)
-                authored.appearance.props.push_back({{written_path(path, project->path)}, point});
-            shell.wanted_edit = {std::move(authored), "add prop"};
+            const float height = project->character.description().body.height;
+            shell.attempt([&] {
+                for (const std::filesystem::path& path : chosen) {
+                    authored.appearance.props.push_back({.file = {written_path(path, project->path)},
+                                                         .point = point,
+                                                         .scale = carried_scale(path, height)});
+                }
+                shell.wanted_edit = {std::move(authored), "add prop"};
+            });
         };
         bench.shell.browser.emplace(FileBrowser::Request{"Add a prop", bench.home_folder(), "", is_model_file, add});
     }

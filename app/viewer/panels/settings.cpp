@@ -50,7 +50,9 @@ class BodyPanel : public Panel {
         if (!is_edited_)
             shown_ = bench.document().body.legs.empty() ? with_detected(*analysis, bench.document().body)
                                                         : bench.document().body;
-        is_edited_ |= form_for(bench, {"joints", "arm_spacing"}).draw(shown_);
+        is_edited_ |=
+            form_for(bench, {"joints", "arm_spacing", "hips", "spine", "neck", "head", "arms", "legs"}).draw(shown_);
+        is_edited_ |= form_for(bench, {"joints", "arm_spacing", "scale", "facing", "kind"}).draw(shown_);
         if (is_edited_ && !ImGui::IsAnyItemActive()) state(bench, *analysis);
 
         ImGui::SameLine();
