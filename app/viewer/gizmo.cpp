@@ -82,7 +82,14 @@ std::optional<Transform> Gizmo::update(const Affine& world_from_thing, bool move
     const bool was_held = held_.has_value();
     held_ = ImGui::IsItemActive() ? lit : std::nullopt;
     if (!was_held) return std::nullopt;
-    const float amount = glm::dot(lit->pull, glm::vec2(Point(ImGui::GetIO().MouseDelta)));
+    const glm::vec2 moved = Point(ImGui::GetIO().MouseDelta);
+    float amount = glm::dot(lit->pull, moved);
+    // A ring seen from its side is pulled along; one that faces the eye is turned like a dial.
+    if (const float facing = glm::dot(axes[lit->axis], towards_eye); lit->is_ring && std::abs(facing) > 0.5f) {
+        const glm::vec2 now = Point(ImGui::GetMousePos()) - *middle;
+        const glm::vec2 before = now - moved;
+        amount = std::atan2(glm::sign(facing) * (now.x * before.y - now.y * before.x), glm::dot(now, before));
+    }
     const glm::vec3 axis = glm::mat3(1.0f)[lit->axis];
     return lit->is_ring ? Transform{.rotation = glm::angleAxis(amount, axis)} : Transform{amount * axis};
 }

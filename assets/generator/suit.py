@@ -40,8 +40,9 @@ class Canvas:
         self.relief -= 0.0008 * smoothstep(0.0025, 0.0, np.maximum(np.abs(line), within))
 
     def ribs(self, along: Array, within: Array) -> None:
-        self.fill(np.maximum(np.abs(along % 0.013 - 0.0065) - 0.0018, within), RIB)
-        self.relief -= 0.0011 * smoothstep(0.0045, 0.0005, np.abs(along % 0.013 - 0.0065)) * smoothstep(0.0, -0.004, within)
+        from_rib = np.abs(along % 0.013 - 0.0065)
+        self.fill(np.maximum(from_rib - 0.0018, within), RIB)
+        self.relief -= 0.0011 * smoothstep(0.0045, 0.0005, from_rib) * smoothstep(0.0, -0.004, within)
 
 
 def only(shape: Array, where: Array) -> Array:

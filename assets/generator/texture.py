@@ -46,7 +46,8 @@ def bleed(image: Array, covered: Array, texels: int) -> None:
 def slopes(field: Array, covered: Array, axis: int) -> Array:
     """Of the relief along one axis of the image. `field` has each texel's place on the body, then its relief."""
     def neighbour(step: int) -> Array:
-        return np.where(np.roll(covered, step, axis)[covered, None], np.roll(field, step, axis)[covered], field[covered])
+        is_covered = np.roll(covered, step, axis)[covered, None]
+        return np.where(is_covered, np.roll(field, step, axis)[covered], field[covered])
 
     change = neighbour(-1) - neighbour(1)
     return np.asarray(np.clip(change[:, 3] / np.maximum(length(change[:, :3]), 1e-5), -0.9, 0.9))
