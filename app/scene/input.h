@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <map>
 #include <set>
@@ -13,9 +14,18 @@ namespace sinew {
 
 /// Names in `Input::values` that every scene understands.
 namespace setting {
-constexpr const char* phase_sync = "phase_sync";       ///< 0 lines clips up by their starts, not their steps.
-constexpr const char* blend_period = "blend_period";   ///< 0 leaves each clip on its own clock.
-constexpr const char* lock_feet = "lock_feet";         ///< 0 or 1, in place of the character's own setting.
+constexpr const char* phase_sync = "phase_sync";      ///< 0 lines clips up by their starts, not their steps.
+constexpr const char* blend_period = "blend_period";  ///< 0 leaves each clip on its own clock.
+constexpr const char* lock_feet = "lock_feet";        ///< 0 or 1, in place of the character's own setting.
+// 0 switches each of these off.
+constexpr const char* body_lean = "body_lean";
+constexpr const char* warping = "warping";
+constexpr const char* manoeuvres = "manoeuvres";
+constexpr const char* spring_bones = "spring_bones";
+constexpr const char* twist_joints = "twist_joints";
+/// Those that are for comparing a feature on and off.
+inline constexpr std::array switches{phase_sync, blend_period, lock_feet,    body_lean,
+                                     warping,    manoeuvres,   spring_bones, twist_joints};
 constexpr const char* clip_time = "clip_time";         ///< Holds `Input::clip` at this many seconds.
 constexpr std::string_view weight_prefix = "weight.";  ///< Then a clip's name. Any one starts manual blending.
 constexpr std::string_view morph_prefix = "morph.";    ///< Then a channel's name.

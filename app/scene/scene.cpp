@@ -116,8 +116,9 @@ void Scene::play_variants(bool is_respawned) {
     if (!has_changed && locking == last_input_.value(setting::lock_feet, -1.0f)) return;
 
     variant_ = wanted;
-    const Variant for_others{.without_phase_sync = wanted.without_phase_sync,
-                             .without_blended_period = wanted.without_blended_period};
+    Variant for_others = wanted;
+    for_others.clip.clear();
+    for_others.holds_clip = for_others.is_manual = false;
     for (Actor& each : actors_) {
         if (has_changed) {
             const Character played = make_variant(each.character, &each == &actor() ? wanted : for_others);

@@ -129,7 +129,8 @@ std::vector<KeyHint> Scene::key_hints() const {
 std::vector<std::string> Scene::value_names() const {
     const Description& description = actor().character.description();
     std::vector<std::string> names = names_of(description.graph.parameters);
-    names.insert(names.end(), {setting::phase_sync, setting::blend_period, setting::lock_feet, setting::clip_time});
+    names.insert(names.end(), setting::switches.begin(), setting::switches.end());
+    names.emplace_back(setting::clip_time);
     for (const Control& control : controls_) names.push_back(control.name);
     for (const Handle& each : handles_) {
         for (const char* suffix : axis_suffixes) names.push_back(each.name + suffix);

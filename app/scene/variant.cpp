@@ -29,6 +29,7 @@ void play_alone(Description& description, const Clip& clip, bool is_held) {
         node = {.settings = OverlayNodeSpec{.is_additive = true}, .children = {{.settings = EmptyNodeSpec{}}, node}};
     replace_layers(description.graph, std::move(node));
     description.post.lock_feet = false;
+    description.post.lean.reset();
 }
 
 void blend_by_hand(Description& description) {
@@ -52,15 +53,32 @@ void loosen_sync(GraphSpec& graph, const Variant& variant) {
     }
 }
 
+void simplify(NodeSpec& node, const Description& description, const Variant& variant) {
+    if (node.as<ManoeuvreNodeSpec>() && variant.without_manoeuvres) node.children.resize(1);
+    if (auto* blend = node.as<BlendNodeSpec>(); blend && blend->warp == Warping::stride && variant.without_warping) {
+        blend->warp = Warping::none;
+        std::erase_if(node.children, [&description](const NodeSpec& child) {
+            return child.kind() == NodeKind::clip && !description.travels(description.find_clip(child.clip()));
+        });
+    }
+    for (NodeSpec& child : node.children) simplify(child, description, variant);
+}
+
 }  // namespace
 
 Variant variant_for(const Input& input) {
     const auto first_weight = input.values.lower_bound(setting::weight_prefix);
+    const auto is_off = [&input](const char* name) { return input.value(name, 1.0f) < 0.5f; };
     return {.clip = input.clip,
             .holds_clip = !input.clip.empty() && input.values.contains(setting::clip_time),
             .is_manual = first_weight != input.values.end() && first_weight->first.starts_with(setting::weight_prefix),
-            .without_phase_sync = input.value(setting::phase_sync, 1.0f) < 0.5f,
-            .without_blended_period = input.value(setting::blend_period, 1.0f) < 0.5f};
+            .without_phase_sync = is_off(setting::phase_sync),
+            .without_blended_period = is_off(setting::blend_period),
+            .without_lean = is_off(setting::body_lean),
+            .without_warping = is_off(setting::warping),
+            .without_manoeuvres = is_off(setting::manoeuvres),
+            .without_springs = is_off(setting::spring_bones),
+            .without_constraints = is_off(setting::twist_joints)};
 }
 
 Character make_variant(const Character& character, const Variant& variant) {
@@ -73,6 +91,10 @@ Character make_variant(const Character& character, const Variant& variant) {
         blend_by_hand(description);
     }
     if (variant.without_phase_sync || variant.without_blended_period) loosen_sync(description.graph, variant);
+    for (LayerSpec& layer : description.graph.layers) simplify(layer.root, description, variant);
+    if (variant.without_lean) description.post.lean.reset();
+    if (variant.without_springs) description.post.springs.reset();
+    if (variant.without_constraints) description.post.constraints.reset();
     return make_character(std::move(description));
 }
 

@@ -8,16 +8,28 @@ namespace sinew {
 
 struct Input;
 
-/// The changes to a character's graph that an input asks for: previews, manual weights and the sync switches.
+/// The changes to a character's graph that an input asks for: previews, manual weights and the switches.
 struct Variant {
     std::string clip;
     bool holds_clip = false;
     bool is_manual = false;
     bool without_phase_sync = false;
     bool without_blended_period = false;
+    bool without_lean = false;
+    bool without_warping = false;
+    bool without_manoeuvres = false;
+    bool without_springs = false;
+    bool without_constraints = false;
 
     bool operator==(const Variant&) const = default;
 };
+
+/// Cross-fades between loops, and no more: the cheapest to play.
+inline const Variant plain_loops{.without_lean = true,
+                                 .without_warping = true,
+                                 .without_manoeuvres = true,
+                                 .without_springs = true,
+                                 .without_constraints = true};
 
 [[nodiscard]] Variant variant_for(const Input& input);
 

@@ -25,7 +25,7 @@ def clip_faults(clip: Clip, skin: Skin) -> list[str]:
     """The first frame in which a leg is too short for its foot, or the skin goes through the floor."""
     inverse_binds = np.linalg.inv([REST.model(name) for name in JOINTS])
     positions = np.column_stack([skin.positions, np.ones(len(skin.positions))])
-    for time, pose in zip(clip.times, clip.poses):
+    for time, pose in zip(clip.times, clip.poses_in_place):
         asked = clip.motion(time)
         for side, ankle in (("_l", pose.positions["foot_l"]), ("_r", MIRROR @ pose.positions["foot_r"])):
             miss = length(ankle - asked["foot" + side] - ankle_offset(asked["ankle" + side]))
@@ -38,5 +38,6 @@ def clip_faults(clip: Clip, skin: Skin) -> list[str]:
     return []
 
 
-def faults(skin: Skin, clips: list[Clip]) -> list[str]:
-    return skin_faults(skin) + [fault for clip in clips for fault in clip_faults(clip, skin)]
+def faults(skin: Skin, body: Skin, clips: list[Clip]) -> list[str]:
+    """`body` is the skin without the ponytail, which springs keep above the floor."""
+    return skin_faults(skin) + [fault for clip in clips for fault in clip_faults(clip, body)]

@@ -19,14 +19,20 @@ class Clip:
     seconds: float
     motion: Motion
     rate: int = 30
+    path: Callable[[float], tuple[Array, float]] | None = None  # Where the motion's origin is, and its heading.
 
     @property
     def times(self) -> Array:
         return np.linspace(0.0, self.seconds, round(self.seconds * self.rate) + 1)
 
     @cached_property
-    def poses(self) -> list[Pose]:
+    def poses_in_place(self) -> list[Pose]:
         return [solve(self.motion(time)) for time in self.times]
+
+    @cached_property
+    def poses(self) -> list[Pose]:
+        return [pose.placed(*self.path(time)) if self.path else pose
+                for time, pose in zip(self.times, self.poses_in_place)]
 
 
 def cycle(name: str, seconds: float, at_phase: Motion, rate: int = 30) -> Clip:

@@ -14,10 +14,12 @@ import collada  # noqa: E402
 import fbx  # noqa: E402
 import gaits  # noqa: E402
 import gestures  # noqa: E402
+import manoeuvres  # noqa: E402
 import recoveries  # noqa: E402
 import stances  # noqa: E402
 import texture  # noqa: E402
 import topology  # noqa: E402
+from ponytail import with_ponytail  # noqa: E402
 from skin import Skin  # noqa: E402
 from weights import skin_weights  # noqa: E402
 
@@ -33,13 +35,14 @@ def build_skin() -> Skin:
 
 
 def main() -> None:
-    skin = build_skin()
-    clips = [clip for module in (stances, gaits, actions, gestures, recoveries) for clip in module.clips()]
-    if faults := checks.faults(skin, clips):
+    body = build_skin()
+    skin = with_ponytail(body)
+    clips = [clip for module in (stances, gaits, actions, gestures, recoveries, manoeuvres) for clip in module.clips()]
+    if faults := checks.faults(skin, body, clips):
         raise RuntimeError("nothing was written:\n" + "\n".join(faults))
     files = {"fbx/mannequin.fbx": fbx.document(skin, TEXTURE_FILES, clips),
              "collada/mannequin.dae": collada.model_document(skin, TEXTURE_FILES)}
-    for name, image in zip(TEXTURE_FILES, texture.bake(skin)):
+    for name, image in zip(TEXTURE_FILES, texture.bake(body)):
         files[f"fbx/{name}"] = files[f"collada/{name}"] = texture.png(image)
     files.update({f"collada/{clip.name}.dae": collada.clip_document(clip)
                   for clip in clips if clip.name in COLLADA_CLIPS})

@@ -58,6 +58,11 @@ class Pose:
         return Pose({opposite(name): MIRROR @ axes @ MIRROR for name, axes in self.axes.items()},
                     {opposite(name): MIRROR @ position for name, position in self.positions.items()})
 
+    def placed(self, position: Array, heading: float) -> "Pose":
+        turned = about(Y, heading)
+        return Pose({name: turned @ axes for name, axes in self.axes.items()},
+                    {name: position + turned @ place for name, place in self.positions.items()})
+
     def local(self, name: str) -> Array:
         """The 4x4 parent-from-joint transform."""
         parent = JOINTS[name].parent
@@ -144,6 +149,8 @@ def solve_trunk(c: Controls) -> Pose:
     head = slerp(chest @ turn(c["head"]), turn(c["head"]), float(c["gaze"]))
     pose.place("neck", slerp(chest, head, 0.45) @ AXES["neck"])
     pose.place("head", head @ AXES["head"])
+    for number in (1, 2, 3, 4):
+        pose.bend(f"ponytail_0{number}", np.eye(3))
     return pose
 
 

@@ -1,4 +1,4 @@
-"""The 52 joints in their rest pose: an A-pose with the palms down. The right side mirrors the left."""
+"""The 56 joints in their rest pose: an A-pose with the palms down. The right side mirrors the left."""
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,8 @@ ELBOW_ALONG, WRIST_ALONG = 0.290, 0.545
 HIPS = vec(0.0, 0.965, -0.005)
 HIP, KNEE, ANKLE = vec(0.090, 0.925, 0.0), vec(0.098, 0.500, 0.014), vec(0.104, 0.075, -0.015)
 BALL, TOE_TIP, HEEL = vec(0.104, 0.020, 0.120), vec(0.104, 0.020, 0.190), vec(0.104, 0.0, -0.064)
+PONYTAIL = [vec(0.0, 1.712, -0.135), vec(0.0, 1.640, -0.178), vec(0.0, 1.540, -0.182), vec(0.0, 1.440, -0.172),
+            vec(0.0, 1.340, -0.160)]
 
 
 def from_arm(along: float, up: float, forward: float) -> Array:
@@ -85,7 +87,8 @@ def build() -> dict[str, Joint]:
     left = left_side()
     right = [Joint(opposite(j.name), opposite(j.parent), MIRROR @ j.head, MIRROR @ j.tail, MIRROR @ j.bends_towards)
              for j in left]
-    return {joint.name: joint for joint in joints + left + right}
+    ponytail = chain("head", [f"ponytail_0{number}" for number in (1, 2, 3, 4)], PONYTAIL, Z)
+    return {joint.name: joint for joint in joints + left + right + ponytail}
 
 
 JOINTS = build()  # Parents come before their children.

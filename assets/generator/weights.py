@@ -59,6 +59,7 @@ def shares_of_parents(p: Array) -> dict[str, Array]:
               for name, width in (("spine_01", 0.075), ("spine_02", 0.085), ("spine_03", 0.090))}
     shares["neck"] = smoothstep(1.455, 1.525, y + 0.30 * (z + 0.03) - 0.35 * np.maximum(np.abs(p[:, 0]) - 0.05, 0.0))
     shares["head"] = smoothstep(1.530, 1.575, y + 0.50 * np.minimum(z, 0.08))
+    shares.update({name: 0.0 * y for name in JOINTS if name.startswith("ponytail")})
     left, right = ({**arm_shares(side), **leg_shares(side)} for side in (p, p @ MIRROR))
     return {**shares, **left, **{opposite(name): share for name, share in right.items()}}
 

@@ -26,6 +26,13 @@ struct Locator {
     std::vector<Transform> keys;
 };
 
+/// Where a body's hind ankles and its hips are, in model space. Nodes compare poses by these, with no joint maths.
+struct FootworkKey {
+    glm::vec3 left{0.0f};
+    glm::vec3 right{0.0f};
+    glm::vec3 hips{0.0f};
+};
+
 /// All of a clip but its samples. This part always stays in memory.
 struct Clip {
     std::string name;
@@ -48,7 +55,10 @@ struct Clip {
     std::vector<Locator> locators;
     /// The rate at which it looks right: above 1 for a gait that was stored in slow motion. The default graph uses it.
     float natural_rate = 1.0f;
-    std::shared_ptr<ClipSlot> samples;  ///< Opaque. Copies of a clip share it.
+    // `measure_clip` fills these two.
+    std::vector<FootworkKey> footwork;  ///< At evenly spaced times over the whole clip; one entry if the feet stay put.
+    std::vector<std::uint8_t> turning_joints;  ///< By joint: 1 if its rotation changes. Empty if none is known to.
+    std::shared_ptr<ClipSlot> samples;         ///< Opaque. Copies of a clip share it.
 
     [[nodiscard]] bool is_additive() const noexcept { return !additive_reference.empty(); }
 
@@ -138,6 +148,9 @@ struct FramePosition {
 /// A clip that plays `raw` once, on the spot. Set its other fields before making a character with it.
 /// Throws Error if `raw`'s lists do not fit its counts, or hold a number that is not finite.
 [[nodiscard]] Clip make_clip(std::string name, const RawClip& raw);
+
+/// Notes in `clip` what manoeuvres, springs and twist joints need to know of `raw`.
+void measure_clip(const Skeleton& skeleton, const BodyMap& body, const RawClip& raw, Clip& clip);
 
 /// A clip's samples again, at 60 a second. Gives the rest pose if they are not in memory.
 [[nodiscard]] RawClip to_raw_clip(const Clip& clip, const Skeleton& skeleton);

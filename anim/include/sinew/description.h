@@ -26,7 +26,7 @@ struct Role {
 
 struct ModifierSpec {
     std::shared_ptr<const Modifier> modifier;
-    /// The modifier that it runs before: `feet`, `goals`, or one listed earlier. With none, it runs last.
+    /// The modifier that it runs before: a built-in one, or one listed earlier. With none, it runs last.
     std::string before;
 };
 

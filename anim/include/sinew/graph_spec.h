@@ -108,10 +108,22 @@ struct TransitionSpec {
     }
 };
 
-enum class NodeKind { clip, empty, average, blend1d, bilinear, triangle, blend2d, overlay, additive, machine };
+enum class NodeKind {
+    clip,
+    empty,
+    average,
+    blend1d,
+    bilinear,
+    triangle,
+    blend2d,
+    overlay,
+    additive,
+    machine,
+    manoeuvre
+};
 constexpr auto enum_names(NodeKind) {
-    return std::array{"clip",     "empty",   "average", "blend1d",  "bilinear",
-                      "triangle", "blend2d", "overlay", "additive", "machine"};
+    return std::array{"clip",    "empty",   "average",  "blend1d", "bilinear", "triangle",
+                      "blend2d", "overlay", "additive", "machine", "manoeuvre"};
 }
 
 enum class ClockKind { local, global };
@@ -162,6 +174,11 @@ struct AverageNodeSpec {
     static void fields(Visit&&) {}
 };
 
+enum class Warping { none, stride, direction };
+constexpr auto enum_names(Warping) {
+    return std::array{"none", "stride", "direction"};
+}
+
 /// A blend space, with each child `at` a point.
 struct BlendNodeSpec {
     /// A line or a plane takes any number of children, a rectangle its four corners, and a triangle three.
@@ -170,6 +187,8 @@ struct BlendNodeSpec {
     InputSpec x;
     InputSpec y;
     bool by_velocity = false;
+    /// For a line, by velocity. A child that stays put calms slow steps; the others should all go one way.
+    Warping warp = Warping::none;
 
     bool operator==(const BlendNodeSpec&) const = default;
     template <class Visit>
@@ -178,20 +197,33 @@ struct BlendNodeSpec {
         visit("y", &BlendNodeSpec::y, "The query point's second coordinate.");
         visit("by_velocity", &BlendNodeSpec::by_velocity,
               "Puts each clip at its own speed (1D) or its velocity (left, forward), and travels as asked.");
+        visit("warp", &BlendNodeSpec::warp,
+              "For blend1d by velocity: stride fits the steps to the speed x, and direction also turns them to go "
+              "x to the left and y forward.");
     }
 };
+
+/// Where rotations are blended. In model space, a chest points as its clip has it, whichever way the hips do.
+enum class BlendSpace { local, model };
+constexpr auto enum_names(BlendSpace) {
+    return std::array{"local", "model"};
+}
 
 /// Lays the second child over the first, or adds it.
 struct OverlayNodeSpec {
     bool is_additive = false;
     InputSpec amount{.value = 1.0f};
     std::string mask;
+    BlendSpace space = BlendSpace::local;
+    bool keeps_travel = false;
 
     bool operator==(const OverlayNodeSpec&) const = default;
     template <class Visit>
     static void fields(Visit&& visit) {
         visit("amount", &OverlayNodeSpec::amount, "How much of the second child is applied, from 0 to 1.");
         visit("mask", &OverlayNodeSpec::mask, "The mask that limits the second child.");
+        visit("space", &OverlayNodeSpec::space, "In model space, the second child's turns do not follow the hips.");
+        visit("keeps_travel", &OverlayNodeSpec::keeps_travel, "Takes all the root motion from the first child.");
     }
 };
 
@@ -206,8 +238,26 @@ struct MachineNodeSpec {
     }
 };
 
-using NodeSettings =
-    std::variant<ClipNodeSpec, EmptyNodeSpec, AverageNodeSpec, BlendNodeSpec, OverlayNodeSpec, MachineNodeSpec>;
+/// Plays its first child, and leads into it with whichever of the others, a start, a stop, a pivot or a turn, best fits
+/// how the character is moving and what is asked of it.
+struct ManoeuvreNodeSpec {
+    InputSpec speed;
+    InputSpec turn;
+    InputSpec distance;
+    float fade = 0.2f;
+
+    bool operator==(const ManoeuvreNodeSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("speed", &ManoeuvreNodeSpec::speed, "The speed at which a clip should end.");
+        visit("turn", &ManoeuvreNodeSpec::turn, "Degrees still to turn, to the left.");
+        visit("distance", &ManoeuvreNodeSpec::distance, "Metres to where a stop should end; 0 for anywhere.");
+        visit("fade", &ManoeuvreNodeSpec::fade, "Seconds to fade between a clip and the first child.");
+    }
+};
+
+using NodeSettings = std::variant<ClipNodeSpec, EmptyNodeSpec, AverageNodeSpec, BlendNodeSpec, OverlayNodeSpec,
+                                  MachineNodeSpec, ManoeuvreNodeSpec>;
 
 /// The default settings of a kind, which is what files call a node's type.
 [[nodiscard]] NodeSettings settings_for(NodeKind kind);
@@ -309,6 +359,7 @@ struct LayerSpec {
     std::string mask;
     InputSpec weight{.value = 1.0f};
     NodeSpec root;
+    BlendSpace space = BlendSpace::local;
     Origin origin;
 
     bool operator==(const LayerSpec&) const = default;
@@ -317,6 +368,7 @@ struct LayerSpec {
         visit("name", &LayerSpec::name, "The layer's name.");
         visit("mode", &LayerSpec::mode, "How it joins the layers before it.");
         visit("mask", &LayerSpec::mask, "The joints it reaches; all by default.");
+        visit("space", &LayerSpec::space, "In model space, its turns do not follow the hips of the layers below.");
         visit("weight", &LayerSpec::weight, "From 0 to 1.");
         visit("root", &LayerSpec::root, "What it plays.");
     }

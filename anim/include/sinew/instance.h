@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "sinew/character.h"
+#include "sinew/graph_spec.h"
 
 namespace sinew {
 
@@ -35,6 +36,7 @@ struct PlayOptions {
     float weight = 1.0f;
     std::optional<bool> loop;  ///< By default, as the clip is marked.
     bool hold = false;         ///< A clip that plays once keeps its last pose until it is stopped, as for a death.
+    std::optional<BlendSpace> space;  ///< By default the layer's own.
 };
 
 /// Where a layer has got to.

@@ -19,6 +19,7 @@ struct ModifierFrame {
     Placement placement;
     const Ground* ground = nullptr;  ///< With none, the floor is level with the placement.
     float seconds = 0.0f;            ///< Since the instance was last evaluated; may be 0, long or negative.
+    const Instance* instance = nullptr;
 };
 
 /// One thing that a modifier did to a pose.
@@ -47,6 +48,8 @@ public:
     [[nodiscard]] virtual bool has_work(const std::byte* /*state*/, const Ground* /*ground*/) const noexcept {
         return true;
     }
+    /// Sees the blended pose, before any modifier has changed it.
+    virtual void observe(std::byte* /*state*/, const ModifierFrame& /*frame*/) const noexcept {}
     virtual void apply(std::byte* state, const ModifierFrame& frame) const noexcept = 0;
 
     /// On `Instance::rebind`, after `start`: takes over from the old character's modifier of the same name and type.
@@ -58,5 +61,10 @@ public:
 
 /// An instance's state for a modifier, to give it input or to read its results. Empty if the character lacks it.
 [[nodiscard]] std::span<std::byte> modifier_state(Instance& instance, const Modifier& modifier) noexcept;
+
+/// Switches one of the first 32 modifiers off or on for one instance, at once. The built-in ones are `warp`, `lean`,
+/// `feet`, `goals`, `constraints` and `springs`. False if the character has none of that name.
+bool set_modifier_enabled(Instance& instance, std::string_view name, bool is_on) noexcept;
+[[nodiscard]] bool is_modifier_enabled(const Instance& instance, std::string_view name) noexcept;
 
 }  // namespace sinew

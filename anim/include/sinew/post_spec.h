@@ -130,6 +130,121 @@ struct RagdollSpec {
     }
 };
 
+struct LeanSpec {
+    float amount = 1.0f;
+    float most_tilt = 34.0f;
+    float lead = 1.0f;
+    Origin origin;
+
+    bool operator==(const LeanSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("amount", &LeanSpec::amount, "The share of the tilt that would balance a turn, a start or a stop.");
+        visit("most_tilt", &LeanSpec::most_tilt, "Degrees to the side; half as many forwards or back.");
+        visit("lead", &LeanSpec::lead, "Scales how far the head and chest lead a turn, or a quadruped's spine bends.");
+    }
+};
+
+enum class ConstraintKind { twist, roll, rotation, aim };
+constexpr auto enum_names(ConstraintKind) {
+    return std::array{"twist", "roll", "rotation", "aim"};
+}
+
+struct ConstraintSpec {
+    std::string joint;
+    ConstraintKind kind = ConstraintKind::twist;
+    std::string source;
+    glm::vec3 axis{1.0f, 0.0f, 0.0f};
+    float weight = 1.0f;
+    Origin origin;
+
+    bool operator==(const ConstraintSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("joint", &ConstraintSpec::joint, "The joint that is turned.");
+        visit("type", &ConstraintSpec::kind,
+              "roll takes the source's turn about the axis, rotation takes all of it, and aim points the axis at the "
+              "source. twist is a roll that keeps what a clip animates.");
+        visit("source", &ConstraintSpec::source, "The joint that it follows.");
+        visit("axis", &ConstraintSpec::axis, "In the rest pose.");
+        visit("weight", &ConstraintSpec::weight, "From -1 to 1. A negative one undoes a limb's own twist.");
+    }
+};
+
+enum class ColliderShape { capsule, plane };
+constexpr auto enum_names(ColliderShape) {
+    return std::array{"capsule", "plane"};
+}
+
+struct ColliderSpec {
+    std::string name;
+    std::string joint;
+    ColliderShape shape = ColliderShape::capsule;
+    glm::vec3 offset{0.0f};
+    glm::vec3 axis{0.0f};
+    float radius = 0.0f;
+    bool inside = false;
+    Origin origin;
+
+    bool operator==(const ColliderSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("name", &ColliderSpec::name, "How chains refer to it.");
+        visit("joint", &ColliderSpec::joint, "The joint that carries it. With none, it moves with the character.");
+        visit("shape", &ColliderSpec::shape, "A capsule with no axis is a sphere.");
+        visit("offset", &ColliderSpec::offset, "Metres left, up and forward of the joint, in the rest pose.");
+        visit("axis", &ColliderSpec::axis, "From there to a capsule's other end; or the way that a plane faces.");
+        visit("radius", &ColliderSpec::radius, "A capsule's.");
+        visit("inside", &ColliderSpec::inside, "Keeps chains within the capsule.");
+    }
+};
+
+/// Its forces are VRM's: each is the speed, in metres a second, that it adds in a sixtieth of a second.
+struct ChainSpec {
+    std::vector<std::string> joints;
+    std::optional<glm::vec3> tip;
+    float stiffness = 1.0f;
+    glm::vec3 gravity{0.0f};
+    float drag = 0.0f;
+    float damping = 0.0f;
+    float radius = 0.0f;
+    std::vector<std::string> colliders;
+    bool whole_bones = false;
+    std::string centre;
+    bool always = false;
+    Origin origin;
+
+    bool operator==(const ChainSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("joints", &ChainSpec::joints, "From the top down. Each swings to point at the next.");
+        visit("tip", &ChainSpec::tip, "Metres from the last joint to where it points. With none, it does not swing.");
+        visit("stiffness", &ChainSpec::stiffness, "The push back towards the animated pose.");
+        visit("gravity", &ChainSpec::gravity, "A steady push; [0, -0.16, 0] is the Earth's.");
+        visit("drag", &ChainSpec::drag,
+              "The share of its speed through the air that it loses in a sixtieth of a second.");
+        visit("damping", &ChainSpec::damping, "The same, of its speed against the joint above.");
+        visit("radius", &ChainSpec::radius, "Metres that it keeps from colliders.");
+        visit("colliders", &ChainSpec::colliders, "Those that it meets.");
+        visit("whole_bones", &ChainSpec::whole_bones, "Collides along each bone, and not only at its end.");
+        visit("centre", &ChainSpec::centre, "A joint whose motion does not swing it.");
+        visit("always", &ChainSpec::always, "Swings even under a clip that animates it.");
+    }
+};
+
+struct SpringsSpec {
+    std::vector<ChainSpec> chains;
+    std::vector<ColliderSpec> colliders;
+    Origin origin;
+
+    bool operator==(const SpringsSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("chains", &SpringsSpec::chains, "Hair, tails, ears and cloth.");
+        visit("colliders", &SpringsSpec::colliders, "What they keep out of.");
+    }
+};
+
 /// What is done to the blended pose before it is skinned.
 struct PostSpec {
     bool lock_feet = true;
@@ -137,14 +252,21 @@ struct PostSpec {
     std::vector<GoalSpec> goals;
     std::vector<AttachPointSpec> attach_points;
     RagdollSpec ragdoll;
+    // Set-up fills in those of these that are empty. In a `Description`, an empty one is off.
+    std::optional<LeanSpec> lean;
+    std::optional<std::vector<ConstraintSpec>> constraints;
+    std::optional<SpringsSpec> springs;
     Origin origin;
 
     bool operator==(const PostSpec&) const = default;
     template <class Visit>
     static void fields(Visit&& visit) {
+        visit("lean", &PostSpec::lean, "Tilts a walking or running body into turns, starts and stops.");
         visit("lock_feet", &PostSpec::lock_feet, "Holds a planted foot where it landed.");
         visit("feet", &PostSpec::feet, "How feet are held, released and fitted to the ground.");
         visit("goals", &PostSpec::goals, "IK goals, solved after the feet, from the trunk outwards.");
+        visit("constraints", &PostSpec::constraints, "Joints that follow others, such as twist joints, in order.");
+        visit("springs", &PostSpec::springs, "What swings.");
         visit("attach_points", &PostSpec::attach_points, "Places for props and other characters.");
         visit("ragdoll", &PostSpec::ragdoll, "The ragdoll's settings.");
     }

@@ -9,7 +9,9 @@
 #include "analysis/body/geometry.h"
 #include "analysis/clip_source.h"
 #include "analysis/gait/root_motion.h"
+#include "analysis/manoeuvre_roles.h"
 #include "analysis/roles.h"
+#include "analysis/secondary/secondary.h"
 #include "analysis/weight_fit.h"
 #include "import/text.h"
 #include "sinew/names.h"
@@ -243,6 +245,8 @@ void assign_roles(Analysis& analysis, const Lender& lender) {
         std::erase_if(analysis.role_decisions, [&role](const Decision& known) { return known.name == role.name; });
     }
 
+    pick_manoeuvres(analysis);
+
     const bool has_motion =
         std::any_of(candidates.begin(), candidates.end(), [](const auto& clip) { return !is_frozen(clip); });
     borrow_roles(analysis, lender, has_motion ? std::vector<std::string>{"idle", "walk", "run"} : role_names());
@@ -319,6 +323,7 @@ Analysis with_roles(Analysis analysis, std::vector<Role> stated, const Lender& l
     report_clips(analysis);
     hurry_slow_run(analysis);
     fit_weights(analysis);
+    analysis.secondary = find_secondary(analysis);
     return analysis;
 }
 

@@ -18,6 +18,7 @@ namespace sinew {
 
 struct Sources;
 struct ClipSource;
+struct Secondary;
 
 struct AnalysedClip {
     std::string name;
@@ -84,6 +85,7 @@ struct Analysis {
     std::shared_ptr<const AnalysedRig> rig;
     std::vector<Decision> role_decisions;
     std::shared_ptr<const Model> model;  ///< The sources', with its weights fitted to the clips once they have roles.
+    std::shared_ptr<const Secondary> secondary;  ///< Found once the clips have roles.
 
     [[nodiscard]] int find_clip(std::string_view name) const noexcept;  ///< -1 if there is none.
 
@@ -91,9 +93,6 @@ struct Analysis {
     [[nodiscard]] std::string role(std::string_view name) const;
 };
 
-/// idle, walk, jog, run, walk_back, strafe_left, strafe_right, walk_forward_left, walk_forward_right,
-/// walk_back_left, walk_back_right, run_back, run_left, run_right, crouch_idle, crouch_walk, jump_start,
-/// jump_air, jump_land, jump, wave, aim, aim_up, aim_down.
 [[nodiscard]] const std::vector<std::string>& role_names();
 
 /// Finds the body, retargets other skeletons' clips and measures each clip. It gives no roles.

@@ -9,6 +9,7 @@
 #include "analysis/analysis.h"
 #include "analysis/body/name_hints.h"
 #include "analysis/clip_words.h"
+#include "analysis/manoeuvre_roles.h"
 #include "sinew/maths.h"
 #include "sources/evidence.h"
 
@@ -375,7 +376,21 @@ const std::vector<std::string>& role_names() {
                                                 "wave",
                                                 "aim",
                                                 "aim_up",
-                                                "aim_down"};
+                                                "aim_down",
+                                                "walk_start",
+                                                "run_start",
+                                                "walk_stop_left",
+                                                "walk_stop_right",
+                                                "run_stop_left",
+                                                "run_stop_right",
+                                                "walk_pivot_left",
+                                                "walk_pivot_right",
+                                                "run_pivot_left",
+                                                "run_pivot_right",
+                                                "turn_left",
+                                                "turn_right",
+                                                "turn_around_left",
+                                                "turn_around_right"};
     return names;
 }
 
@@ -426,6 +441,7 @@ RoleHints hints_for(const Role& given, float leg_length) {
     }
     if (role == "jump_air") return {.loop = true, .is_airborne = true};
     if (is_one_of(role, "idle crouch_idle")) return {.loop = true, .is_airborne = floats};
+    if (is_manoeuvre_role(role)) return {.loop = false, .follows_path = true};
     return is_one_of(role, "jump_start jump_land jump") ? RoleHints{false} : RoleHints{};
 }
 

@@ -20,10 +20,11 @@ void visit_members(Value& value, Visit& visit) {
     if constexpr (is_one_of<Value, CrowdedVertex, NodeMotion, MorphMotion>) {
         auto& [a, b] = value;
         visit(a, b);
-    } else if constexpr (is_one_of<Value, MorphTarget, TransformTracks, ClipPart, SourceMaterial>) {
+    } else if constexpr (is_one_of<Value, MorphTarget, TransformTracks, ClipPart, SourceMaterial, SourceSecondary>) {
         auto& [a, b, c] = value;
         visit(a, b, c);
-    } else if constexpr (is_one_of<Value, ClipEvent, SourceMap, Track<float>, Track<glm::vec3>, Track<glm::quat>>) {
+    } else if constexpr (is_one_of<Value, ClipEvent, SourceMap, SourceSpring, Track<float>, Track<glm::vec3>,
+                                   Track<glm::quat>>) {
         auto& [a, b, c, d] = value;
         visit(a, b, c, d);
     } else if constexpr (is_one_of<Value, SourceMorph>) {
@@ -48,8 +49,8 @@ void visit_members(Value& value, Visit& visit) {
         auto& [a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s] = value;
         visit(a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p, q, r, s);
     } else {
-        auto& [a, b, c, d, e, f, g, h, i, j, k, l] = value;
-        visit(a, b, c, d, e, f, g, h, i, j, k, l);
+        auto& [a, b, c, d, e, f, g, h, i, j, k, l, m] = value;
+        visit(a, b, c, d, e, f, g, h, i, j, k, l, m);
     }
 }
 

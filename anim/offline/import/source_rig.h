@@ -7,6 +7,7 @@
 #include "import/track.h"
 #include "sinew/clip.h"
 #include "sinew/model.h"
+#include "sinew/post_spec.h"
 #include "sinew/problem.h"
 
 // One file's content, free of its format: a tree of nodes, meshes bound to them, and sparse keys.
@@ -146,6 +147,46 @@ void for_each_track(Clip& clip, Visit&& visit) {
     for (auto& motion : clip.morphs) visit(motion.weight, -1);
 }
 
+/// A joint of a spring, with VRM's settings.
+struct SourceSpringJoint {
+    int node = 0;
+    float stiffness = 1.0f;
+    float drag = 0.5f;
+    float radius = 0.0f;
+    glm::vec3 gravity{0.0f};
+};
+
+struct SourceSpring {
+    std::vector<SourceSpringJoint> joints;
+    std::vector<int> colliders;
+    int centre = -1;
+    float tip_length = 0.0f;  ///< Above 0, the last joint swings too, and points on from its parent.
+};
+
+struct SourceCollider {
+    int node = 0;
+    glm::vec3 start{0.0f};
+    glm::vec3 axis{0.0f};
+    float radius = 0.0f;
+    bool is_plane = false;
+    bool keeps_inside = false;
+};
+
+struct SourceConstraint {
+    int node = 0;
+    int source = 0;
+    ConstraintKind kind = ConstraintKind::rotation;
+    glm::vec3 axis{1.0f, 0.0f, 0.0f};
+    float weight = 1.0f;
+};
+
+/// What a VRM file says should swing or follow. Its vectors are in the file's own space, with the nodes at rest.
+struct SourceSecondary {
+    std::vector<SourceSpring> springs;
+    std::vector<SourceCollider> colliders;
+    std::vector<SourceConstraint> constraints;
+};
+
 struct SourceRig {
     std::string file;
     std::vector<SourceNode> nodes;
@@ -153,6 +194,7 @@ struct SourceRig {
     std::vector<SourceMorph> morphs;
     std::vector<SourceMaterial> materials;
     std::vector<SourceClip> clips;
+    SourceSecondary secondary;
 
     Affine world_from_file;  ///< The change of basis that has been applied.
     bool unit_is_known = true;

@@ -75,6 +75,7 @@ Project run_stages(CharacterFile authored, const std::filesystem::path& path, co
                                                                           std::move(cuts), std::move(left_out)));
     add_detected_roles(*analysis, resolved);
     if (lacks_base_layer(resolved.graph)) add_stand_ins(*analysis, resolved);
+    add_detected_post(*analysis, resolved.post);
     analysis = with_borrowed_clips(analysis, resolved);
 
     const auto clips = build_clips(*analysis, resolved, earlier ? earlier->built_clips.get() : nullptr, options.cancel);

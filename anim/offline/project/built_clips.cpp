@@ -29,6 +29,7 @@ std::shared_ptr<const BuiltClips> build_clips(const Analysis& analysis, const Ch
         const ClipRecipe& recipe = recipes[missing[job]];
         PreparedClip made = make_clip(analysis, built->skeleton, recipe);
         made.clip.samples = make_clip(made.clip.name, made.raw).samples;
+        measure_clip(built->skeleton, analysis.body, made.raw, made.clip);
         built->clips[missing[job]] = std::make_shared<BuiltClip>(BuiltClip{recipe, std::move(made.clip), made.facts});
     });
     return built;

@@ -7,8 +7,8 @@ namespace sinew {
 
 struct Analysis;
 
-/// Adds the clips that the default graph needs and the rig lacks: mirrors of one-sided strafes, and the walk reversed
-/// if nothing goes backwards.
+/// Adds the clips that the default graph needs and the rig lacks: mirrors of one-sided strafes and manoeuvres, and the
+/// walk reversed if nothing goes backwards.
 void add_stand_ins(const Analysis& analysis, CharacterFile& resolved);
 
 /// One layer and its parameters. With no clips it has no layer.

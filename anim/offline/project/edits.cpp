@@ -52,6 +52,9 @@ void rename_clips(NodeSpec& node, const std::map<std::string, std::string>& name
 
 CharacterFile with_changes(const CharacterFile& authored, const CharacterFile& before, CharacterFile after) {
     if (after.model == before.model) after.model = authored.model;
+    if (after.post.lean == before.post.lean) after.post.lean = authored.post.lean;
+    if (after.post.constraints == before.post.constraints) after.post.constraints = authored.post.constraints;
+    if (after.post.springs == before.post.springs) after.post.springs = authored.post.springs;
     GraphSpec& graph = after.graph;
     const auto base_of = [](const GraphSpec& any) { return any.layers.empty() ? LayerSpec() : any.layers.front(); };
     if (!lacks_base_layer(authored.graph)) {

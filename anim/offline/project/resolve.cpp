@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "analysis/clip_source.h"
+#include "analysis/secondary/secondary.h"
 #include "project/clip_recipe.h"
 #include "project/source_paths.h"
 #include "sinew/names.h"
@@ -100,6 +101,13 @@ void add_detected_roles(const Analysis& analysis, CharacterFile& document) {
         spec.borrowed = true;
         if (clip.source->borrowed_name != clip.name) spec.from = clip.source->borrowed_name;
     }
+}
+
+void add_detected_post(const Analysis& analysis, PostSpec& post) {
+    const Secondary& found = *analysis.secondary;
+    if (!post.lean && analysis.rig->has_body()) post.lean.emplace();
+    if (!post.constraints && !found.constraints.empty()) post.constraints = found.constraints;
+    if (!post.springs && !found.springs.chains.empty()) post.springs = found.springs;
 }
 
 std::shared_ptr<const Analysis> with_borrowed_clips(std::shared_ptr<const Analysis> analysis,

@@ -26,6 +26,9 @@ void resolve_role_names(const Sources& sources, CharacterFile& document);
 /// Adds the roles that the analysis filled and the file does not mention, and lists the clips borrowed for them.
 void add_detected_roles(const Analysis& analysis, CharacterFile& document);
 
+/// Fills in the lean, the constraints and the springs, where the file says nothing of them and there are any.
+void add_detected_post(const Analysis& analysis, PostSpec& post);
+
 /// `analysis`, or a copy that has borrowed what the file asks for.
 [[nodiscard]] std::shared_ptr<const Analysis> with_borrowed_clips(std::shared_ptr<const Analysis> analysis,
                                                                   const CharacterFile& document);

@@ -76,6 +76,12 @@ std::vector<bool> needed_nodes(const SourceRig& rig, const std::vector<NodeUse>&
     for (const SourceMesh& mesh : rig.meshes) {
         for (const SourceBone& bone : mesh.bones) needed[bone.node] = true;
     }
+    for (const SourceSpring& spring : rig.secondary.springs) {
+        for (const SourceSpringJoint& joint : spring.joints) needed[joint.node] = true;
+        if (spring.centre >= 0) needed[spring.centre] = true;
+    }
+    for (const SourceCollider& collider : rig.secondary.colliders) needed[collider.node] = true;
+    for (const SourceConstraint& each : rig.secondary.constraints) needed[each.node] = needed[each.source] = true;
     if (std::find(needed.begin(), needed.end(), true) == needed.end()) needed.front() = true;
     for (std::size_t index = count; index-- > 0;) {
         if (needed[index] && rig.nodes[index].parent >= 0) needed[rig.nodes[index].parent] = true;

@@ -116,7 +116,8 @@ bool may_have_alpha(const Texture& texture) {
                               &channels);
         // A PNG of any kind may name one colour as clear, which stb_image does not count.
         constexpr std::string_view clear = "tRNS";
-        return channels % 2 == 0 || !std::ranges::search(texture.bytes, clear).empty();
+        return channels % 2 == 0 || std::search(texture.bytes.begin(), texture.bytes.end(), clear.begin(),
+                                                clear.end()) != texture.bytes.end();
     }
     for (std::size_t at = 3; at < texture.bytes.size(); at += 4) {
         if (texture.bytes[at] < 255) return true;

@@ -21,6 +21,7 @@
 #include "sources/resample.h"
 #include "sources/rig_size.h"
 #include "sources/skin.h"
+#include "sources/stated_secondary.h"
 
 namespace sinew {
 namespace {
@@ -332,6 +333,8 @@ Sources load_sources(std::span<const fs::path> paths, const LoadOptions& options
     const JointLayout layout(model_rig, bound);
     sources.skeleton = layout.skeleton();
     sources.notes = {up_source(model_rig, options), mapped_humanoid(model_rig, layout)};
+    sources.springs = stated_springs(model_rig, layout);
+    sources.constraints = stated_constraints(model_rig, layout);
     for (int row = 0; row < 3; ++row)
         sources.file_from_world[row] = glm::normalize(glm::vec3(model_rig.world_from_file.rows[row]));
     sources.mesh_notes = note_meshes(model_rig);

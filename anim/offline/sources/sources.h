@@ -19,6 +19,7 @@
 #include "sinew/decision.h"
 #include "sinew/error.h"
 #include "sinew/model.h"
+#include "sinew/post_spec.h"
 #include "sinew/problem.h"
 #include "sinew/setup_spec.h"
 #include "sinew/skeleton.h"
@@ -96,6 +97,9 @@ struct Sources {
     std::vector<Problem> problems;    ///< A file that was skipped is an error here.
 
     RigNotes notes;
+    /// From a VRM file, along the axes of `skeleton` at rest.
+    SpringsSpec springs;
+    std::vector<ConstraintSpec> constraints;
     glm::mat3 file_from_world{1.0f};  ///< For directions in the model's file.
     std::vector<FullWeights> full_weights;
     std::vector<MeshNote> mesh_notes;  ///< By mesh. `model` has them all, hidden or not.

@@ -19,6 +19,7 @@ NodeSettings settings_for(NodeKind kind) {
         case NodeKind::overlay: return OverlayNodeSpec{};
         case NodeKind::additive: return OverlayNodeSpec{.is_additive = true};
         case NodeKind::machine: return MachineNodeSpec{};
+        case NodeKind::manoeuvre: return ManoeuvreNodeSpec{};
     }
     return ClipNodeSpec{};
 }
@@ -29,6 +30,7 @@ NodeKind NodeSpec::kind() const noexcept {
     if (const auto* overlay = as<OverlayNodeSpec>())
         return overlay->is_additive ? NodeKind::additive : NodeKind::overlay;
     if (as<MachineNodeSpec>()) return NodeKind::machine;
+    if (as<ManoeuvreNodeSpec>()) return NodeKind::manoeuvre;
     if (as<AverageNodeSpec>()) return NodeKind::average;
     return as<EmptyNodeSpec>() ? NodeKind::empty : NodeKind::clip;
 }

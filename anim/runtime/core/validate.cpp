@@ -138,6 +138,8 @@ void validate_clip(const Clip& clip) {
     for (const Placement& root : clip.root_track) {
         require(is_finite(root.position + root.heading), "a clip's root track is not finite");
     }
+    for (const FootworkKey& key : clip.footwork)
+        require(is_finite(key.left + key.right + key.hips), "a clip's footwork is not finite");
     for (const Locator& locator : clip.locators) {
         require(!locator.times.empty() && locator.times.size() == locator.keys.size(), "a locator lacks keys");
         require(std::ranges::all_of(locator.times, [](float time) { return std::isfinite(time); }) &&

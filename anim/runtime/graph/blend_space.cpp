@@ -18,6 +18,32 @@ double cross(glm::dvec2 a, glm::dvec2 b) {
 
 }  // namespace
 
+PointWeights without_crumbs(PointWeights weights) noexcept {
+    constexpr float min_weight = 1e-5f;
+    if (weights.count == 1) return weights;
+    PointWeights kept;
+    float total = 0.0f;
+    for (const auto& entry : weights.all()) total += entry.weight > min_weight ? entry.weight : 0.0f;
+    for (const auto& entry : weights.all()) {
+        if (entry.weight > min_weight) kept.add(entry.point, entry.weight / total);
+    }
+    return kept;
+}
+
+PointWeights by_stride(PointWeights weights, std::span<const float> frequencies) noexcept {
+    if (weights.count == 1) return weights;
+    float synced = 0.0f;
+    float frequency = 0.0f;
+    for (const auto& entry : weights.all()) {
+        synced += frequencies[entry.point] > 0.0f ? entry.weight : 0.0f;
+        frequency += entry.weight * frequencies[entry.point];
+    }
+    for (auto& entry : weights.all()) {
+        if (frequencies[entry.point] > 0.0f) entry.weight *= frequencies[entry.point] * synced / frequency;
+    }
+    return without_crumbs(weights);
+}
+
 LineSpace::LineSpace(std::span<const glm::vec2> points) {
     for (const glm::vec2& point : points) stops_.push_back({point.x, static_cast<int>(stops_.size())});
     std::stable_sort(stops_.begin(), stops_.end(), [](const Stop& a, const Stop& b) { return a.x < b.x; });

@@ -87,7 +87,8 @@ CharacterData::CharacterData(Description source)
     (void)layout.add<Header>();
     Compiler::compile(description, graph, layout);
     held_channels = layout.add<float>(shape.channels);
-    modifiers.emplace(description, graph.parameter_names);
+    modifiers.emplace(description, graph);
+    movement = Movement(description, graph);
     attach_points = compile_attach_points(description.post, description.skeleton, description.body,
                                           to_model_space(description.skeleton, description.skeleton.rest));
     modifier_state = layout.add<std::byte>(modifiers->state_size(), Modifier::state_alignment);

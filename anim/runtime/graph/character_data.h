@@ -5,6 +5,7 @@
 
 #include "graph/graph.h"
 #include "graph/instance_access.h"
+#include "graph/movement.h"
 #include "modifiers/attach_points.h"
 #include "modifiers/modifier_list.h"
 #include "pose/batch.h"
@@ -27,6 +28,7 @@ struct CharacterData {
 
     StateLayout layout;
     Graph graph;
+    Movement movement;
     Slot<float> held_channels;  ///< What the host has set each channel to, or NaN.
     std::optional<ModifierList> modifiers;
     Slot<std::byte> modifier_state;

@@ -4,24 +4,41 @@
 #include <cmath>
 
 #include "graph/events.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {
+
+constexpr double min_timed_step = 1e-4;  // Seconds; over less, a root step is mostly rounding.
 
 bool plays(const PlanStep& step) {
     return step.op == Op::clip;
 }
 
-/// Root steps are blended as they are seen from the character, wherever each clip has got to.
-inline void add_motion(Placement& total, const ClipPlayer& player, double from, double to, float weight) {
-    if (player.steady_velocity) {
-        total.position += *player.steady_velocity * (static_cast<float>(to - from) * weight);
-    } else if (weight != 0.0f) {
-        const Placement step = player.clip->root_motion(from, to);
-        total.position += step.position * weight;
-        total.heading += step.heading * weight;
+/// The root motion of one step of the clocks.
+struct Motion {
+    Placement step;
+    float clips_turn = 0.0f;  ///< The part of its heading that the feet are animated for.
+
+    /// Root steps are blended as they are seen from the character, wherever each clip has got to.
+    void add(const ClipPlayer& player, double from, double to, const Share& share,
+             const PlayerState& own = {}) noexcept {
+        glm::vec3 travel(0.0f);
+        if (player.steady_velocity) {
+            travel = *player.steady_velocity * (static_cast<float>(to - from) * share.motion);
+        } else if (share.motion != 0.0f) {
+            const Placement root = player.clip->root_motion(from, to);
+            travel = root.position * (share.motion * (1.0f + own.extra_travel));
+            step.heading += root.heading * share.motion * (1.0f + own.extra_turn);
+            clips_turn += root.heading * share.motion;
+        }
+        if (share.warp != Warp{}) {
+            const glm::vec2 warped = share.warp.stride * FloorTurn(share.warp.direction)({travel.x, travel.z});
+            travel = {warped.x, travel.y, warped.y};
+        }
+        step.position += travel;
     }
-}
+};
 
 /// Returns false if none of the group's players is in the plan.
 bool blend_period(const Graph& graph, State state, int group, SyncState& sync) {
@@ -42,7 +59,7 @@ bool blend_period(const Graph& graph, State state, int group, SyncState& sync) {
     return true;
 }
 
-void run_group(const Graph& graph, State state, int group, const Interval& interval, Placement& motion) {
+void run_group(const Graph& graph, State state, int group, const Interval& interval, Motion& motion) {
     SyncState& sync = state[graph.groups[group].state];
     if (!blend_period(graph, state, group, sync)) return;
     const double from = sync.phase;
@@ -53,14 +70,14 @@ void run_group(const Graph& graph, State state, int group, const Interval& inter
         const ClipPlayer& player = graph.players[step.index];
         if (player.drive != ClipPlayer::Drive::synced || player.group != group) continue;
         const StrideMap::Time now = player.time_at_phase(to);
-        add_motion(motion, player, player.time_at_phase(from).running, now.running, step.share.motion);
+        motion.add(player, player.time_at_phase(from).running, now.running, step.share);
         state[player.state].clock = now.running;
         step.time = now.in_clip;
     }
     fire_group_events(graph, state, group, from, to, interval);
 }
 
-void run_voice(const Graph& graph, State state, PlanStep& step, const Interval& interval, Placement& motion) {
+void run_voice(const Graph& graph, State state, PlanStep& step, const Interval& interval, Motion& motion) {
     const ClipPlayer& player = graph.players[step.index];
     Voice& voice = state.at(graph.voices)[step.voice - 1];
     const double from = voice.clock;
@@ -68,13 +85,13 @@ void run_voice(const Graph& graph, State state, PlanStep& step, const Interval& 
     const double to = voice.clock = player.clamped(unclamped);
     step.time = player.time_in_clip(to);
     if (from == to) return;
-    add_motion(motion, player, from, to, step.share.motion);
+    motion.add(player, from, to, step.share);
     if (!voice.is_stopped)
         fire_player_events(graph, state, step, from, to,
                            {interval.offset, interval.seconds * (to - from) / (unclamped - from)});
 }
 
-void run_player(const Graph& graph, State state, PlanStep& step, const Interval& interval, Placement& motion) {
+void run_player(const Graph& graph, State state, PlanStep& step, const Interval& interval, Motion& motion) {
     if (step.voice != 0) return run_voice(graph, state, step, interval, motion);
     const ClipPlayer& player = graph.players[step.index];
     if (player.drive == ClipPlayer::Drive::driven) {
@@ -89,7 +106,7 @@ void run_player(const Graph& graph, State state, PlanStep& step, const Interval&
     state[player.state].clock = to;
     step.time = player.time_in_clip(to);
     if (from == to) return;
-    add_motion(motion, player, from, to, step.share.motion);
+    motion.add(player, from, to, step.share, state[player.state]);
     if ((player.events.empty() && player.footsteps.empty()) || state[player.state].is_interrupted) return;
     // A clock that stops at its end got there before the step was over.
     const Interval played{interval.offset, interval.seconds * (to - from) / (unclamped - from)};
@@ -112,7 +129,7 @@ double clock_of(const Graph& graph, const ClipPlayer& player, State state) noexc
 
 void run_clocks(const Graph& graph, State state, double seconds, double offset) noexcept {
     const Interval interval{offset, seconds};
-    Placement motion;
+    Motion motion;
     for (int group = 0; group < static_cast<int>(graph.groups.size()); ++group) {
         run_group(graph, state, group, interval, motion);
     }
@@ -122,7 +139,10 @@ void run_clocks(const Graph& graph, State state, double seconds, double offset) 
         }
     }
     Header& header = state[header_slot];
-    header.root_motion = offset == 0.0 ? motion : header.root_motion * motion;
+    header.root_motion = offset == 0.0 ? motion.step : header.root_motion * motion.step;
+    header.clips_turn += motion.clips_turn;
+    if (seconds > min_timed_step)
+        header.velocity = glm::vec2(motion.step.position.x, motion.step.position.z) / static_cast<float>(seconds);
     header.global_time += seconds;
     header.age += std::abs(seconds);
 }

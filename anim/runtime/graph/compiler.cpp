@@ -29,6 +29,7 @@ std::unique_ptr<Node> make_node(const NodeSpec& spec, Compiler& compiler, const 
         case NodeKind::blend2d: return make_space_node(spec, compiler, place);
         case NodeKind::overlay:
         case NodeKind::additive: return make_overlay_node(spec, compiler, place);
+        case NodeKind::manoeuvre: return make_manoeuvre_node(spec, compiler, place);
         case NodeKind::machine: return std::make_unique<MachineNode>(spec, compiler, place);
     }
     throw SpecError(spec.origin, "unknown kind of node");
@@ -157,6 +158,7 @@ void Compiler::add_layers() {
                           .layer = static_cast<int>(index)};
         graph.root = make_layer_node(std::move(graph.root), layer, *this, place);
         finish_layer(layer.name, graph.nodes.at(&layer.root), mask(layer.mask, layer.origin));
+        graph.layers.back().space = layer.space;
     }
 }
 

@@ -73,7 +73,10 @@ void share_clips(const Description& from, Description& to) {
     for (const Clip& clip : from.clips) {
         if (to.find_clip(clip.name)) continue;
         Clip& added = to.clips.emplace_back(clip);
-        if (!is_same) added.samples = make_clip(clip.name, moved_by_name(clip, from.skeleton, to.skeleton)).samples;
+        if (is_same) continue;
+        const RawClip raw = moved_by_name(clip, from.skeleton, to.skeleton);
+        added.samples = make_clip(clip.name, raw).samples;
+        measure_clip(to.skeleton, to.body, raw, added);
     }
     for (const Role& role : from.roles) {
         if (std::ranges::count(to.roles, role.name, &Role::name) == 0) to.roles.push_back(role);
@@ -92,6 +95,7 @@ std::string add_difference_clip(Description& description, std::string_view clip,
     } while (description.find_clip(made.name));
     made.additive_reference = base.name;
     made.samples = make_clip(made.name, raw).samples;
+    made.footwork.clear();
     return description.clips.emplace_back(std::move(made)).name;
 }
 

@@ -62,7 +62,9 @@ void apply_modifiers(Instance& instance, std::span<Affine> model_pose, const Gro
          .parameters = {parameters.empty() ? nullptr : state.at(parameters[0].value), parameters.size()},
          .placement = state[header_slot].placement,
          .ground = ground,
-         .seconds = state[header_slot].since_evaluated});
+         .seconds = state[header_slot].since_evaluated,
+         .instance = &instance},
+        state[header_slot].disabled_modifiers);
 }
 
 void hold_channels(Instance& instance) {
@@ -88,7 +90,7 @@ BlendSource hooked_pose(const Instance& instance, std::span<const BlendSource> s
 }
 
 void mark_evaluated(Header& header) {
-    header.since_evaluated = 0.0f;
+    header.since_evaluated = header.clips_turn = 0.0f;
     header.was_evaluated = true;
 }
 
@@ -100,7 +102,8 @@ void evaluate_stages(Instance& instance, const Evaluation& with, AnyTimer timer,
     Header& header = state[header_slot];
     WorkspaceData& workspace = with.workspace;
     const Kernels& simd = with.simd;
-    const bool is_modified = data.modifiers->has_work(state.at(data.modifier_state), with.ground);
+    const bool is_modified =
+        data.modifiers->has_work(state.at(data.modifier_state), with.ground, header.disabled_modifiers);
 
     if (data.graph.journal) replay_journal(data, state, workspace);
     PlanRunner runner(data, state, workspace, simd);

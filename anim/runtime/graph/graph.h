@@ -36,6 +36,9 @@ struct Header {
     double global_time;
     double age;  ///< Seconds played, in either direction.
     float since_evaluated;
+    float clips_turn;                  ///< Radians by which clips have turned the root since then.
+    glm::vec2 velocity;                ///< Of the last root motion, as (left, forward).
+    std::uint32_t disabled_modifiers;  ///< A bit for each.
     std::uint16_t step_count;
     std::uint16_t event_count;
     bool is_settled;   ///< The plan's weights will hold until a parameter changes.
@@ -75,6 +78,7 @@ struct Mask {
 struct Layer {
     const MachineNode* machine = nullptr;  ///< Its root, if that is one.
     int mask = 0;
+    BlendSpace space = BlendSpace::local;
 };
 
 constexpr EventId left_foot_down{0};
@@ -98,6 +102,7 @@ struct Graph {
     Slot<Event> events;
     int max_steps = 1;
     int max_events = 0;
+    bool warps = false;  ///< Some node gives its clips a `Warp`.
 
     std::vector<std::string> parameter_names;
     std::vector<std::string> event_names;

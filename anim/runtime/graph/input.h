@@ -22,6 +22,9 @@ struct NodeInput {
 
     [[nodiscard]] float get(State state) const noexcept { return is_constant ? constant : state[follower].value; }
 
+    /// Where it is heading.
+    [[nodiscard]] float goal(State state) const noexcept { return is_constant ? constant : state[parameter]; }
+
     void snap(State state) const noexcept { state[follower] = {state[parameter], 0.0f}; }
 
     /// Returns whether it is still on its way.

@@ -160,9 +160,11 @@ std::vector<JointStep> explain_joint(const Instance& instance, int joint) {
             case Op::rest:
             case Op::neutral: steps.push_back({Kind::rest_pose, "", step.share.weight}); break;
             case Op::overlay:
+            case Op::overlay_in_model:
+            case Op::add_in_model:
             case Op::add: {
                 const Mask& mask = data.graph.masks[step.index];
-                steps.push_back({step.op == Op::add ? Kind::additive : Kind::overlay, mask.name,
+                steps.push_back({adds(step.op) ? Kind::additive : Kind::overlay, mask.name,
                                  step.amount * mask.at_joint(state, joint)});
                 break;
             }

@@ -50,7 +50,8 @@ bool Instance::play(ClipId clip, const PlayOptions& options) noexcept {
                  .player = graph.voice_player(clip, options.loop.value_or(played.loops)),
                  .mask = static_cast<std::uint16_t>(options.mask ? static_cast<int>(*options.mask) + 1
                                                                  : graph.layers[layer].mask),
-                 .holds = options.hold});
+                 .holds = options.hold,
+                 .is_in_model = options.space.value_or(graph.layers[layer].space) == BlendSpace::model});
     return unsettle(graph, state_of(*this));
 }
 

@@ -1,5 +1,6 @@
 #include "graph/node.h"
 
+#include <algorithm>
 #include <set>
 
 #include "graph/compiler.h"
@@ -46,6 +47,10 @@ Playhead Node::progress(State state) const noexcept {
 
 Travel Node::travel() const noexcept {
     return children_.empty() ? Travel{} : child(0).travel();
+}
+
+bool Node::steers(State state) const noexcept {
+    return std::ranges::any_of(deciding_, [state](const Node* each) { return each->steers(state); });
 }
 
 float Node::child_weight(State, int) const noexcept {

@@ -61,6 +61,9 @@ public:
     [[nodiscard]] virtual Playhead progress(State state) const noexcept;
     [[nodiscard]] virtual Travel travel() const noexcept;
 
+    /// Whether its root motion is making the turn that the parameters ask for, or will from the next update.
+    [[nodiscard]] virtual bool steers(State state) const noexcept;
+
     [[nodiscard]] virtual float child_weight(State state, int child) const noexcept;
     virtual void describe(State state, BlendView& view) const;
 

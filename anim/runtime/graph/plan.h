@@ -7,15 +7,33 @@ namespace sinew {
 
 /// A plan is a program for a stack of weighted poses. The update writes it and does no joint maths.
 enum class Op : std::uint8_t {
-    clip,     ///< Pushes player `index` at `time`.
-    ghost,    ///< The same, at the time where a restarted player left off.
-    frozen,   ///< Pushes the frozen pose of history `index`; `amount` is the player that led it, or -1.
-    rest,     ///< Pushes the rest pose.
-    neutral,  ///< Pushes the difference pose that changes nothing.
-    blend,    ///< Replaces the top `index` poses by their weighted average.
-    overlay,  ///< Lays the top pose over the one below, by `amount` and mask `index`.
-    add,      ///< Adds it likewise.
-    record,   ///< Passes the top pose through history `index`, which may inertialize it.
+    clip,              ///< Pushes player `index` at `time`.
+    ghost,             ///< The same, at the time where a restarted player left off.
+    frozen,            ///< Pushes the frozen pose of history `index`; `amount` is the player that led it, or -1.
+    rest,              ///< Pushes the rest pose.
+    neutral,           ///< Pushes the difference pose that changes nothing.
+    blend,             ///< Replaces the top `index` poses by their weighted average.
+    overlay,           ///< Lays the top pose over the one below, by `amount` and mask `index`.
+    add,               ///< Adds it likewise.
+    overlay_in_model,  ///< As `overlay` and `add`, with rotations in model space.
+    add_in_model,
+    record,  ///< Passes the top pose through history `index`, which may inertialize it.
+};
+
+[[nodiscard]] constexpr Op layering_op(bool is_additive, bool is_in_model) noexcept {
+    if (is_in_model) return is_additive ? Op::add_in_model : Op::overlay_in_model;
+    return is_additive ? Op::add : Op::overlay;
+}
+[[nodiscard]] constexpr bool adds(Op op) noexcept {
+    return op == Op::add || op == Op::add_in_model;
+}
+
+/// How a gait's steps are changed. The root motion takes it at once, and the legs in the modifier `warp`.
+struct Warp {
+    float stride = 1.0f;
+    float direction = 0.0f;  ///< Radians to the left.
+
+    bool operator==(const Warp&) const = default;
 };
 
 /// What a node is worth, on its way down the tree.
@@ -24,13 +42,14 @@ struct Share {
     float presence = 1.0f;  ///< Within the whole pose: weighs events and sync.
     float motion = 1.0f;    ///< Of the root motion.
     float rate = 1.0f;      ///< Multiplies playback.
+    Warp warp;
 
     [[nodiscard]] Share times(float factor) const noexcept {
-        return {weight * factor, presence * factor, motion * factor, rate};
+        return {weight * factor, presence * factor, motion * factor, rate, warp};
     }
 
     /// For the children of a node that opens a blend of its own.
-    [[nodiscard]] Share inner() const noexcept { return {1.0f, presence, motion, rate}; }
+    [[nodiscard]] Share inner() const noexcept { return {1.0f, presence, motion, rate, warp}; }
 };
 
 struct PlanStep {

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "graph/character_data.h"
+#include "graph/model_space_blend.h"
 #include "pose/clip_samples.h"
 
 namespace sinew {
@@ -22,6 +23,7 @@ public:
           stack_(workspace.stack.data()),
           free_below_(workspace.free_below.data()),
           free_(workspace.poses.get()),
+          scratch_(workspace.local_pose),
           pass_(pass) {}
 
     /// Runs all but the last step, which is always a blend, and returns that blend's sources.
@@ -59,6 +61,8 @@ private:
             case Op::neutral: return push({.pose = character_.neutral_pose.data(), .weight = weight});
             case Op::blend: return blend(step);
             case Op::overlay:
+            case Op::overlay_in_model:
+            case Op::add_in_model:
             case Op::add: combine(step); break;
             case Op::record:
                 if (pass_ == Pass::recording) {
@@ -124,7 +128,11 @@ private:
         free_ = free_below_[--size_];
         if (step.voice != 0 && voice_is_missing_) return;
         const Row* mask = character_.graph.masks[step.index].rows_in(state_);
-        (step.op == Op::add ? simd_.add : simd_.overlay)(top(), upper, mask, step.amount, character_.shape);
+        const bool is_in_model = step.op == Op::overlay_in_model || step.op == Op::add_in_model;
+        const ModelSpaceBlend in_model{character_.description, mask, step.amount, adds(step.op), scratch_};
+        if (is_in_model) in_model.aim(top(), upper);
+        (adds(step.op) ? simd_.add : simd_.overlay)(top(), upper, mask, step.amount, character_.shape);
+        if (is_in_model) in_model.correct(top());
     }
 
     const CharacterData& character_;
@@ -133,6 +141,7 @@ private:
     BlendSource* stack_;
     Row** free_below_;
     Row* free_;
+    std::span<Transform> scratch_;
     Pass pass_;
     int size_ = 0;
     bool base_found_ = false;

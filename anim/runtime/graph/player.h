@@ -24,6 +24,8 @@ struct PlayerState {
     float ghost_left;  ///< Seconds until the pose from before a restart is gone.
     float ghost_span;
     bool is_interrupted;
+    float extra_travel;  ///< Shares by which a manoeuvre stretches the clip's root motion.
+    float extra_turn;
 };
 
 /// One clip node's clock. Players are a flat array, so that a steady frame never walks the tree.

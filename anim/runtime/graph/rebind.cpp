@@ -55,6 +55,9 @@ void carry_commands(const Instance& old, Instance& next) {
             next.set_channel(*channel, value);
     }
 
+    for (const ModifierList::Entry& entry : old.character().data().modifiers->entries())
+        set_modifier_enabled(next, entry.modifier->name(), is_modifier_enabled(old, entry.modifier->name()));
+
     for (const Mask& mask : std::span(old_graph.masks).subspan(1)) {
         const std::optional<MaskId> id = character.find_mask(mask.name);
         for (int joint = 0; id && joint < old.character().joint_count(); ++joint) {
@@ -96,7 +99,10 @@ void Instance::rebind(const Character& character) {
     if (old_data.graph.journal) replay_journal(old_data, old_state, Workspace(character_).data());
 
     Header& header = state[header_slot];
+    const std::uint16_t step_count = header.step_count;
     header = old_state[header_slot];
+    header.step_count = step_count;
+    header.disabled_modifiers = 0;
     header.event_count = 0;
     header.is_settled = false;
     header.was_evaluated = header.holds_channels = false;

@@ -20,6 +20,7 @@ struct Voice {
     std::uint16_t player;
     std::uint16_t mask;
     bool holds;
+    bool is_in_model;
     bool is_stopped;
     bool is_used;
 };

@@ -9,16 +9,11 @@
 namespace sinew {
 namespace {
 
-// Past any of these, the last evaluation says nothing about this one.
-constexpr float longest_gap = 0.25f;   ///< Seconds.
-constexpr float fastest_run = 25.0f;   ///< Leg lengths a second.
-constexpr float hardest_start = 8.0f;  ///< Leg lengths a second gained in one step; a sprint from standing.
-constexpr float longest_nudge = 0.1f;  ///< Leg lengths; covers a host's collision pushing the character aside.
-constexpr float fastest_turn = 30.0f;  ///< Radians a second.
-
 constexpr float pelvis_seconds = 0.14f;
 constexpr float pitch_seconds = 0.3f;
-constexpr float settle_delay = 0.2f;  ///< Seconds. A walk has both feet down for less.
+constexpr float lead_seconds = 0.28f;  ///< Nearly half of a walk's stance.
+constexpr float max_lead = 0.55f;      ///< Radians.
+constexpr float settle_delay = 0.2f;   ///< Seconds. A walk has both feet down for less.
 
 // In leg lengths.
 constexpr float leg_softness = 0.035f;
@@ -82,38 +77,31 @@ public:
 
         // Once all has eased back, frames may skip this stage, and what is remembered would go stale.
         const auto is_moved = [](const FootState& state) { return state.distance + state.angle > 1e-5f; };
-        stance_.has_history =
+        stance_.tracker.has_history =
             stance_.locks || has_ground || std::abs(stance_.pelvis) > 1e-5f || std::ranges::any_of(states_, is_moved);
     }
 
 private:
     void measure_step() {
-        const glm::vec3 moved = frame_.placement.position - stance_.last_placement.position;
-        const float turn = wrap_angle(frame_.placement.heading - stance_.last_placement.heading);
-        const float seconds = std::abs(frame_.seconds);
-        const float covered = glm::length(on_floor(moved)) / rig_.leg_length_;
-        is_first_ = !stance_.has_history || !(seconds <= longest_gap) ||
-                    !(covered <= longest_nudge + (stance_.last_speed + hardest_start) * seconds) ||
-                    !(glm::length(moved) <= rig_.leg_length_ * (0.5f + fastest_run * seconds)) ||
-                    !(std::abs(turn) <= 1.0f + fastest_turn * seconds) || !std::isfinite(stance_.pelvis);
-        step_.locks = stance_.locks;
+        const std::optional<BodyStep> step = stance_.tracker.follow(frame_, rig_.leg_length_);
+        is_first_ = !step || !std::isfinite(stance_.pelvis);
         if (is_first_) {
-            stance_ = {.locks = stance_.locks};
+            stance_ = {.tracker = stance_.tracker, .locks = stance_.locks};
             std::ranges::fill(states_, FootState{});
-        } else {
-            step_ = {seconds, FloorTurn(frame_.placement.heading).undo(on_floor(moved)), turn, FloorTurn(turn),
-                     stance_.locks};
-            climb_ = moved.y;
+            return;
         }
-        stance_.last_placement = frame_.placement;
-        if (seconds > 0.0f) stance_.last_speed = std::min(fastest_run, covered / seconds);
+        step_ = *step;
+        if (step_.steering == 0.0f || step_.seconds == 0.0f || !stance_.locks) return;
+        // The slower it goes, the longer a foot stays down, and the further the body turns over it.
+        const float slowness = 1.0f - smooth_step(0.5f, 3.0f, stance_.tracker.last_speed);
+        lead_ = slowness * std::clamp(lead_seconds * step_.steering / step_.seconds, -max_lead, max_lead);
     }
 
     void hold(int index) {
         const Foot& foot = rig_.feet_[index];
         FootLock& lock = states_[index].lock;
         const FootPose& animated = animated_[index] = foot.measure(pose_, frame_.channels);
-        lock.update(animated, foot.length, rig_.settings_, step_);
+        lock.update(animated, foot.length, rig_.settings_, step_, stance_.locks, lead_);
         if (lock.is_at_limit(foot.length, rig_.settings_)) step_if_held(index);
         if (foot.contact_channel >= 0) frame_.channels[foot.contact_channel] *= 1.0f - lock.airborne();
         const float lift = lock.lift() + (stance_.locks ? lift_from_floor(animated.height, foot.length) : 0.0f);
@@ -157,7 +145,8 @@ private:
 
         // The body keeps its height in the world when the placement jumps up a stair, and then eases after it.
         const bool was_airborne = std::exchange(stance_.is_airborne, air > 1e-3f * rig_.leg_length_);
-        if (!was_airborne && !stance_.is_airborne) stance_.pelvis -= climb_ - glm::dot(under_body.slope, step_.travel);
+        if (!was_airborne && !stance_.is_airborne)
+            stance_.pelvis -= step_.climb - glm::dot(under_body.slope, step_.travel);
         if (count_ > 2) pitch_body();
     }
 
@@ -175,7 +164,7 @@ private:
             is_first_ ? glm::vec2(0.0f) : ankle + step_.travel - step_.old_from_new.undo(floor.last_ankle);
         floor.last_ankle = ankle;
         floor.slope = step_.old_from_new.undo(floor.slope);
-        floor.height -= climb_;
+        floor.height -= step_.climb;
         floor.update(held, ground, travel, leg_length, step_.seconds, is_first_);
 
         // Tilting about the ankle keeps a planted foot where it is. The sole then stands `tilted` off the slope.
@@ -277,7 +266,7 @@ private:
     int count_;
     bool is_first_ = false;
     BodyStep step_;
-    float climb_ = 0.0f;
+    float lead_ = 0.0f;
     glm::quat pitch_ = no_rotation;
     std::array<FootPose, max_feet> animated_;
     std::array<FootGoal, max_feet> goals_;
@@ -311,7 +300,8 @@ void Feet::start(std::byte* state) const noexcept {
 bool Feet::has_work(const std::byte* state, const Ground* ground) const noexcept {
     if (feet_.empty()) return false;
     const auto& stance = *reinterpret_cast<const StanceState*>(state);
-    return (has_contacts_ && (stance.locks || stance.has_history)) || (ground != nullptr && settings_.follow_ground);
+    return (has_contacts_ && (stance.locks || stance.tracker.has_history)) ||
+           (ground != nullptr && settings_.follow_ground);
 }
 
 void Feet::apply(std::byte* state, const ModifierFrame& frame) const noexcept {
@@ -329,7 +319,7 @@ void Feet::carry_over(std::byte* state, const Modifier& old, const std::byte* ol
 
 void Feet::explain(const std::byte* state, int joint, std::vector<Correction>& corrections) const {
     const auto& stance = *reinterpret_cast<const StanceState*>(state);
-    if (!stance.has_history) return;
+    if (!stance.tracker.has_history) return;
     corrections.push_back({"pelvis", 1.0f, std::abs(stance.pelvis), std::abs(stance.pitch)});
     const auto* next = reinterpret_cast<const FootState*>(state + sizeof(StanceState));
     for (const Foot& foot : feet_) {

@@ -20,15 +20,13 @@ struct FootState {
 
 /// What an instance holds for all its feet together.
 struct StanceState {
-    Placement last_placement;
-    float last_speed = 0.0f;  ///< Leg lengths a second.
-    float pelvis = 0.0f;      ///< How far the body is raised.
+    BodyTracker tracker;
+    float pelvis = 0.0f;  ///< How far the body is raised.
     float pelvis_speed = 0.0f;
     float pitch = 0.0f;  ///< Of a quadruped on a slope.
     float pitch_speed = 0.0f;
     float standing_time = 0.0f;  ///< With every foot down.
     bool locks = true;
-    bool has_history = false;
     bool is_airborne = false;
 };
 
@@ -48,6 +46,8 @@ public:
     void apply(std::byte* state, const ModifierFrame& frame) const noexcept override;
     void carry_over(std::byte* state, const Modifier& old, const std::byte* old_state) const noexcept override;
     void explain(const std::byte* state, int joint, std::vector<Correction>& corrections) const override;
+
+    [[nodiscard]] std::span<const Foot> feet() const noexcept { return feet_; }
 
 private:
     class Pass;

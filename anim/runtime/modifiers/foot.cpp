@@ -16,6 +16,20 @@ FootPose Foot::measure(const PoseEditor& pose, std::span<const float> channels) 
     return foot;
 }
 
+void Foot::reach(const PoseEditor& pose, const glm::vec3& target, const glm::quat& turn, float roll) const noexcept {
+    TwoBoneProblem leg = limb.problem(pose);
+    if (limb.root == limb.middle) {
+        const glm::quat swing = rotation_between(leg.end - leg.root, target - leg.root);
+        return limb.apply(pose, leg, {leg.root, target, swing, swing}, no_rotation);
+    }
+    leg.target = target;
+    leg.roll = roll;
+    leg.softness = 0.02f;
+    const TwoBoneAnswer answer = solve_two_bone(leg);
+    limb.apply(pose, leg, answer, turn);
+    for (const int toe : loose_toes) pose.move(toe, rigid_move(leg.end, turn, answer.end));
+}
+
 std::optional<Foot> make_foot(const Leg& leg, const BodyMap& body, const Subtrees& subtrees,
                               std::span<const Affine> rest) {
     if (leg.hip == no_joint || leg.ankle == no_joint) return std::nullopt;

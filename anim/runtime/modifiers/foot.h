@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "modifiers/body_step.h"
 #include "modifiers/two_bone.h"
 #include "sinew/skeleton.h"
 
@@ -37,17 +38,14 @@ struct Foot {
     float length = 0.0f;  ///< Of the leg, from the hip down to the sole.
 
     [[nodiscard]] FootPose measure(const PoseEditor& pose, std::span<const float> channels) const noexcept;
+
+    /// Bends the leg to bring the ankle to `target`, or as near as it goes, and turns the foot by `turn`.
+    void reach(const PoseEditor& pose, const glm::vec3& target, const glm::quat& turn,
+               float roll = 0.0f) const noexcept;
 };
 
 /// Empty for a leg whose joints do not hang from each other. `rest` is in model space.
 [[nodiscard]] std::optional<Foot> make_foot(const Leg& leg, const BodyMap& body, const Subtrees& subtrees,
                                             std::span<const Affine> rest);
-
-[[nodiscard]] inline glm::vec2 on_floor(const glm::vec3& point) noexcept {
-    return {point.x, point.z};
-}
-[[nodiscard]] inline glm::vec3 at_height(const glm::vec2& point, float height) noexcept {
-    return {point.x, height, point.y};
-}
 
 }  // namespace sinew

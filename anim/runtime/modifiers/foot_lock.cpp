@@ -25,7 +25,8 @@ float room_left(float size, float limit) {
 
 }  // namespace
 
-void FootLock::update(const FootPose& foot, float leg_length, const FeetSpec& settings, const BodyStep& step) noexcept {
+void FootLock::update(const FootPose& foot, float leg_length, const FeetSpec& settings, const BodyStep& step,
+                      bool locks, float lead) noexcept {
     offset = step.old_from_new.undo(offset);
     return_velocity = step.old_from_new.undo(return_velocity);
     step_progress = std::min(step_progress + step.seconds / step_seconds, 1.0f);
@@ -35,23 +36,23 @@ void FootLock::update(const FootPose& foot, float leg_length, const FeetSpec& se
     const float planted =
         smooth_step(0.5f, 0.9f, foot.contact) * (1.0f - smooth_step(allowed, 3.0f * allowed, foot.height));
 
-    const float last_hold = std::exchange(hold, step.locks ? planted * (1.0f - airborne()) : 0.0f);
+    const float last_hold = std::exchange(hold, locks ? planted * (1.0f - airborne()) : 0.0f);
     const float held = step.seconds > 0.0f ? std::min(hold, last_hold) : 0.0f;
 
     const SpringStep spring(settings.release, step.seconds * (1.0f - held));
     const float kept_speed = std::exp(-40.0f * held * step.seconds);
-    spring.pull(offset, return_velocity, glm::vec2(0.0f));
-    spring.pull(twist, return_spin, 0.0f);
+    const glm::vec2 ankle = on_floor(foot.ankle);
+    spring.pull(offset, return_velocity, lead == 0.0f ? glm::vec2(0.0f) : FloorTurn(lead)(ankle) - ankle);
+    spring.pull(twist, return_spin, lead);
     return_velocity *= kept_speed;
     return_spin *= kept_speed;
 
     // Only the body's turning is taken away: a pivot that the animator made is kept.
     const float most_twist = glm::radians(settings.most_twist);
-    twist -= held * step.turn * (twist * step.turn < 0.0f ? room_left(std::abs(twist), most_twist) : 1.0f);
+    twist -= held * step.steering * (twist * step.steering < 0.0f ? room_left(std::abs(twist), most_twist) : 1.0f);
     twist = std::clamp(twist, -most_twist, most_twist);
 
     const FloorTurn twisted(twist);
-    const glm::vec2 ankle = on_floor(foot.ankle);
     glm::vec2 slide(0.0f);
     float total_load = 0.0f;
     for (int point = 0; point < sole_points; ++point) {

@@ -5,15 +5,6 @@
 
 namespace sinew {
 
-/// What happened to the whole character since it was last evaluated.
-struct BodyStep {
-    float seconds = 0.0f;
-    glm::vec2 travel{0.0f};  ///< In the present model space.
-    float turn = 0.0f;
-    FloorTurn old_from_new{0.0f};
-    bool locks = false;
-};
-
 /// Holds a planted foot still by taking away the slide of whichever part of the sole is lowest, so that the foot
 /// still rolls from heel to toe. All in model space, on the floor's plane.
 struct FootLock {
@@ -26,7 +17,9 @@ struct FootLock {
     float step_progress = 1.0f;  ///< Of a small step back to its animation; 1 when there is none.
     float step_height = 0.0f;
 
-    void update(const FootPose& foot, float leg_length, const FeetSpec& settings, const BodyStep& step) noexcept;
+    /// A foot in the air is turned `lead` radians round the body, to land ahead of a turn.
+    void update(const FootPose& foot, float leg_length, const FeetSpec& settings, const BodyStep& step, bool locks,
+                float lead) noexcept;
 
     /// Above 1, the foot is far enough from its animation to be worth a step.
     [[nodiscard]] float untidiness(float leg_length) const noexcept;

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cstring>
 #include <typeinfo>
+#include <utility>
 
+#include "graph/graph.h"
 #include "sinew/names.h"
 
 namespace sinew {
@@ -30,53 +32,78 @@ void Modifier::carry_over(std::byte* state, const Modifier& old, const std::byte
     if (old.state_size() == state_size()) std::memcpy(state, old_state, state_size());
 }
 
-ModifierList::ModifierList(const Description& description, std::span<const std::string> parameter_names)
-    : ModifierList(description, parameter_names, to_model_space(description.skeleton, description.skeleton.rest)) {}
+ModifierList::ModifierList(const Description& description, const Graph& graph)
+    : ModifierList(description, graph, to_model_space(description.skeleton, description.skeleton.rest)) {}
 
-ModifierList::ModifierList(const Description& description, std::span<const std::string> parameter_names,
-                           std::span<const Affine> rest)
+ModifierList::ModifierList(const Description& description, const Graph& graph, std::span<const Affine> rest)
     : subtrees_(description.skeleton),
       feet_(description.post, description.body, subtrees_, rest),
-      goals_(description, subtrees_, rest, parameter_names),
-      entries_{{&feet_}, {&goals_}} {
+      trunk_(description.body, subtrees_, feet_.feet()),
+      warp_(feet_.feet(), trunk_, rest),
+      lean_(description.post.lean.value_or(LeanSpec{}), description.body, feet_.feet(), trunk_, rest),
+      goals_(description, subtrees_, rest, graph.parameter_names),
+      constraints_(description.post.constraints.value_or(std::vector<ConstraintSpec>()), description.skeleton,
+                   subtrees_, rest),
+      springs_(description.post.springs.value_or(SpringsSpec{}), description.skeleton, description.body, subtrees_,
+               rest),
+      entries_{{&warp_}, {&lean_}, {&feet_}, {&goals_}, {&constraints_}, {&springs_}} {
     check_ragdoll_spec(description.post.ragdoll, description.skeleton);
-    for (const ModifierSpec& spec : description.modifiers) {
-        if (!spec.modifier) throw SpecError({}, "a modifier is null");
-        std::vector<std::string> names;
-        names.reserve(entries_.size());
-        for (const Entry& entry : entries_) names.emplace_back(entry.modifier->name());
-        if (const int same = index_of(names, spec.modifier->name()); same >= 0)
-            throw SpecError({}, "more than one modifier is named \"" + names[same] + "\"");
-        const std::ptrdiff_t place = spec.before.empty() ? std::ssize(names) : index_of(names, spec.before);
-        if (place < 0) throw SpecError({}, unknown_name("modifier", spec.before, names));
-        entries_.insert(entries_.begin() + place, {spec.modifier.get()});
-    }
+    for (const ModifierSpec& spec : description.modifiers) add(spec);
+
+    const std::optional<LeanSpec>& lean = description.post.lean;
+    const bool has_feet = !feet_.feet().empty();
+    std::erase_if(entries_, [&](const Entry& entry) {
+        if (entry.modifier == &warp_) return !has_feet || !graph.warps;
+        if (entry.modifier == &lean_) return !has_feet || !lean || lean->amount + lean->lead == 0.0f;
+        return (entry.modifier == &constraints_ || entry.modifier == &springs_) && entry.modifier->state_size() == 0;
+    });
+    std::uint32_t bit = 1;
     for (Entry& entry : entries_) {
+        entry.bit = std::exchange(bit, bit << 1);
         entry.offset =
             (state_size_ + Modifier::state_alignment - 1) / Modifier::state_alignment * Modifier::state_alignment;
         state_size_ = entry.offset + entry.modifier->state_size();
     }
 }
 
+void ModifierList::add(const ModifierSpec& spec) {
+    if (!spec.modifier) throw SpecError({}, "a modifier is null");
+    std::vector<std::string> names;
+    names.reserve(entries_.size());
+    for (const Entry& entry : entries_) names.emplace_back(entry.modifier->name());
+    if (const int same = index_of(names, spec.modifier->name()); same >= 0)
+        throw SpecError({}, "more than one modifier is named \"" + names[same] + "\"");
+    const std::ptrdiff_t place = spec.before.empty() ? std::ssize(names) : index_of(names, spec.before);
+    if (place < 0) throw SpecError({}, unknown_name("modifier", spec.before, names));
+    entries_.insert(entries_.begin() + place, {spec.modifier.get()});
+}
+
+std::uint32_t ModifierList::bit_of(std::string_view name) const noexcept {
+    const auto found =
+        std::ranges::find_if(entries_, [name](const Entry& entry) { return entry.modifier->name() == name; });
+    return found == entries_.end() ? 0 : found->bit;
+}
+
 void ModifierList::start(std::byte* state) const noexcept {
     for (const Entry& entry : entries_) entry.modifier->start(state + entry.offset);
 }
 
-bool ModifierList::has_work(const std::byte* state, const Ground* ground) const noexcept {
-    return std::ranges::any_of(
-        entries_, [=](const Entry& entry) { return entry.modifier->has_work(state + entry.offset, ground); });
+bool ModifierList::has_work(const std::byte* state, const Ground* ground, std::uint32_t disabled) const noexcept {
+    return std::ranges::any_of(entries_, [=](const Entry& entry) { return entry.has_work(state, ground, disabled); });
 }
 
-void ModifierList::apply(std::byte* state, const ModifierFrame& frame) const noexcept {
+void ModifierList::apply(std::byte* state, const ModifierFrame& frame, std::uint32_t disabled) const noexcept {
     for (const Entry& entry : entries_) {
-        if (entry.modifier->has_work(state + entry.offset, frame.ground))
-            entry.modifier->apply(state + entry.offset, frame);
+        if (entry.has_work(state, frame.ground, disabled)) entry.modifier->observe(state + entry.offset, frame);
+    }
+    for (const Entry& entry : entries_) {
+        if (entry.has_work(state, frame.ground, disabled)) entry.modifier->apply(state + entry.offset, frame);
     }
 }
 
 void ModifierList::carry_over(std::byte* state, const ModifierList& old, const std::byte* old_state) const noexcept {
-    for (const auto& [modifier, offset] : entries_) {
-        for (const auto& [earlier, old_offset] : old.entries_) {
+    for (const auto& [modifier, offset, bit] : entries_) {
+        for (const auto& [earlier, old_offset, old_bit] : old.entries_) {
             if (earlier->name() == modifier->name() && typeid(*earlier) == typeid(*modifier))
                 modifier->carry_over(state + offset, *earlier, old_state + old_offset);
         }

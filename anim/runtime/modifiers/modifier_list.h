@@ -5,11 +5,17 @@
 #include <string>
 #include <vector>
 
+#include "modifiers/constraints.h"
 #include "modifiers/feet.h"
 #include "modifiers/goals.h"
+#include "modifiers/lean.h"
+#include "modifiers/leg_warp.h"
+#include "modifiers/springs.h"
 #include "sinew/description.h"
 
 namespace sinew {
+
+struct Graph;
 
 /// A character's modifiers in their order, with the place of each one's state in an instance's block.
 class ModifierList {
@@ -17,10 +23,16 @@ public:
     struct Entry {
         const Modifier* modifier;
         std::size_t offset = 0;
+        std::uint32_t bit = 0;  ///< In a set of those that are switched off; 0 if it cannot be.
+
+        [[nodiscard]] bool has_work(const std::byte* state, const Ground* ground,
+                                    std::uint32_t disabled) const noexcept {
+            return (disabled & bit) == 0 && modifier->has_work(state + offset, ground);
+        }
     };
 
     /// Refers to `description`. Throws SpecError.
-    ModifierList(const Description& description, std::span<const std::string> parameter_names);
+    ModifierList(const Description& description, const Graph& graph);
     ModifierList(const ModifierList&) = delete;
     ModifierList& operator=(const ModifierList&) = delete;
 
@@ -28,21 +40,28 @@ public:
     [[nodiscard]] const Subtrees& subtrees() const noexcept { return subtrees_; }
     [[nodiscard]] const Feet& feet() const noexcept { return feet_; }
     [[nodiscard]] const Goals& goals() const noexcept { return goals_; }
+    [[nodiscard]] std::uint32_t bit_of(std::string_view name) const noexcept;
 
     // Each does for the whole list what `Modifier` does for one.
     [[nodiscard]] std::size_t state_size() const noexcept { return state_size_; }
     void start(std::byte* state) const noexcept;
-    [[nodiscard]] bool has_work(const std::byte* state, const Ground* ground) const noexcept;
-    void apply(std::byte* state, const ModifierFrame& frame) const noexcept;
+    [[nodiscard]] bool has_work(const std::byte* state, const Ground* ground, std::uint32_t disabled) const noexcept;
+    void apply(std::byte* state, const ModifierFrame& frame, std::uint32_t disabled) const noexcept;
     void carry_over(std::byte* state, const ModifierList& old, const std::byte* old_state) const noexcept;
 
 private:
-    ModifierList(const Description& description, std::span<const std::string> parameter_names,
-                 std::span<const Affine> rest);
+    ModifierList(const Description& description, const Graph& graph, std::span<const Affine> rest);
+
+    void add(const ModifierSpec& spec);
 
     Subtrees subtrees_;
     Feet feet_;
+    Trunk trunk_;
+    LegWarp warp_;
+    Lean lean_;
     Goals goals_;
+    Constraints constraints_;
+    Springs springs_;
     std::vector<Entry> entries_;
     std::size_t state_size_ = 0;
 };

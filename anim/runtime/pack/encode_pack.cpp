@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstring>
 #include <limits>
+#include <set>
 #include <string_view>
 
 #include "core/checksum.h"
@@ -78,13 +79,41 @@ private:
     }
 };
 
+void note_features(const NodeSpec& node, std::set<std::string_view>& features) {
+    const auto* blend = node.as<BlendNodeSpec>();
+    const auto* overlay = node.as<OverlayNodeSpec>();
+    if (node.as<ManoeuvreNodeSpec>() || (blend && blend->warp != Warping::none) || (overlay && overlay->keeps_travel))
+        features.insert(locomotion_feature);
+    if (overlay && overlay->space == BlendSpace::model) features.insert(model_space_feature);
+    for (const NodeSpec& child : node.children) note_features(child, features);
+}
+
+std::vector<std::string> features_of(const Description& description) {
+    std::set<std::string_view> features;
+    for (const Mesh& mesh : description.model->meshes) {
+        if (!mesh.dual_quaternion_shares.empty()) features.insert(dual_quaternion_feature);
+    }
+    for (const LayerSpec& layer : description.graph.layers) {
+        if (layer.space == BlendSpace::model) features.insert(model_space_feature);
+        note_features(layer.root, features);
+    }
+    return {features.begin(), features.end()};
+}
+
+bool is_played(const NodeSpec& node, const std::string& clip) {
+    return node.clip() == clip ||
+           std::ranges::any_of(node.children, [&clip](const NodeSpec& child) { return is_played(child, clip); });
+}
+
 }  // namespace
 
 Bytes encode_pack(const Description& description, std::span<const Bytes> samples) {
-    PackContents contents{.description = description, .roles = description.roles};
-    if (std::ranges::any_of(description.model->meshes,
-                            [](const Mesh& mesh) { return !mesh.dual_quaternion_shares.empty(); }))
-        contents.features.emplace_back(dual_quaternion_feature);
+    PackContents contents{features_of(description), description, description.roles};
+    // Only the base layer compares poses, and footwork would be a good part of a compressed clip's size.
+    for (Clip& clip : contents.description.clips) {
+        if (description.graph.layers.empty() || !is_played(description.graph.layers[0].root, clip.name))
+            clip.footwork.clear();
+    }
     for (const Bytes& clip : samples) contents.samples.push_back({clip.size(), checksum(clip)});
 
     Encoder encoder{Bytes(sizeof(PackHeader))};

@@ -15,13 +15,15 @@ namespace sinew {
 static_assert(std::endian::native == std::endian::little, "Packs are read and written in the machine's byte order.");
 static_assert(sizeof(Vertex) == 60 && offsetof(Vertex, colour) == 32 && offsetof(Vertex, weights) == 44);
 static_assert(sizeof(MorphOffset) == 28 && sizeof(Affine) == 48 && sizeof(Placement) == 16 && sizeof(SkinSlot) == 52);
+static_assert(sizeof(FootworkKey) == 36);
 
 template <class T, class... Types>
 constexpr bool is_any_of = (std::is_same_v<T, Types> || ...);
 
 template <class T>
-constexpr bool is_plain_bytes = (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) ||
-                                is_any_of<T, glm::vec2, glm::vec3, glm::vec4, Vertex, MorphOffset, SkinSlot, Placement>;
+constexpr bool is_plain_bytes =
+    (std::is_arithmetic_v<T> && !std::is_same_v<T, bool>) ||
+    is_any_of<T, glm::vec2, glm::vec3, glm::vec4, Vertex, MorphOffset, SkinSlot, Placement, FootworkKey>;
 
 template <class T, class Visit>
 void stored_fields(Visit&& visit) {
@@ -139,6 +141,8 @@ void stored_fields(Visit&& visit) {
         visit("events", &T::events);
         visit("locators", &T::locators);
         visit("natural_rate", &T::natural_rate);
+        visit("footwork", &T::footwork);
+        visit("turning_joints", &T::turning_joints);
     } else if constexpr (std::is_same_v<T, Description>) {
         visit("skeleton", &T::skeleton);
         visit("model", &T::model);

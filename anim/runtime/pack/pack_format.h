@@ -18,7 +18,9 @@ constexpr std::uint32_t pack_version = 2;
 
 /// What a pack may need of its reader beyond version 1. Without one, the character would play wrongly.
 constexpr std::string_view dual_quaternion_feature = "dual_quaternion_skins";
-inline constexpr std::array known_features{dual_quaternion_feature};
+constexpr std::string_view locomotion_feature = "warping_and_manoeuvres";
+constexpr std::string_view model_space_feature = "model_space_blending";
+inline constexpr std::array known_features{dual_quaternion_feature, locomotion_feature, model_space_feature};
 
 /// The pack is whole, but needs something that this release lacks.
 class NewerPack : public Error {

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "app/scene/actor.h"
 #include "app/scene/input.h"
 #include "sinew/maths.h"
 
@@ -11,8 +10,6 @@ namespace sinew {
 namespace {
 
 constexpr float dead_zone = 0.2f;
-constexpr float spin_easing = 9.0f;  // Per second.
-constexpr float facing_seconds = 0.5f;
 
 }  // namespace
 
@@ -33,34 +30,6 @@ glm::vec2 wished_move(const Input& input) {
 float wished_speed(const Input& input, const GaitSpeeds& speeds) {
     const float haste = input.keys.contains("Shift") ? 1.0f : std::clamp(input.right_trigger, 0.0f, 1.0f);
     return glm::mix(speeds.walk, speeds.run, haste);
-}
-
-float ease(float& value, float goal, float rate, float seconds) noexcept {
-    const float covered = (goal - value) * -std::expm1(-rate * seconds);
-    value += covered;
-    return goal * seconds - covered / rate;
-}
-
-void Turner::spin(Actor& actor, float radians_per_second, float seconds) noexcept {
-    turn(actor, ease(rate_, radians_per_second, spin_easing, seconds));
-    if (radians_per_second == 0.0f && std::abs(rate_) < 1e-5f) rate_ = 0.0f;
-}
-
-void Turner::face(Actor& actor, float heading, float seconds) noexcept {
-    const float offset = wrap_angle(actor.placement().heading - heading);
-    float eased = offset;
-    SpringStep(facing_seconds, seconds).pull(eased, rate_, 0.0f);
-    turn(actor, eased - offset);
-}
-
-void Turner::turn(Actor& actor, float radians) noexcept {
-    // The last step was taken along its final heading. Moving it to its mean heading keeps a curve's radius true.
-    if (last_turn_ != 0.0f) {
-        const glm::vec3 step = turn_by(actor.placement().heading) * actor.instance.root_motion().position;
-        actor.move(turn_by(-0.5f * last_turn_) * step - step);
-    }
-    if (radians != 0.0f) actor.turn(radians);
-    last_turn_ = radians;
 }
 
 }  // namespace sinew

@@ -16,8 +16,7 @@ void Walker::steer(Actor& actor, const Input& input, float seconds) {
     glm::vec2 move = wished_move(input);
     if (move != live_stick(input.left_stick)) move = glm::sign(move);
 
-    actor.set("speed", std::max(move.y, 0.0f) * wished_speed(input, speeds));
-    turner_.spin(actor, -move.x * turn_rate, seconds);
+    controller.drive(actor.instance, move.y * wished_speed(input, speeds), -move.x * turn_rate, seconds);
 }
 
 std::vector<KeyHint> Walker::keys() {

@@ -9,7 +9,7 @@ namespace {
 constexpr std::size_t memory_for_clones = 384 * limits::mebibyte;
 
 Input with_settings_of(Input input, const Input& now) {
-    for (const char* name : {setting::phase_sync, setting::blend_period, setting::lock_feet}) {
+    for (const char* name : setting::switches) {
         input.values.erase(name);
         if (const auto held = now.values.find(name); held != now.values.end()) input.values.insert(*held);
     }

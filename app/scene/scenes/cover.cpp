@@ -77,7 +77,7 @@ class Cover final : public SceneOf<Cover> {
         const Placement away{rng.uniform(5.0f, 7.5f) * scale_ * -forward_axis, rng.uniform(-0.7f, 0.7f)};
         restart(actor(), Placement{wall(), bearing} * away);
         for (Registration& registration : registrations_) registration.cancel();
-        turner_ = {};
+        walker_.controller = {};
         prints_ = {};
         rested_ = 0.0f;
     }
@@ -109,8 +109,9 @@ class Cover final : public SceneOf<Cover> {
         }
         const glm::vec3 to_crouch = spot.position - side * stand_off_ * forward_axis - actor().position();
         if (is_touring_) {
-            actor().set("speed", walker_.speeds.run);
-            turner_.face(actor(), heading_of(to_crouch - 0.2f * travel_ * forward_axis), seconds);
+            const glm::vec3 way =
+                unit_or((to_crouch - 0.2f * travel_ * forward_axis) * glm::vec3(1.0f, 0.0f, 1.0f), facing);
+            walker_.controller.go(actor().instance, walker_.speeds.run * way, seconds);
         } else {
             walker_.steer(actor(), input, seconds);
         }
@@ -166,7 +167,6 @@ class Cover final : public SceneOf<Cover> {
     std::vector<Registration> registrations_;  ///< By entry.
     Rehearsal rehearsal_;
     Walker walker_;
-    Turner turner_;
     Footprints prints_;
     glm::vec3 spot_{0.0f};
     float travel_ = 0.0f;

@@ -36,10 +36,11 @@ private:
     void set_up(const Project& project) override {
         spawn(0, project.character);
         walker_.speeds = project.character.description().gait_speeds();
+        const Character member = make_variant(project.character, plain_loops);
         if (crowd_) {
-            crowd_->rebind(project.character, walker_.speeds);
+            crowd_->rebind(member, walker_.speeds);
         } else {
-            crowd_.emplace(project.character, walker_.speeds, size_ - 1);
+            crowd_.emplace(member, walker_.speeds, size_ - 1);
         }
         add_control({.name = "detail",
                      .label = "Detail",

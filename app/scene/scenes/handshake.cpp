@@ -8,6 +8,7 @@
 #include "app/scene/scenes/bodies/rehearsal.h"
 #include "renderer/draw_list.h"
 #include "sinew/attachment.h"
+#include "sinew/controller.h"
 #include "sinew/ik.h"
 #include "sinew/maths.h"
 #include "sinew/registration.h"
@@ -37,7 +38,7 @@ glm::vec3 palm_in(const Character& character, const Clip& clip) {
 /// Two characters walk up from anywhere and register on one locator, from opposite sides.
 class Handshake final : public SceneOf<Handshake> {
     struct Party {
-        Turner turner;
+        Controller controller;
         std::optional<Registration> registration;
         bool has_set_off = false;
     };
@@ -76,7 +77,7 @@ class Handshake final : public SceneOf<Handshake> {
             const Placement away{rng.uniform(1.4f, 2.6f) * scale_ * -forward_axis, rng.uniform(-1.2f, 1.2f)};
             restart(actor(index), stand(index) * Placement{.heading = bearing} * away);
             parties_[index].registration->cancel();
-            parties_[index].turner = {};
+            parties_[index].controller = {};
             parties_[index].has_set_off = false;
         }
         has_met_ = false;
@@ -112,11 +113,12 @@ class Handshake final : public SceneOf<Handshake> {
             }
             const float share = distances[index] / furthest;
             party.has_set_off = share > (party.has_set_off ? 0.5f : 0.85f);
-            walker.set("speed", party.has_set_off ? pace * share * share : 0.0f);
 
             // Aiming short of the spot curves the path, so that it ends facing the partner.
             const glm::vec3 aim = (stand(index) * Placement{-0.4f * distances[index] * forward_axis}).position;
-            party.turner.face(walker, heading_of(aim - walker.position()), seconds);
+            const float error = wrap_angle(heading_of(aim - walker.position()) - walker.placement().heading);
+            party.controller.drive(walker.instance, party.has_set_off ? pace * share * share : 0.0f,
+                                   std::clamp(4.0f * error, -3.0f, 3.0f), seconds);
         }
     }
 

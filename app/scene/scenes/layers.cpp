@@ -60,7 +60,8 @@ LayerSpec aim_layer(Description& description, const std::string& pose, const std
     return {.name = "additive aim",
             .mask = "aiming body",
             .weight = {.parameter = "aim_weight", .smoothing = 0.3f},
-            .root = node};
+            .root = node,
+            .space = BlendSpace::model};
 }
 
 Character with_layers(const Project& project) {
@@ -94,8 +95,6 @@ Character with_layers(const Project& project) {
 class Layers final : public SceneOf<Layers> {
     void set_up(const Project& project) override {
         const float height = spawn(0, with_layers(project)).height();
-        const Skeleton& skeleton = actor().description().skeleton;
-        rest_hips_ = hips_rotation(to_model_space(skeleton, skeleton.rest));
         walker_.speeds = project.character.description().gait_speeds();
         croucher_.fit(project.character.description());
         add_handle({.name = "target", .radius = 0.035f * height});
@@ -114,10 +113,8 @@ class Layers final : public SceneOf<Layers> {
         actor().set("aim_weight", aims ? 1.0f : value("aim"));
         actor().set("noise_weight", value("noise"));
 
-        // The aim is laid over the hips, so it must undo their lean and their turn.
         const glm::vec3 model_target = transform_point(to_affine(inverse(actor().placement())), target());
-        const glm::vec3 line =
-            rest_hips_ * glm::inverse(hips_rotation(actor().model_pose)) * (model_target - shoulders());
+        const glm::vec3 line = model_target - shoulders();
         actor().set("aim_yaw", std::clamp(glm::degrees(std::atan2(line.x, line.z)), -max_yaw, max_yaw));
         const float pitch = glm::degrees(std::atan2(line.y, std::hypot(line.x, line.z)));
         actor().set("aim_pitch", std::clamp(pitch, -max_pitch, max_pitch));
@@ -133,11 +130,6 @@ class Layers final : public SceneOf<Layers> {
     }
 
     [[nodiscard]] glm::vec3 target() const { return handles().front().position; }
-
-    [[nodiscard]] glm::quat hips_rotation(std::span<const Affine> model_pose) const {
-        const int hips = actor().description().body.hips;
-        return hips == no_joint ? no_rotation : decompose(model_pose[hips]).rotation;
-    }
 
     /// In model space.
     [[nodiscard]] glm::vec3 shoulders() const {
@@ -170,7 +162,6 @@ class Layers final : public SceneOf<Layers> {
 
     Walker walker_;
     Croucher croucher_;
-    glm::quat rest_hips_ = no_rotation;
 };
 
 }  // namespace

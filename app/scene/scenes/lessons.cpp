@@ -101,6 +101,7 @@ class Lessons final : public SceneOf<Lessons> {
 
         Description description = able.character.description();
         description.post.lock_feet = false;
+        description.post.lean.reset();
         NodeSpec blend{.settings = BlendNodeSpec{.x = {.parameter = "mix", .smoothing = 0.2f}},
                        .children = {natural_node(able.character.description(), walk),
                                     natural_node(able.character.description(), run)}};

@@ -3,11 +3,12 @@
 
 #include <fmt/core.h>
 
-#include "app/scene/controllers/directional.h"
+#include "app/scene/controllers/steering.h"
 #include "app/scene/scene.h"
 #include "app/scene/scene_helpers.h"
 #include "app/scene/scene_table.h"
 #include "renderer/draw_list.h"
+#include "sinew/controller.h"
 #include "sinew/maths.h"
 
 namespace sinew {
@@ -15,35 +16,26 @@ namespace {
 
 constexpr glm::vec3 target_colour{0.9f, 0.2f, 0.04f};
 
-/// The project itself if it can step every way; else one that borrows the directions it lacks.
+/// The project itself if its graph can step every way; else one with the default graph, which borrows side steps if it
+/// cannot turn the legs.
 Project able_to_strafe(const Project& project) {
+    if (project.character.find_parameter("targeted")) return project;
     CharacterFile edited = project.authored;
-    const auto lacks = [&](const char* walk, const char* run) {
-        return !project.character.description().role(walk) && !project.character.description().role(run);
-    };
-    const auto borrow = [&](const char* role) {
+    edited.graph = {};
+    if (Project plain = rebuild(project, edited); plain.character.find_parameter("targeted")) return plain;
+    for (const char* role : {"walk_back", "strafe_left", "strafe_right"}) {
         if (!project.character.description().role(role))
             edited.set_role(role, needed_default_clip(project, edited, role));
-    };
-    const bool lacks_sides = lacks("strafe_left", "run_left") || lacks("strafe_right", "run_right");
-    if (lacks("walk_back", "run_back")) borrow("walk_back");
-    if (lacks_sides) {
-        for (const char* role : {"strafe_left", "strafe_right", "walk_forward_left", "walk_forward_right",
-                                 "walk_back_left", "walk_back_right"}) {
-            borrow(role);
-        }
     }
-    if (edited != project.authored || !project.character.find_parameter("targeted"))
-        edited.graph = {};  // The default graph has the blend space.
-    return edited == project.authored ? project : rebuild(project, edited);
+    return rebuild(project, edited);
 }
 
-/// Targeted movement on a 2D blend space, beside pivotal movement, under a camera that locks on to the target.
+/// Targeted movement beside pivotal movement, under a camera that locks on to the target.
 class Strafe final : public SceneOf<Strafe> {
     void set_up(const Project& project) override {
         const Project able = able_to_strafe(project);
         const float height = spawn(0, able.character).height();
-        directional_.fit(able.character.description());
+        speeds_ = able.character.description().gait_speeds();
         add_handle({.name = "target",
                     .position = height * glm::vec3(0.0f, 0.6f, 1.6f),
                     .colour = target_colour,
@@ -58,13 +50,20 @@ class Strafe final : public SceneOf<Strafe> {
 
     void steer(const Input& input, float seconds) override {
         is_pivotal_ = (value("movement") > 0.5f) != (input.keys.contains("Q") || input.keys.contains("PadX"));
-        if (is_pivotal_) {
-            directional_.pivot(actor(), input, input.view_heading + camera_turn_, seconds);
-        } else {
-            directional_.circle(actor(), input, target(), seconds);
-            const float lag = wrap_angle(actor().placement().heading - camera_turn_);
-            camera_turn_ = wrap_angle(camera_turn_ - lag * std::expm1(-2.0f * seconds));
-        }
+        const glm::vec2 move = wished_move(input) * wished_speed(input, speeds_);
+        glm::vec3 velocity(-move.x, 0.0f, move.y);
+        if (is_pivotal_)
+            return controller_.go(actor().instance, turn_by(input.view_heading + camera_turn_) * velocity, seconds);
+
+        // Forward is towards the target, which it stops short of.
+        const glm::vec3 offset = target() - actor().position();
+        const float reach = actor().description().body.hip_height;
+        const float distance = std::hypot(offset.x, offset.z);
+        const float bearing = distance > 0.1f * reach ? heading_of(offset) : actor().placement().heading;
+        if (velocity.z > 0.0f) velocity.z = std::clamp(2.0f * (distance - reach), 0.0f, velocity.z);
+        controller_.go(actor().instance, turn_by(bearing) * velocity, bearing, seconds);
+        const float lag = wrap_angle(actor().placement().heading - camera_turn_);
+        camera_turn_ = wrap_angle(camera_turn_ - lag * std::expm1(-2.0f * seconds));
     }
 
     [[nodiscard]] glm::vec3 target() const { return handles().front().position; }
@@ -117,7 +116,8 @@ class Strafe final : public SceneOf<Strafe> {
         return {{"W A S D", "move"}, {"Shift", "faster"}, {"Q", is_pivotal_ ? "face the target" : "turn and go"}};
     }
 
-    Directional directional_;
+    Controller controller_;
+    GaitSpeeds speeds_;
     float camera_turn_ = 0.0f;
     bool is_pivotal_ = false;
 };

@@ -32,8 +32,9 @@ class Terrain final : public SceneOf<Terrain> {
         if (place.z > course_.length() + 0.6f * scale_) direction_ = -1.0f;
         if (place.z < 0.0f) direction_ = 1.0f;
         const float lane = direction_ > 0.0f ? 0.0f : 0.7f * scale_;
-        turner_.face(actor(), heading_of({lane - place.x, 0.0f, direction_ * scale_}), 0.5f * seconds);
-        actor().set("speed", walker_.speeds.walk);
+        const glm::vec3 way = glm::normalize(glm::vec3(lane - place.x, 0.0f, direction_ * scale_));
+        const float error = wrap_angle(heading_of(way) - actor().placement().heading);
+        walker_.controller.drive(actor().instance, walker_.speeds.walk, std::clamp(2.5f * error, -2.5f, 2.5f), seconds);
     }
 
     void animate(double seconds) override {
@@ -68,7 +69,6 @@ class Terrain final : public SceneOf<Terrain> {
     Course course_;
     Footprints prints_;
     Walker walker_;
-    Turner turner_;
     float scale_ = 1.0f;
     float direction_ = 1.0f;
     bool is_touring_ = true;

@@ -49,6 +49,7 @@ std::pair<std::size_t, bool> children_needed(NodeKind kind) {
     switch (kind) {
         case NodeKind::clip:
         case NodeKind::empty: return {0, true};
+        case NodeKind::manoeuvre:
         case NodeKind::machine: return {1, false};
         case NodeKind::average:
         case NodeKind::blend1d: return {2, false};
@@ -157,7 +158,8 @@ void change_kind(NodeSpec& node, NodeKind kind, const std::string& spare_clip) {
         node.as<BlendNodeSpec>() ? std::optional(*node.as<BlendNodeSpec>()) : std::nullopt;
     node.settings = kind == NodeKind::clip ? ClipNodeSpec{clip} : settings_for(kind);
     if (auto* blend = node.as<BlendNodeSpec>(); blend && old_blend) *blend = {blend->shape, old_blend->x, old_blend->y};
-    if (is_exact || node.children.size() < count) node.children.resize(count, clip_node(clip));
+    if (is_exact || kind == NodeKind::manoeuvre || node.children.size() < count)
+        node.children.resize(count, clip_node(clip));
 
     for (int i = 0; i < std::ssize(node.children); ++i) {
         NodeSpec& child = node.children[i];
@@ -172,7 +174,7 @@ void change_kind(NodeSpec& node, NodeKind kind, const std::string& spare_clip) {
 
 void add_child(NodeSpec& node, const std::string& clip) {
     NodeSpec child = clip_node(clip);
-    if (node.kind() != NodeKind::average) {
+    if (node.kind() != NodeKind::average && node.kind() != NodeKind::manoeuvre) {
         for (const NodeSpec& other : node.children) child.at.x = std::max(child.at.x, other.at.x + 1.0f);
     }
     node.children.push_back(child);
@@ -198,6 +200,10 @@ bool rename_parameter(CharacterFile& document, int parameter, const std::string&
                 rename(blend->y.parameter);
             }
             if (auto* overlay = node.as<OverlayNodeSpec>()) rename(overlay->amount.parameter);
+            if (auto* manoeuvre = node.as<ManoeuvreNodeSpec>()) {
+                for (InputSpec* input : {&manoeuvre->speed, &manoeuvre->turn, &manoeuvre->distance})
+                    rename(input->parameter);
+            }
             if (!node.as<MachineNodeSpec>()) return;
             for (TransitionSpec& transition : node.transitions()) {
                 for (ConditionSpec& condition : transition.when) rename(condition.parameter);

@@ -105,4 +105,11 @@ void delete_selection(Workbench& bench) {
     bench.editor.changed(parent.kind() == NodeKind::machine ? "delete state" : "delete node");
 }
 
+void setting_toggle(Workbench& bench, const char* label, const char* name, bool by_default, std::string_view tip) {
+    bool is_on = bench.input.value(name, by_default ? 1.0f : 0.0f) > 0.5f;
+    if (!toggle(label, is_on, tip)) return;
+    bench.input.values[name] = is_on ? 1.0f : 0.0f;
+    if (is_on == by_default) bench.input.values.erase(name);
+}
+
 }  // namespace sinew::viewer

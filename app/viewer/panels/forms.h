@@ -31,4 +31,7 @@ void node_form(Workbench& bench);
 /// Removes the selected transition or node, if it can go.
 void delete_selection(Workbench& bench);
 
+/// Switches one of `setting::switches`. It is input, so it is recorded and not saved.
+void setting_toggle(Workbench& bench, const char* label, const char* name, bool by_default, std::string_view tip);
+
 }  // namespace sinew::viewer

@@ -62,7 +62,9 @@ class GraphPanel : public Panel {
 
     static void add_layer(Workbench& bench) {
         std::vector<LayerSpec>& layers = bench.editor.document().graph.layers;
-        LayerSpec layer{.name = unique_name("layer", names_of(layers)), .root = {.settings = MachineNodeSpec{}}};
+        LayerSpec layer{.name = unique_name("layer", names_of(layers)),
+                        .root = {.settings = MachineNodeSpec{}},
+                        .space = BlendSpace::model};
         layer.root.children.push_back({.name = "off", .settings = EmptyNodeSpec{}});
         layers.push_back(layer);
         bench.selection.machine = {static_cast<int>(layers.size()) - 1};

@@ -17,6 +17,11 @@ bool mask_form(const Workbench& bench, std::string& mask) {
     return name_choice("Mask", mask, bench.project().character.mask_names(), "all joints");
 }
 
+bool space_form(BlendSpace& space) {
+    caption("Space", "In model space, the chest points as its clip has it, whichever way the hips do");
+    return enum_choice("Space", space);
+}
+
 bool layer_form(const Workbench& bench, LayerSpec& layer) {
     const Id scope("layer");
     caption("Layer");
@@ -24,6 +29,7 @@ bool layer_form(const Workbench& bench, LayerSpec& layer) {
     caption("Mode", "How it joins the layers before it");
     changed |= enum_choice("Mode", layer.mode);
     changed |= mask_form(bench, layer.mask);
+    if (!layer.mask.empty()) changed |= space_form(layer.space);
     changed |= input_form(bench, "Weight", layer.weight, "From 0 to 1");
     heading("What it plays");
     return changed;
@@ -56,15 +62,29 @@ bool blend_form(const Workbench& bench, NodeSpec& node) {
     bool changed = false;
     if (auto* blend = node.as<BlendNodeSpec>()) {
         changed |= input_form(bench, "X", blend->x, "The query point's first coordinate");
-        if (node.kind() != NodeKind::blend1d) changed |= input_form(bench, "Y", blend->y, "Its second coordinate");
+        if (node.kind() != NodeKind::blend1d || blend->warp == Warping::direction)
+            changed |= input_form(bench, "Y", blend->y, "Its second coordinate");
         changed |= toggle("Place by velocity", blend->by_velocity,
                           "Puts each clip at its own speed in metres a second, and travels as fast as asked");
+        if (!blend->by_velocity) blend->warp = Warping::none;
+        if (blend->by_velocity && node.kind() == NodeKind::blend1d) {
+            caption("Warp", "Fits the length of the steps to the speed, or their direction too");
+            changed |= enum_choice("Warp", blend->warp);
+        }
     }
     if (auto* overlay = node.as<OverlayNodeSpec>()) {
         changed |= input_form(bench, "Amount", overlay->amount, "How much of the second input is applied, from 0 to 1");
         changed |= mask_form(bench, overlay->mask);
+        changed |= space_form(overlay->space);
+        changed |= toggle("Keep the travel", overlay->keeps_travel, "Takes all the root motion from the first input");
     }
-    if (node.kind() == NodeKind::average || node.kind() == NodeKind::blend1d || node.kind() == NodeKind::blend2d) {
+    if (auto* manoeuvre = node.as<ManoeuvreNodeSpec>()) {
+        changed |= input_form(bench, "Speed", manoeuvre->speed, "The speed at which a clip should end");
+        changed |= input_form(bench, "Turn", manoeuvre->turn, "Degrees still to turn, to the left");
+        changed |= input_form(bench, "Distance", manoeuvre->distance, "Metres to where a stop should end");
+    }
+    if (node.kind() == NodeKind::manoeuvre || node.kind() == NodeKind::average || node.kind() == NodeKind::blend1d ||
+        node.kind() == NodeKind::blend2d) {
         std::string clip;
         caption("Inputs");
         if (name_choice("Add input", clip, names_of(bench.description().clips), "Add a clip…")) {

@@ -46,6 +46,8 @@ std::unique_ptr<Panel> setup_panel() {
     return sectioned({{"Decisions", panels::decisions},
                       {"Body", panels::body},
                       {"Retarget", panels::retarget},
+                      {"Motion", panels::motion},
+                      {"Springs", panels::springs},
                       {"Feet", panels::feet},
                       {"IK", panels::goals},
                       {"Points", panels::attach_points}});

@@ -59,6 +59,8 @@ std::unique_ptr<Panel> retarget();
 std::unique_ptr<Panel> decisions();
 std::unique_ptr<Panel> body();
 std::unique_ptr<Panel> feet();
+std::unique_ptr<Panel> motion();
+std::unique_ptr<Panel> springs();
 std::unique_ptr<Panel> goals();
 std::unique_ptr<Panel> attach_points();
 std::unique_ptr<Panel> meshes();

@@ -3,6 +3,7 @@
 
 #include <fmt/core.h>
 
+#include "app/viewer/panels/forms.h"
 #include "app/viewer/panels/history_plot.h"
 #include "app/viewer/panels/panel.h"
 #include "app/viewer/ui/widgets.h"
@@ -19,13 +20,6 @@ constexpr float seconds_plotted = 6.0f;
 
 std::string weight_name(const std::string& clip) {
     return std::string(setting::weight_prefix) + clip;
-}
-
-void setting_toggle(Workbench& bench, const char* label, const char* name, bool by_default, std::string_view tip) {
-    bool is_on = bench.input.value(name, by_default ? 1.0f : 0.0f) > 0.5f;
-    if (!toggle(label, is_on, tip)) return;
-    bench.input.values[name] = is_on ? 1.0f : 0.0f;
-    if (is_on == by_default) bench.input.values.erase(name);
 }
 
 class WeightsPanel : public Panel {

@@ -184,8 +184,8 @@ std::vector<Placement> steady_path(const AnalysedRig& rig, const Trajectory& tra
     return path;
 }
 
-std::vector<Placement> full_path(const AnalysedRig& rig, const RawClip& clip, const Trajectory& trajectory,
-                                 bool always) {
+std::vector<Placement> full_path(const AnalysedRig& rig, const RawClip& clip, const Trajectory& trajectory, bool always,
+                                 float sway_seconds) {
     std::vector<Placement> path = root_joint_path(rig, clip);
     if (!path.empty()) return path;
 
@@ -207,8 +207,7 @@ std::vector<Placement> full_path(const AnalysedRig& rig, const RawClip& clip, co
         const float heading = start_heading + (turns ? sample.heading - first.heading : 0.0f);
         path.push_back({place_under(rig, sample.pelvis, heading), heading});
     }
-    // Sway belongs to the pose, so the path is smoothed over about a step.
-    const int radius = clip.duration > 0.0f ? static_cast<int>(0.2f / clip.time_of(1)) : 0;
+    const int radius = clip.duration > 0.0f ? static_cast<int>(0.5f * sway_seconds / clip.time_of(1)) : 0;
     return smoothed(smoothed(path, radius), radius);
 }
 

@@ -27,9 +27,10 @@ void move_body(const AnalysedRig& rig, std::span<const int> carriers, const Plac
 [[nodiscard]] std::vector<Placement> steady_path(const AnalysedRig& rig, const Trajectory& trajectory, float heading);
 
 /// Likewise for a one-shot, following its root joint or else its hips, turns included.
-/// Unless `always`, a clip that goes nowhere gets a path that stays put.
+/// Unless `always`, a clip that goes nowhere gets a path that stays put. What is quicker than `sway_seconds` is left in
+/// the pose.
 [[nodiscard]] std::vector<Placement> full_path(const AnalysedRig& rig, const RawClip& clip,
-                                               const Trajectory& trajectory, bool always);
+                                               const Trajectory& trajectory, bool always, float sway_seconds);
 
 /// The way a gait's character faces, given the way it travels: 0 unless the clip was made facing elsewhere.
 /// A captured take that could go either of two ways from the body goes as its role does.

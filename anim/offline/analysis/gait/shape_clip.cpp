@@ -177,8 +177,10 @@ void follow_steadily(const AnalysedRig& rig, const RoleHints& hints, Take& take)
     take.root_track = steady_track(velocity, duration);
 }
 
-void follow_fully(const AnalysedRig& rig, Take& take, bool always) {
-    take.path = full_path(rig, take.raw, take.trajectory, always);
+void follow_fully(const AnalysedRig& rig, const RoleHints& hints, Take& take, bool always) {
+    // About a step; but a manoeuvre is entered part of the way in, where its root must still be with its body.
+    const float sway_seconds = hints.follows_path ? 0.17f : 0.4f;
+    take.path = full_path(rig, take.raw, take.trajectory, always || hints.follows_path, sway_seconds);
     const Placement from_start = inverse(take.path.front());
     take.facts.in_place = std::all_of(take.path.begin(), take.path.end(), [&](const Placement& place) {
         return place.position == take.path[0].position && place.heading == take.path[0].heading;
@@ -205,7 +207,7 @@ void find_travel(const AnalysedRig& rig, const RoleHints& hints, const MotionSpe
         if (duration > 0.0f && (spec.root_motion == RootMotion::steady || (take.gait && !is_full))) {
             follow_steadily(rig, hints, take);
         } else {
-            follow_fully(rig, take, is_full);
+            follow_fully(rig, hints, take, is_full);
         }
     } else if (hints.assumed_velocity != glm::vec3(0.0f) && duration > 0.0f) {
         follow_drift(rig, take);

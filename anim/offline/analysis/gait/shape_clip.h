@@ -20,6 +20,7 @@ struct RoleHints {
     bool is_airborne = false;  ///< It falls, flies or swims, so it has no steps and no foot is down.
 
     bool expects_gait = false;  ///< By its name or its role.
+    bool follows_path = false;  ///< Its root goes where its body does, however short the way.
 
     bool operator==(const RoleHints&) const = default;
 };

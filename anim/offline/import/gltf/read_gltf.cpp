@@ -8,6 +8,7 @@
 #include "import/gltf/animations.h"
 #include "import/gltf/materials.h"
 #include "import/gltf/plain_scene.h"
+#include "import/gltf/vrm.h"
 #include "import/text.h"
 #include "sinew/error.h"
 #include "sinew/limits.h"
@@ -87,18 +88,6 @@ void restore_node(const Json& original, int index, const NodeTree& tree, SourceR
     }
 }
 
-void read_humanoid(const Json& json, const NodeTree& tree, SourceRig& rig) {
-    // VRM 0.x lists its bones, and later versions key them by name.
-    for (const char* extension : {"VRM", "VRMC_vrm", "VRMC_vrm_animation"}) {
-        const Json::json_pointer place(fmt::format("/extensions/{}/humanoid/humanBones", extension));
-        if (!json.contains(place)) continue;
-        for (const auto& [key, bone] : json.at(place).items()) {
-            const int node = bone.contains("node") ? tree.find_joint(bone.at("node").dump()) : -1;
-            if (node >= 0) rig.nodes[node].human_bone = bone.value("bone", key);
-        }
-    }
-}
-
 void read(std::string_view bytes, SourceRig& rig) {
     File file(bytes, std::filesystem::path(rig.file).parent_path());
     refuse_unreadable(file.json);
@@ -124,7 +113,7 @@ void read(std::string_view bytes, SourceRig& rig) {
             if (const int node = tree.find_joint(joint.dump()); node >= 0) rig.nodes[node].is_bone = true;
         }
     }
-    read_humanoid(file.json, tree, rig);
+    read_vrm(file.json, tree, rig);
     for (const Json& animation : file.json["animations"])
         rig.clips.push_back(read_animation(file, animation, tree, rig));
     rig.dependencies = std::move(file.buffer_files);

@@ -39,6 +39,17 @@ std::span<std::byte> modifier_state(Instance& instance, const Modifier& modifier
     return {state, state ? modifier.state_size() : 0};
 }
 
+bool set_modifier_enabled(Instance& instance, std::string_view name, bool is_on) noexcept {
+    const std::uint32_t bit = modifiers_of(instance.character()).bit_of(name);
+    std::uint32_t& disabled = state_of(instance)[header_slot].disabled_modifiers;
+    disabled = is_on ? disabled & ~bit : disabled | bit;
+    return bit != 0;
+}
+
+bool is_modifier_enabled(const Instance& instance, std::string_view name) noexcept {
+    return (modifiers_of(instance.character()).bit_of(name) & ~state_of(instance)[header_slot].disabled_modifiers) != 0;
+}
+
 int goal_count(const Character& character) noexcept {
     return static_cast<int>(modifiers_of(character).goals().solvers().size());
 }
@@ -86,14 +97,16 @@ bool foot_locking(const Instance& instance) noexcept {
 }
 
 void release_feet(Instance& instance) noexcept {
-    stance_of(instance).has_history = false;
+    stance_of(instance).tracker.has_history = false;
 }
 
 std::vector<Correction> explain_corrections(const Instance& instance, int joint) {
     std::vector<Correction> corrections;
     if (joint < 0 || joint >= instance.character().joint_count()) return corrections;
-    for (const auto& [modifier, offset] : modifiers_of(instance.character()).entries())
-        modifier->explain(modifier_state_of(instance) + offset, joint, corrections);
+    for (const auto& [modifier, offset, bit] : modifiers_of(instance.character()).entries()) {
+        if ((state_of(instance)[header_slot].disabled_modifiers & bit) == 0)
+            modifier->explain(modifier_state_of(instance) + offset, joint, corrections);
+    }
     std::erase_if(corrections, [](const Correction& each) { return !(each.distance + each.angle > 1e-5f); });
     return corrections;
 }

@@ -21,6 +21,7 @@ public:
     bool advance(State state, float seconds, bool is_current) const noexcept override;
     void weigh(State state, const Share& share, PlanWriter& plan) const noexcept override;
     [[nodiscard]] Playhead progress(State state) const noexcept override;
+    [[nodiscard]] bool steers(State state) const noexcept override { return child(state[now_].current).steers(state); }
     [[nodiscard]] float child_weight(State state, int index) const noexcept override;
 
     [[nodiscard]] std::string_view state_name(State state) const noexcept { return names_[state[now_].current]; }

@@ -10,7 +10,9 @@ namespace sinew {
 [[nodiscard]] std::unique_ptr<Node> make_empty_node(Compiler& compiler, const Place& place);
 [[nodiscard]] std::unique_ptr<Node> make_average_node(const NodeSpec& spec, Compiler& compiler, const Place& place);
 [[nodiscard]] std::unique_ptr<Node> make_space_node(const NodeSpec& spec, Compiler& compiler, const Place& place);
+[[nodiscard]] std::unique_ptr<Node> make_warp_node(const NodeSpec& spec, Compiler& compiler, const Place& place);
 [[nodiscard]] std::unique_ptr<Node> make_overlay_node(const NodeSpec& spec, Compiler& compiler, const Place& place);
+[[nodiscard]] std::unique_ptr<Node> make_manoeuvre_node(const NodeSpec& spec, Compiler& compiler, const Place& place);
 
 /// `layer` over the layers `below` it.
 [[nodiscard]] std::unique_ptr<Node> make_layer_node(std::unique_ptr<Node> below, const LayerSpec& layer,

@@ -13,11 +13,14 @@ public:
         const InputSpec& amount;
         const std::string& mask;
         bool is_additive;
+        BlendSpace space;
+        bool keeps_travel = false;
     };
 
     OverlayNode(std::unique_ptr<Node> base, const Top& top, Compiler& compiler, const Place& place, Place top_place)
         : graph_(compiler.graph),
-          op_(top.is_additive ? Op::add : Op::overlay),
+          op_(layering_op(top.is_additive, top.space == BlendSpace::model)),
+          moves_root_(!top.is_additive && !top.keeps_travel),
           mask_(compiler.mask(top.mask, *place.origin)) {
         amount_ = compile_input(top.amount, "amount", compiler, place);
         top_place.is_additive |= top.is_additive;
@@ -29,7 +32,7 @@ public:
 
     void weigh(State state, const Share& share, PlanWriter& plan) const noexcept override {
         const float amount = child_weight(state, 1);
-        const float hold_on_root = op_ == Op::add ? 0.0f : graph_.masks[mask_].at_hips(state);
+        const float hold_on_root = moves_root_ ? graph_.masks[mask_].at_hips(state) : 0.0f;
         const int first = plan.size();
         const PlanWriter::Blend outer = plan.open();
         child(0).weigh(state, share.inner(), plan);
@@ -51,6 +54,11 @@ public:
         plan.push(op_, mask_, share, covered);
     }
 
+    /// When the base only supplies the travel, exit times go by what is laid over it.
+    [[nodiscard]] Playhead progress(State state) const noexcept override {
+        return child(moves_root_ || adds(op_) ? 0 : 1).progress(state);
+    }
+
     [[nodiscard]] float child_weight(State state, int index) const noexcept override {
         return index == 0 ? 1.0f : std::clamp(amount_.get(state), 0.0f, 1.0f);
     }
@@ -58,6 +66,7 @@ public:
 private:
     const Graph& graph_;
     Op op_;
+    bool moves_root_;
     int mask_;
     NodeInput amount_;
 };
@@ -68,14 +77,15 @@ std::unique_ptr<Node> make_overlay_node(const NodeSpec& spec, Compiler& compiler
     Place base_place = place.below("base");
     base_place.is_see_through = false;
     const auto& settings = std::get<OverlayNodeSpec>(spec.settings);
-    const OverlayNode::Top top{spec.children[1], settings.amount, settings.mask, settings.is_additive};
+    const OverlayNode::Top top{spec.children[1],     settings.amount, settings.mask,
+                               settings.is_additive, settings.space,  settings.keeps_travel};
     return std::make_unique<OverlayNode>(compiler.node(spec.children[0], base_place), top, compiler, place,
                                          place.below("top"));
 }
 
 std::unique_ptr<Node> make_layer_node(std::unique_ptr<Node> below, const LayerSpec& layer, Compiler& compiler,
                                       const Place& place) {
-    const OverlayNode::Top top{layer.root, layer.weight, layer.mask, layer.mode == LayerMode::additive};
+    const OverlayNode::Top top{layer.root, layer.weight, layer.mask, layer.mode == LayerMode::additive, layer.space};
     return std::make_unique<OverlayNode>(std::move(below), top, compiler, place, place);
 }
 

@@ -12,9 +12,6 @@ namespace {
 
 constexpr float fastest_overshoot = 8.0f;
 
-/// Weights below this are rounding, and would cost a whole clip's sampling.
-constexpr float min_weight = 1e-5f;
-
 void require_distinct(const NodeSpec& spec, std::span<const glm::vec2> points, const Origin& origin) {
     for (std::size_t later = 0; later < points.size(); ++later) {
         const auto first =
@@ -87,34 +84,8 @@ private:
                 rate *= std::min(overshoot, fastest_overshoot);
             }
         }
-        PointWeights found = space_->weigh(query);
-        if (found.count == 1) return found;
-        if (by_velocity_) weigh_by_stride(found);
-        return without_crumbs(found);
-    }
-
-    /// Synced clips travel at blended stride over blended period, so a slow clip counts for more than its
-    /// weight. Dividing each weight by its period undoes that exactly.
-    void weigh_by_stride(PointWeights& weights) const noexcept {
-        float synced = 0.0f;
-        float frequency = 0.0f;
-        for (const auto& entry : weights.all()) {
-            synced += frequencies_[entry.point] > 0.0f ? entry.weight : 0.0f;
-            frequency += entry.weight * frequencies_[entry.point];
-        }
-        for (auto& entry : weights.all()) {
-            if (frequencies_[entry.point] > 0.0f) entry.weight *= frequencies_[entry.point] * synced / frequency;
-        }
-    }
-
-    [[nodiscard]] static PointWeights without_crumbs(PointWeights& weights) noexcept {
-        PointWeights kept;
-        float total = 0.0f;
-        for (const auto& entry : weights.all()) total += entry.weight > min_weight ? entry.weight : 0.0f;
-        for (const auto& entry : weights.all()) {
-            if (entry.weight > min_weight) kept.add(entry.point, entry.weight / total);
-        }
-        return kept;
+        const PointWeights found = space_->weigh(query);
+        return by_velocity_ ? by_stride(found, frequencies_) : without_crumbs(found);
     }
 
     NodeInput x_;
@@ -128,6 +99,7 @@ private:
 }  // namespace
 
 std::unique_ptr<Node> make_space_node(const NodeSpec& spec, Compiler& compiler, const Place& place) {
+    if (std::get<BlendNodeSpec>(spec.settings).warp != Warping::none) return make_warp_node(spec, compiler, place);
     if (spec.kind() == NodeKind::blend1d) return std::make_unique<SpaceNode<LineSpace>>(spec, compiler, place);
     if (spec.kind() == NodeKind::bilinear) return std::make_unique<SpaceNode<RectangleSpace>>(spec, compiler, place);
     return std::make_unique<SpaceNode<PlaneSpace>>(spec, compiler, place);

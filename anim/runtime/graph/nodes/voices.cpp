@@ -41,7 +41,7 @@ public:
             const int start = plan.size();
             plan.push(Op::clip, voice.player, {1.0f, share.presence * amount, share.motion * amount * hold_on_root});
             plan.close({});
-            plan.push(is_additive ? Op::add : Op::overlay, voice.mask, {}, amount);
+            plan.push(layering_op(is_additive, voice.is_in_model), voice.mask, {}, amount);
             (void)plan.open();  // That step leaves one pose, which is no blend's yet.
             for (PlanStep& step : plan.steps(start, plan.size())) step.voice = 1 + layer_ * voices_per_layer + index;
         }

@@ -1,0 +1,157 @@
+#include "sinew/controller.h"
+
+#include <utility>
+
+#include "graph/character_data.h"
+#include "sinew/maths.h"
+
+namespace sinew {
+namespace {
+
+constexpr float facing_seconds = 0.36f;
+constexpr float spin_easing = 9.0f;    // Per second.
+constexpr float fastest_pivot = 7.5f;  // Radians a second.
+constexpr float fastest_spot_turn = 2.6f;
+constexpr float min_grip = 7.0f;       // Metres a second squared, sideways.
+constexpr float grip_by_speed = 2.1f;  // Per second, so that a superhuman run still turns in under a second.
+constexpr float spot_turn_starts = glm::radians(40.0f);
+constexpr float spot_turn_ends = glm::radians(6.0f);
+constexpr float stopping_seconds = 0.36f;  // A stop covers about this long at its first speed.
+
+const Movement& movement_of(const Instance& instance) {
+    return instance.character().data().movement;
+}
+
+float finite_or_zero(float value) {
+    return std::isfinite(value) ? value : 0.0f;
+}
+
+float present_speed(const Instance& instance) {
+    return glm::length(state_of(instance)[header_slot].velocity);
+}
+
+/// Asks for movement along the facing, and gives whether a clip takes on the turn.
+bool ask(Instance& instance, float speed, float turn) {
+    const Movement& movement = movement_of(instance);
+    instance.set(movement.speed, speed);
+    instance.set(movement.turn, glm::degrees(turn));
+    for (const ParameterId unused : {movement.targeted, movement.velocity_x, movement.velocity_z, movement.distance})
+        instance.set(unused, 0.0f);
+    return instance.character().data().graph.root->steers(state_of(instance));
+}
+
+void ask_sidestep(Instance& instance, glm::vec2 velocity) {
+    const Movement& movement = movement_of(instance);
+    if (const float speed = glm::length(velocity); speed > 0.0f)
+        velocity *= std::min(movement.top_speed(velocity / speed) / speed, 1.0f);
+    instance.set(movement.speed, glm::length(velocity));
+    instance.set(movement.turn, 0.0f);
+    instance.set(movement.targeted, 1.0f);
+    instance.set(movement.velocity_x, velocity.x);
+    instance.set(movement.velocity_z, velocity.y);
+}
+
+}  // namespace
+
+void Controller::go(Instance& instance, const glm::vec3& velocity, float seconds) noexcept {
+    const Movement& movement = movement_of(instance);
+    const float speed = finite_or_zero(std::hypot(velocity.x, velocity.z));
+    const float error = speed > 0.0f ? wrap_angle(heading_of(velocity) - instance.placement().heading) : 0.0f;
+    turns_on_the_spot_ = false;
+    const bool is_steered = ask(instance, speed, error);
+    if (is_steered) rate_ = 0.0f;
+    if (is_steered || speed == 0.0f) return spin(instance, 0.0f, seconds);
+
+    // A sharp turn is made slowly, on a planted foot, and not as a wide arc.
+    const float sharpness = smooth_step(glm::radians(60.0f), glm::radians(150.0f), std::abs(error));
+    instance.set(movement.speed, glm::mix(speed, std::min(speed, movement.stepping_speed), sharpness));
+    swing(instance, error, seconds);
+}
+
+void Controller::go(Instance& instance, const glm::vec3& velocity, float heading, float seconds) noexcept {
+    const Movement& movement = movement_of(instance);
+    const float error = finite_or_zero(wrap_angle(heading - instance.placement().heading));
+    const bool moves = finite_or_zero(std::hypot(velocity.x, velocity.z)) > 0.0f;
+    if (moves && movement.targeted == ParameterId{-1}) return go(instance, velocity, seconds);
+    if (!moves && (turns_on_the_spot_ || std::abs(error) > spot_turn_starts)) {
+        // A turn clip plays from the state idle, which the graph reaches in its next update.
+        const bool has_begun = std::exchange(turns_on_the_spot_, true);
+        if (ask(instance, 0.0f, error) || !has_begun) return spin(instance, rate_ = 0.0f, seconds);
+        turns_on_the_spot_ = std::abs(error) > spot_turn_ends;
+        if (turns_on_the_spot_ && movement.steps_on_the_spot) instance.set(movement.speed, movement.stepping_speed);
+        return spin(instance, std::clamp(0.5f * spin_easing * error, -fastest_spot_turn, fastest_spot_turn), seconds);
+    }
+    turns_on_the_spot_ = false;
+    swing(instance, error, seconds);
+    ask_sidestep(instance,
+                 moves ? FloorTurn(instance.placement().heading).undo({velocity.x, velocity.z}) : glm::vec2(0.0f));
+}
+
+bool Controller::go_to(Instance& instance, const glm::vec3& place, float speed, float seconds) noexcept {
+    const Movement& movement = movement_of(instance);
+    const glm::vec3 way = (place - instance.placement().position) * glm::vec3(1.0f, 0.0f, 1.0f);
+    const float distance = finite_or_zero(glm::length(way));
+    const float near = 0.25f * movement.hip_height;
+    const float braking = stopping_seconds * present_speed(instance);
+    is_arriving_ = distance < (is_arriving_ ? 2.0f * near + 2.0f * braking : std::max(braking, 0.5f * near));
+    if (!is_arriving_) {
+        // It walks the last of a short way.
+        go(instance, way * (std::min(speed, std::max(distance / stopping_seconds, movement.stepping_speed)) / distance),
+           seconds);
+        return false;
+    }
+    go(instance, glm::vec3(0.0f), seconds);
+    instance.set(movement.distance,
+                 std::max(glm::dot(way, turn_by(instance.placement().heading) * forward_axis), 1e-3f));
+    return present_speed(instance) < 0.05f * movement.hip_height;
+}
+
+void Controller::drive(Instance& instance, float speed, float radians_per_second, float seconds) noexcept {
+    const Movement& movement = movement_of(instance);
+    speed = finite_or_zero(speed);
+    radians_per_second = finite_or_zero(radians_per_second);
+    turns_on_the_spot_ = false;
+    if (speed < 0.0f && movement.targeted != ParameterId{-1}) {
+        ask_sidestep(instance, {0.0f, speed});
+    } else {
+        const bool steps = movement.steps_on_the_spot && std::abs(radians_per_second) > 0.3f;
+        ask(instance, std::max(speed, steps ? movement.stepping_speed : 0.0f), 0.0f);
+    }
+    spin(instance, radians_per_second, seconds);
+}
+
+/// Turns through `error` without overshooting, no faster than the feet could hold.
+void Controller::swing(Instance& instance, float error, float seconds) noexcept {
+    const Movement& movement = movement_of(instance);
+    const float grip = std::max(min_grip, grip_by_speed * movement.speeds.run);
+    const float fastest = std::min(fastest_pivot, grip / std::max(present_speed(instance), 1e-3f));
+    // The spring is shown only as much of the turn as holds it at that rate.
+    const float reach = 0.5f * facing_seconds * fastest;
+    seconds = std::clamp(finite_or_zero(seconds), 0.0f, 4.0f);
+    float turned = 0.0f;
+    for (int steps = static_cast<int>(std::ceil(240.0f * seconds)), step = 0; step < steps; ++step) {
+        SpringStep(facing_seconds, seconds / static_cast<float>(steps))
+            .pull(turned, rate_, turned + std::clamp(error - turned, -reach, reach));
+    }
+    turn(instance, turned);
+}
+
+void Controller::spin(Instance& instance, float radians_per_second, float seconds) noexcept {
+    seconds = std::max(finite_or_zero(seconds), 0.0f);
+    const float gained = (radians_per_second - rate_) * -std::expm1(-spin_easing * seconds);
+    rate_ += gained;
+    turn(instance, radians_per_second * seconds - gained / spin_easing);
+    if (radians_per_second == 0.0f && std::abs(rate_) < 1e-5f) rate_ = 0.0f;
+}
+
+void Controller::turn(Instance& instance, float radians) noexcept {
+    if (radians == 0.0f && last_turn_ == 0.0f) return;
+    Placement placement = instance.placement();
+    // The last step was taken along its final heading. Moving it to its mean heading keeps a curve's radius true.
+    const glm::vec3 step = turn_by(placement.heading) * instance.root_motion().position;
+    placement.position += turn_by(-0.5f * std::exchange(last_turn_, radians)) * step - step;
+    placement.heading = wrap_angle(placement.heading + radians);
+    instance.set_placement(placement);
+}
+
+}  // namespace sinew

@@ -1,0 +1,122 @@
+#include "modifiers/lean.h"
+
+#include "modifiers/playing.h"
+
+namespace sinew {
+namespace {
+
+constexpr float earth_gravity = 9.81f;
+
+// Seconds in which each spring covers nine tenths of a change.
+constexpr float sensing_seconds = 0.1f;
+constexpr float tilting_seconds = 0.2f;
+constexpr float leading_seconds = 0.15f;
+
+constexpr float pivot_height = 0.55f;    // Of the hips'. The head goes in and the feet go out.
+constexpr float head_levelling = 0.45f;  // People keep their eyes nearly level.
+constexpr float chest_lag = 0.03f;       // Seconds; it follows through when the legs stop tilting.
+constexpr float look_ahead = 0.2f;       // Seconds of turning by which the head leads.
+constexpr float max_look = 0.75f;        // Radians.
+constexpr float chest_share = 0.35f;
+constexpr float max_curve = 0.8f;       // Radians from a quadruped's hips to its shoulders.
+constexpr float quadruped_tilt = 0.5f;  // Of a biped's: its feet are already wide apart.
+
+float limited(float angle, float limit) {
+    return std::copysign(soft_limit(std::abs(angle), 0.65f * limit, limit), angle);
+}
+
+/// Axis times angle, for a tilt towards (left, forward).
+glm::vec3 tilt_axis(const glm::vec2& tilt) {
+    return {tilt.y, 0.0f, -tilt.x};
+}
+
+}  // namespace
+
+Lean::Lean(const LeanSpec& spec, const BodyMap& body, std::span<const Foot> feet, const Trunk& trunk,
+           std::span<const Affine> rest)
+    : spec_(spec), feet_(feet), trunk_(trunk), hip_height_(std::max(body.hip_height, 1e-4f)) {
+    if (!(spec.amount >= 0.0f && spec.amount <= 4.0f && spec.lead >= 0.0f && spec.lead <= 4.0f))
+        throw SpecError(spec.origin, "lean: amount and lead must be from 0 to 4");
+    if (!(spec.most_tilt >= 0.0f && spec.most_tilt <= 60.0f))
+        throw SpecError(spec.origin, "lean: most_tilt must be from 0 to 60 degrees");
+    for (const Foot& foot : feet) {
+        ankle_heights_.push_back(foot.limb.end_in(rest[foot.limb.end]).y);
+        if (foot.is_front)
+            body_length_ = rest[foot.limb.root].translation().z - rest[feet[0].limb.root].translation().z;
+    }
+}
+
+void Lean::follow(Now& now, const ModifierFrame& frame) const noexcept {
+    const std::optional<BodyStep> step = now.tracker.follow(frame, hip_height_);
+    if (!step) now = {now.tracker, state_of(*frame.instance)[header_slot].velocity};
+    if (!step || step->seconds < 1e-5f) return;
+    float gaits = 0.0f;
+    for_each_playing(*frame.instance, [&](const ClipPlayer& player, const Share& share) {
+        if (is_straight_gait(player)) gaits += share.motion;
+    });
+    gaits = smooth_step(0.0f, 0.5f, gaits);
+
+    // Smoothing is done in the body's own frame, so that the lean of a steady turn does not trail behind it.
+    const glm::vec2 velocity = step->travel / step->seconds * (frame.seconds < 0.0f ? -1.0f : 1.0f);
+    const float turn_rate = step->steering / frame.seconds;
+    SpringStep(sensing_seconds, step->seconds).pull(now.velocity, now.acceleration, velocity);
+    glm::vec2 push = now.acceleration + turn_rate * glm::vec2(velocity.y, -velocity.x);
+    push *= gaits * spec_.amount / earth_gravity;
+    const float most = glm::radians(spec_.most_tilt);
+    glm::vec2 wanted(limited(std::atan(push.x), most), limited(std::atan(push.y), 0.5f * most));
+    if (feet_.size() > 2) wanted *= glm::vec2(quadruped_tilt, 0.0f);
+    SpringStep(tilting_seconds, step->seconds).pull(now.tilt, now.tilt_rate, wanted);
+
+    const float curve = body_length_ / std::max(glm::length(velocity), 2.0f * std::abs(body_length_) + 1e-4f);
+    const float lead =
+        feet_.size() > 2 ? limited(turn_rate * curve, max_curve) : limited(turn_rate * look_ahead, max_look);
+    SpringStep(leading_seconds, step->seconds).pull(now.lead, now.lead_rate, gaits * spec_.lead * lead);
+}
+
+void Lean::tilt(const Now& now, const PoseEditor& pose) const noexcept {
+    const glm::vec3 axis = tilt_axis(now.tilt);
+    const glm::quat turn = from_rotation_vector(axis);
+    const glm::vec3 shift = -at_height(on_floor(turn * up_axis), 0.0f) * (pivot_height * hip_height_);
+
+    // The floor does not tilt, so a foot goes with the body only as far as it is lifted.
+    std::array<Transform, max_feet> goals;
+    for (std::size_t index = 0; index < feet_.size(); ++index) {
+        const glm::vec3 ankle = feet_[index].limb.end_in(pose[feet_[index].limb.end]);
+        const glm::vec3 lift = std::max(ankle.y - ankle_heights_[index], 0.0f) * up_axis;
+        const float is_down = 1.0f - smooth_step(0.08f, 0.4f, lift.y / hip_height_);
+        goals[index] = {ankle - lift + turn * lift + shift, from_rotation_vector(-is_down * axis)};
+    }
+    pose.move_all(rigid_move(glm::vec3(0.0f), turn, shift));
+    // The outer leg must still reach.
+    float crouch = 0.0f;
+    for (std::size_t index = 0; index < feet_.size(); ++index)
+        crouch = std::max(crouch, (turn * at_height(on_floor(goals[index].translation - shift), 0.0f)).y);
+    pose.raise_all(-0.6f * crouch);
+    for (std::size_t index = 0; index < feet_.size(); ++index)
+        feet_[index].reach(pose, goals[index].translation, goals[index].rotation);
+}
+
+void Lean::apply(std::byte* state, const ModifierFrame& frame) const noexcept {
+    Now& now = *reinterpret_cast<Now*>(state);
+    follow(now, frame);
+    if (glm::length(now.tilt) + std::abs(now.lead) < 2e-4f) return;
+    const PoseEditor& pose = frame.pose;
+    const glm::vec3 lead = now.lead * up_axis;
+    if (feet_.size() > 2) {
+        if (trunk_.has_spine()) pose.move_all(to_affine(Placement{.heading = -0.5f * now.lead}));
+        trunk_.bend_spine(pose, lead);
+        trunk_.bend_neck(pose, 0.7f * lead);
+    } else {
+        trunk_.bend_spine(pose, chest_share * lead - chest_lag * tilt_axis(now.tilt_rate));
+        trunk_.bend_neck(pose, (1.0f - chest_share) * lead - head_levelling * tilt_axis(now.tilt));
+    }
+    tilt(now, pose);
+}
+
+void Lean::explain(const std::byte* state, int, std::vector<Correction>& corrections) const {
+    const auto& now = *reinterpret_cast<const Now*>(state);
+    const float angle = glm::length(glm::vec3(now.tilt, now.lead));
+    if (angle > 1e-3f) corrections.push_back({"lean", spec_.amount, 0.0f, angle});
+}
+
+}  // namespace sinew

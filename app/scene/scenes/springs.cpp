@@ -1,0 +1,97 @@
+#include <cmath>
+
+#include <fmt/core.h>
+
+#include "app/scene/controllers/walker.h"
+#include "app/scene/scene.h"
+#include "app/scene/scene_helpers.h"
+#include "app/scene/scene_table.h"
+#include "app/scene/scenes/bodies/acts.h"
+#include "app/scene/spring_view.h"
+#include "renderer/draw_list.h"
+#include "sinew/maths.h"
+
+namespace sinew {
+namespace {
+
+/// A stretch of the tour.
+struct Stretch {
+    float seconds;
+    float haste;  ///< 0 stands, 1 walks and 2 runs.
+    float heading;
+};
+
+constexpr std::array spring_tour{Stretch{0.8f, 0, 0.0f}, Stretch{1.8f, 2, 0.0f},      Stretch{1.6f, 2, pi},
+                                 Stretch{1.8f, 0, pi},   Stretch{2.0f, 1, 0.5f * pi}, Stretch{2.0f, 1, -0.5f * pi},
+                                 Stretch{1.2f, 0, 0.0f}};
+
+/// The character runs, turns and stops beside a twin with no springs, until the user takes over.
+class SpringScene final : public SceneOf<SpringScene> {
+    void set_up(const Project& project) override {
+        const Description& description = project.character.description();
+        chains_ = description.post.springs ? description.post.springs->chains.size() : 0;
+        spacing_ = 0.75f * description.body.height;
+        spawn(0, project.character);
+        spawn(1, make_variant(project.character, {.without_springs = true}), {-spacing_ * left_axis}).tint =
+            glm::vec3(0.6f);
+        for (Walker& walker : walkers_) walker.speeds = description.gait_speeds();
+        add_control({.kind = Control::Kind::toggle, .name = "colliders", .label = "Show chains and colliders"});
+    }
+
+    void steer(const Input& input, float seconds) override {
+        is_touring_ = is_touring_ && !is_steering(input);
+        if ((since_change_ += seconds) >= spring_tour[stretch_].seconds) {
+            stretch_ = (stretch_ + 1) % spring_tour.size();
+            since_change_ = 0.0f;
+        }
+        for (std::size_t index = 0; index < walkers_.size(); ++index) {
+            if (!(walkers_[index].speeds.walk > 0.0f)) {
+                shake(actor(index), index, seconds);
+            } else if (is_touring_) {
+                tour(actor(index), walkers_[index], seconds);
+            } else {
+                walkers_[index].steer(actor(index), input, seconds);
+            }
+        }
+    }
+
+    void tour(Actor& walker, Walker& steering, float seconds) {
+        const Stretch& now = spring_tour[stretch_];
+        const float speed = now.haste > 1.0f ? steering.speeds.run : now.haste * steering.speeds.walk;
+        steering.controller.go(walker.instance, speed * (turn_by(now.heading) * forward_axis), seconds);
+    }
+
+    /// What cannot walk is carried from side to side.
+    void shake(Actor& carried, std::size_t index, float seconds) {
+        const auto now = static_cast<float>(std::fmod(time() + seconds, 4.0));
+        const float sway = now < 2.0f ? std::pow(std::sin(pi * now), 3.0f) : 0.0f;
+        carried.instance.set_placement({spacing_ * (0.4f * sway - 2.0f * static_cast<float>(index)) * left_axis});
+    }
+
+    void draw_scenery(DrawList& list, float /*aspect*/) const override {
+        if (value("colliders") > 0.5f) draw_springs(actor(), list);
+        const glm::vec3 above = caption_height(actor().description()) * up_axis;
+        list.labels.push_back({actor().position() + above, chains_ > 0 ? "Springs" : "Nothing here swings"});
+        list.labels.push_back({actor(1).position() + above, "Without"});
+    }
+
+    [[nodiscard]] Subject subject() const override { return all_actors(); }
+    [[nodiscard]] Orbit first_orbit() const override { return {.yaw = 0.9f, .pitch = 0.15f}; }
+    [[nodiscard]] std::vector<KeyHint> own_keys() const override { return Walker::keys(); }
+    [[nodiscard]] std::vector<Readout> readouts() const override { return {{"Chains", fmt::format("{}", chains_)}}; }
+
+    std::array<Walker, 2> walkers_;
+    std::size_t chains_ = 0;
+    std::size_t stretch_ = 0;
+    float since_change_ = 0.0f;
+    float spacing_ = 1.0f;
+    bool is_touring_ = true;
+};
+
+}  // namespace
+
+std::unique_ptr<Scene> scenes::springs(const SceneOptions& /*options*/) {
+    return std::make_unique<SpringScene>();
+}
+
+}  // namespace sinew
