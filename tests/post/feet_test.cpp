@@ -1,3 +1,4 @@
+#include "graph/graph.h"
 #include "modifiers/modifier_list.h"
 #include "sinew/ground.h"
 #include "sinew/ik.h"
@@ -56,7 +57,7 @@ TEST(Feet, StayWhereTheyStandOnAnyBuildOfRigAndAtAnyFrameRate) {
 
 TEST(Feet, KeepARollOverTheToes) {
     Description description = dummy();
-    const ModifierList stage(description, {});
+    const ModifierList stage(description, Graph{});
     std::vector<std::byte> state(stage.state_size());
     stage.start(state.data());
     const Leg& leg = description.body.legs[0];
@@ -67,10 +68,12 @@ TEST(Feet, KeepARollOverTheToes) {
         const glm::quat roll = turn(static_cast<float>(degrees), left_axis);
         pose[leg.ankle] = to_affine(Transform{toe + roll * (left_ankle - toe), roll});
         const Placement placement{{0, 0, 0.002f * static_cast<float>(degrees)}};
-        stage.apply(state.data(), {.pose = PoseEditor(stage.subtrees(), pose),
-                                   .channels = description.skeleton.rest_channels,
-                                   .placement = placement,
-                                   .seconds = frame});
+        stage.apply(state.data(),
+                    {.pose = PoseEditor(stage.subtrees(), pose),
+                     .channels = description.skeleton.rest_channels,
+                     .placement = placement,
+                     .seconds = frame},
+                    0);
 
         EXPECT_TRUE(near(placement.position + pose[leg.toes[0]].translation(), toe, 1e-3f));
         EXPECT_TRUE(near(transform_vector(pose[leg.ankle], up_axis), roll * up_axis));

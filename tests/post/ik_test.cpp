@@ -116,8 +116,8 @@ TEST(Goals, CostNothingUntilTheyHaveWeight) {
     description.post.lock_feet = false;
     Performer performer(description);
     const auto has_work = [&performer] {
-        return performer.instance.character().data().modifiers->has_work(modifier_state_of(performer.instance),
-                                                                         nullptr);
+        return performer.instance.character().data().modifiers->has_work(modifier_state_of(performer.instance), nullptr,
+                                                                         0);
     };
     EXPECT_FALSE(has_work());
     aim(performer, "look", {{1, 1, 1}, 0.1f});

@@ -13,6 +13,7 @@ constexpr float tilting_seconds = 0.2f;
 constexpr float leading_seconds = 0.15f;
 
 constexpr float pivot_height = 0.55f;    // Of the hips'. The head goes in and the feet go out.
+constexpr float kept_drop = 0.8f;        // Of a hip's animated height above its ankle.
 constexpr float head_levelling = 0.45f;  // People keep their eyes nearly level.
 constexpr float chest_lag = 0.03f;       // Seconds; it follows through when the legs stop tilting.
 constexpr float look_ahead = 0.2f;       // Seconds of turning by which the head leads.
@@ -80,18 +81,23 @@ void Lean::tilt(const Now& now, const PoseEditor& pose) const noexcept {
 
     // The floor does not tilt, so a foot goes with the body only as far as it is lifted.
     std::array<Transform, max_feet> goals;
+    float lowest_rise = -hip_height_;
     for (std::size_t index = 0; index < feet_.size(); ++index) {
         const glm::vec3 ankle = feet_[index].limb.end_in(pose[feet_[index].limb.end]);
         const glm::vec3 lift = std::max(ankle.y - ankle_heights_[index], 0.0f) * up_axis;
         const float is_down = 1.0f - smooth_step(0.08f, 0.4f, lift.y / hip_height_);
         goals[index] = {ankle - lift + turn * lift + shift, from_rotation_vector(-is_down * axis)};
+        // Short legs under wide hips would fold flat on the inside of a turn.
+        const glm::vec3 hip = pose.position(feet_[index].limb.root);
+        const float drop = (turn * hip).y - goals[index].translation.y;
+        lowest_rise = std::max(lowest_rise, kept_drop * (hip.y - ankle.y) - drop);
     }
     pose.move_all(rigid_move(glm::vec3(0.0f), turn, shift));
     // The outer leg must still reach.
     float crouch = 0.0f;
     for (std::size_t index = 0; index < feet_.size(); ++index)
         crouch = std::max(crouch, (turn * at_height(on_floor(goals[index].translation - shift), 0.0f)).y);
-    pose.raise_all(-0.6f * crouch);
+    pose.raise_all(std::max(-0.6f * crouch, lowest_rise));
     for (std::size_t index = 0; index < feet_.size(); ++index)
         feet_[index].reach(pose, goals[index].translation, goals[index].rotation);
 }
