@@ -159,8 +159,8 @@ TEST(Project, TheGraphFollowsARoleWhetherItIsDefaultOrEdited) {
         EXPECT_EQ(tuned.authored.graph.layers.empty(), longer == 0.0f);
         const Project aiming = edited_by(tuned, [](CharacterFile& file) { file.set_role("idle", "aim"); });
         const NodeSpec& root = aiming.resolved.graph.layers[0].root;
-        EXPECT_EQ(root.children[0].clip(), "aim");
-        EXPECT_FLOAT_EQ(root.transitions()[0].duration, 0.3f + longer);
+        EXPECT_EQ(root.children[0].children[0].clip(), "aim");
+        EXPECT_FLOAT_EQ(root.transitions()[0].duration, 0.2f + longer);
         EXPECT_TRUE(rebuild(aiming, tuned.authored).resolved == tuned.resolved);
         EXPECT_EQ(aiming.measured, default_project().measured);
     }

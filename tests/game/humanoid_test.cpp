@@ -7,6 +7,7 @@
 #include "sinew/ground.h"
 #include "sinew/ik.h"
 #include "sinew/maths.h"
+#include "sinew/modifier.h"
 #include "sinew/project.h"
 #include "sinew/ragdoll.h"
 #include "sinew/skinning.h"
@@ -88,6 +89,8 @@ TEST(Humanoid, SkippingEvaluationsChangesNoLaterPose) {
         for (const int gap : {2, 9, 31, 100}) {
             Instance every(character);
             set_foot_locking(every, false);
+            for (const char* remembers : {"lean", "springs"})
+                ASSERT_TRUE(set_modifier_enabled(every, remembers, false));
             Instance seldom = every;
             Workspace workspace(character);
             for (int frame = 1; frame <= 300; ++frame) {

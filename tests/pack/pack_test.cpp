@@ -126,6 +126,7 @@ TEST(Pack, TheDefaultCharacterPlaysAsItDidAndCanBeBuiltOn) {
     EXPECT_EQ(rebuild(packed, with_changes(packed.authored, packed.resolved, edited))
                   .resolved.graph.layers[0]
                   .root.children[0]
+                  .children[0]
                   .clip(),
               "aim");
     edited.edit_clip("walk").loop = false;

@@ -1,4 +1,3 @@
-#include "graph/graph.h"
 #include "modifiers/modifier_list.h"
 #include "sinew/ground.h"
 #include "sinew/ik.h"
@@ -57,7 +56,7 @@ TEST(Feet, StayWhereTheyStandOnAnyBuildOfRigAndAtAnyFrameRate) {
 
 TEST(Feet, KeepARollOverTheToes) {
     Description description = dummy();
-    const ModifierList stage(description, Graph{});
+    const ModifierList stage(description, {});
     std::vector<std::byte> state(stage.state_size());
     stage.start(state.data());
     const Leg& leg = description.body.legs[0];

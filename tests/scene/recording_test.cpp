@@ -101,8 +101,8 @@ TEST(Rewind, ReplaysTheSameInputAgainstAGhost) {
     // Half a second after W: the old fade is over, and the new one is halfway.
     driver.player.play_recorded(1.0);
     EXPECT_EQ(driver.player.ghost()->frame(), 90);
-    EXPECT_THAT(driver.player.ghost()->log(90).weights, testing::ElementsAre(ClipWeight{"walk", 1.0f}));
-    EXPECT_NEAR(driver.weight("walk"), 0.5f, 0.03f);
+    EXPECT_THAT(driver.player.ghost()->log(90).weights, testing::ElementsAre(ClipWeight{"walk_start", 1.0f}));
+    EXPECT_NEAR(driver.weight("walk_start"), 0.5f, 0.03f);
     const DrawList list = driver.player.draw({}, 1.0f);
     ASSERT_EQ(list.figures.size(), 2U);
     EXPECT_LT(list.figures[1].opacity, 1.0f);

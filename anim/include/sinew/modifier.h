@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -11,6 +12,20 @@
 
 namespace sinew {
 
+struct Clip;
+
+/// A clip's part in the blended pose.
+struct BlendedClip {
+    const Clip* clip = nullptr;
+    float presence = 0.0f;  ///< Its share of the pose; 0 if it is additive.
+    float motion = 0.0f;    ///< Its share of the root motion.
+    /// Set for a loop of steps in a straight line, which knows nothing of turns or changes of speed.
+    std::optional<glm::vec3> gait_velocity;
+    // How the graph has warped its travel, which its legs have yet to follow.
+    float stride = 1.0f;
+    float direction = 0.0f;  ///< Radians to the left.
+};
+
 /// One instance's pose on its way from blending to skinning.
 struct ModifierFrame {
     PoseEditor pose;            ///< In model space. The palette is made from what is left here.
@@ -19,7 +34,12 @@ struct ModifierFrame {
     Placement placement;
     const Ground* ground = nullptr;  ///< With none, the floor is level with the placement.
     float seconds = 0.0f;            ///< Since the instance was last evaluated; may be 0, long or negative.
-    const Instance* instance = nullptr;
+    std::span<const BlendedClip> clips;
+    glm::vec2 velocity{0.0f};  ///< Of the last update's root motion, as (left, forward).
+    float clips_turn = 0.0f;   ///< Radians of those seconds' turning that came from clips.
+
+    /// How much of the pose comes from clips that turn any of `joints`, from 0 to 1.
+    [[nodiscard]] float animated_share(std::span<const int> joints) const noexcept;
 };
 
 /// One thing that a modifier did to a pose.

@@ -125,6 +125,7 @@ Cost gait_cost(const Entry& entry, const GaitRole& role) {
     const Posture& posture = entry.clip.posture;
     if (!entry.clip.facts.is_gait || pace_of(entry) != role.pace || !goes_the_way_of(entry, role)) return {};
     if (entry.says(named::other_action) || entry.says(named::floating) || entry.says(named::idle)) return {};
+    if (entry.clip.facts.is_cut && entry.says("start stop pivot")) return {};  // No stride of it is steady.
     const bool is_walk = role.pace == Pace::walk;
     float cost = entry.strangeness(
         {named::walk, named::run, named::jog, named::sprint, named::crouch, named::back, named::side});

@@ -87,7 +87,7 @@ CharacterData::CharacterData(Description source)
     (void)layout.add<Header>();
     Compiler::compile(description, graph, layout);
     held_channels = layout.add<float>(shape.channels);
-    modifiers.emplace(description, graph);
+    modifiers.emplace(description, GraphFacts{graph.parameter_names, graph.warps});
     movement = Movement(description, graph);
     attach_points = compile_attach_points(description.post, description.skeleton, description.body,
                                           to_model_space(description.skeleton, description.skeleton.rest));

@@ -50,6 +50,7 @@ struct WorkspaceData {
     /// Names the last evaluation here, and its instance holds the same number. No two evaluations share one.
     std::uint64_t stamp = 0;
     BatchScratch batch;
+    std::vector<BlendedClip> blended;
     std::vector<BlendSource> stack;
     std::vector<Row*> free_below;  ///< For each stack entry, the first pose that was free when it was pushed.
 

@@ -51,7 +51,20 @@ struct Evaluation {
     bool streams = false;  ///< Palettes are written past the caches.
 };
 
-void apply_modifiers(Instance& instance, std::span<Affine> model_pose, const Ground* ground) {
+std::span<const BlendedClip> list_clips(const Graph& graph, State state, std::span<BlendedClip> list) {
+    std::size_t count = 0;
+    for (const PlanStep& step : graph.steps(state)) {
+        if (step.op != Op::clip) continue;
+        const ClipPlayer& player = graph.players[step.index];
+        const Share& share = step.share;
+        list[count++] = {player.clip,       player.is_additive ? 0.0f : share.presence,
+                         share.motion,      player.clip->foot_downs.empty() ? std::nullopt : player.steady_velocity,
+                         share.warp.stride, share.warp.direction};
+    }
+    return list.first(count);
+}
+
+void apply_modifiers(Instance& instance, std::span<Affine> model_pose, const Evaluation& with) {
     const CharacterData& data = instance.character().data();
     const State state = state_of(instance);
     const std::vector<Parameter>& parameters = data.graph.parameters;
@@ -61,9 +74,11 @@ void apply_modifiers(Instance& instance, std::span<Affine> model_pose, const Gro
          .channels = writable(instance.channels()),
          .parameters = {parameters.empty() ? nullptr : state.at(parameters[0].value), parameters.size()},
          .placement = state[header_slot].placement,
-         .ground = ground,
+         .ground = with.ground,
          .seconds = state[header_slot].since_evaluated,
-         .instance = &instance},
+         .clips = list_clips(data.graph, state, with.workspace.blended),
+         .velocity = state[header_slot].velocity,
+         .clips_turn = state[header_slot].clips_turn},
         state[header_slot].disabled_modifiers);
 }
 
@@ -131,7 +146,7 @@ void evaluate_stages(Instance& instance, const Evaluation& with, AnyTimer timer,
         simd.hierarchy(workspace.matrices.data(), data.description.skeleton.parents, model_pose.data());
         timer.lap(&StageTimes::hierarchy);
         if (holds_palette) return;
-        apply_modifiers(instance, model_pose, with.ground);
+        apply_modifiers(instance, model_pose, with);
         timer.lap(&StageTimes::post);
         simd.palette(model_pose.data(), data.description.model->skin, palette);
     } else {

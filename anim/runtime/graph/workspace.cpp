@@ -31,6 +31,7 @@ void WorkspaceData::fit(const CharacterData& source) {
     grow(local_pose, source.shape.joints);
     grow(palette, static_cast<int>(source.palette_rows));
     batch.fit(source.shape);
+    grow(blended, source.graph.max_steps);
     grow(stack, source.graph.max_steps);
     grow(free_below, source.graph.max_steps);
     if (const std::size_t rows = rows_needed(source); rows > pose_rows) {

@@ -2,8 +2,6 @@
 
 #include <utility>
 
-#include "graph/character_data.h"
-
 namespace sinew {
 namespace {
 
@@ -28,12 +26,11 @@ std::optional<BodyStep> BodyTracker::follow(const ModifierFrame& frame, float le
     if (!follows_on) last_speed = 0.0f;
     if (seconds > 0.0f) last_speed = std::min(fastest_run, covered / seconds);
     if (!follows_on) return std::nullopt;
-    const float clips_turn = state_of(*frame.instance)[header_slot].clips_turn;
     return BodyStep{seconds,
                     FloorTurn(frame.placement.heading).undo(on_floor(moved)),
                     moved.y,
                     turn,
-                    wrap_angle(turn - clips_turn),
+                    wrap_angle(turn - frame.clips_turn),
                     FloorTurn(turn)};
 }
 

@@ -1,6 +1,5 @@
 #include "modifiers/constraints.h"
 
-#include "modifiers/playing.h"
 #include "sinew/maths.h"
 #include "sinew/names.h"
 
@@ -70,7 +69,7 @@ glm::quat Constraints::wanted(const Constraint& constraint, const Now& now, cons
     if (kind == ConstraintKind::roll) return glm::angleAxis(weight * roll, axis);
 
     // What a clip has animated stays, and takes a share of what IK has added since.
-    const float share = animated_share(*frame.instance, {&joint, 1});
+    const float share = frame.animated_share({&joint, 1});
     const glm::quat own = turned_against(pose, joint, parent);
     const float added = share * weight * wrap_angle(roll - now.animated_roll) +
                         (1.0f - share) * (weight * roll - roll_about(own, axis));

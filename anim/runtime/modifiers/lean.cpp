@@ -1,6 +1,6 @@
 #include "modifiers/lean.h"
 
-#include "modifiers/playing.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {
@@ -49,12 +49,10 @@ Lean::Lean(const LeanSpec& spec, const BodyMap& body, std::span<const Foot> feet
 
 void Lean::follow(Now& now, const ModifierFrame& frame) const noexcept {
     const std::optional<BodyStep> step = now.tracker.follow(frame, hip_height_);
-    if (!step) now = {now.tracker, state_of(*frame.instance)[header_slot].velocity};
+    if (!step) now = {now.tracker, frame.velocity};
     if (!step || step->seconds < 1e-5f) return;
     float gaits = 0.0f;
-    for_each_playing(*frame.instance, [&](const ClipPlayer& player, const Share& share) {
-        if (is_straight_gait(player)) gaits += share.motion;
-    });
+    for (const BlendedClip& each : frame.clips) gaits += each.gait_velocity ? each.motion : 0.0f;
     gaits = smooth_step(0.0f, 0.5f, gaits);
 
     // Smoothing is done in the body's own frame, so that the lean of a steady turn does not trail behind it.

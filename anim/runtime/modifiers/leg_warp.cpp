@@ -1,6 +1,6 @@
 #include "modifiers/leg_warp.h"
 
-#include "modifiers/playing.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {
@@ -23,14 +23,14 @@ void LegWarp::apply(std::byte* state, const ModifierFrame& frame) const noexcept
     float gaits = 0.0f;
     glm::vec2 change(0.0f);
     glm::vec2 travel(0.0f);
-    for_each_playing(*frame.instance, [&](const ClipPlayer& player, const Share& share) {
-        if (!is_straight_gait(player)) return;
-        gaits += share.motion;
-        if (share.warp == Warp{}) return;
-        change += share.motion * glm::vec2(share.warp.stride - 1.0f, share.warp.direction);
-        const glm::vec2 own = on_floor(*player.steady_velocity);
-        travel += share.motion * (glm::dot(own, travel) < 0.0f ? -own : own);
-    });
+    for (const BlendedClip& each : frame.clips) {
+        if (!each.gait_velocity) continue;
+        gaits += each.motion;
+        if (each.stride == 1.0f && each.direction == 0.0f) continue;
+        change += each.motion * glm::vec2(each.stride - 1.0f, each.direction);
+        const glm::vec2 own = on_floor(*each.gait_velocity);
+        travel += each.motion * (glm::dot(own, travel) < 0.0f ? -own : own);
+    }
     change /= std::max(gaits, full_effect_weight);
     Done& done = *reinterpret_cast<Done*>(state) = {1.0f + change.x, change.y};
     if (glm::length(change) < 1e-4f || glm::length(travel) < 1e-9f) return;

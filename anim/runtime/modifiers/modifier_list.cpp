@@ -5,7 +5,7 @@
 #include <typeinfo>
 #include <utility>
 
-#include "graph/graph.h"
+#include "sinew/clip.h"
 #include "sinew/names.h"
 
 namespace sinew {
@@ -28,14 +28,24 @@ void check_ragdoll_spec(const RagdollSpec& spec, const Skeleton& skeleton) {
 
 }  // namespace
 
+float ModifierFrame::animated_share(std::span<const int> joints) const noexcept {
+    float sum = 0.0f;
+    for (const BlendedClip& each : clips) {
+        const std::vector<std::uint8_t>& turning = each.clip->turning_joints;
+        const auto turns = [&](std::size_t joint) { return joint < turning.size() && turning[joint] != 0; };
+        if (std::ranges::any_of(joints, turns)) sum += each.presence;
+    }
+    return std::min(sum, 1.0f);
+}
+
 void Modifier::carry_over(std::byte* state, const Modifier& old, const std::byte* old_state) const noexcept {
     if (old.state_size() == state_size()) std::memcpy(state, old_state, state_size());
 }
 
-ModifierList::ModifierList(const Description& description, const Graph& graph)
+ModifierList::ModifierList(const Description& description, const GraphFacts& graph)
     : ModifierList(description, graph, to_model_space(description.skeleton, description.skeleton.rest)) {}
 
-ModifierList::ModifierList(const Description& description, const Graph& graph, std::span<const Affine> rest)
+ModifierList::ModifierList(const Description& description, const GraphFacts& graph, std::span<const Affine> rest)
     : subtrees_(description.skeleton),
       feet_(description.post, description.body, subtrees_, rest),
       trunk_(description.body, subtrees_, feet_.feet()),

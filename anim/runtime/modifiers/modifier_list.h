@@ -15,7 +15,11 @@
 
 namespace sinew {
 
-struct Graph;
+/// What the modifiers need to know of a character's graph.
+struct GraphFacts {
+    std::span<const std::string> parameter_names;
+    bool warps = false;
+};
 
 /// A character's modifiers in their order, with the place of each one's state in an instance's block.
 class ModifierList {
@@ -32,7 +36,7 @@ public:
     };
 
     /// Refers to `description`. Throws SpecError.
-    ModifierList(const Description& description, const Graph& graph);
+    ModifierList(const Description& description, const GraphFacts& graph);
     ModifierList(const ModifierList&) = delete;
     ModifierList& operator=(const ModifierList&) = delete;
 
@@ -50,7 +54,7 @@ public:
     void carry_over(std::byte* state, const ModifierList& old, const std::byte* old_state) const noexcept;
 
 private:
-    ModifierList(const Description& description, const Graph& graph, std::span<const Affine> rest);
+    ModifierList(const Description& description, const GraphFacts& graph, std::span<const Affine> rest);
 
     void add(const ModifierSpec& spec);
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "graph/compiler.h"
+#include "core/require.h"
 #include "modifiers/springs.h"
 #include "sinew/limits.h"
 #include "sinew/names.h"

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "modifiers/playing.h"
+#include "sinew/maths.h"
 
 namespace sinew {
 namespace {
@@ -96,7 +96,7 @@ private:
         for (std::size_t index = 0; index < chains.size(); ++index) {
             const Chain& chain = rig_.chains_[index];
             ChainState& own = chains[index];
-            own.weight = chain.always ? 1.0f : 1.0f - animated_share(*frame.instance, chain.joints);
+            own.weight = chain.always ? 1.0f : 1.0f - frame.animated_share(chain.joints);
             own.old_view = {};
             if (step && chain.centre != no_joint) {
                 own.old_view = decompose(own.centre * inverse(pose[chain.centre]));

@@ -211,6 +211,21 @@ std::vector<Placement> full_path(const AnalysedRig& rig, const RawClip& clip, co
     return smoothed(smoothed(path, radius), radius);
 }
 
+void straighten(std::vector<Placement>& path) noexcept {
+    const Placement first = path.front();
+    const glm::vec3 chord = path.back().position - first.position;
+    const float heading = first.heading + wrap_angle(heading_of(chord) - first.heading);
+    const glm::vec3 way = turn_by(heading) * forward_axis;
+    const auto keeps_to_it = [&](const Placement& place) {
+        const glm::vec3 aside = glm::cross(place.position - first.position, way);
+        return std::abs(place.heading - heading) < glm::radians(15.0f) &&
+               glm::length(aside) < 0.1f * glm::length(chord);
+    };
+    if (!std::ranges::all_of(path, keeps_to_it)) return;
+    for (Placement& place : path)
+        place = {first.position + way * glm::dot(place.position - first.position, way), heading};
+}
+
 float gait_heading(const Trajectory& trajectory, float travel_heading, bool is_in_place, bool is_cut,
                    const glm::vec3& role_velocity) noexcept {
     float body = 0.0f;

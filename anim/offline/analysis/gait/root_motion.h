@@ -32,6 +32,9 @@ void move_body(const AnalysedRig& rig, std::span<const int> carriers, const Plac
 [[nodiscard]] std::vector<Placement> full_path(const AnalysedRig& rig, const RawClip& clip,
                                                const Trajectory& trajectory, bool always, float sway_seconds);
 
+/// Makes a path that goes nearly straight ahead do so exactly, and leaves its sway to the pose.
+void straighten(std::vector<Placement>& path) noexcept;
+
 /// The way a gait's character faces, given the way it travels: 0 unless the clip was made facing elsewhere.
 /// A captured take that could go either of two ways from the body goes as its role does.
 [[nodiscard]] float gait_heading(const Trajectory& trajectory, float travel_heading, bool is_in_place, bool is_cut,

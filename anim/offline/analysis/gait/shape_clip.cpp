@@ -181,6 +181,7 @@ void follow_fully(const AnalysedRig& rig, const RoleHints& hints, Take& take, bo
     // About a step; but a manoeuvre is entered part of the way in, where its root must still be with its body.
     const float sway_seconds = hints.follows_path ? 0.17f : 0.4f;
     take.path = full_path(rig, take.raw, take.trajectory, always || hints.follows_path, sway_seconds);
+    if (hints.follows_path) straighten(take.path);
     const Placement from_start = inverse(take.path.front());
     take.facts.in_place = std::all_of(take.path.begin(), take.path.end(), [&](const Placement& place) {
         return place.position == take.path[0].position && place.heading == take.path[0].heading;

@@ -23,8 +23,8 @@ struct Fabric {
 
 // The first that matches wins, so a ponytail is hair.
 constexpr std::array fabrics{
-    Fabric{"pony plait", "ponytail pigtail twintail braid", 0.035f, 1.0f, 0.012f, 0.07f, true},
-    Fabric{"hair kami", "hair 髪", 0.035f, 1.0f, 0.012f, 0.07f, false},
+    Fabric{"pony plait", "ponytail pigtail twintail braid", 0.09f, 1.0f, 0.012f, 0.13f, true},
+    Fabric{"hair kami", "hair 髪", 0.09f, 1.0f, 0.012f, 0.13f, false},
     Fabric{"", "skirt dress apron loincloth スカート", 0.3f, 0.35f, 0.01f, 0.2f, false},
     Fabric{"cape coat robe sash cloth", "cloak scarf mantle マント", 0.05f, 1.0f, 0.025f, 0.12f, false},
     Fabric{"", "ribbon tassel earring リボン", 0.1f, 0.6f, 0.015f, 0.1f, true},
@@ -106,7 +106,8 @@ private:
             while (children_[run.back()].size() == 1) run.push_back(children_[run.back()][0]);
             if (std::ranges::any_of(run, [this](int joint) { return is_rigid(joint); })) continue;
             const Fabric* fabric = inherited;
-            const auto named = std::ranges::find_if(run, [this](int joint) { return fabric_named(skeleton_.names[joint]); });
+            const auto named =
+                std::ranges::find_if(run, [this](int joint) { return fabric_named(skeleton_.names[joint]); });
             if (named != run.end()) fabric = fabric_named(skeleton_.names[*named]);
             if (!inherited && named != run.end()) run.erase(run.begin(), named);
 
@@ -123,7 +124,8 @@ private:
     [[nodiscard]] bool is_rigid(int joint) const {
         const std::string& name = skeleton_.names[joint];
         const JointHint hint = joint_hint(name);
-        return hint.is_control || hint.part == BodyPart::twist || (has_word(words_of(name), rigid_words) && !fabric_named(name));
+        return hint.is_control || hint.part == BodyPart::twist ||
+               (has_word(words_of(name), rigid_words) && !fabric_named(name));
     }
 
     /// A long chain with no telling name, which hangs from a person's trunk or head and is no limb.
@@ -136,9 +138,9 @@ private:
             return hint.is_arm() || hint.is_leg();
         };
         const glm::vec3 span = end_of(run.back()) - rest_[run[0]].translation();
-        return rig_.is_humanoid && body.arms.size() == 2 && is_on_trunk && run.size() > 2 && std::ranges::none_of(run, is_limb) &&
-               glm::length(span) > shortest_nameless * body.height && span.y < 0.3f * glm::length(span) &&
-               std::abs(span.x) < 0.7f * glm::length(span);
+        return rig_.is_humanoid && body.arms.size() == 2 && is_on_trunk && run.size() > 2 &&
+               std::ranges::none_of(run, is_limb) && glm::length(span) > shortest_nameless * body.height &&
+               span.y < 0.3f * glm::length(span) && std::abs(span.x) < 0.7f * glm::length(span);
     }
 
     [[nodiscard]] glm::vec3 end_of(int joint) const { return transform_point(rest_[joint], rig_.skin_ends[joint]); }
@@ -164,7 +166,8 @@ private:
         float length = glm::length(chain.tip.value_or(glm::vec3(0.0f)));
         for (std::size_t index = 1; index < run.size(); ++index)
             length += glm::distance(rest_[run[index]].translation(), rest_[run[index - 1]].translation());
-        const Fabric& fabric = length < shortest_hanging * height && named.stiffness < springy.stiffness ? springy : named;
+        const Fabric& fabric =
+            length < shortest_hanging * height && named.stiffness < springy.stiffness ? springy : named;
         const float size = height / 1.75f;
         chain.stiffness = size * fabric.stiffness;
         chain.gravity = -size * fabric.weight * earth_push * up_axis;
