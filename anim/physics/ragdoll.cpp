@@ -4,6 +4,7 @@
 
 #include "anim/physics/collision_shapes.h"
 #include "anim/physics/forces.h"
+#include "anim/physics/loose_parts.h"
 #include "anim/physics/ragdoll_pose.h"
 #include "graph/instance_access.h"
 #include "sinew/description.h"
@@ -26,6 +27,7 @@ constexpr float still_seconds = 0.3f;
 struct Ragdoll::State {
     explicit State(const Character& character)
         : anatomy(std::make_shared<Anatomy>(find_anatomy(character.description()))),
+          loose_parts(std::make_shared<LooseParts>(character.description())),
           recovery_seconds(character.description().post.ragdoll.recovery),
           simulation(anatomy),
           animated(*anatomy),
@@ -156,6 +158,7 @@ struct Ragdoll::State {
     }
 
     std::shared_ptr<const Anatomy> anatomy;
+    std::shared_ptr<const LooseParts> loose_parts;
     float recovery_seconds;
     Simulation simulation;
     RagdollPose animated;
@@ -249,6 +252,7 @@ bool Ragdoll::apply(Instance& instance, std::span<Affine> model_pose, float seco
     }
 
     state.shown.write(anatomy, model_pose, instance.placement());
+    state.loose_parts->rest_on(ground, instance.placement(), model_pose);
     return fill_palette(instance.character().model(), model_pose, writable(instance.palette()));
 }
 
