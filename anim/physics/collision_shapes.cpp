@@ -88,7 +88,12 @@ void add_skin(RigidPart& part, int joint, const Affine& rest, std::span<const gl
 }  // namespace
 
 void add_collision_shapes(Anatomy& anatomy, const Description& character, std::span<const Affine> rest) {
-    const std::vector<std::vector<glm::vec3>> by_joint = skin_points(*character.model, rest);
+    std::vector<std::vector<glm::vec3>> by_joint = skin_points(*character.model, rest);
+    // A head does not prop itself up on its ponytail.
+    const SpringsSpec springs = character.post.springs.value_or(SpringsSpec{});
+    for (const ChainSpec& chain : springs.chains) {
+        for (const std::string& name : chain.joints) by_joint[character.skeleton.find_joint(name)].clear();
+    }
     float volume = 0.0f;
     for (int index = 0; index < std::ssize(anatomy.parts); ++index) {
         RigidPart& part = anatomy.parts[index];

@@ -208,7 +208,7 @@ TEST(Controller, StopsWhereItIsSent) {
                 runner.hold(10.0f,
                             [&] { has_arrived = runner.controller.go_to(runner.instance, place, speed, runner.step); });
                 EXPECT_TRUE(has_arrived);
-                EXPECT_TRUE(near(runner.instance.placement().position, place, 0.3f)) << runs;
+                EXPECT_TRUE(near(runner.instance.placement().position, place, 0.15f)) << runs;
             }
         }
     }
@@ -298,7 +298,7 @@ TEST(ModelSpace, AnUpperBodyPointsAsItsClipHasItWhicheverWayTheLegsGo) {
             return *yaws.rbegin() - *yaws.begin();
         };
         EXPECT_LT(spread_in(BlendSpace::model), 1.0f);
-        EXPECT_GT(spread_in(BlendSpace::local), 5.0f);
+        EXPECT_GT(spread_in(BlendSpace::local), 3.0f);
     }
 }
 

@@ -41,7 +41,7 @@ void shake(Performer& performer, int frames, float fps) {
 
 TEST(Springs, FollowVrmsRuleStepByStep) {
     const ChainSpec chain{.stiffness = 0.8f, .gravity = {0.0f, -0.3f, 0.0f}, .drag = 0.4f, .radius = 0.03f};
-    const ColliderSpec ball{.name = "ball", .offset = {0.15f, 1.5f, -0.4f}, .radius = 0.1f};
+    const ColliderSpec ball{.name = "ball", .offset = {0.13f, 1.5f, -0.4f}, .radius = 0.12f};
     for (const Build& build : {Build{}, Build{.armature_scale = 100.0f, .has_odd_axes = true}}) {
         Performer performer(with_tail(chain, {ball}, build));
         for (int step = 0; step < 200; ++step) performer.step(frame);

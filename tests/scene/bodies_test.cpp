@@ -163,7 +163,8 @@ TEST(RagdollScene, EveryShoveEndsAtRestAboveTheFloorInOnePiece) {
         EXPECT_LT(ragdoll.widest_gap(), 0.05f) << seed;
         EXPECT_LT(deepest_vertex(actor.instance, nullptr, false), 0.02f) << seed;
         EXPECT_LT(actor.joint_position(actor.description().body.hips).y, 0.5f) << seed;
-        for (const Affine& joint : actor.model_pose) ASSERT_GT(joint.translation().y, 0.0f) << seed;
+        for (int joint = 0; joint < character.joint_count(); ++joint)
+            ASSERT_GT(actor.model_pose[joint].translation().y, 0.0f) << seed << " " << character.name(JointId{joint});
     }
 }
 

@@ -126,8 +126,11 @@ private:
             if (untidiness(foot) > untidiness(worst)) worst = foot;
         }
         stance_.standing_time = stands ? stance_.standing_time + step_.seconds : 0.0f;
-        // A body that is still slowing down steps only to keep a foot from being dragged.
-        const bool has_stopped = glm::length(step_.travel) <= 0.25f * rig_.leg_length_ * step_.seconds;
+        // A body that is still slowing down, or whose gait is about to lift a foot, steps only to save one from
+        // dragging.
+        const auto is_gait = [](const BlendedClip& each) { return each.gait_velocity && each.motion > 0.01f; };
+        const bool has_stopped = glm::length(step_.travel) <= 0.25f * rig_.leg_length_ * step_.seconds &&
+                                 std::ranges::none_of(frame_.clips, is_gait);
         if (stance_.standing_time > settle_delay && !is_stepping && untidiness(worst) > (has_stopped ? 1.0f : 3.5f)) {
             states_[worst].lock.begin_step(rig_.feet_[worst].length);
         }

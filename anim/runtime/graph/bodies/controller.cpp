@@ -16,7 +16,9 @@ constexpr float min_grip = 5.5f;       // Metres a second squared, sideways.
 constexpr float grip_by_speed = 1.7f;  // Per second, so that a superhuman run still turns in under a second.
 constexpr float spot_turn_starts = glm::radians(40.0f);
 constexpr float spot_turn_ends = glm::radians(6.0f);
-constexpr float stopping_seconds = 0.36f;  // A stop covers about this long at its first speed.
+// A stop covers about this long at its first speed: with a clip for it, and as a fade.
+constexpr float stopping_seconds = 0.36f;
+constexpr float fading_seconds = 0.24f;
 
 const Movement& movement_of(const Instance& instance) {
     return instance.character().data().movement;
@@ -92,7 +94,8 @@ bool Controller::go_to(Instance& instance, const glm::vec3& place, float speed, 
     const glm::vec3 way = (place - instance.placement().position) * glm::vec3(1.0f, 0.0f, 1.0f);
     const float distance = finite_or_zero(glm::length(way));
     const float near = 0.25f * movement.hip_height;
-    const float braking = stopping_seconds * present_speed(instance);
+    const float braking =
+        (movement.distance == ParameterId{-1} ? fading_seconds : stopping_seconds) * present_speed(instance);
     is_arriving_ = distance < (is_arriving_ ? 2.0f * near + 2.0f * braking : std::max(braking, 0.5f * near));
     if (!is_arriving_) {
         // It walks the last of a short way.
