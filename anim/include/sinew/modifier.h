@@ -38,6 +38,8 @@ struct ModifierFrame {
     glm::vec2 velocity{0.0f};  ///< Of the last update's root motion, as (left, forward).
     float clips_turn = 0.0f;   ///< Radians of those seconds' turning that came from clips.
 
+    /// How much of the root motion comes from clips with a `gait_velocity`, from 0 to 1.
+    [[nodiscard]] float gait_share() const noexcept;
     /// How much of the pose comes from clips that turn any of `joints`, from 0 to 1.
     [[nodiscard]] float animated_share(std::span<const int> joints) const noexcept;
 };

@@ -132,7 +132,7 @@ struct RagdollSpec {
 
 struct LeanSpec {
     float amount = 1.0f;
-    float most_tilt = 34.0f;
+    float most_tilt = 40.0f;
     float lead = 1.0f;
     Origin origin;
 
@@ -207,6 +207,7 @@ struct ChainSpec {
     glm::vec3 gravity{0.0f};
     float drag = 0.0f;
     float damping = 0.0f;
+    float most_bend = 180.0f;
     float radius = 0.0f;
     std::vector<std::string> colliders;
     bool whole_bones = false;
@@ -224,6 +225,8 @@ struct ChainSpec {
         visit("drag", &ChainSpec::drag,
               "The share of its speed through the air that it loses in a sixtieth of a second.");
         visit("damping", &ChainSpec::damping, "The same, of its speed against the joint above.");
+        visit("most_bend", &ChainSpec::most_bend,
+              "Degrees of bend, at each joint below the first, past which it stiffens.");
         visit("radius", &ChainSpec::radius, "Metres that it keeps from colliders.");
         visit("colliders", &ChainSpec::colliders, "Those that it meets.");
         visit("whole_bones", &ChainSpec::whole_bones, "Collides along each bone, and not only at its end.");

@@ -64,7 +64,8 @@ public:
           states_(states),
           frame_(frame),
           pose_(pose),
-          count_(static_cast<int>(states.size())) {}
+          count_(static_cast<int>(states.size())),
+          gaits_(frame.gait_share()) {}
 
     void run() {
         measure_step();
@@ -102,6 +103,10 @@ private:
         FootLock& lock = states_[index].lock;
         const FootPose& animated = animated_[index] = foot.measure(pose_, frame_.channels);
         lock.update(animated, foot.length, rig_.settings_, step_, stance_.locks, lead_);
+        // A gait that is blended with standing lifts its feet too little.
+        const float mixed =
+            stance_.locks && !is_first_ ? smooth_step(0.0f, 0.1f, std::min(gaits_, 1.0f - gaits_)) : 0.0f;
+        lock.clear_floor(animated.height, foot.length, mixed, step_.seconds);
         if (lock.is_at_limit(foot.length, rig_.settings_)) step_if_held(index);
         if (foot.contact_channel >= 0) frame_.channels[foot.contact_channel] *= 1.0f - lock.airborne();
         const float lift = lock.lift() + (stance_.locks ? lift_from_floor(animated.height, foot.length) : 0.0f);
@@ -128,9 +133,8 @@ private:
         stance_.standing_time = stands ? stance_.standing_time + step_.seconds : 0.0f;
         // A body that is still slowing down, or whose gait is about to lift a foot, steps only to save one from
         // dragging.
-        const auto is_gait = [](const BlendedClip& each) { return each.gait_velocity && each.motion > 0.01f; };
-        const bool has_stopped = glm::length(step_.travel) <= 0.25f * rig_.leg_length_ * step_.seconds &&
-                                 std::ranges::none_of(frame_.clips, is_gait);
+        const bool has_stopped =
+            glm::length(step_.travel) <= 0.25f * rig_.leg_length_ * step_.seconds && gaits_ < 0.01f;
         if (stance_.standing_time > settle_delay && !is_stepping && untidiness(worst) > (has_stopped ? 1.0f : 3.5f)) {
             states_[worst].lock.begin_step(rig_.feet_[worst].length);
         }
@@ -267,6 +271,7 @@ private:
     const ModifierFrame& frame_;
     const PoseEditor& pose_;
     int count_;
+    float gaits_;
     bool is_first_ = false;
     BodyStep step_;
     float lead_ = 0.0f;

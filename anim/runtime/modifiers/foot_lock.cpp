@@ -8,6 +8,7 @@ namespace sinew {
 namespace {
 
 constexpr float step_seconds = 0.3f;
+constexpr float clearing_seconds = 0.03f;
 
 // In leg lengths.
 constexpr float sole_give = 0.006f;  ///< Points this near the lowest share the load.
@@ -15,6 +16,7 @@ constexpr float ball_bias = 0.035f;  ///< The ball bears the load though the res
 constexpr float touching = 0.008f;
 constexpr float hovering = 0.1f;
 constexpr float tidy_offset = 0.05f;
+constexpr float swing_clearance = 0.05f;
 
 constexpr float tidy_twist = 0.25f;
 
@@ -63,6 +65,7 @@ void FootLock::update(const FootPose& foot, float leg_length, const FeetSpec& se
         total_load += load;
         last_pivots[point] = pivot;
     }
+    speed = step.seconds > 0.0f ? glm::length(slide) / (total_load * step.seconds) : speed;
     if (held == 0.0f) return;
 
     const float most_drift = settings.most_drift * leg_length;
@@ -71,6 +74,12 @@ void FootLock::update(const FootPose& foot, float leg_length, const FeetSpec& se
     if (const float wanted = glm::length(offset); wanted > drift) {
         offset *= std::min(glm::mix(drift, wanted, room_left(drift, most_drift)), most_drift) / wanted;
     }
+}
+
+void FootLock::clear_floor(float height, float leg_length, float share, float seconds) noexcept {
+    const float needed = swing_clearance * leg_length * smooth_step(0.5f, 2.5f, speed / leg_length);
+    const float wanted = share * (1.0f - hold) * std::max(needed - std::max(height, 0.0f), 0.0f);
+    clearance = glm::mix(wanted, clearance, std::exp(-seconds / clearing_seconds));
 }
 
 float FootLock::untidiness(float leg_length) const noexcept {
@@ -92,7 +101,7 @@ float FootLock::airborne() const noexcept {
 
 float FootLock::lift() const noexcept {
     const float arc = 4.0f * step_progress * (1.0f - step_progress);
-    return step_height * arc * arc;
+    return std::max(step_height * arc * arc, clearance);
 }
 
 }  // namespace sinew

@@ -16,10 +16,15 @@ struct FootLock {
     float hold = 0.0f;           ///< 1 while it does not slide at all.
     float step_progress = 1.0f;  ///< Of a small step back to its animation; 1 when there is none.
     float step_height = 0.0f;
+    float speed = 0.0f;  ///< Of the animated foot over the ground.
+    float clearance = 0.0f;
 
     /// A foot in the air is turned `lead` radians round the body, to land ahead of a turn.
     void update(const FootPose& foot, float leg_length, const FeetSpec& settings, const BodyStep& step, bool locks,
                 float lead) noexcept;
+
+    /// Lifts a swinging foot, by `share`, where it would skim the floor.
+    void clear_floor(float height, float leg_length, float share, float seconds) noexcept;
 
     /// Above 1, the foot is far enough from its animation to be worth a step.
     [[nodiscard]] float untidiness(float leg_length) const noexcept;

@@ -14,6 +14,7 @@ constexpr float leading_seconds = 0.15f;
 
 constexpr float pivot_height = 0.55f;    // Of the hips'. The head goes in and the feet go out.
 constexpr float kept_drop = 0.8f;        // Of a hip's animated height above its ankle.
+constexpr float max_hip_dip = 0.115f;    // Leg lengths.
 constexpr float head_levelling = 0.45f;  // People keep their eyes nearly level.
 constexpr float chest_lag = 0.03f;       // Seconds; it follows through when the legs stop tilting.
 constexpr float look_ahead = 0.2f;       // Seconds of turning by which the head leads.
@@ -35,12 +36,19 @@ glm::vec3 tilt_axis(const glm::vec2& tilt) {
 
 Lean::Lean(const LeanSpec& spec, const BodyMap& body, std::span<const Foot> feet, const Trunk& trunk,
            std::span<const Affine> rest)
-    : spec_(spec), feet_(feet), trunk_(trunk), hip_height_(std::max(body.hip_height, 1e-4f)) {
+    : spec_(spec),
+      feet_(feet),
+      trunk_(trunk),
+      hip_height_(std::max(body.hip_height, 1e-4f)),
+      pivot_(pivot_height * hip_height_) {
     if (!(spec.amount >= 0.0f && spec.amount <= 4.0f && spec.lead >= 0.0f && spec.lead <= 4.0f))
         throw SpecError(spec.origin, "lean: amount and lead must be from 0 to 4");
     if (!(spec.most_tilt >= 0.0f && spec.most_tilt <= 60.0f))
         throw SpecError(spec.origin, "lean: most_tilt must be from 0 to 60 degrees");
     for (const Foot& foot : feet) {
+        const float half_width = std::abs(rest[foot.limb.root].translation().x);
+        if (half_width > 0.0f) legs_tilt_ = std::min(legs_tilt_, max_hip_dip * foot.limb.length / half_width);
+        pivot_ = std::min(pivot_, pivot_height * 1.15f * foot.length);
         ankle_heights_.push_back(foot.limb.end_in(rest[foot.limb.end]).y);
         if (foot.is_front)
             body_length_ = rest[foot.limb.root].translation().z - rest[feet[0].limb.root].translation().z;
@@ -51,9 +59,7 @@ void Lean::follow(Now& now, const ModifierFrame& frame) const noexcept {
     const std::optional<BodyStep> step = now.tracker.follow(frame, hip_height_);
     if (!step) now = {now.tracker, frame.velocity};
     if (!step || step->seconds < 1e-5f) return;
-    float gaits = 0.0f;
-    for (const BlendedClip& each : frame.clips) gaits += each.gait_velocity ? each.motion : 0.0f;
-    gaits = smooth_step(0.0f, 0.5f, gaits);
+    const float gaits = smooth_step(0.0f, 0.5f, frame.gait_share());
 
     // Smoothing is done in the body's own frame, so that the lean of a steady turn does not trail behind it.
     const glm::vec2 velocity = step->travel / step->seconds * (frame.seconds < 0.0f ? -1.0f : 1.0f);
@@ -72,10 +78,9 @@ void Lean::follow(Now& now, const ModifierFrame& frame) const noexcept {
     SpringStep(leading_seconds, step->seconds).pull(now.lead, now.lead_rate, gaits * spec_.lead * lead);
 }
 
-void Lean::tilt(const Now& now, const PoseEditor& pose) const noexcept {
-    const glm::vec3 axis = tilt_axis(now.tilt);
+void Lean::tilt(const glm::vec3& axis, const PoseEditor& pose) const noexcept {
     const glm::quat turn = from_rotation_vector(axis);
-    const glm::vec3 shift = -at_height(on_floor(turn * up_axis), 0.0f) * (pivot_height * hip_height_);
+    const glm::vec3 shift = -at_height(on_floor(turn * up_axis), 0.0f) * pivot_;
 
     // The floor does not tilt, so a foot goes with the body only as far as it is lifted.
     std::array<Transform, max_feet> goals;
@@ -85,7 +90,7 @@ void Lean::tilt(const Now& now, const PoseEditor& pose) const noexcept {
         const glm::vec3 lift = std::max(ankle.y - ankle_heights_[index], 0.0f) * up_axis;
         const float is_down = 1.0f - smooth_step(0.08f, 0.4f, lift.y / hip_height_);
         goals[index] = {ankle - lift + turn * lift + shift, from_rotation_vector(-is_down * axis)};
-        // Short legs under wide hips would fold flat on the inside of a turn.
+        // The inner leg must not fold flat.
         const glm::vec3 hip = pose.position(feet_[index].limb.root);
         const float drop = (turn * hip).y - goals[index].translation.y;
         lowest_rise = std::max(lowest_rise, kept_drop * (hip.y - ankle.y) - drop);
@@ -106,15 +111,18 @@ void Lean::apply(std::byte* state, const ModifierFrame& frame) const noexcept {
     if (glm::length(now.tilt) + std::abs(now.lead) < 2e-4f) return;
     const PoseEditor& pose = frame.pose;
     const glm::vec3 lead = now.lead * up_axis;
+    // Short legs under wide hips cannot tilt far, so the spine does the rest.
+    const glm::vec3 whole = tilt_axis(now.tilt);
+    const glm::vec3 by_legs = tilt_axis({limited(now.tilt.x, legs_tilt_), now.tilt.y});
     if (feet_.size() > 2) {
         if (trunk_.has_spine()) pose.move_all(to_affine(Placement{.heading = -0.5f * now.lead}));
         trunk_.bend_spine(pose, lead);
         trunk_.bend_neck(pose, 0.7f * lead);
     } else {
-        trunk_.bend_spine(pose, chest_share * lead - chest_lag * tilt_axis(now.tilt_rate));
-        trunk_.bend_neck(pose, (1.0f - chest_share) * lead - head_levelling * tilt_axis(now.tilt));
+        trunk_.bend_spine(pose, chest_share * lead - chest_lag * tilt_axis(now.tilt_rate) + whole - by_legs);
+        trunk_.bend_neck(pose, (1.0f - chest_share) * lead - head_levelling * whole);
     }
-    tilt(now, pose);
+    tilt(by_legs, pose);
 }
 
 void Lean::explain(const std::byte* state, int, std::vector<Correction>& corrections) const {

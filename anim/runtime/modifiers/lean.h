@@ -31,12 +31,14 @@ private:
     };
 
     void follow(Now& now, const ModifierFrame& frame) const noexcept;
-    void tilt(const Now& now, const PoseEditor& pose) const noexcept;
+    void tilt(const glm::vec3& axis, const PoseEditor& pose) const noexcept;
 
     LeanSpec spec_;
     std::span<const Foot> feet_;
     const Trunk& trunk_;
     float hip_height_;
+    float pivot_;               ///< The height that a tilt leaves in place.
+    float legs_tilt_ = 2.0f;    ///< Radians to the side that the legs can take.
     float body_length_ = 0.0f;  ///< From the hind legs to the front ones; 0 for a biped.
     std::vector<float> ankle_heights_;
 };

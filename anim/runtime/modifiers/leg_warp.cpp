@@ -20,18 +20,15 @@ LegWarp::LegWarp(std::span<const Foot> feet, const Trunk& trunk, std::span<const
 }
 
 void LegWarp::apply(std::byte* state, const ModifierFrame& frame) const noexcept {
-    float gaits = 0.0f;
     glm::vec2 change(0.0f);
     glm::vec2 travel(0.0f);
     for (const BlendedClip& each : frame.clips) {
-        if (!each.gait_velocity) continue;
-        gaits += each.motion;
-        if (each.stride == 1.0f && each.direction == 0.0f) continue;
+        if (!each.gait_velocity || (each.stride == 1.0f && each.direction == 0.0f)) continue;
         change += each.motion * glm::vec2(each.stride - 1.0f, each.direction);
         const glm::vec2 own = on_floor(*each.gait_velocity);
         travel += each.motion * (glm::dot(own, travel) < 0.0f ? -own : own);
     }
-    change /= std::max(gaits, full_effect_weight);
+    change /= std::max(frame.gait_share(), full_effect_weight);
     Done& done = *reinterpret_cast<Done*>(state) = {1.0f + change.x, change.y};
     if (glm::length(change) < 1e-4f || glm::length(travel) < 1e-9f) return;
 

@@ -28,6 +28,12 @@ void check_ragdoll_spec(const RagdollSpec& spec, const Skeleton& skeleton) {
 
 }  // namespace
 
+float ModifierFrame::gait_share() const noexcept {
+    float sum = 0.0f;
+    for (const BlendedClip& each : clips) sum += each.gait_velocity ? each.motion : 0.0f;
+    return sum;
+}
+
 float ModifierFrame::animated_share(std::span<const int> joints) const noexcept {
     float sum = 0.0f;
     for (const BlendedClip& each : clips) {

@@ -45,6 +45,7 @@ void Springs::add_chain(const ChainSpec& spec, const Skeleton& skeleton, std::sp
     require_within(glm::length(spec.gravity), 0.0f, largest_number, "gravity's length", origin);
     require_within(spec.drag, 0.0f, 1.0f, "drag", origin);
     require_within(spec.damping, 0.0f, 1.0f, "damping", origin);
+    require_within(spec.most_bend, 0.0f, 180.0f, "most_bend", origin);
     require_within(spec.radius, 0.0f, largest_number, "radius", origin);
     require_within(glm::length(spec.tip.value_or(up_axis)), 0.0f, largest_number, "tip's length", origin);
     Chain chain{spec.stiffness,
@@ -68,7 +69,12 @@ void Springs::add_chain(const ChainSpec& spec, const Skeleton& skeleton, std::sp
             throw SpecError(origin, "the joint \"" + skeleton.names[joint] + "\" swings in two chains");
         const glm::vec3 head = rest[joint].translation();
         const glm::vec3 tip = next == no_joint ? head + *spec.tip : rest[next].translation();
-        Link link{joint, static_cast<int>(chains_.size()), -1, next, transform_point(inverse(rest[joint]), tip)};
+        Link link{joint,
+                  static_cast<int>(chains_.size()),
+                  -1,
+                  next,
+                  transform_point(inverse(rest[joint]), tip),
+                  index == 0 ? -1.0f : std::cos(glm::radians(spec.most_bend))};
         for (const std::string& name : spec.colliders) {
             const int collider = index_of(collider_names, name);
             if (collider < 0) throw SpecError(origin, unknown_name("collider", name, collider_names));

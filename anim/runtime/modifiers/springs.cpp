@@ -10,6 +10,7 @@ namespace {
 constexpr float spring_step = 1.0f / 60.0f;
 constexpr int settling_steps = 90;  // Taken before the first frame, so that hair starts where it hangs.
 constexpr float settling_drag = 0.25f;
+constexpr float straightening = 0.3f;  // The share of too sharp a bend that a step takes out.
 
 /// A thing at the last evaluation and at this one, each in its own model space.
 template <class Value>
@@ -184,6 +185,10 @@ private:
         glm::vec3 tip =
             last_tip + chain.damping * head_motion +
             share * ((1.0f - chain.damping) * motion + spring_step * (chain.stiffness * way + chain.gravity));
+        if (const glm::vec3 swung = unit_or(tip - own.head, way); glm::dot(swung, way) < link.least_cosine) {
+            const float excess = 1.0f - std::acos(link.least_cosine) / std::acos(std::max(glm::dot(swung, way), -1.0f));
+            tip = own.head + glm::mix(swung, way, share * straightening * excess);
+        }
         tip = on_bone(tip);
         for (const Contact& contact : link.contacts) {
             const Collider& shape = solids[contact.collider].shape;

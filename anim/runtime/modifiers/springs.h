@@ -45,9 +45,10 @@ private:
     struct Link {
         int joint;
         int chain;
-        int parent;     ///< The nearest link above it, or -1.
-        int next;       ///< The joint that it points at, or `no_joint` for `tip`.
-        glm::vec3 tip;  ///< In the joint's space.
+        int parent;          ///< The nearest link above it, or -1.
+        int next;            ///< The joint that it points at, or `no_joint` for `tip`.
+        glm::vec3 tip;       ///< In the joint's space.
+        float least_cosine;  ///< Of its bend.
         std::vector<Contact> contacts;
     };
 

@@ -156,7 +156,7 @@ private:
     void add(std::span<const int> run, const Fabric& named) {
         if (is_always_animated(run)) return;
         const float height = rig_.body.height;
-        ChainSpec chain{.radius = 0.012f * height, .whole_bones = true};
+        ChainSpec chain{.most_bend = 20.0f, .radius = 0.012f * height, .whole_bones = true};
         for (const int joint : run) chain.joints.push_back(skeleton_.names[joint]);
         const glm::vec3 last = rest_[run.back()].translation();
         const glm::vec3 tip = end_of(run.back()) - last;

@@ -47,7 +47,8 @@ void gather_skin(const Analysis& analysis, std::span<const Affine> rest, const S
         for (const Vertex& vertex : mesh.vertices) {
             const SkinSlot& slot = model.skin[vertex.slots[0]];
             if (owners[slot.joint])
-                owners[slot.joint]->points.push_back(transform_point(rest[slot.joint] * slot.joint_from_bind, vertex.position));
+                owners[slot.joint]->points.push_back(
+                    transform_point(rest[slot.joint] * slot.joint_from_bind, vertex.position));
         }
     }
 }
@@ -65,7 +66,9 @@ ColliderSpec capsule_round(const BodyPartShape& part, std::span<const Affine> re
     const glm::vec3 origin = rest[part.joint].translation();
     if (part.end != no_joint) {
         const glm::vec3 bone = rest[part.end].translation() - origin;
-        const auto off_bone = [&](const glm::vec3& point) { return glm::length(across(point - origin, unit_or(bone, up_axis))); };
+        const auto off_bone = [&](const glm::vec3& point) {
+            return glm::length(across(point - origin, unit_or(bone, up_axis)));
+        };
         return {.axis = bone, .radius = quantile_of(part.points, 0.7f, off_bone)};
     }
     glm::vec3 low;
@@ -101,7 +104,8 @@ void fit_colliders(const Analysis& analysis, std::span<const Affine> rest, Sprin
         bool is_used = false;
         for (ChainSpec& chain : springs.chains) {
             const glm::vec3 top = rest[skeleton.find_joint(chain.joints.front())].translation();
-            const glm::vec3 end = rest[skeleton.find_joint(chain.joints.back())].translation() + chain.tip.value_or(glm::vec3(0.0f));
+            const glm::vec3 end =
+                rest[skeleton.find_joint(chain.joints.back())].translation() + chain.tip.value_or(glm::vec3(0.0f));
             // Arms would bat a skirt about, and cannot keep clear of it as a person's do.
             const bool is_arm_by_skirt = part.end != no_joint && !part.is_leg && top.y < middle.y;
             if (is_arm_by_skirt || glm::distance(top, middle) > 1.2f * glm::distance(top, end) + size) continue;

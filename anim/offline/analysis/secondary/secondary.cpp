@@ -32,7 +32,8 @@ void round_off(Secondary& found, float height) {
     for (ColliderSpec& collider : found.springs.colliders) {
         length(collider.offset);
         length(collider.radius);
-        collider.shape == ColliderShape::plane ? share(collider.axis = unit_or(collider.axis, up_axis)) : length(collider.axis);
+        collider.shape == ColliderShape::plane ? share(collider.axis = unit_or(collider.axis, up_axis))
+                                               : length(collider.axis);
     }
     for (ConstraintSpec& constraint : found.constraints) {
         share(constraint.axis = unit_or(constraint.axis, left_axis));

@@ -20,14 +20,17 @@ void add_twist_joints(const Analysis& analysis, std::span<const Affine> rest, in
         if (!skeleton.is_under(joint, top) || skeleton.is_under(joint, end)) continue;
         const float inherited = rolls[joint] = rolls[skeleton.parents[joint]];
         const bool carries_end = skeleton.is_under(end, joint);
-        if (!has_word(words_of(skeleton.names[joint]), "twist roll") || !analysis.rig->has_skin[joint] || (is_upper && carries_end))
+        if (!has_word(words_of(skeleton.names[joint]), "twist roll") || !analysis.rig->has_skin[joint] ||
+            (is_upper && carries_end))
             continue;
         // By the middle of its skin: some rigs put the first one on the elbow.
         const glm::vec3 middle = transform_point(rest[joint], 0.25f * analysis.rig->skin_ends[joint]);
-        const float along = std::clamp(glm::dot(middle - rest[top].translation(), bone) / glm::dot(bone, bone), 0.1f, 0.8f);
+        const float along =
+            std::clamp(glm::dot(middle - rest[top].translation(), bone) / glm::dot(bone, bone), 0.1f, 0.8f);
         rolls[joint] = is_upper ? std::max(along - 1.0f, -0.7f) : along;
         const float weight = (rolls[joint] - inherited) / (carries_end ? 1.0f - inherited : 1.0f);
-        found.push_back({skeleton.names[joint], ConstraintKind::twist, skeleton.names[is_upper ? top : end], bone, weight});
+        found.push_back(
+            {skeleton.names[joint], ConstraintKind::twist, skeleton.names[is_upper ? top : end], bone, weight});
     }
 }
 
