@@ -4,6 +4,7 @@
 #include <iostream>
 #include <iterator>
 
+#include <sinew/controller.h>
 #include <sinew/description.h>
 #include <sinew/ik.h>
 #include <sinew/pack.h>
@@ -23,6 +24,12 @@ void command(const sinew::Character& character, sinew::Instance& hero) {
 
     const sinew::GoalId hand = sinew::find_goal(character, "hand_left").value();
     sinew::set_goal(hero, hand, {.position = {0.3f, 1.2f, 0.4f}, .pole = glm::vec3(1.0f, 0.5f, 0.0f)});
+}
+
+void steer(sinew::Instance& hero, sinew::Controller& controller, const glm::vec3& stick, float seconds) {
+    const float speed = hero.character().description().gait_speeds().run;
+    controller.go(hero, speed * stick, seconds);
+    hero.update(seconds);
 }
 
 void report(const sinew::Character& character, const sinew::Instance& hero) {
@@ -60,7 +67,8 @@ int main(int argc, char** argv) try {
     sinew::Instance hero(share(character, character));
     sinew::Workspace workspace(hero.character());
     command(hero.character(), hero);
-    hero.update(0.1);
+    sinew::Controller controller;
+    steer(hero, controller, {1.0f, 0.0f, 0.0f}, 0.1f);
     hero.evaluate(workspace);
     report(hero.character(), hero);
     return wear(character, hero, workspace) ? 0 : 1;

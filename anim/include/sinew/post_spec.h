@@ -132,7 +132,7 @@ struct RagdollSpec {
 
 struct LeanSpec {
     float amount = 1.0f;
-    float most_tilt = 40.0f;
+    float most_tilt = 38.0f;
     float lead = 1.0f;
     Origin origin;
 

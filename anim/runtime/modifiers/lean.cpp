@@ -14,7 +14,7 @@ constexpr float leading_seconds = 0.15f;
 
 constexpr float pivot_height = 0.55f;    // Of the hips'. The head goes in and the feet go out.
 constexpr float kept_drop = 0.8f;        // Of a hip's animated height above its ankle.
-constexpr float max_hip_dip = 0.115f;    // Leg lengths.
+constexpr float max_hip_dip = 0.1f;      // Leg lengths.
 constexpr float head_levelling = 0.45f;  // People keep their eyes nearly level.
 constexpr float chest_lag = 0.03f;       // Seconds; it follows through when the legs stop tilting.
 constexpr float look_ahead = 0.2f;       // Seconds of turning by which the head leads.
@@ -113,7 +113,7 @@ void Lean::apply(std::byte* state, const ModifierFrame& frame) const noexcept {
     const glm::vec3 lead = now.lead * up_axis;
     // Short legs under wide hips cannot tilt far, so the spine does the rest.
     const glm::vec3 whole = tilt_axis(now.tilt);
-    const glm::vec3 by_legs = tilt_axis({limited(now.tilt.x, legs_tilt_), now.tilt.y});
+    const glm::vec3 by_legs = tilt_axis({limited(now.tilt.x, legs_tilt_), limited(now.tilt.y, 0.5f * legs_tilt_)});
     if (feet_.size() > 2) {
         if (trunk_.has_spine()) pose.move_all(to_affine(Placement{.heading = -0.5f * now.lead}));
         trunk_.bend_spine(pose, lead);

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "graph/blend_space.h"
 #include "graph/nodes/nodes.h"
