@@ -53,7 +53,22 @@ void loosen_sync(GraphSpec& graph, const Variant& variant) {
     }
 }
 
+bool warps_stride(const NodeSpec& node) {
+    const auto* blend = node.as<BlendNodeSpec>();
+    return (blend && blend->warp == Warping::stride) ||
+           (node.as<ManoeuvreNodeSpec>() && warps_stride(node.children[0]));
+}
+
+/// A gait that does not warp comes to rest in mid-stride, and would never reach the step that a stop waits for.
+void stop_at_once(NodeSpec& machine) {
+    for (TransitionSpec& each : machine.transitions()) {
+        const auto source = std::ranges::find(machine.children, each.from, &NodeSpec::name);
+        if (source != machine.children.end() && warps_stride(*source)) each.exit_time.reset();
+    }
+}
+
 void simplify(NodeSpec& node, const Description& description, const Variant& variant) {
+    if (node.as<MachineNodeSpec>() && variant.without_warping) stop_at_once(node);
     if (node.as<ManoeuvreNodeSpec>() && variant.without_manoeuvres) node.children.resize(1);
     if (auto* blend = node.as<BlendNodeSpec>(); blend && blend->warp == Warping::stride && variant.without_warping) {
         blend->warp = Warping::none;

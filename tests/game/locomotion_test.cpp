@@ -302,5 +302,22 @@ TEST(ModelSpace, AnUpperBodyPointsAsItsClipHasItWhicheverWayTheLegsGo) {
     }
 }
 
+TEST(Locomotion, TappedKeysNeverRestartAClipThatIsStillOnScreen) {
+    Runner runner(whole_mannequin().character);
+    std::array<glm::vec3, 2> before{};
+    int frames = 0;
+    float worst = 0.0f;
+    const auto watch = [&] {
+        const glm::vec3 hand = runner.in_world(runner.body().arms[0].wrist);
+        if (++frames > 2) worst = std::max(worst, glm::length(hand - 2.0f * before[1] + before[0]));
+        before = {before[1], hand};
+    };
+    for (int tap = 0; tap < 30; ++tap) {
+        runner.go((tap % 3 == 0 ? runner.speeds.walk : runner.speeds.run) * forward_axis, 0.13f, watch);
+        runner.go(glm::vec3(0.0f), 0.06f, watch);
+    }
+    EXPECT_LT(worst / (runner.step * runner.step), 200.0f);
+}
+
 }  // namespace
 }  // namespace sinew::test

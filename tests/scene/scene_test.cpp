@@ -315,5 +315,17 @@ TEST(Cinematic, AKeyPicksTheEndingOnlyWhileThePromptShows) {
     EXPECT_EQ(ending_if_pressed_after("prompt_close"), "silence");
 }
 
+TEST(Scene, ACharacterStillStopsWithWarpingSwitchedOff) {
+    Driver driver({}, edited(*default_project(), [](CharacterFile& document) {
+                      for (const char* role : {"walk_stop_left", "walk_stop_right"}) document.set_role(role, "");
+                  }));
+    driver.input.values[setting::warping] = 0.0f;
+    for (const double seconds : {1.0, 1.2, 1.4}) {
+        driver.hold("W", seconds);
+        driver.hold("", 1.5);
+        EXPECT_GT(driver.weight("idle"), 0.99f) << seconds;
+    }
+}
+
 }  // namespace
 }  // namespace sinew::test

@@ -36,7 +36,7 @@ void FootLock::update(const FootPose& foot, float leg_length, const FeetSpec& se
     // A full contact is believed even if the clip hovers. One that is ramping, or blended, must touch the floor.
     const float allowed = leg_length * glm::mix(touching, hovering, smooth_step(0.7f, 1.0f, foot.contact));
     const float planted =
-        smooth_step(0.5f, 0.9f, foot.contact) * (1.0f - smooth_step(allowed, 3.0f * allowed, foot.height));
+        smooth_step(0.45f, 0.8f, foot.contact) * (1.0f - smooth_step(allowed, 3.0f * allowed, foot.height));
 
     const float last_hold = std::exchange(hold, locks ? planted * (1.0f - airborne()) : 0.0f);
     const float held = step.seconds > 0.0f ? std::min(hold, last_hold) : 0.0f;

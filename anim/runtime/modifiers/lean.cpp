@@ -15,6 +15,7 @@ constexpr float leading_seconds = 0.15f;
 constexpr float pivot_height = 0.55f;    // Of the hips'. The head goes in and the feet go out.
 constexpr float kept_drop = 0.8f;        // Of a hip's animated height above its ankle.
 constexpr float max_hip_dip = 0.1f;      // Leg lengths.
+constexpr float walking_tilt = 0.35f;    // Of the most tilt.
 constexpr float head_levelling = 0.45f;  // People keep their eyes nearly level.
 constexpr float chest_lag = 0.03f;       // Seconds; it follows through when the legs stop tilting.
 constexpr float look_ahead = 0.2f;       // Seconds of turning by which the head leads.
@@ -67,7 +68,9 @@ void Lean::follow(Now& now, const ModifierFrame& frame) const noexcept {
     SpringStep(sensing_seconds, step->seconds).pull(now.velocity, now.acceleration, velocity);
     glm::vec2 push = now.acceleration + turn_rate * glm::vec2(velocity.y, -velocity.x);
     push *= gaits * spec_.amount / earth_gravity;
-    const float most = glm::radians(spec_.most_tilt);
+    // A walker catches a sharp turn with a step, where a runner must lean into it.
+    const float pace = glm::length(velocity) / std::sqrt(earth_gravity * hip_height_);
+    const float most = glm::radians(spec_.most_tilt) * glm::mix(walking_tilt, 1.0f, smooth_step(0.4f, 0.75f, pace));
     glm::vec2 wanted(limited(std::atan(push.x), most), limited(std::atan(push.y), 0.5f * most));
     if (feet_.size() > 2) wanted *= glm::vec2(quadruped_tilt, 0.0f);
     SpringStep(tilting_seconds, step->seconds).pull(now.tilt, now.tilt_rate, wanted);

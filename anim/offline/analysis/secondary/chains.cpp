@@ -23,8 +23,8 @@ struct Fabric {
 
 // The first that matches wins, so a ponytail is hair.
 constexpr std::array fabrics{
-    Fabric{"pony plait", "ponytail pigtail twintail braid", 0.11f, 1.0f, 0.012f, 0.17f, true},
-    Fabric{"hair kami", "hair 髪", 0.11f, 1.0f, 0.012f, 0.17f, false},
+    Fabric{"pony plait", "ponytail pigtail twintail braid", 0.11f, 1.0f, 0.012f, 0.22f, true},
+    Fabric{"hair kami", "hair 髪", 0.11f, 1.0f, 0.012f, 0.22f, false},
     Fabric{"", "skirt dress apron loincloth スカート", 0.3f, 0.35f, 0.01f, 0.2f, false},
     Fabric{"cape coat robe sash cloth", "cloak scarf mantle マント", 0.05f, 1.0f, 0.025f, 0.12f, false},
     Fabric{"", "ribbon tassel earring リボン", 0.1f, 0.6f, 0.015f, 0.1f, true},

@@ -55,6 +55,8 @@ public:
             state[now_] = {.is_unseen = true};
         } else {
             child(0).enter(state, fade);
+            if (const int current = state[now_].current; current > 0)
+                played(state, options_[current - 1]).is_interrupted = false;
         }
         state[now_].is_fresh = true;
     }
@@ -62,7 +64,7 @@ public:
     void decide(State state, Decisions& decisions) const noexcept override {
         Now& now = state[now_];
         child(0).decide(state, decisions);
-        if (now.current > 0 && (now.is_fresh || !keeps_playing(state, decisions))) hand_over(state);
+        if (now.current > 0 && !keeps_playing(state, decisions)) hand_over(state);
         if (now.current == 0) choose(state);
         now.is_fresh = now.is_unseen = false;
         // A turn that no clip suits may yet suit one as the speed changes.
@@ -159,6 +161,8 @@ private:
         std::optional<PoseFeatures> features;
         for (int index = 1; index < child_count(); ++index) {
             const Option& option = options_[index - 1];
+            // To start again what is still on screen would jolt.
+            if (fades_.involves(state, index)) continue;
             if (!suits(state, option) || (!features && !(features = present_features(graph_, state)))) continue;
             const float misturn = option.turns() ? wished_turn_near(state, option.turn) - option.turn : 0.0f;
             const float distance = option.kind == Move::stop ? distance_.goal(state) : 0.0f;
@@ -174,10 +178,9 @@ private:
             }
         }
         if (best == 0) return;
-        const bool is_unseen = state[now_].is_unseen;
-        child(best).enter(state, !is_unseen && fades_.weight(state, best) > 0.0f ? fade_ : 0.0f);
+        child(best).enter(state, 0.0f);
         played(state, options_[best - 1]).clock = best_time;
-        is_unseen ? fades_.jump_to(state, best) : fades_.fade_to(state, best, fade_, Curve::ease_in_out);
+        state[now_].is_unseen ? fades_.jump_to(state, best) : fades_.fade_to(state, best, fade_, Curve::ease_in_out);
         state[now_].current = best;
         stretch(state, options_[best - 1]);
     }
