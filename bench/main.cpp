@@ -51,6 +51,7 @@ int run(std::span<char*> words) {
     add_compression(suite, subject);
     add_drawing(suite, subject);
     add_loading(suite, subject);
+    add_matching(suite, subject);
     add_recording(suite, subject);
     add_growth(suite, subject);
     suite.run(repetitions);

@@ -53,6 +53,7 @@ void add_compression(Suite& suite, const Subject& subject);
 void add_drawing(Suite& suite, const Subject& subject);
 void add_growth(Suite& suite, const Subject& subject);
 void add_loading(Suite& suite, const Subject& subject);
+void add_matching(Suite& suite, const Subject& subject);
 void add_recording(Suite& suite, const Subject& subject);
 
 }  // namespace sinew::bench

@@ -8,12 +8,13 @@
 namespace sinew {
 namespace {
 
-constexpr std::array<SceneEntry, 15> table{{
+constexpr std::array<SceneEntry, 16> table{{
     {"locomotion", "Locomotion", "Hold W, add Shift, and let go mid-stride.", scenes::locomotion},
     {"lessons", "Three ways to blend", "Drag the mix between walk and run, and watch the feet.", scenes::lessons},
     {"strafe", "Strafing", "Circle the target with WASD, or drag it. Hold Q to turn and go.", scenes::strafe},
     {"layers", "Layers", "Wave with E or aim with F while you walk, and drag the target.", scenes::layers},
     {"jump", "Jumps and transitions", "Tap J, C or W: one input, through each kind of transition.", scenes::jump},
+    {"matching", "Motion matching", "Steer both with WASD: one plays takes, and the other loops.", scenes::matching},
     {"springs", "Springs", "Watch hair and cloth swing through a run, a reversal and a stop.", scenes::springs},
     {"cinematic", "Cinematic", "Press E when the prompt shows to change the ending.", scenes::cinematic},
     {"retarget", "Retargeting", "Pick a clip and watch each body take its own stride.", scenes::retarget},

@@ -41,6 +41,7 @@ std::unique_ptr<Scene> lessons(const SceneOptions& options);
 std::unique_ptr<Scene> strafe(const SceneOptions& options);
 std::unique_ptr<Scene> layers(const SceneOptions& options);
 std::unique_ptr<Scene> jump(const SceneOptions& options);
+std::unique_ptr<Scene> matching(const SceneOptions& options);
 std::unique_ptr<Scene> springs(const SceneOptions& options);
 std::unique_ptr<Scene> cinematic(const SceneOptions& options);
 std::unique_ptr<Scene> retarget(const SceneOptions& options);

@@ -26,7 +26,7 @@ APART = {
 
 # Outside headers, by how their paths start, and the only folders that may include them.
 CONFINED = {
-    ("hwy/",): ["anim/runtime/pose"],
+    ("hwy/",): ["anim/runtime/pose", "anim/runtime/graph"],
     ("assimp/", "pugixml", "tiny_gltf", "unicode/", "uriparser/", "yaml-cpp/", "zlib"): ["anim/offline/import"],
     ("bt", "Bullet", "LinearMath/"): ["anim/physics"],
     ("nlohmann/",): [*OFFLINE, "app/scene"],

@@ -88,7 +88,7 @@ TEST_F(Program, HoldsASettingFromItsTime) {
 TEST_F(Program, ListsItsScenesAndPlaysEach) {
     std::istringstream lines(succeed("scenes"));
     const Words names(std::istream_iterator<std::string>(lines), {});
-    ASSERT_EQ(names.size(), 15U);
+    ASSERT_EQ(names.size(), 16U);
     EXPECT_EQ(names.front(), "locomotion");
     for (const std::string& name : names) {
         EXPECT_EQ(trace("--seconds 0.5 --fps 10 " + (name == "crowd" ? "--crowd 30" : "--scene " + name)).size(), 5U)

@@ -19,6 +19,11 @@ struct ClipEvent {
     float value = 0.0f;
 };
 
+struct Footstep {
+    float time = 0.0f;
+    bool is_left = true;
+};
+
 /// A named transform that moves with a clip, in the space where the clip's root starts.
 struct Locator {
     std::string name;
@@ -51,11 +56,12 @@ struct Clip {
     /// Empty for none; two entries for a steady line. Headings are not wrapped.
     std::vector<Placement> root_track;
 
-    std::vector<ClipEvent> events;  ///< In time order. Footsteps come from `foot_downs` and are not listed.
+    std::vector<ClipEvent> events;  ///< In time order. Footsteps are not listed here.
     std::vector<Locator> locators;
     /// The rate at which it looks right: above 1 for a gait that was stored in slow motion. The default graph uses it.
     float natural_rate = 1.0f;
-    // `measure_clip` fills these two.
+    // `measure_clip` fills these three.
+    std::vector<Footstep> footsteps;    ///< In time order, for a clip that follows a path and has no `foot_downs`.
     std::vector<FootworkKey> footwork;  ///< At evenly spaced times over the whole clip; one entry if the feet stay put.
     std::vector<std::uint8_t> turning_joints;  ///< By joint: 1 if its rotation changes. Empty if none is known to.
     std::shared_ptr<ClipSlot> samples;         ///< Opaque. Copies of a clip share it.
@@ -149,7 +155,7 @@ struct FramePosition {
 /// Throws Error if `raw`'s lists do not fit its counts, or hold a number that is not finite.
 [[nodiscard]] Clip make_clip(std::string name, const RawClip& raw);
 
-/// Notes in `clip` what manoeuvres, springs and twist joints need to know of `raw`.
+/// Notes in `clip` what manoeuvres, matching, springs and twist joints need to know of `raw`.
 void measure_clip(const Skeleton& skeleton, const BodyMap& body, const RawClip& raw, Clip& clip);
 
 /// A clip's samples again, at 60 a second. Gives the rest pose if they are not in memory.

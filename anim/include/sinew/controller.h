@@ -1,11 +1,18 @@
 #pragma once
 
+#include <array>
+
 #include "sinew/instance.h"
 
 namespace sinew {
 
+/// Where a character is to be now, and after each of three steps of `course_step` seconds.
+using Course = std::array<Placement, 4>;
+constexpr float course_step = 1.0f / 3.0f;
+
 /// Turns where a game wants a character to go and face into its heading, and into the parameters of the default graph:
-/// `speed`, `turn`, `distance`, `targeted`, `velocity_x` and `velocity_z`. Those that a graph lacks are passed over.
+/// `speed`, `turn`, `turn_rate`, `distance`, `targeted`, `velocity_x` and `velocity_z`. Those that a graph lacks are
+/// passed over.
 ///
 /// Keep one for each instance, and call one of these before each update, with that update's seconds. It is plain data,
 /// so copy and save it with the instance. Nothing allocates, and a number that is not finite counts as standing still.
@@ -23,6 +30,10 @@ public:
 
     /// As on a vehicle: along its facing, or backwards for a negative speed, turning left at `radians_per_second`.
     void drive(Instance& instance, float speed, float radians_per_second, float seconds) noexcept;
+
+    /// Along a course in world space, as from a path finder. Motion matching searches for just that course; any other
+    /// graph heads for its next point.
+    void follow(Instance& instance, const Course& course, float seconds) noexcept;
 
 private:
     void swing(Instance& instance, float error, float seconds) noexcept;

@@ -119,11 +119,12 @@ enum class NodeKind {
     overlay,
     additive,
     machine,
-    manoeuvre
+    manoeuvre,
+    matching
 };
 constexpr auto enum_names(NodeKind) {
-    return std::array{"clip",    "empty",   "average",  "blend1d", "bilinear", "triangle",
-                      "blend2d", "overlay", "additive", "machine", "manoeuvre"};
+    return std::array{"clip",    "empty",   "average",  "blend1d", "bilinear",  "triangle",
+                      "blend2d", "overlay", "additive", "machine", "manoeuvre", "matching"};
 }
 
 enum class ClockKind { local, global };
@@ -256,8 +257,70 @@ struct ManoeuvreNodeSpec {
     }
 };
 
+/// A stretch of a clip that a matching node may play.
+struct TakeSpec {
+    std::string clip;
+    std::optional<glm::vec2> range;
+    std::string tag;
+    Origin origin;
+
+    bool operator==(const TakeSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("clip", &TakeSpec::clip, "The clip.");
+        visit("range", &TakeSpec::range, "The seconds of it that may play; all by default.");
+        visit("tag", &TakeSpec::tag,
+              "A parameter that asks for it. A flag keeps to its takes while it is on; a trigger plays one through.");
+    }
+};
+
+/// How much each feature counts in a match. A cost grows with the square of its weight.
+struct MatchingWeights {
+    float feet = 1.0f;
+    float foot_velocity = 1.0f;
+    float hips = 1.0f;
+    float path = 1.0f;
+    float facing = 1.0f;
+
+    bool operator==(const MatchingWeights&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("feet", &MatchingWeights::feet, "Where the feet are.");
+        visit("foot_velocity", &MatchingWeights::foot_velocity, "How the feet move.");
+        visit("hips", &MatchingWeights::hips, "How the hips move, and how high they are.");
+        visit("path", &MatchingWeights::path, "Where the body will be over the next second.");
+        visit("facing", &MatchingWeights::facing, "Which way it will face over the next second.");
+    }
+};
+
+/// Motion matching: plays whichever moment of its takes best continues the pose and goes as asked. It has no children.
+struct MatchingNodeSpec {
+    InputSpec speed;
+    InputSpec turn;
+    InputSpec turn_rate;
+    InputSpec distance;
+    MatchingWeights weights;
+    float interval = 0.1f;
+    float blend = 0.25f;
+    std::vector<TakeSpec> takes;
+
+    bool operator==(const MatchingNodeSpec&) const = default;
+    template <class Visit>
+    static void fields(Visit&& visit) {
+        visit("speed", &MatchingNodeSpec::speed, "The speed to reach.");
+        visit("turn", &MatchingNodeSpec::turn, "Degrees still to turn, to the left.");
+        visit("turn_rate", &MatchingNodeSpec::turn_rate, "Degrees a second at which to keep turning, to the left.");
+        visit("distance", &MatchingNodeSpec::distance, "Metres to where a stop should end; 0 for anywhere.");
+        visit("weights", &MatchingNodeSpec::weights, "How much each feature counts in a match.");
+        visit("interval", &MatchingNodeSpec::interval, "Seconds between searches.");
+        visit("blend", &MatchingNodeSpec::blend,
+              "Seconds over which a jump is inertialized; up to twice that for a wide one.");
+        visit("takes", &MatchingNodeSpec::takes, "What it may play.");
+    }
+};
+
 using NodeSettings = std::variant<ClipNodeSpec, EmptyNodeSpec, AverageNodeSpec, BlendNodeSpec, OverlayNodeSpec,
-                                  MachineNodeSpec, ManoeuvreNodeSpec>;
+                                  MachineNodeSpec, ManoeuvreNodeSpec, MatchingNodeSpec>;
 
 /// The default settings of a kind, which is what files call a node's type.
 [[nodiscard]] NodeSettings settings_for(NodeKind kind);
@@ -299,6 +362,9 @@ struct NodeSpec {
     [[nodiscard]] const std::vector<TransitionSpec>& transitions() const noexcept;
     /// Throws std::bad_variant_access if it is no machine.
     [[nodiscard]] std::vector<TransitionSpec>& transitions();
+
+    /// Whether this node, or one below it, plays the clip.
+    [[nodiscard]] bool plays(const std::string& clip_name) const noexcept;
 };
 
 /// A node that plays a clip as the clip is marked.

@@ -20,6 +20,7 @@ constexpr int texture_side = 16384;
 constexpr std::size_t graph_nodes = 4096;
 constexpr int graph_depth = 32;
 constexpr std::size_t layers = 16;
+constexpr std::size_t matched_poses = 2'000'000;
 constexpr std::size_t crowd = 100'000;
 
 }  // namespace sinew::limits

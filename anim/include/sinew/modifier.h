@@ -24,6 +24,7 @@ struct BlendedClip {
     // How the graph has warped its travel, which its legs have yet to follow.
     float stride = 1.0f;
     float direction = 0.0f;  ///< Radians to the left.
+    bool is_take = false;    ///< A matching node chose it.
 };
 
 /// One instance's pose on its way from blending to skinning.
@@ -40,6 +41,8 @@ struct ModifierFrame {
 
     /// How much of the root motion comes from clips with a `gait_velocity`, from 0 to 1.
     [[nodiscard]] float gait_share() const noexcept;
+    /// Likewise from takes.
+    [[nodiscard]] float take_share() const noexcept;
     /// How much of the pose comes from clips that turn any of `joints`, from 0 to 1.
     [[nodiscard]] float animated_share(std::span<const int> joints) const noexcept;
 };

@@ -13,6 +13,7 @@
 #include "analysis/roles.h"
 #include "analysis/secondary/secondary.h"
 #include "analysis/weight_fit.h"
+#include "anim/platform/parallel.h"
 #include "import/text.h"
 #include "sinew/names.h"
 #include "sources/sources.h"
@@ -147,14 +148,22 @@ void stand_in_for_gait(Analysis& analysis, const std::string& missing, const std
     notice(analysis, fmt::format("no {} was found, so the {} plays {}", missing, other, how));
 }
 
+bool is_capture(const Analysis& analysis, const AnalysedClip& clip) {
+    const bool is_made_loop = clip.facts.loops && !clip.facts.is_cut && clip.facts.duration < longest_made_loop;
+    return !is_made_loop && index_of(analysis.overrides.matched, clip.name) >= 0;
+}
+
 /// A clip is first measured as a candidate gait. Its role, or its having none, may ask for something else.
 void apply_role_hints(Analysis& analysis) {
-    for (AnalysedClip& clip : analysis.clips) {
+    for_each_in_parallel(analysis.clips.size(), [&analysis](std::size_t index) {
+        AnalysedClip& clip = analysis.clips[index];
         const auto role = std::ranges::find(analysis.roles, clip.name, &Role::clip);
         ClipSource source = *clip.source;
-        source.hints = role == analysis.roles.end() ? RoleHints{} : hints_for(*role, analysis.rig->leg_length);
+        source.hints = role != analysis.roles.end() ? hints_for(*role, analysis.rig->leg_length)
+                       : is_capture(analysis, clip) ? RoleHints{.loop = false, .is_capture = true}
+                                                    : RoleHints{};
         measure_source(analysis, clip, std::move(source));
-    }
+    });
 }
 
 /// The blend from walk to run needs the run to be the faster, which clips from different makers do not promise.
@@ -220,7 +229,7 @@ void assign_roles(Analysis& analysis, const Lender& lender) {
     // With no mesh, which file gives the skeleton is chance.
     const bool has_model = !sources.model->meshes.empty();
     for (const AnalysedClip& clip : analysis.clips) {
-        if (index_of(analysis.overrides.left_out, clip.name) >= 0) continue;
+        if (index_of(analysis.overrides.left_out, clip.name) >= 0 || is_capture(analysis, clip)) continue;
         using Rank = RoleCandidate::Rank;
         candidates.push_back({clip.name, clip.facts, clip.source->posture, seam_of(analysis, clip),
                               has_model && clip.file == sources.model_file &&
@@ -314,7 +323,8 @@ Analysis analyse_sources(std::shared_ptr<const Sources> sources, const BodySpec&
 }
 
 Analysis with_roles(Analysis analysis, std::vector<Role> stated, const Lender& lender, std::vector<ClipCut> cuts,
-                    std::vector<std::string> left_out) {
+                    std::vector<std::string> left_out, std::vector<std::string> matched) {
+    analysis.overrides.matched = std::move(matched);
     analysis.overrides.left_out = std::move(left_out);
     analysis.overrides.roles = std::move(stated);
     analysis.overrides.cuts = std::move(cuts);

@@ -56,6 +56,8 @@ struct AnalysisOverrides {
     std::vector<Role> roles;  ///< Each names a clip as `Analysis::clips` does; an empty name leaves the role unfilled.
     std::vector<ClipCut> cuts;
     std::vector<std::string> left_out;  ///< Clips that are given no role.
+    std::vector<std::string>
+        matched;  ///< Clips that a matching node plays. Those that are no loops are shaped as capture.
 
     bool operator==(const AnalysisOverrides&) const = default;
 };
@@ -103,7 +105,8 @@ struct Analysis {
 /// Fills the roles around those that the user has `stated`. A humanoid that lacks an idle, a walk or a run borrows
 /// from `lender`. Throws SpecError for an unknown role or clip.
 [[nodiscard]] Analysis with_roles(Analysis analysis, std::vector<Role> stated = {}, const Lender& lender = {},
-                                  std::vector<ClipCut> cuts = {}, std::vector<std::string> left_out = {});
+                                  std::vector<ClipCut> cuts = {}, std::vector<std::string> left_out = {},
+                                  std::vector<std::string> matched = {});
 
 /// Appends the lender's clips with these names, retargeted, and gives each one's index in `analysis.clips`: -1 if
 /// the lender lacks it. A name that is taken gains " (borrowed)". Asking again

@@ -6,10 +6,12 @@
 
 #include "analysis/body/geometry.h"
 #include "analysis/body/stance.h"
+#include "analysis/capture/survey.h"
 #include "analysis/gait/long_take.h"
 #include "analysis/retarget/retargeter.h"
 #include "analysis/roles.h"
 #include "analysis/translation.h"
+#include "anim/platform/parallel.h"
 #include "import/text.h"
 #include "sources/sources.h"
 
@@ -46,14 +48,14 @@ void retarget_clips(Analysis& analysis, const Skeleton& skeleton, const std::str
                                      fmt::format("made for another skeleton, so it is retargeted through {}",
                                                  counted(analysis.retarget_maps.back().pairs.size(), "joint"))});
     }
-    for (std::size_t i = 0; i < clip_sources.size(); ++i) {
-        if (sources.clips[i].own_skeleton.get() != &skeleton) continue;
+    for_each_in_parallel(clip_sources.size(), [&](std::size_t i) {
+        if (sources.clips[i].own_skeleton.get() != &skeleton) return;
         clip_sources[i].raw = std::make_shared<const RawClip>(retargeter(sources.clips[i].raw));
         clip_sources[i].own_rig = source;
         clip_sources[i].own_raw = {analysis.sources, &sources.clips[i].raw};
         if (const std::optional<RawClip>& all_keys = sources.clips[i].all_keys)
             clip_sources[i].all_keys = std::make_shared<const RawClip>(retargeter(*all_keys));
-    }
+    });
 }
 
 /// Stands up the clips of a file that has the model's skeleton, but walks with another axis up.
@@ -110,6 +112,16 @@ std::size_t add_parts_of(Analysis& analysis, int index, const RawClip& take) {
     const auto is_gait = [](const AnalysedClip& clip) { return clip.facts.is_gait; };
     if (std::ranges::none_of(std::span(analysis.clips).subspan(before), is_gait)) analysis.clips.resize(before);
     return analysis.clips.size() - before;
+}
+
+void survey_if_a_take(const Analysis& analysis, AnalysedClip& clip) {
+    if (clip.facts.is_pose || (clip.facts.loops && !clip.facts.is_cut && clip.facts.duration < longest_made_loop))
+        return;
+    std::optional<Survey> survey = survey_take(*analysis.rig, *clip.source->raw, clip.name);
+    if (!survey) return;
+    const auto source = std::make_shared<ClipSource>(*clip.source);
+    source->survey = std::make_shared<const Survey>(std::move(*survey));
+    clip.source = source;
 }
 
 void split_long_takes(Analysis& analysis) {
@@ -200,18 +212,21 @@ void gather_clips(Analysis& analysis) {
     for (const std::filesystem::path& file : sources.files) {
         if (file != sources.model_file && analysis.rig->has_body()) stand_clips_up(analysis, file, clip_sources);
     }
-    for (std::size_t i = 0; i < clip_sources.size(); ++i) {
+    analysis.clips.resize(clip_sources.size());
+    for_each_in_parallel(clip_sources.size(), [&](std::size_t i) {
         const ImportedClip& clip = sources.clips[i];
         for (auto* raw : {&clip_sources[i].raw, &clip_sources[i].all_keys}) {
             if (*raw)
                 *raw = with_model_offsets(*analysis.rig, analysis.overrides.body.joints, *raw,
                                           clip.file == sources.model_file);
         }
-        analysis.clips.push_back({clip.name, clip.file.string(), static_cast<int>(i), clip.needs_retargeting()});
-        analysis.clips.back().is_split = clip.is_split;
+        AnalysedClip& analysed = analysis.clips[i];
+        analysed = {clip.name, clip.file.string(), static_cast<int>(i), clip.needs_retargeting()};
+        analysed.is_split = clip.is_split;
         clip_sources[i].hints = first_hints(clip.name);
-        measure_source(analysis, analysis.clips.back(), clip_sources[i]);
-    }
+        measure_source(analysis, analysed, clip_sources[i]);
+        survey_if_a_take(analysis, analysed);
+    });
     split_long_takes(analysis);
 }
 

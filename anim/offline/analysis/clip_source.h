@@ -10,6 +10,11 @@
 
 namespace sinew {
 
+struct Survey;
+
+/// Seconds. A longer clip that ends as it began is a performer who has come back to the mark.
+constexpr float longest_made_loop = 15.0f;
+
 /// What an analysed clip is prepared from.
 struct ClipSource {
     std::shared_ptr<const RawClip> raw;  ///< On the sources' skeleton, in the file's space.
@@ -19,6 +24,8 @@ struct ClipSource {
     std::shared_ptr<const RawClip> all_keys;         ///< As `raw`, if its source clip has them.
     std::shared_ptr<const Measurement> measurement;  ///< Of `raw`.
     MotionSpec motion;  ///< What it is measured with, if a character file cuts it from a take.
+
+    std::shared_ptr<const Survey> survey;  ///< If it is a take of unstructured locomotion.
 
     // For a retargeted clip: its own rig, and the clip as it is on that.
     std::shared_ptr<const AnalysedRig> own_rig;

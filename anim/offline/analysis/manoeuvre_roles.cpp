@@ -59,7 +59,8 @@ void pick_manoeuvres(Analysis& analysis) {
     for (int index = 0; index < std::ssize(analysis.clips); ++index) {
         const AnalysedClip& clip = analysis.clips[index];
         if (!may_be_manoeuvre(clip) || std::ranges::count(roles, clip.name, &Role::clip) > 0 ||
-            index_of(analysis.overrides.left_out, clip.name) >= 0)
+            index_of(analysis.overrides.left_out, clip.name) >= 0 ||
+            index_of(analysis.overrides.matched, clip.name) >= 0)
             continue;
         const ShapedClip shaped = shape_clip(*analysis.rig, analysis.skeleton, *clip.source->raw,
                                              {.loop = false, .follows_path = true}, clip.source->motion);

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "analysis/analysis.h"
+#include "check/matching_check.h"
 #include "check/sweep.h"
 #include "import/text.h"
 #include "project/queries.h"
@@ -79,7 +80,9 @@ void check_seams(const Project& project, std::vector<Problem>& problems) {
         const ClipFacts* facts = clip_facts(project, index);
         if (facts == nullptr || !clip.loops || facts->seam < 0.005f * description.body.height) continue;
         const std::string joint = facts->seam_joint == no_joint ? "" : description.skeleton.names[facts->seam_joint];
-        const bool shows = facts->seam > 0.02f * description.body.height && !facts->is_cut;
+        const ClipSpec* spec = project.resolved.find_clip(clip.name);
+        const bool is_detected_cut = spec && spec->range && !project.authored.find_clip(clip.name);
+        const bool shows = facts->seam > 0.02f * description.body.height && !facts->is_cut && !is_detected_cut;
         problems.push_back({shows ? Severity::warning : Severity::notice, clip.file,
                             fmt::format("\"{}\" has a seam: {} jumps {} where it loops, which is smoothed over",
                                         clip.name, joint.empty() ? "it" : '"' + joint + '"', length_text(facts->seam)),
@@ -147,6 +150,7 @@ std::vector<Problem> check_project(const Project& project, const CheckOptions& o
         check_lengths(*project.sources, problems);
     }
     check_seams(project, problems);
+    check_matching(project.character.description(), problems);
     const Sweeps sweeps = sweep_motion(project.character, options);
     report_sweeps(project.character.description(), sweeps.states, "state", problems);
     report_sweeps(project.character.description(), sweeps.transitions, "transition", problems);

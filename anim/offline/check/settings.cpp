@@ -111,6 +111,7 @@ std::vector<ParameterValues> blend_settings(const Character& character, const No
     for_each_node(root, [&](const NodeSpec& node) {
         add_range(character, node.weight, settings);
         if (const auto* overlay = node.as<OverlayNodeSpec>()) add_range(character, overlay->amount, settings);
+        if (const auto* matching = node.as<MatchingNodeSpec>()) add_range(character, matching->speed, settings);
         const auto* blend = node.as<BlendNodeSpec>();
         if (!blend) return;
         for (const glm::vec2& query : spread_over(inspect_blend(instance, node), node.kind() == NodeKind::blend1d)) {

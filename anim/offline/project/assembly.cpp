@@ -6,6 +6,7 @@
 
 #include "project/appearance.h"
 #include "project/built_clips.h"
+#include "project/capture.h"
 #include "project/decisions.h"
 #include "project/default_graph.h"
 #include "project/file/migration.h"
@@ -36,12 +37,26 @@ std::vector<std::string> names_in(const Sources& sources) {
 }
 
 /// Gives a description its roles, graph and `post`. `resolved` gains the default graph if it has no base layer.
-Character finish(Description description, CharacterFile& resolved) {
+Character finish(Description description, const Capture& capture, CharacterFile& resolved) {
     description.roles = checked_roles(resolved, description.clips);
-    if (lacks_base_layer(resolved.graph)) install_base_layer(default_graph(description), resolved.graph);
+    if (lacks_base_layer(resolved.graph)) {
+        GraphSpec made = default_graph(description);
+        match_over(capture, made);
+        install_base_layer(std::move(made), resolved.graph);
+    }
     description.graph = resolved.graph;
     description.post = resolved.post;
     return make_character(std::move(description));
+}
+
+constexpr float importing_share = 0.5f;  // Of the progress; making the clips is the rest.
+
+OpenOptions for_stage(OpenOptions options, float from, float to) {
+    if (!options.progress) return options;
+    options.progress = [from, to, tell = options.progress](float done, const std::string& file) {
+        tell(std::lerp(from, to, done), file);
+    };
+    return options;
 }
 
 Project run_stages(CharacterFile authored, const std::filesystem::path& path, const Project* earlier,
@@ -53,7 +68,8 @@ Project run_stages(CharacterFile authored, const std::filesystem::path& path, co
         earlier && (authored.model == earlier->authored.model || authored.model == earlier->resolved.model);
     if (!has_same_model || what_is_read(authored) != what_is_read(earlier->authored)) earlier = nullptr;
     const Appearance* worn = earlier ? earlier->appearance.get() : nullptr;
-    const auto sources = earlier ? earlier->sources : import_sources(authored, path, options);
+    const auto sources =
+        earlier ? earlier->sources : import_sources(authored, path, for_stage(options, 0.0f, importing_share));
 
     CharacterFile resolved = authored;
     if (resolved.model.empty()) resolved.model = sources->model_names;
@@ -65,26 +81,33 @@ Project run_stages(CharacterFile authored, const std::filesystem::path& path, co
         earlier ? earlier->measured
                 : std::make_shared<const Analysis>(analyse_sources(sources, resolved.body, resolved.retarget));
 
+    const Capture capture = add_detected_capture(*measured, resolved);
     std::vector<ClipCut> cuts = stated_cuts(*measured, resolved);
     std::vector<Role> stated = stated_roles(*measured, cuts, resolved);
     std::vector<std::string> left_out = left_out_clips(resolved);
+    std::vector<std::string> matched = matched_clips(capture, cuts, resolved);
     const AnalysisOverrides* before = earlier ? &earlier->analysis->overrides : nullptr;
-    if (before && (stated != before->roles || cuts != before->cuts || left_out != before->left_out)) earlier = nullptr;
-    auto analysis = earlier ? earlier->analysis
-                            : std::make_shared<const Analysis>(with_roles(*measured, std::move(stated), default_sources,
-                                                                          std::move(cuts), std::move(left_out)));
+    if (before &&
+        (stated != before->roles || cuts != before->cuts || left_out != before->left_out || matched != before->matched))
+        earlier = nullptr;
+    auto analysis =
+        earlier
+            ? earlier->analysis
+            : std::make_shared<const Analysis>(with_roles(*measured, std::move(stated), default_sources,
+                                                          std::move(cuts), std::move(left_out), std::move(matched)));
     add_detected_roles(*analysis, resolved);
     if (lacks_base_layer(resolved.graph)) add_stand_ins(*analysis, resolved);
     add_detected_post(*analysis, resolved.post);
     analysis = with_borrowed_clips(analysis, resolved);
 
-    const auto clips = build_clips(*analysis, resolved, earlier ? earlier->built_clips.get() : nullptr, options.cancel);
+    const auto clips = build_clips(*analysis, resolved, earlier ? earlier->built_clips.get() : nullptr,
+                                   for_stage(options, importing_share, 1.0f));
     const bool looks_the_same = earlier && resolved.appearance == earlier->resolved.appearance &&
                                 resolved.post.attach_points == earlier->resolved.post.attach_points;
     const auto appearance = looks_the_same ? earlier->appearance : make_appearance(*analysis, resolved, path, worn);
     Description description{clips->skeleton, appearance->model, analysis->body};
     for (const auto& built : clips->clips) description.clips.push_back(built->clip);
-    Character character = finish(std::move(description), resolved);
+    Character character = finish(std::move(description), capture, resolved);
     return {std::move(authored),
             std::move(resolved),
             path,
@@ -130,7 +153,7 @@ Project change_pack(const Project& pack, const CharacterFile& authored) {
     }
     try {
         CharacterFile resolved = authored;
-        Character character = finish(pack.character.description(), resolved);
+        Character character = finish(pack.character.description(), {}, resolved);
         return {authored, std::move(resolved), pack.path, std::move(character)};
     } catch (const SpecError& error) {
         throw_located(pack.path, error);

@@ -1,10 +1,10 @@
 #pragma once
 
-#include <atomic>
 #include <memory>
 #include <vector>
 
 #include "project/clip_recipe.h"
+#include "sinew/project.h"
 
 namespace sinew {
 
@@ -23,6 +23,6 @@ struct BuiltClips {
 /// Makes the document's clips, sharing those of `earlier` that come out the same. `earlier` is null, or was built
 /// from this analysis, before or after it borrowed. Throws SpecError, or LoadCancelled.
 [[nodiscard]] std::shared_ptr<const BuiltClips> build_clips(const Analysis& analysis, const CharacterFile& document,
-                                                            const BuiltClips* earlier, const std::atomic<bool>* cancel);
+                                                            const BuiltClips* earlier, const OpenOptions& options);
 
 }  // namespace sinew

@@ -385,6 +385,13 @@ private:
 
 }  // namespace
 
+std::string add_mirror_image(const std::string& clip, CharacterFile& resolved) {
+    ClipSpec& mirrored = resolved.edit_clip(mirrored_name(clip));
+    mirrored.from = clip;
+    mirrored.mirror = true;
+    return mirrored.name;
+}
+
 void add_stand_ins(const Analysis& analysis, CharacterFile& resolved) {
     // A clip that the file makes has not been measured, and is taken at its word.
     const auto travels = [&](const char* role) {
@@ -395,10 +402,7 @@ void add_stand_ins(const Analysis& analysis, CharacterFile& resolved) {
     };
     const auto mirror = [&resolved](const std::string& role, const std::string& other_role) {
         const std::string other = resolved.role(other_role);
-        if (!resolved.role(role).empty() || other.empty()) return;
-        ClipSpec& mirrored = resolved.edit_clip(mirrored_name(other));
-        mirrored.from = other;
-        mirrored.mirror = true;
+        if (resolved.role(role).empty() && !other.empty()) add_mirror_image(other, resolved);
     };
     for (const std::string name : sided_manoeuvres) {
         mirror(name + "_left", name + "_right");

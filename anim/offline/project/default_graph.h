@@ -7,6 +7,9 @@ namespace sinew {
 
 struct Analysis;
 
+/// Adds a clip's mirror image, and gives its name.
+std::string add_mirror_image(const std::string& clip, CharacterFile& resolved);
+
 /// Adds the clips that the default graph needs and the rig lacks: mirrors of one-sided strafes and manoeuvres, and the
 /// walk reversed if nothing goes backwards.
 void add_stand_ins(const Analysis& analysis, CharacterFile& resolved);

@@ -39,14 +39,17 @@ bool refers_to(const CharacterFile& file, const std::string& clip) {
         return (spec.from == clip && !spec.borrowed) || (spec.additive && spec.additive->reference == clip);
     };
     return std::ranges::count(file.roles, clip, &RoleSpec::clip) > 0 || std::ranges::any_of(file.clips, is_made_from) ||
-           std::ranges::any_of(file.graph.layers, [&clip](const LayerSpec& layer) { return plays(layer.root, clip); });
+           std::ranges::any_of(file.graph.layers, [&clip](const LayerSpec& layer) { return layer.root.plays(clip); });
 }
 
 }  // namespace
 
 void rename_clips(NodeSpec& node, const std::map<std::string, std::string>& names) {
-    auto* played = node.as<ClipNodeSpec>();
-    if (played && names.contains(played->clip)) played->clip = names.at(played->clip);
+    const auto rename = [&names](std::string& clip) { clip = names.contains(clip) ? names.at(clip) : clip; };
+    if (auto* played = node.as<ClipNodeSpec>()) rename(played->clip);
+    if (auto* matching = node.as<MatchingNodeSpec>()) {
+        for (TakeSpec& take : matching->takes) rename(take.clip);
+    }
     for (NodeSpec& child : node.children) rename_clips(child, names);
 }
 

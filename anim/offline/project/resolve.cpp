@@ -148,18 +148,13 @@ std::vector<RoleSpec> unplayed_roles(const CharacterFile& document) {
     std::vector<RoleSpec> unplayed;
     for (const RoleSpec& role : document.roles) {
         const bool is_main = role.name == "idle" || role.name == "walk" || role.name == "run";
-        const auto plays_it = [&role](const LayerSpec& layer) { return plays(layer.root, role.clip); };
+        const auto plays_it = [&role](const LayerSpec& layer) { return layer.root.plays(role.clip); };
         if (is_main && role.origin.line > 0 && !role.clip.empty() &&
             std::ranges::none_of(document.graph.layers, plays_it)) {
             unplayed.push_back(role);
         }
     }
     return unplayed;
-}
-
-bool plays(const NodeSpec& node, const std::string& clip) {
-    return node.clip() == clip ||
-           std::ranges::any_of(node.children, [&clip](const NodeSpec& child) { return plays(child, clip); });
 }
 
 }  // namespace sinew

@@ -39,6 +39,4 @@ void add_detected_post(const Analysis& analysis, PostSpec& post);
 /// The roles idle, walk and run whose clips a written graph never plays.
 [[nodiscard]] std::vector<RoleSpec> unplayed_roles(const CharacterFile& document);
 
-[[nodiscard]] bool plays(const NodeSpec& node, const std::string& clip);
-
 }  // namespace sinew

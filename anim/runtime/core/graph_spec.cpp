@@ -1,8 +1,8 @@
 #include "sinew/graph_spec.h"
 
-#include <utility>
-
+#include <algorithm>
 #include <tuple>
+#include <utility>
 
 namespace sinew {
 
@@ -20,6 +20,7 @@ NodeSettings settings_for(NodeKind kind) {
         case NodeKind::additive: return OverlayNodeSpec{.is_additive = true};
         case NodeKind::machine: return MachineNodeSpec{};
         case NodeKind::manoeuvre: return ManoeuvreNodeSpec{};
+        case NodeKind::matching: return MatchingNodeSpec{};
     }
     return ClipNodeSpec{};
 }
@@ -31,6 +32,7 @@ NodeKind NodeSpec::kind() const noexcept {
         return overlay->is_additive ? NodeKind::additive : NodeKind::overlay;
     if (as<MachineNodeSpec>()) return NodeKind::machine;
     if (as<ManoeuvreNodeSpec>()) return NodeKind::manoeuvre;
+    if (as<MatchingNodeSpec>()) return NodeKind::matching;
     if (as<AverageNodeSpec>()) return NodeKind::average;
     return as<EmptyNodeSpec>() ? NodeKind::empty : NodeKind::clip;
 }
@@ -56,6 +58,12 @@ const std::vector<TransitionSpec>& NodeSpec::transitions() const noexcept {
 
 std::vector<TransitionSpec>& NodeSpec::transitions() {
     return std::get<MachineNodeSpec>(settings).transitions;
+}
+
+bool NodeSpec::plays(const std::string& clip_name) const noexcept {
+    const auto* matching = as<MatchingNodeSpec>();
+    return clip() == clip_name || (matching && std::ranges::count(matching->takes, clip_name, &TakeSpec::clip) > 0) ||
+           std::ranges::any_of(children, [&clip_name](const NodeSpec& child) { return child.plays(clip_name); });
 }
 
 NodeSpec clip_node(std::string clip) {

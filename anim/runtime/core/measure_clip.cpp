@@ -41,10 +41,30 @@ std::vector<FootworkKey> footwork_of(const Skeleton& skeleton, const BodyMap& bo
     return steps ? track : std::vector{track[0]};
 }
 
+/// A foot lands when its contact rises, if it has been off the floor for longer than a flicker.
+std::vector<Footstep> footsteps_of(const BodyMap& body, const RawClip& raw) {
+    constexpr float shortest_swing = 0.12f;  // Seconds.
+    std::vector<Footstep> steps;
+    for (std::size_t leg = 0; leg < std::min<std::size_t>(body.legs.size(), 2); ++leg) {
+        const int channel = body.legs[leg].contact_channel;
+        float last_down = 0.0f;
+        for (int frame = 1; channel >= 0 && channel < raw.channel_count && frame < raw.frame_count; ++frame) {
+            if (raw.channels(frame)[channel] < 0.5f) continue;
+            if (raw.channels(frame - 1)[channel] < 0.5f && raw.time_of(frame) - last_down > shortest_swing)
+                steps.push_back({std::min(raw.time_of(frame), raw.duration), leg == 0});
+            last_down = raw.time_of(frame);
+        }
+    }
+    std::ranges::stable_sort(steps, {}, &Footstep::time);
+    return steps;
+}
+
 }  // namespace
 
 void measure_clip(const Skeleton& skeleton, const BodyMap& body, const RawClip& raw, Clip& clip) {
     clip.footwork = clip.is_additive() ? std::vector<FootworkKey>() : footwork_of(skeleton, body, raw);
+    const bool follows_path = clip.foot_downs.empty() && clip.root_track.size() > 2;
+    clip.footsteps = follows_path ? footsteps_of(body, raw) : std::vector<Footstep>();
     clip.turning_joints.assign(raw.joint_count, 0);
     for (int frame = 1; frame < raw.frame_count; ++frame) {
         for (int joint = 0; joint < raw.joint_count; ++joint) {

@@ -135,6 +135,7 @@ void validate_clip(const Clip& clip) {
     require(std::ranges::all_of(clip.events, is_inside, &ClipEvent::time) &&
                 std::ranges::is_sorted(clip.events, {}, &ClipEvent::time),
             "a clip's events are out of order or outside it");
+    require(std::ranges::all_of(clip.footsteps, is_inside, &Footstep::time), "a clip's footsteps are outside it");
     for (const Placement& root : clip.root_track) {
         require(is_finite(root.position + root.heading), "a clip's root track is not finite");
     }

@@ -38,6 +38,11 @@ struct Motion {
         }
         step.position += travel;
     }
+
+    void add(const Nudge& nudge, float seconds) noexcept {
+        step.position += seconds * glm::vec3(nudge.velocity.x, 0.0f, nudge.velocity.y);
+        step.heading += seconds * nudge.turn_rate;
+    }
 };
 
 /// Returns false if none of the group's players is in the plan.
@@ -105,6 +110,7 @@ void run_player(const Graph& graph, State state, PlanStep& step, const Interval&
     const double to = player.clamped(unclamped);
     state[player.state].clock = to;
     step.time = player.time_in_clip(to);
+    if (player.nudge) motion.add(state[*player.nudge], static_cast<float>(interval.seconds) * step.share.motion);
     if (from == to) return;
     motion.add(player, from, to, step.share, state[player.state]);
     if ((player.events.empty() && player.footsteps.empty()) || state[player.state].is_interrupted) return;
@@ -141,8 +147,10 @@ void run_clocks(const Graph& graph, State state, double seconds, double offset) 
     Header& header = state[header_slot];
     header.root_motion = offset == 0.0 ? motion.step : header.root_motion * motion.step;
     header.clips_turn += motion.clips_turn;
-    if (seconds > min_timed_step)
+    if (seconds > min_timed_step) {
         header.velocity = glm::vec2(motion.step.position.x, motion.step.position.z) / static_cast<float>(seconds);
+        header.turn_rate = motion.step.heading / static_cast<float>(seconds);
+    }
     header.global_time += seconds;
     header.age += std::abs(seconds);
 }

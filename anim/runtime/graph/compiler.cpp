@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "graph/mask.h"
+#include "graph/matching/matching_node.h"
 #include "graph/nodes/machine.h"
 #include "graph/nodes/nodes.h"
 #include "sinew/limits.h"
@@ -29,6 +30,7 @@ std::unique_ptr<Node> make_node(const NodeSpec& spec, Compiler& compiler, const 
         case NodeKind::overlay:
         case NodeKind::additive: return make_overlay_node(spec, compiler, place);
         case NodeKind::manoeuvre: return make_manoeuvre_node(spec, compiler, place);
+        case NodeKind::matching: return std::make_unique<MatchingNode>(spec, compiler, place);
         case NodeKind::machine: return std::make_unique<MachineNode>(spec, compiler, place);
     }
     throw SpecError(spec.origin, "unknown kind of node");
@@ -44,6 +46,7 @@ void require_child_count(const NodeSpec& spec) {
     };
     switch (spec.kind()) {
         case NodeKind::clip:
+        case NodeKind::matching:
         case NodeKind::empty: return require(count == 0, "none");
         case NodeKind::overlay:
         case NodeKind::additive: return require(count == 2, "two");

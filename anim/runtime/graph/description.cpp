@@ -96,6 +96,7 @@ std::string add_difference_clip(Description& description, std::string_view clip,
     made.additive_reference = base.name;
     made.samples = make_clip(made.name, raw).samples;
     made.footwork.clear();
+    made.footsteps.clear();
     return description.clips.emplace_back(std::move(made)).name;
 }
 

@@ -57,9 +57,13 @@ std::span<const BlendedClip> list_clips(const Graph& graph, State state, std::sp
         if (step.op != Op::clip) continue;
         const ClipPlayer& player = graph.players[step.index];
         const Share& share = step.share;
-        list[count++] = {player.clip,       player.is_additive ? 0.0f : share.presence,
-                         share.motion,      player.clip->foot_downs.empty() ? std::nullopt : player.steady_velocity,
-                         share.warp.stride, share.warp.direction};
+        list[count++] = {player.clip,
+                         player.is_additive ? 0.0f : share.presence,
+                         share.motion,
+                         player.clip->foot_downs.empty() ? std::nullopt : player.steady_velocity,
+                         share.warp.stride,
+                         share.warp.direction,
+                         player.nudge.has_value()};
     }
     return list.first(count);
 }

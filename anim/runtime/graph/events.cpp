@@ -42,8 +42,12 @@ void fire_list(const Graph& graph, State state, const ClipPlayer& player, std::s
     }
     for (std::int64_t count = 0; count <= last - first && !is_full(graph, state); ++count) {
         const double start = duration * static_cast<double>(is_forward ? first + count : last - count);
-        for (const TimedEvent& event : events) {
-            const double time = start + event.time;
+        // A take has hundreds of footsteps, so only those near the step are looked at.
+        const auto time_of = [start](const TimedEvent& event) { return start + event.time; };
+        for (const TimedEvent& event :
+             std::span(std::ranges::lower_bound(events, std::min(from, to), {}, time_of), events.end())) {
+            const double time = time_of(event);
+            if (time > std::max(from, to)) break;
             const bool is_inside = is_forward ? time >= from && time < to : time <= from && time > to;
             if (is_inside || (has_stopped && time == to)) {
                 fire(graph, state, event, interval.offset + interval.seconds * (time - from) / (to - from), source);

@@ -16,6 +16,7 @@
 namespace sinew {
 
 class MachineNode;
+struct GivenCourse;
 
 /// A heading's sine and versine, kept so that a frame needs no trigonometry. All zeros faces +Z.
 struct Facing {
@@ -38,6 +39,7 @@ struct Header {
     float since_evaluated;
     float clips_turn;                  ///< Radians by which clips have turned the root since then.
     glm::vec2 velocity;                ///< Of the last root motion, as (left, forward).
+    float turn_rate;                   ///< Likewise.
     std::uint32_t disabled_modifiers;  ///< A bit for each.
     std::uint16_t step_count;
     std::uint16_t event_count;
@@ -102,6 +104,8 @@ struct Graph {
     Slot<Event> events;
     int max_steps = 1;
     int max_events = 0;
+    std::optional<Slot<GivenCourse>> given_course;  ///< If some node matches.
+    std::size_t matched_poses = 0;
     bool warps = false;  ///< Some node gives its clips a `Warp`.
 
     std::vector<std::string> parameter_names;

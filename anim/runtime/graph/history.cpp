@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "graph/curve.h"
-#include "pose/pose_difference.h"
+#include "pose/kernels.h"
 
 namespace sinew {
 namespace {
@@ -13,11 +13,15 @@ constexpr double longest_pose_gap = 0.11;
 
 }  // namespace
 
-History::History(StateLayout& layout, const std::string& id, PoseShape shape)
+History::History(StateLayout& layout, const std::string& id, const Description& description)
     : inertial_until(layout.add_kept<double>(id + "#until")),
-      shape_(shape),
+      shape_{description.skeleton.joint_count(), description.skeleton.channel_count()},
       notes_(layout.add_kept<Notes>(id + "#notes")),
-      poses_(layout.add_kept<Row>(id + "#poses", static_cast<std::size_t>(pose_count) * shape.rows())) {}
+      poses_(layout.add_kept<Row>(id + "#poses", static_cast<std::size_t>(pose_count) * shape_.rows())) {
+    for (const Leg& leg : description.body.legs) {
+        if (leg.contact_channel >= 0) contacts_.push_back(leg.contact_channel);
+    }
+}
 
 void History::forget(State state) const noexcept {
     state[notes_] = {};
@@ -40,16 +44,16 @@ void History::measure_offset(State state, double now, const Row* target, Row* sc
     Notes& notes = state[notes_];
     const Row* newest = pose(state, notes.newest);
     const bool is_moving = notes.recorded == 2 && notes.gap <= longest_pose_gap;
-    subtract_poses(newest, is_moving ? pose(state, 1 - notes.newest) : newest, is_moving ? 1.0f / notes.gap : 0.0f,
-                   shape_, pose(state, velocity));
+    kernels().subtract_poses(newest, is_moving ? pose(state, 1 - notes.newest) : newest,
+                             is_moving ? 1.0f / notes.gap : 0.0f, shape_, pose(state, velocity));
 
     // The offset is from where the old motion would be by now.
     Row* source = pose(state, offset);
     const auto ahead = static_cast<float>(std::min(now - notes.newest_time, longest_pose_gap));
     std::copy_n(newest, shape_.rows(), source);
-    sum_differences(pose(state, velocity), ahead, pose(state, velocity), 0.0f, shape_, scratch);
-    apply_difference(source, scratch, shape_);
-    subtract_poses(source, target, 1.0f, shape_, source);
+    kernels().sum_differences(pose(state, velocity), ahead, pose(state, velocity), 0.0f, shape_, scratch);
+    kernels().apply_difference(source, scratch, shape_);
+    kernels().subtract_poses(source, target, 1.0f, shape_, source);
 
     std::copy_n(target, shape_.rows(), pose(state, held));
     notes.start = now;
@@ -62,9 +66,11 @@ void History::add_inertia(State state, double now, Row* output, Row* scratch) co
     const auto elapsed = static_cast<float>(now - notes.start);
     // With the default curve this is the cubic that starts at the offset and its velocity, and ends at rest.
     const auto progress = static_cast<float>(elapsed / (notes.end - notes.start));
-    sum_differences(pose(state, offset), 1.0f - ease(notes.curve, progress), pose(state, velocity),
-                    elapsed * (1.0f - progress) * (1.0f - progress), shape_, scratch);
-    apply_difference(output, scratch, shape_);
+    kernels().sum_differences(pose(state, offset), 1.0f - ease(notes.curve, progress), pose(state, velocity),
+                              elapsed * (1.0f - progress) * (1.0f - progress), shape_, scratch);
+    // A foot that the new motion lifts must not be held down by what is left of the old.
+    for (const int contact : contacts_) channels_of(scratch, shape_)[contact] = 0.0f;
+    kernels().apply_difference(output, scratch, shape_);
 }
 
 void History::record(State state, double now, Row* output, Row* scratch) const noexcept {
@@ -72,8 +78,9 @@ void History::record(State state, double now, Row* output, Row* scratch) const n
     if (now >= notes.end) notes.stage = Stage::off;
     if (notes.stage == Stage::needs_offset) measure_offset(state, now, output, scratch);
     if (notes.stage == Stage::needs_target_velocity && now - notes.start >= shortest_pose_gap) {
-        subtract_poses(output, pose(state, held), static_cast<float>(1.0 / (now - notes.start)), shape_, scratch);
-        sum_differences(pose(state, velocity), 1.0f, scratch, -1.0f, shape_, pose(state, velocity));
+        kernels().subtract_poses(output, pose(state, held), static_cast<float>(1.0 / (now - notes.start)), shape_,
+                                 scratch);
+        kernels().sum_differences(pose(state, velocity), 1.0f, scratch, -1.0f, shape_, pose(state, velocity));
         notes.stage = Stage::decaying;
     }
     add_inertia(state, now, output, scratch);

@@ -2,7 +2,7 @@
 
 #include "graph/state_block.h"
 #include "pose/pose.h"
-#include "sinew/graph_spec.h"
+#include "sinew/description.h"
 
 namespace sinew {
 
@@ -13,7 +13,7 @@ constexpr double shortest_pose_gap = 1e-4;
 /// such transitions pays for one. The `Journal` alone changes it.
 class History {
 public:
-    History(StateLayout& layout, const std::string& id, PoseShape shape);
+    History(StateLayout& layout, const std::string& id, const Description& description);
 
     void forget(State state) const noexcept;
     void cancel(State state) const noexcept { state[notes_].stage = Stage::off; }
@@ -51,6 +51,7 @@ private:
     void measure_offset(State state, double now, const Row* target, Row* scratch) const noexcept;
 
     PoseShape shape_;
+    std::vector<int> contacts_;  ///< Channels.
     Slot<Notes> notes_;
     Slot<Row> poses_;
 };

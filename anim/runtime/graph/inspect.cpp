@@ -6,6 +6,7 @@
 #include "graph/character_data.h"
 #include "graph/clocks.h"
 #include "graph/mask.h"
+#include "graph/matching/matching_node.h"
 #include "graph/nodes/machine.h"
 
 namespace sinew {
@@ -21,6 +22,22 @@ const Node* find_node(const Instance& instance, const NodeSpec& spec) {
     const auto& nodes = instance.character().data().graph.nodes;
     const auto found = nodes.find(&spec);
     return found == nodes.end() ? nullptr : found->second;
+}
+
+/// For a take or a manoeuvre, which has no place in a sync group.
+std::optional<float> phase_by_footsteps(const Clip& clip, float time) {
+    const auto next = std::ranges::upper_bound(clip.footsteps, time, {}, &Footstep::time);
+    if (next == clip.footsteps.begin()) return std::nullopt;
+    const float span = (next == clip.footsteps.end() ? clip.duration : next->time) - next[-1].time;
+    return (next[-1].is_left ? 0.0f : 0.5f) + (span > 0.0f ? 0.5f * (time - next[-1].time) / span : 0.0f);
+}
+
+const NodeSpec* first_matching(const NodeSpec& node) {
+    if (node.kind() == NodeKind::matching) return &node;
+    for (const NodeSpec& child : node.children) {
+        if (const NodeSpec* found = first_matching(child)) return found;
+    }
+    return nullptr;
 }
 
 }  // namespace
@@ -120,6 +137,10 @@ GaitView inspect_gait(const Instance& instance) {
         most = step.share.presence;
         view = {player.strides.phase_at(step.time), player.strides.period()};
     }
+    for (const PlanStep& step : graph.steps(state)) {
+        if (step.op == Op::clip && step.share.motion > 0.5f)
+            view.phase = phase_by_footsteps(*graph.players[step.index].clip, step.time).value_or(view.phase);
+    }
     if (view.phase >= 1.0f) view.phase = 0.0f;
     return view;
 }
@@ -143,6 +164,16 @@ BlendView inspect_blend(const Instance& instance, const NodeSpec& node) {
     if (const Node* found = find_node(instance, node)) found->describe(state_of(instance), view);
     view.weights.resize(node.children.size());
     return view;
+}
+
+const NodeSpec* find_matching_node(const GraphSpec& graph) noexcept {
+    return graph.layers.empty() ? nullptr : first_matching(graph.layers[0].root);
+}
+
+std::optional<MatchingView> inspect_matching(const Instance& instance, const NodeSpec& node, int candidates) {
+    const auto* found = dynamic_cast<const MatchingNode*>(find_node(instance, node));
+    if (!found) return std::nullopt;
+    return found->view(state_of(instance), candidates);
 }
 
 std::vector<JointStep> explain_joint(const Instance& instance, int joint) {

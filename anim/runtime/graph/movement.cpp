@@ -19,6 +19,7 @@ Movement::Movement(const Description& description, const Graph& graph)
     const auto find = [&graph](const char* name) { return ParameterId{index_of(graph.parameter_names, name)}; };
     speed = find("speed");
     turn = find("turn");
+    turn_rate = find("turn_rate");
     distance = find("distance");
     targeted = find("targeted");
     velocity_x = find("velocity_x");

@@ -19,6 +19,7 @@ struct Movement {
     // A parameter that the graph lacks has an id that `Instance::set` ignores.
     ParameterId speed{-1};
     ParameterId turn{-1};
+    ParameterId turn_rate{-1};
     ParameterId distance{-1};
     ParameterId targeted{-1};
     ParameterId velocity_x{-1};

@@ -28,6 +28,12 @@ struct PlayerState {
     float extra_turn;
 };
 
+/// What a matching node adds to its take's root motion, each second.
+struct Nudge {
+    glm::vec2 velocity;
+    float turn_rate;
+};
+
 /// One clip node's clock. Players are a flat array, so that a steady frame never walks the tree.
 struct ClipPlayer {
     enum class Drive : std::uint8_t { local, global, synced, driven, voice };
@@ -43,6 +49,7 @@ struct ClipPlayer {
     std::optional<glm::vec3> steady_velocity;  ///< Set if the root goes in a straight line, or stays.
     StrideMap strides{1.0f};
     Slot<PlayerState> state;
+    std::optional<Slot<Nudge>> nudge;
 
     int loops = 0;        ///< 0 for ever.
     double offset = 0.0;  ///< The clock's first value.

@@ -10,6 +10,7 @@ namespace sinew {
 namespace {
 
 constexpr float pelvis_seconds = 0.14f;
+constexpr float gripping_seconds = 0.05f;
 constexpr float pitch_seconds = 0.3f;
 constexpr float lead_seconds = 0.28f;  ///< Nearly half of a walk's stance.
 constexpr float max_lead = 0.55f;      ///< Radians.
@@ -65,7 +66,8 @@ public:
           frame_(frame),
           pose_(pose),
           count_(static_cast<int>(states.size())),
-          gaits_(frame.gait_share()) {}
+          gaits_(frame.gait_share()),
+          takes_(frame.take_share()) {}
 
     void run() {
         measure_step();
@@ -102,10 +104,12 @@ private:
         const Foot& foot = rig_.feet_[index];
         FootLock& lock = states_[index].lock;
         const FootPose& animated = animated_[index] = foot.measure(pose_, frame_.channels);
-        lock.update(animated, foot.length, rig_.settings_, step_, stance_.locks, lead_);
-        // A gait that is blended with standing lifts its feet too little.
-        const float mixed =
-            stance_.locks && !is_first_ ? smooth_step(0.0f, 0.1f, std::min(gaits_, 1.0f - gaits_)) : 0.0f;
+        // A jump between takes can put a foot down while it is still moving.
+        const float firmest = takes_ > 0.0f && !is_first_ ? lock.hold + step_.seconds / gripping_seconds : 1.0f;
+        lock.update(animated, foot.length, rig_.settings_, step_, stance_.locks ? firmest : 0.0f, lead_);
+        // A gait that is blended with standing lifts its feet too little, and so does capture on other legs.
+        const float scuffing = std::max(smooth_step(0.0f, 0.1f, std::min(gaits_, 1.0f - gaits_)), takes_);
+        const float mixed = stance_.locks && !is_first_ ? scuffing : 0.0f;
         lock.clear_floor(animated.height, foot.length, mixed, step_.seconds);
         if (lock.is_at_limit(foot.length, rig_.settings_)) step_if_held(index);
         if (foot.contact_channel >= 0) frame_.channels[foot.contact_channel] *= 1.0f - lock.airborne();
@@ -242,6 +246,7 @@ private:
         FootState& state = states_[index];
         TwoBoneProblem leg = foot.limb.problem(pose_);
         leg.target = goals_[index].ankle;
+        leg.is_one_way = takes_ > 0.0f;
         leg.roll = -0.5f * state.lock.twist;
         if (foot.limb.root == foot.limb.middle) return swing_leg(foot, leg, state);
 
@@ -259,7 +264,7 @@ private:
         const glm::quat turn = goals_[index].turn * glm::conjugate(pitch_);
         state.distance = glm::distance(leg.target, leg.end);
         state.angle = 2.0f * glm::length(glm::vec3(turn.x, turn.y, turn.z));
-        if (!(state.distance + state.angle > 1e-6f)) return;
+        if (!(state.distance + state.angle > 1e-6f) && !leg.is_one_way) return;
         const TwoBoneAnswer answer = solve_two_bone(leg);
         foot.limb.apply(pose_, leg, answer, turn);
         for (const int toe : foot.loose_toes) pose_.move(toe, rigid_move(leg.end, turn, answer.end));
@@ -272,6 +277,7 @@ private:
     const PoseEditor& pose_;
     int count_;
     float gaits_;
+    float takes_;
     bool is_first_ = false;
     BodyStep step_;
     float lead_ = 0.0f;

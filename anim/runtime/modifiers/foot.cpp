@@ -16,7 +16,8 @@ FootPose Foot::measure(const PoseEditor& pose, std::span<const float> channels) 
     return foot;
 }
 
-void Foot::reach(const PoseEditor& pose, const glm::vec3& target, const glm::quat& turn, float roll) const noexcept {
+void Foot::reach(const PoseEditor& pose, const glm::vec3& target, const glm::quat& turn, float roll,
+                 bool is_one_way) const noexcept {
     TwoBoneProblem leg = limb.problem(pose);
     if (limb.root == limb.middle) {
         const glm::quat swing = rotation_between(leg.end - leg.root, target - leg.root);
@@ -24,6 +25,7 @@ void Foot::reach(const PoseEditor& pose, const glm::vec3& target, const glm::qua
     }
     leg.target = target;
     leg.roll = roll;
+    leg.is_one_way = is_one_way;
     leg.softness = 0.02f;
     const TwoBoneAnswer answer = solve_two_bone(leg);
     limb.apply(pose, leg, answer, turn);

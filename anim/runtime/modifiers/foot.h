@@ -40,8 +40,8 @@ struct Foot {
     [[nodiscard]] FootPose measure(const PoseEditor& pose, std::span<const float> channels) const noexcept;
 
     /// Bends the leg to bring the ankle to `target`, or as near as it goes, and turns the foot by `turn`.
-    void reach(const PoseEditor& pose, const glm::vec3& target, const glm::quat& turn,
-               float roll = 0.0f) const noexcept;
+    void reach(const PoseEditor& pose, const glm::vec3& target, const glm::quat& turn, float roll = 0.0f,
+               bool is_one_way = false) const noexcept;
 };
 
 /// Empty for a leg whose joints do not hang from each other. `rest` is in model space.

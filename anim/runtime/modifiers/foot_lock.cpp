@@ -28,7 +28,7 @@ float room_left(float size, float limit) {
 }  // namespace
 
 void FootLock::update(const FootPose& foot, float leg_length, const FeetSpec& settings, const BodyStep& step,
-                      bool locks, float lead) noexcept {
+                      float firmest, float lead) noexcept {
     offset = step.old_from_new.undo(offset);
     return_velocity = step.old_from_new.undo(return_velocity);
     step_progress = std::min(step_progress + step.seconds / step_seconds, 1.0f);
@@ -38,7 +38,7 @@ void FootLock::update(const FootPose& foot, float leg_length, const FeetSpec& se
     const float planted =
         smooth_step(0.45f, 0.8f, foot.contact) * (1.0f - smooth_step(allowed, 3.0f * allowed, foot.height));
 
-    const float last_hold = std::exchange(hold, locks ? planted * (1.0f - airborne()) : 0.0f);
+    const float last_hold = std::exchange(hold, std::min(planted * (1.0f - airborne()), firmest));
     const float held = step.seconds > 0.0f ? std::min(hold, last_hold) : 0.0f;
 
     const SpringStep spring(settings.release, step.seconds * (1.0f - held));

@@ -19,8 +19,9 @@ struct FootLock {
     float speed = 0.0f;  ///< Of the animated foot over the ground.
     float clearance = 0.0f;
 
-    /// A foot in the air is turned `lead` radians round the body, to land ahead of a turn.
-    void update(const FootPose& foot, float leg_length, const FeetSpec& settings, const BodyStep& step, bool locks,
+    /// It holds no more firmly than `firmest`. A foot in the air is turned `lead` radians round the body, to land ahead
+    /// of a turn.
+    void update(const FootPose& foot, float leg_length, const FeetSpec& settings, const BodyStep& step, float firmest,
                 float lead) noexcept;
 
     /// Lifts a swinging foot, by `share`, where it would skim the floor.

@@ -40,6 +40,7 @@ Lean::Lean(const LeanSpec& spec, const BodyMap& body, std::span<const Foot> feet
     : spec_(spec),
       feet_(feet),
       trunk_(trunk),
+      top_(body.head != no_joint ? body.head : std::max(body.hips, 0)),
       hip_height_(std::max(body.hip_height, 1e-4f)),
       pivot_(pivot_height * hip_height_) {
     if (!(spec.amount >= 0.0f && spec.amount <= 4.0f && spec.lead >= 0.0f && spec.lead <= 4.0f))
@@ -56,6 +57,14 @@ Lean::Lean(const LeanSpec& spec, const BodyMap& body, std::span<const Foot> feet
     }
 }
 
+/// A take has its own lean, but not for the steering and the speed that are added to it.
+float Lean::lean_lacking(const PoseEditor& pose, float needed) const noexcept {
+    const glm::vec3 base = 0.5f * (pose.position(feet_.front().limb.end) + pose.position(feet_.back().limb.end));
+    const glm::vec3 line = pose.position(top_) - base;
+    const float own = line.x / std::max(line.y, 0.5f * hip_height_);
+    return std::clamp(needed - own, std::min(needed, 0.0f), std::max(needed, 0.0f));
+}
+
 void Lean::follow(Now& now, const ModifierFrame& frame) const noexcept {
     const std::optional<BodyStep> step = now.tracker.follow(frame, hip_height_);
     if (!step) now = {now.tracker, frame.velocity};
@@ -66,8 +75,10 @@ void Lean::follow(Now& now, const ModifierFrame& frame) const noexcept {
     const glm::vec2 velocity = step->travel / step->seconds * (frame.seconds < 0.0f ? -1.0f : 1.0f);
     const float turn_rate = step->steering / frame.seconds;
     SpringStep(sensing_seconds, step->seconds).pull(now.velocity, now.acceleration, velocity);
-    glm::vec2 push = now.acceleration + turn_rate * glm::vec2(velocity.y, -velocity.x);
-    push *= gaits * spec_.amount / earth_gravity;
+    glm::vec2 push = (now.acceleration + turn_rate * glm::vec2(velocity.y, -velocity.x)) * (gaits / earth_gravity);
+    if (const float takes = frame.take_share(); takes > 0.0f)
+        push.x += takes * lean_lacking(frame.pose, step->turn / frame.seconds * velocity.y / earth_gravity);
+    push *= spec_.amount;
     // A walker catches a sharp turn with a step, where a runner must lean into it.
     const float pace = glm::length(velocity) / std::sqrt(earth_gravity * hip_height_);
     const float most = glm::radians(spec_.most_tilt) * glm::mix(walking_tilt, 1.0f, smooth_step(0.4f, 0.75f, pace));
@@ -81,7 +92,8 @@ void Lean::follow(Now& now, const ModifierFrame& frame) const noexcept {
     SpringStep(leading_seconds, step->seconds).pull(now.lead, now.lead_rate, gaits * spec_.lead * lead);
 }
 
-void Lean::tilt(const glm::vec3& axis, const PoseEditor& pose) const noexcept {
+void Lean::tilt(const glm::vec3& axis, const ModifierFrame& frame) const noexcept {
+    const PoseEditor& pose = frame.pose;
     const glm::quat turn = from_rotation_vector(axis);
     const glm::vec3 shift = -at_height(on_floor(turn * up_axis), 0.0f) * pivot_;
 
@@ -105,7 +117,7 @@ void Lean::tilt(const glm::vec3& axis, const PoseEditor& pose) const noexcept {
         crouch = std::max(crouch, (turn * at_height(on_floor(goals[index].translation - shift), 0.0f)).y);
     pose.raise_all(std::max(-0.6f * crouch, lowest_rise));
     for (std::size_t index = 0; index < feet_.size(); ++index)
-        feet_[index].reach(pose, goals[index].translation, goals[index].rotation);
+        feet_[index].reach(pose, goals[index].translation, goals[index].rotation, 0.0f, frame.take_share() > 0.0f);
 }
 
 void Lean::apply(std::byte* state, const ModifierFrame& frame) const noexcept {
@@ -125,7 +137,7 @@ void Lean::apply(std::byte* state, const ModifierFrame& frame) const noexcept {
         trunk_.bend_spine(pose, chest_share * lead - chest_lag * tilt_axis(now.tilt_rate) + whole - by_legs);
         trunk_.bend_neck(pose, (1.0f - chest_share) * lead - head_levelling * whole);
     }
-    tilt(by_legs, pose);
+    tilt(by_legs, frame);
 }
 
 void Lean::explain(const std::byte* state, int, std::vector<Correction>& corrections) const {

@@ -5,7 +5,8 @@
 
 namespace sinew {
 
-/// Tilts a body to balance its acceleration, as far as it is playing gaits that were made in a straight line. A biped's
+/// Tilts a body to balance its acceleration, as far as it is playing gaits that were made in a straight line, or
+/// takes that are steered. A biped's
 /// head and chest lead its turns, and a quadruped's spine follows the curve.
 class Lean final : public Modifier {
 public:
@@ -30,12 +31,14 @@ private:
         float lead_rate;
     };
 
+    [[nodiscard]] float lean_lacking(const PoseEditor& pose, float needed) const noexcept;
     void follow(Now& now, const ModifierFrame& frame) const noexcept;
-    void tilt(const glm::vec3& axis, const PoseEditor& pose) const noexcept;
+    void tilt(const glm::vec3& axis, const ModifierFrame& frame) const noexcept;
 
     LeanSpec spec_;
     std::span<const Foot> feet_;
     const Trunk& trunk_;
+    int top_;
     float hip_height_;
     float pivot_;               ///< The height that a tilt leaves in place.
     float legs_tilt_ = 2.0f;    ///< Radians to the side that the legs can take.

@@ -34,6 +34,12 @@ float ModifierFrame::gait_share() const noexcept {
     return sum;
 }
 
+float ModifierFrame::take_share() const noexcept {
+    float sum = 0.0f;
+    for (const BlendedClip& each : clips) sum += each.is_take ? each.motion : 0.0f;
+    return sum;
+}
+
 float ModifierFrame::animated_share(std::span<const int> joints) const noexcept {
     float sum = 0.0f;
     for (const BlendedClip& each : clips) {

@@ -47,9 +47,13 @@ TwoBoneAnswer solve_two_bone(const TwoBoneProblem& problem) noexcept {
     const float aside = std::sqrt(std::max((upper_length - along) * (upper_length + along), 0.0f));
 
     // Only bend that is added to a nearly straight limb follows the hint, so small corrections stay small.
-    const glm::vec3 old_offset = across(upper, old_line);
+    glm::vec3 old_offset = across(upper, old_line);
+    if (problem.is_one_way) {
+        const glm::vec3 way = unit_across(problem.bend_hint, old_line);
+        old_offset -= 2.0f * std::min(glm::dot(old_offset, way), 0.0f) * way;
+    }
     const float old_aside = glm::length(old_offset);
-    const float unsure = 1.0f - smooth_step(0.0f, clear_bend * length, old_aside);
+    const float unsure = problem.is_one_way ? 1.0f : 1.0f - smooth_step(0.0f, clear_bend * length, old_aside);
     const float added = std::max(aside - old_aside, 0.0f) + 1e-4f * length;
     const glm::vec3 old_bend = unit_across(old_offset + problem.bend_hint * (added * unsure), old_line);
 

@@ -21,6 +21,8 @@ struct TwoBoneProblem {
 
     float roll = 0.0f;      ///< Radians about the line from root to target, added last.
     float softness = 0.0f;  ///< The share of the limb's length over which it eases straight.
+    /// It bends only the way of the hint. Captured knees overextend, and so do those that inertialization swings.
+    bool is_one_way = false;
 };
 
 struct TwoBoneAnswer {
@@ -30,7 +32,8 @@ struct TwoBoneAnswer {
     glm::quat lower_turn = no_rotation;
 };
 
-/// Keeps both lengths and is finite for any finite problem. A target on the animated end changes nothing.
+/// Keeps both lengths and is finite for any finite problem. A target on the animated end changes nothing,
+/// unless the limb `is_one_way` and is bent the other.
 [[nodiscard]] TwoBoneAnswer solve_two_bone(const TwoBoneProblem& problem) noexcept;
 
 /// Three joints of a skeleton. Others may lie between them, and `end` need not hang from `middle`.

@@ -84,6 +84,7 @@ void note_features(const NodeSpec& node, std::set<std::string_view>& features) {
     const auto* overlay = node.as<OverlayNodeSpec>();
     if (node.as<ManoeuvreNodeSpec>() || (blend && blend->warp != Warping::none) || (overlay && overlay->keeps_travel))
         features.insert(locomotion_feature);
+    if (node.as<MatchingNodeSpec>()) features.insert(matching_feature);
     if (overlay && overlay->space == BlendSpace::model) features.insert(model_space_feature);
     for (const NodeSpec& child : node.children) note_features(child, features);
 }
@@ -100,19 +101,14 @@ std::vector<std::string> features_of(const Description& description) {
     return {features.begin(), features.end()};
 }
 
-bool is_played(const NodeSpec& node, const std::string& clip) {
-    return node.clip() == clip ||
-           std::ranges::any_of(node.children, [&clip](const NodeSpec& child) { return is_played(child, clip); });
-}
-
 }  // namespace
 
 Bytes encode_pack(const Description& description, std::span<const Bytes> samples) {
     PackContents contents{features_of(description), description, description.roles};
-    // Only the base layer compares poses, and footwork would be a good part of a compressed clip's size.
+    // Only what the graph plays has its poses compared, and footwork would be a good part of a compressed clip's size.
     for (Clip& clip : contents.description.clips) {
-        if (description.graph.layers.empty() || !is_played(description.graph.layers[0].root, clip.name))
-            clip.footwork.clear();
+        const auto plays_it = [&clip](const LayerSpec& layer) { return layer.root.plays(clip.name); };
+        if (std::ranges::none_of(description.graph.layers, plays_it)) clip.footwork.clear();
     }
     for (const Bytes& clip : samples) contents.samples.push_back({clip.size(), checksum(clip)});
 

@@ -126,6 +126,9 @@ void stored_fields(Visit&& visit) {
         visit("time", &T::time);
         visit("duration", &T::duration);
         visit("value", &T::value);
+    } else if constexpr (std::is_same_v<T, Footstep>) {
+        visit("time", &T::time);
+        visit("is_left", &T::is_left);
     } else if constexpr (std::is_same_v<T, Locator>) {
         visit("name", &T::name);
         visit("times", &T::times);
@@ -142,6 +145,7 @@ void stored_fields(Visit&& visit) {
         visit("locators", &T::locators);
         visit("natural_rate", &T::natural_rate);
         visit("footwork", &T::footwork);
+        visit("footsteps", &T::footsteps);
         visit("turning_joints", &T::turning_joints);
     } else if constexpr (std::is_same_v<T, Description>) {
         visit("skeleton", &T::skeleton);

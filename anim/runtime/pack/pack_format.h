@@ -20,7 +20,9 @@ constexpr std::uint32_t pack_version = 2;
 constexpr std::string_view dual_quaternion_feature = "dual_quaternion_skins";
 constexpr std::string_view locomotion_feature = "warping_and_manoeuvres";
 constexpr std::string_view model_space_feature = "model_space_blending";
-inline constexpr std::array known_features{dual_quaternion_feature, locomotion_feature, model_space_feature};
+constexpr std::string_view matching_feature = "motion_matching";
+inline constexpr std::array known_features{matching_feature, dual_quaternion_feature, locomotion_feature,
+                                           model_space_feature};
 
 /// The pack is whole, but needs something that this release lacks.
 class NewerPack : public Error {

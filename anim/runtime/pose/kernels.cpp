@@ -9,13 +9,16 @@
 #include <hwy/cache_control.h>
 
 #include "pose/batch-inl.h"
+#include "pose/difference-inl.h"
 #include "pose/layers-inl.h"
 
 namespace sinew::HWY_NAMESPACE {
 
 const Kernels* kernel_table() {
-    static constexpr Kernels table{blend,   blend_to_matrices,     combine<Overlay>, combine<Additive>, hierarchy,
-                                   palette, hierarchy_and_palette, blend_for_batch,  batch_palettes,    stream};
+    static constexpr Kernels table{
+        blend,          blend_to_matrices,     combine<Overlay>, combine<Additive>, hierarchy,
+        palette,        hierarchy_and_palette, blend_for_batch,  batch_palettes,    stream,
+        subtract_poses, sum_differences,       apply_difference};
     return &table;
 }
 

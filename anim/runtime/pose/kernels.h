@@ -98,6 +98,12 @@ struct Kernels {
 
     /// Copies past the caches. Call `finish_streaming` before another thread may read the copy.
     void (*stream)(std::span<const Row> rows, Row* out) noexcept;
+
+    // For inertialization: differences of poses, which add and scale like vectors. `out` may be one of the inputs.
+    void (*subtract_poses)(const Row* to, const Row* from, float factor, PoseShape shape, Row* out) noexcept;
+    void (*sum_differences)(const Row* a, float a_factor, const Row* b, float b_factor, PoseShape shape,
+                            Row* out) noexcept;
+    void (*apply_difference)(Row* pose, const Row* difference, PoseShape shape) noexcept;
 };
 
 void finish_streaming() noexcept;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "app/scene/controllers/tour.h"
 #include "app/scene/controllers/walker.h"
 #include "app/scene/scene.h"
 #include "app/scene/scene_helpers.h"
@@ -13,17 +14,6 @@
 
 namespace sinew {
 namespace {
-
-/// A stretch of the tour.
-struct Stretch {
-    float seconds;
-    float haste;  ///< 0 stands, 1 walks and 2 runs.
-    float heading;
-};
-
-constexpr std::array spring_tour{Stretch{0.8f, 0, 0.0f}, Stretch{1.8f, 2, 0.0f},      Stretch{1.6f, 2, pi},
-                                 Stretch{1.8f, 0, pi},   Stretch{2.0f, 1, 0.5f * pi}, Stretch{2.0f, 1, -0.5f * pi},
-                                 Stretch{1.2f, 0, 0.0f}};
 
 /// The character runs, turns and stops beside a twin with no springs, until the user takes over.
 class SpringScene final : public SceneOf<SpringScene> {
@@ -40,25 +30,16 @@ class SpringScene final : public SceneOf<SpringScene> {
 
     void steer(const Input& input, float seconds) override {
         is_touring_ = is_touring_ && !is_steering(input);
-        if ((since_change_ += seconds) >= spring_tour[stretch_].seconds) {
-            stretch_ = (stretch_ + 1) % spring_tour.size();
-            since_change_ = 0.0f;
-        }
         for (std::size_t index = 0; index < walkers_.size(); ++index) {
             if (!(walkers_[index].speeds.walk > 0.0f)) {
                 shake(actor(index), index, seconds);
             } else if (is_touring_) {
-                tour(actor(index), walkers_[index], seconds);
+                walkers_[index].controller.go(actor(index).instance, touring_velocity(walkers_[index].speeds, time()),
+                                              seconds);
             } else {
                 walkers_[index].steer(actor(index), input, seconds);
             }
         }
-    }
-
-    void tour(Actor& walker, Walker& steering, float seconds) {
-        const Stretch& now = spring_tour[stretch_];
-        const float speed = now.haste > 1.0f ? steering.speeds.run : now.haste * steering.speeds.walk;
-        steering.controller.go(walker.instance, speed * (turn_by(now.heading) * forward_axis), seconds);
     }
 
     /// What cannot walk is carried from side to side.
@@ -82,8 +63,6 @@ class SpringScene final : public SceneOf<SpringScene> {
 
     std::array<Walker, 2> walkers_;
     std::size_t chains_ = 0;
-    std::size_t stretch_ = 0;
-    float since_change_ = 0.0f;
     float spacing_ = 1.0f;
     bool is_touring_ = true;
 };

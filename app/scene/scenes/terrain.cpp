@@ -15,7 +15,7 @@ class Terrain final : public SceneOf<Terrain> {
         spawn(0, project.character);
         walker_.speeds = project.character.description().gait_speeds();
         scale_ = stature(project.character);
-        course_ = Course(scale_);
+        course_ = ObstacleCourse(scale_);
         add_control({.kind = Control::Kind::toggle,
                      .name = "fit_feet",
                      .label = "Fit feet to the ground",
@@ -66,7 +66,7 @@ class Terrain final : public SceneOf<Terrain> {
     [[nodiscard]] Orbit first_orbit() const override { return {.yaw = 1.25f, .pitch = 0.26f, .zoom = 0.8f}; }
     [[nodiscard]] std::vector<KeyHint> own_keys() const override { return Walker::keys(); }
 
-    Course course_;
+    ObstacleCourse course_;
     Footprints prints_;
     Walker walker_;
     float scale_ = 1.0f;

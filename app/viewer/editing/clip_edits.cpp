@@ -68,7 +68,7 @@ void rename_clip(CharacterFile& document, const std::string& clip, const std::st
 bool is_used(const CharacterFile& document, const std::string& clip) {
     return std::ranges::count(document.roles, clip, &RoleSpec::clip) > 0 ||
            std::ranges::any_of(document.graph.layers,
-                               [&clip](const LayerSpec& layer) { return plays(layer.root, clip); });
+                               [&clip](const LayerSpec& layer) { return layer.root.plays(clip); });
 }
 
 }  // namespace sinew::viewer

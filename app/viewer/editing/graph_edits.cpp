@@ -48,6 +48,7 @@ void replace_mask(GraphSpec& graph, const Renamer& rename) {
 std::pair<std::size_t, bool> children_needed(NodeKind kind) {
     switch (kind) {
         case NodeKind::clip:
+        case NodeKind::matching:
         case NodeKind::empty: return {0, true};
         case NodeKind::manoeuvre:
         case NodeKind::machine: return {1, false};
@@ -157,6 +158,7 @@ void change_kind(NodeSpec& node, NodeKind kind, const std::string& spare_clip) {
     const std::optional<BlendNodeSpec> old_blend =
         node.as<BlendNodeSpec>() ? std::optional(*node.as<BlendNodeSpec>()) : std::nullopt;
     node.settings = kind == NodeKind::clip ? ClipNodeSpec{clip} : settings_for(kind);
+    if (auto* matching = node.as<MatchingNodeSpec>()) matching->takes = {{clip}};
     if (auto* blend = node.as<BlendNodeSpec>(); blend && old_blend) *blend = {blend->shape, old_blend->x, old_blend->y};
     if (is_exact || kind == NodeKind::manoeuvre || node.children.size() < count)
         node.children.resize(count, clip_node(clip));
@@ -203,6 +205,11 @@ bool rename_parameter(CharacterFile& document, int parameter, const std::string&
             if (auto* manoeuvre = node.as<ManoeuvreNodeSpec>()) {
                 for (InputSpec* input : {&manoeuvre->speed, &manoeuvre->turn, &manoeuvre->distance})
                     rename(input->parameter);
+            }
+            if (auto* matching = node.as<MatchingNodeSpec>()) {
+                for (InputSpec* input : {&matching->speed, &matching->turn, &matching->turn_rate, &matching->distance})
+                    rename(input->parameter);
+                for (TakeSpec& take : matching->takes) rename(take.tag);
             }
             if (!node.as<MachineNodeSpec>()) return;
             for (TransitionSpec& transition : node.transitions()) {

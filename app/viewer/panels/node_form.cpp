@@ -58,6 +58,21 @@ bool clip_form(const Workbench& bench, ClipNodeSpec& played) {
     return changed;
 }
 
+bool matching_form(const Workbench& bench, MatchingNodeSpec& matching) {
+    bool changed = input_form(bench, "Speed", matching.speed, "The speed to reach");
+    changed |= input_form(bench, "Turn", matching.turn, "Degrees still to turn, to the left");
+    changed |= input_form(bench, "Turn rate", matching.turn_rate, "Degrees a second at which to keep turning");
+    MatchingWeights::fields([&](const char* name, auto member, const char* meaning) {
+        caption(name, meaning);
+        changed |= number_box(name, matching.weights.*member, 0.01f, "%.2f");
+    });
+    std::string clip;
+    caption("Takes", "Ranges and tags are set in the character file");
+    if (!name_choice("Add take", clip, names_of(bench.description().clips), "Add a clip…")) return changed;
+    matching.takes.push_back({clip});
+    return true;
+}
+
 bool blend_form(const Workbench& bench, NodeSpec& node) {
     bool changed = false;
     if (auto* blend = node.as<BlendNodeSpec>()) {
@@ -83,6 +98,7 @@ bool blend_form(const Workbench& bench, NodeSpec& node) {
         changed |= input_form(bench, "Turn", manoeuvre->turn, "Degrees still to turn, to the left");
         changed |= input_form(bench, "Distance", manoeuvre->distance, "Metres to where a stop should end");
     }
+    if (auto* matching = node.as<MatchingNodeSpec>()) changed |= matching_form(bench, *matching);
     if (node.kind() == NodeKind::manoeuvre || node.kind() == NodeKind::average || node.kind() == NodeKind::blend1d ||
         node.kind() == NodeKind::blend2d) {
         std::string clip;

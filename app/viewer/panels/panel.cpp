@@ -81,6 +81,7 @@ std::span<const PanelEntry> panel_table() {
         {"Pose", "Turn joints, read a vertex's weights, and see where the skin suffers", Dock::left, "Rig",
          panels::pose},
         {"Model", "Meshes, materials, props and morph targets", Dock::left, "Rig", model_panel},
+        {"Matching", "Which take plays and why, and what the takes lack", Dock::left, nullptr, panels::matching},
         {"Rewind", "Scrub back through the last minute", Dock::bottom, "Rewind", panels::rewind},
         {"Explain", "Why the selected joint is where it is", Dock::lower_right, nullptr, panels::explain},
         {"Problems", "Faults in the rig, its clips and their blends", Dock::bottom, "Problems", panels::problems},

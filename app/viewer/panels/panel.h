@@ -50,6 +50,7 @@ std::unique_ptr<Panel> clips();
 std::unique_ptr<Panel> timeline();
 std::unique_ptr<Panel> graph();
 std::unique_ptr<Panel> matrix();
+std::unique_ptr<Panel> matching();
 std::unique_ptr<Panel> blend();
 std::unique_ptr<Panel> parameters();
 std::unique_ptr<Panel> inspector();

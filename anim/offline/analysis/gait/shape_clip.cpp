@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "analysis/body/geometry.h"
+#include "analysis/capture/capture_path.h"
 #include "analysis/gait/cycle.h"
 #include "analysis/gait/root_motion.h"
 #include "analysis/gait/seam.h"
@@ -49,6 +50,7 @@ struct Take {
     std::vector<Placement> path;  ///< By frame; empty without a body.
     std::vector<Placement> root_track;
     std::vector<float> rise;  ///< By frame, if it was taken out.
+    Contacts contacts;        ///< Empty unless it is capture.
 };
 
 RawClip slice(const RawClip& clip, const glm::vec2& range) {
@@ -190,6 +192,17 @@ void follow_fully(const AnalysedRig& rig, const RoleHints& hints, Take& take, bo
     for (const Placement& place : take.path) take.root_track.push_back(from_start * place);
 }
 
+void follow_capture(const AnalysedRig& rig, Take& take) {
+    const std::vector<Placement> path = capture_path(rig, take.trajectory);
+    take.contacts = capture_contacts(rig, take.trajectory, path);
+    take.lift = 0.0f;
+    take.facts.in_place = false;
+    for (int sample = 0; sample < take.trajectory.size(); sample += take.trajectory.per_frame) {
+        take.path.push_back(path[sample]);
+        take.root_track.emplace_back(inverse(path[0]) * path[sample]).position.y = 0.0f;
+    }
+}
+
 /// With no legs to go by, a clip that gets about travels as the whole figure does.
 void follow_drift(const AnalysedRig& rig, Take& take) {
     const glm::vec3 drift = drift_of(rig, take.raw);
@@ -205,7 +218,9 @@ void find_travel(const AnalysedRig& rig, const RoleHints& hints, const MotionSpe
     if (rig.has_body()) {
         take.lift = grounding_lift(rig, take.trajectory, take.gait ? std::optional(take.gait->floor) : std::nullopt);
         const bool is_full = spec.root_motion == RootMotion::full && !(take.gait && take.gait->is_in_place);
-        if (duration > 0.0f && (spec.root_motion == RootMotion::steady || (take.gait && !is_full))) {
+        if (hints.is_capture) {
+            follow_capture(rig, take);
+        } else if (duration > 0.0f && (spec.root_motion == RootMotion::steady || (take.gait && !is_full))) {
             follow_steadily(rig, hints, take);
         } else {
             follow_fully(rig, hints, take, is_full);
@@ -296,6 +311,7 @@ Take make_take(const AnalysedRig& rig, const RawClip& clip, const RoleHints& hin
 }
 
 Contacts contacts_of(const AnalysedRig& rig, const Take& take) {
+    if (!take.contacts.empty()) return take.contacts;
     return take.gait ? take.gait->contacts : resting_contacts(rig, take.trajectory, -take.lift);
 }
 
@@ -303,7 +319,7 @@ void take_out_travel(const AnalysedRig& rig, Take& take) {
     std::optional<std::vector<int>> carriers;
     for (int frame = 0; frame < static_cast<int>(take.path.size()); ++frame) {
         Placement change = inverse(take.path[frame]);
-        change.position.y = take.lift;
+        change.position.y += take.lift;
         if (glm::length(change.position) < 1e-6f && change.heading == 0.0f) continue;
         if (!carriers) carriers = find_carriers(rig, take.raw);
         move_body(rig, *carriers, change, take.raw.pose(frame));

@@ -21,6 +21,7 @@ struct RoleHints {
 
     bool expects_gait = false;  ///< By its name or its role.
     bool follows_path = false;  ///< Its root goes where its body does, however short the way.
+    bool is_capture = false;    ///< A take to match: its root, facing, floor and contacts are found all along it.
 
     bool operator==(const RoleHints&) const = default;
 };

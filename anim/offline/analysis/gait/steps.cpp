@@ -49,21 +49,6 @@ Swings find_swings(const Trajectory& trajectory, int leg, const glm::vec3& direc
     return result;
 }
 
-/// Whether some point of the sole is under `ceiling` and keeps pace with the floor.
-bool is_planted(const Trajectory& trajectory, int leg, int sample, float ceiling, const glm::vec3& ground_velocity,
-                float max_speed) {
-    const int before = std::max(sample - 1, 0);
-    const int after = std::min(sample + 1, trajectory.size() - 1);
-    const std::vector<FootSample>& foot = trajectory.feet[leg];
-    for (std::size_t point = 0; point < 3; ++point) {
-        const glm::vec3 moved = foot[after].sole[point] - foot[before].sole[point];
-        const float seconds = trajectory.step * static_cast<float>(after - before);
-        const bool keeps_pace = glm::length(on_ground(moved) - ground_velocity * seconds) <= max_speed * seconds;
-        if (foot[sample].sole[point].y < ceiling && keeps_pace) return true;
-    }
-    return false;
-}
-
 /// The height of the floor under a foot, from the part of each swing in which it goes back.
 float stance_height(const Trajectory& trajectory, int leg, const Swings& swings) {
     std::vector<float> heights;
@@ -179,6 +164,20 @@ bool goes_steadily(const Trajectory& trajectory, float tolerance) {
 }
 
 }  // namespace
+
+bool is_planted(const Trajectory& trajectory, int leg, int sample, float ceiling, const glm::vec3& ground_velocity,
+                float max_speed) noexcept {
+    const int before = std::max(sample - 1, 0);
+    const int after = std::min(sample + 1, trajectory.size() - 1);
+    const std::vector<FootSample>& foot = trajectory.feet[leg];
+    for (std::size_t point = 0; point < 3; ++point) {
+        const glm::vec3 moved = foot[after].sole[point] - foot[before].sole[point];
+        const float seconds = trajectory.step * static_cast<float>(after - before);
+        const bool keeps_pace = glm::length(on_ground(moved) - ground_velocity * seconds) <= max_speed * seconds;
+        if (foot[sample].sole[point].y < ceiling && keeps_pace) return true;
+    }
+    return false;
+}
 
 std::optional<Gait> find_gait(const AnalysedRig& rig, const Trajectory& trajectory, bool is_expected) {
     if (trajectory.size() < 8 || !(trajectory.step > 0.0f)) return std::nullopt;

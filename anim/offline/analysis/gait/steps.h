@@ -18,6 +18,10 @@ struct Gait {
     Contacts contacts;
 };
 
+/// Whether some point of the sole is under `ceiling` and keeps pace with the floor.
+[[nodiscard]] bool is_planted(const Trajectory& trajectory, int leg, int sample, float ceiling,
+                              const glm::vec3& ground_velocity, float max_speed) noexcept;
+
 /// The gait in a trajectory of one or more whole strides, if that is what it holds. Where one `is_expected`, a limp or
 /// a shuffle will do.
 [[nodiscard]] std::optional<Gait> find_gait(const AnalysedRig& rig, const Trajectory& trajectory, bool is_expected);

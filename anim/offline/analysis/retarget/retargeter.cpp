@@ -18,6 +18,29 @@ std::vector<Affine> reference_pose(const AnalysedRig& rig, bool straightens) {
     return pose;
 }
 
+/// Capture that was solved against another rest pose than its file states has both elbows inside the chest all the
+/// time. Gives the angle that lets them hang beside it; 0 for any other clip.
+float spacing_to_clear_chest(const AnalysedRig& rig, const RawClip& clip) {
+    constexpr float impossible = 0.25f;  // Radians inwards.
+    constexpr float hanging = 0.17f;     // Outwards.
+    const std::vector<Arm>& arms = rig.body.arms;
+    if (arms.size() != 2 || arms[0].elbow == no_joint || arms[1].elbow == no_joint) return 0.0f;
+    std::array<std::vector<float>, 2> inwards;
+    std::vector<Affine> pose;
+    for (int frame = 0; frame < clip.frame_count; frame += 1 + clip.frame_count / 64) {
+        rig.stage(clip.pose(frame), pose);
+        for (std::size_t side = 0; side < 2; ++side) {
+            const glm::vec3 shoulder = pose[arms[side].shoulder].translation();
+            const glm::vec3 upper = unit(pose[arms[side].elbow].translation() - shoulder);
+            const float across = glm::dot(upper, unit(pose[arms[1 - side].shoulder].translation() - shoulder));
+            // Elbows that are held out in front may well come together.
+            inwards[side].push_back(upper.y < -0.6f ? std::asin(across) : 0.0f);
+        }
+    }
+    const glm::vec2 usual(quantile(inwards[0], 0.5f), quantile(inwards[1], 0.5f));
+    return std::min(usual.x, usual.y) > impossible ? 0.5f * (usual.x + usual.y) + hanging : 0.0f;
+}
+
 }  // namespace
 
 Retargeter::Retargeter(const AnalysedRig& source, const AnalysedRig& target, std::span<const JointPairSpec> edits,
@@ -166,15 +189,14 @@ void Retargeter::place_links(std::span<JointPose> pose, const glm::vec3& pelvis)
 }
 
 /// Swings each arm out about the chest's forward axis, as far as it hangs beside the body.
-void Retargeter::space_arms(std::span<JointPose> pose) const {
+void Retargeter::space_arms(float spacing, std::span<JointPose> pose) const {
     const BodyMap& body = target_.body;
     const glm::quat chest = pose[body.spine.empty() ? body.hips : body.spine.back()].turn;
     for (const Arm& arm : body.arms) {
         if (arm.shoulder == no_joint) continue;
         const float side = arm.is_left ? 1.0f : -1.0f;
         const float drop = -(glm::conjugate(chest) * (pose[arm.shoulder].turn * (side * left_axis))).y;
-        const glm::quat swing =
-            glm::angleAxis(side * arm_spacing_ * smooth_step(0.0f, 0.7f, drop), chest * forward_axis);
+        const glm::quat swing = glm::angleAxis(side * spacing * smooth_step(0.0f, 0.7f, drop), chest * forward_axis);
         for (const Link& link : links_) {
             if (target_.skeleton.is_under(link.joint, arm.shoulder))
                 pose[link.joint].turn = swing * pose[link.joint].turn;
@@ -182,12 +204,13 @@ void Retargeter::space_arms(std::span<JointPose> pose) const {
     }
 }
 
-void Retargeter::pose_body(std::span<const Affine> source_pose, const FootFit& fit, std::span<JointPose> pose) const {
+void Retargeter::pose_body(std::span<const Affine> source_pose, const FootFit& fit, float arm_spacing,
+                           std::span<JointPose> pose) const {
     for (const Link& link : links_) {
         if (link.source == no_joint) continue;
         pose[link.joint].turn = decompose(source_pose[link.source] * from_source_reference_[link.source]).rotation;
     }
-    if (arm_spacing_ != 0.0f) space_arms(pose);
+    if (arm_spacing != 0.0f) space_arms(arm_spacing, pose);
     glm::vec3 pelvis = fit.pelvis(source_pose);
     place_links(pose, pelvis);
 
@@ -288,9 +311,10 @@ RawClip Retargeter::operator()(const RawClip& clip) const {
     const FootFit fit{source_, target_, scale_, grounding_lift(source_, sample_trajectory(source_, clip))};
     std::vector<Affine> source_pose;
     std::vector<JointPose> pose(result.joint_count);
+    const float arm_spacing = arm_spacing_ + spacing_to_clear_chest(source_, clip);
     for (int frame = 0; frame < clip.frame_count; ++frame) {
         source_.stage(clip.pose(frame), source_pose);
-        pose_body(source_pose, fit, pose);
+        pose_body(source_pose, fit, arm_spacing, pose);
         write_locals(pose, result.pose(frame));
     }
     return result;

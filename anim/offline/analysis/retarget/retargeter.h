@@ -37,8 +37,9 @@ private:
     [[nodiscard]] int limb_along(int joint) const;
     [[nodiscard]] int nearest_driven(int joint) const;
     void place_links(std::span<JointPose> pose, const glm::vec3& pelvis) const;
-    void space_arms(std::span<JointPose> pose) const;
-    void pose_body(std::span<const Affine> source_pose, const FootFit& fit, std::span<JointPose> pose) const;
+    void space_arms(float spacing, std::span<JointPose> pose) const;
+    void pose_body(std::span<const Affine> source_pose, const FootFit& fit, float arm_spacing,
+                   std::span<JointPose> pose) const;
     void copy_namesakes(std::span<const Transform> source_pose, std::span<Transform> local_pose) const;
     void copy_same_skeleton(std::span<const Transform> source_pose, std::span<Transform> local_pose) const;
     void write_locals(std::span<const JointPose> pose, std::span<Transform> local_pose) const;

@@ -17,6 +17,8 @@ inline constexpr std::string_view string_field<InputSpec> = "parameter";
 template <>
 inline constexpr std::string_view string_field<NodeSpec> = "clip";
 template <>
+inline constexpr std::string_view string_field<TakeSpec> = "clip";
+template <>
 inline constexpr std::string_view string_field<MaskPartSpec> = "joint";
 template <>
 inline constexpr std::string_view string_field<AdditiveSpec> = "reference";

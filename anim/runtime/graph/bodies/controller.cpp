@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "graph/character_data.h"
+#include "graph/matching/wish.h"
 #include "sinew/maths.h"
 
 namespace sinew {
@@ -32,9 +33,17 @@ float present_speed(const Instance& instance) {
     return glm::length(state_of(instance)[header_slot].velocity);
 }
 
+/// Null unless the graph matches.
+GivenCourse* given_course_of(Instance& instance) {
+    const std::optional<Slot<GivenCourse>>& slot = instance.character().data().graph.given_course;
+    return slot ? state_of(instance).at(*slot) : nullptr;
+}
+
 /// Asks for movement along the facing, and gives whether a clip takes on the turn.
-bool ask(Instance& instance, float speed, float turn) {
+bool ask(Instance& instance, float speed, float turn, float turn_rate = 0.0f) {
     const Movement& movement = movement_of(instance);
+    if (GivenCourse* given = given_course_of(instance)) given->until = 0.0;
+    instance.set(movement.turn_rate, glm::degrees(turn_rate));
     instance.set(movement.speed, speed);
     instance.set(movement.turn, glm::degrees(turn));
     for (const ParameterId unused : {movement.targeted, movement.velocity_x, movement.velocity_z, movement.distance})
@@ -48,6 +57,7 @@ void ask_sidestep(Instance& instance, glm::vec2 velocity) {
         velocity *= std::min(movement.top_speed(velocity / speed) / speed, 1.0f);
     instance.set(movement.speed, glm::length(velocity));
     instance.set(movement.turn, 0.0f);
+    instance.set(movement.turn_rate, 0.0f);
     instance.set(movement.targeted, 1.0f);
     instance.set(movement.velocity_x, velocity.x);
     instance.set(movement.velocity_z, velocity.y);
@@ -116,11 +126,36 @@ void Controller::drive(Instance& instance, float speed, float radians_per_second
     turns_on_the_spot_ = false;
     if (speed < 0.0f && movement.targeted != ParameterId{-1}) {
         ask_sidestep(instance, {0.0f, speed});
+    } else if (movement.turn_rate != ParameterId{-1} &&
+               ask(instance, std::max(speed, 0.0f), 0.0f, radians_per_second)) {
+        radians_per_second = 0.0f;
     } else {
         const bool steps = movement.steps_on_the_spot && std::abs(radians_per_second) > 0.3f;
-        ask(instance, std::max(speed, steps ? movement.stepping_speed : 0.0f), 0.0f);
+        ask(instance, std::max(speed, steps ? movement.stepping_speed : 0.0f), 0.0f, radians_per_second);
     }
     spin(instance, radians_per_second, seconds);
+}
+
+void Controller::follow(Instance& instance, const Course& course, float seconds) noexcept {
+    const Movement& movement = movement_of(instance);
+    const Placement from_world = inverse(instance.placement());
+    Course seen;
+    for (std::size_t point = 0; point < course.size(); ++point) {
+        seen[point] = from_world * course[point];
+        seen[point].position.y = 0.0f;
+        if (!(glm::length(seen[point].position) + std::abs(seen[point].heading) < 1e6f))
+            return go(instance, glm::vec3(0.0f), seconds);
+    }
+    const glm::vec3 way = seen[2].position / (2.0f * course_step);
+    const bool stands = glm::distance(seen[0].position, seen[3].position) < 0.1f * movement.hip_height &&
+                        glm::length(seen[3].position) < 0.4f * movement.hip_height;
+    if (stands && std::abs(wrap_angle(seen[3].heading)) > spot_turn_starts) {
+        go(instance, glm::vec3(0.0f), course[3].heading, seconds);
+    } else {
+        go(instance, stands ? glm::vec3(0.0f) : turn_by(instance.placement().heading) * way, seconds);
+    }
+    if (GivenCourse* given = given_course_of(instance))
+        *given = {seen, state_of(instance)[header_slot].age + std::abs(finite_or_zero(seconds)) + 1e-4};
 }
 
 /// Turns through `error` without overshooting, no faster than the feet could hold.

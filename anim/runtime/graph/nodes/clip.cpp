@@ -46,6 +46,8 @@ void add_events(ClipPlayer& player, Compiler& compiler) {
     for (std::size_t step = 0; step < clip.foot_downs.size(); ++step) {
         player.footsteps.push_back({clip.foot_downs[step], step % 2 == 0 ? left_foot_down : right_foot_down});
     }
+    for (const Footstep& step : clip.footsteps)
+        player.footsteps.push_back({step.time, step.is_left ? left_foot_down : right_foot_down});
     for (std::vector<TimedEvent>* list : {&player.events, &player.footsteps}) {
         std::stable_sort(list->begin(), list->end(), [](const auto& a, const auto& b) { return a.time < b.time; });
     }
@@ -177,6 +179,18 @@ private:
 
 std::unique_ptr<Node> make_clip_node(const NodeSpec& spec, Compiler& compiler, const Place& place) {
     return std::make_unique<ClipNode>(std::get<ClipNodeSpec>(spec.settings), compiler, place);
+}
+
+int add_take_player(int clip, Slot<PlayerState> clock, Compiler& compiler, const Place& place) {
+    ClipPlayer player = player_for(clip, compiler);
+    require_right_kind(*player.clip, place);
+    player.layer = place.layer;
+    player.loops = 1;
+    player.rate.constant = 1.0f;
+    player.state = clock;
+    add_events(player, compiler);
+    compiler.graph.players.push_back(std::move(player));
+    return static_cast<int>(compiler.graph.players.size()) - 1;
 }
 
 void add_voice_players(Compiler& compiler) {

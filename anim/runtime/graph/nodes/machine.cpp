@@ -59,10 +59,8 @@ MachineNode::MachineNode(const NodeSpec& spec, Compiler& compiler, const Place& 
     }
     find_onward_exits();
     if (needs_history(spec, place)) {
-        const Skeleton& skeleton = compiler.description.skeleton;
         history_ = static_cast<int>(compiler.graph.histories.size());
-        compiler.graph.histories.emplace_back(compiler.layout, id_with_states(spec, place),
-                                              PoseShape{skeleton.joint_count(), skeleton.channel_count()});
+        compiler.graph.histories.emplace_back(compiler.layout, id_with_states(spec, place), compiler.description);
         compiler.graph.max_steps += 3;
     }
 }

@@ -20,6 +20,8 @@ namespace sinew {
 
 /// What the host plays on `layer`, over that layer and those `below` it.
 [[nodiscard]] std::unique_ptr<Node> make_voices_node(std::unique_ptr<Node> below, int layer, Compiler& compiler);
+/// Adds a player that plays a clip once on `clock`, and gives its index.
+[[nodiscard]] int add_take_player(int clip, Slot<PlayerState> clock, Compiler& compiler, const Place& place);
 /// Gives every clip the two players that `Graph::voice_player` finds.
 void add_voice_players(Compiler& compiler);
 

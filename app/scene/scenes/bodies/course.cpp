@@ -11,7 +11,7 @@ constexpr float width = 3.0f;
 
 }  // namespace
 
-Course::Course(float scale) : scale_(scale), end_(1.0f * scale) {
+ObstacleCourse::ObstacleCourse(float scale) : scale_(scale), end_(1.0f * scale) {
     add(Shape::Kind::ramp, 2.6f, 0.65f);
     add(Shape::Kind::box, 1.3f, 0.65f);
     add(Shape::Kind::stairs, 2.2f, 0.65f, pi, 5);
@@ -21,7 +21,7 @@ Course::Course(float scale) : scale_(scale), end_(1.0f * scale) {
     add(Shape::Kind::ramp, 2.6f, 0.84f, pi);
 }
 
-void Course::add(Shape::Kind kind, float length, float height, float heading, int steps) {
+void ObstacleCourse::add(Shape::Kind kind, float length, float height, float heading, int steps) {
     const glm::vec3 size = scale_ * glm::vec3(width, height, length);
     shapes_.push_back(
         {.kind = kind,
@@ -33,7 +33,7 @@ void Course::add(Shape::Kind kind, float length, float height, float heading, in
     end_ += size.z;
 }
 
-GroundPoint Course::below(const glm::vec3& point) const noexcept {
+GroundPoint ObstacleCourse::below(const glm::vec3& point) const noexcept {
     for (const Shape& shape : shapes_) {
         const glm::vec3 from_centre = point - shape.world_from_shape.translation();
         if (std::abs(from_centre.x) > 0.5f * shape.size.x || std::abs(from_centre.z) > 0.5001f * shape.size.z) continue;

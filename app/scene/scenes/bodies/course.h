@@ -8,10 +8,10 @@
 namespace sinew {
 
 /// Slopes and stairs in a line along +Z, on a level floor. What is drawn is what is walked on.
-class Course final : public Ground {
+class ObstacleCourse final : public Ground {
 public:
     /// `scale` is 1 for a person.
-    explicit Course(float scale = 1.0f);
+    explicit ObstacleCourse(float scale = 1.0f);
 
     [[nodiscard]] GroundPoint below(const glm::vec3& point) const noexcept override;
 
