@@ -4,7 +4,7 @@ set(offline_headers ${CMAKE_CURRENT_SOURCE_DIR}/offline)
 
 add_library(sinew_anim STATIC)
 add_library(sinew::anim ALIAS sinew_anim)
-sinew_sources(sinew_anim runtime/core runtime/pose runtime/modifiers runtime/graph runtime/pack)
+sinew_sources(sinew_anim runtime/core runtime/pose runtime/modifiers runtime/graph runtime/gpu runtime/pack)
 # Highway has these include themselves, once for each instruction set.
 set(simd_sources runtime/pose/kernels.cpp runtime/pose/compressed_samples.cpp runtime/graph/matching/tree_search.cpp)
 set_source_files_properties(${simd_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -7,8 +7,13 @@
 
 #include "app/scene/crowd/crowd.h"
 #include "bench/stage.h"
+#include "bench/wanderers.h"
+#include "compress/compress.h"
+#include "project/bake.h"
 #include "sinew/maths.h"
+#include "sinew/pack.h"
 #include "sinew/sampler.h"
+#include "tests/support/temp_folder.h"
 
 namespace sinew::bench {
 namespace {
@@ -47,6 +52,25 @@ void time_frames(Suite& suite, const StagePointer& stage, const std::string& nam
         };
     });
     if (count <= max_for_peers) time_peers(suite, stage, row, staging, count);
+}
+
+/// What a game gets by following the README: a baked pack, its whole graph, and a `Controller`. The peers have no graph
+/// and no modifiers, so theirs is the bare frame of two clips either way.
+void time_shipped(Suite& suite, const StagePointer& stage, const Subject& subject) {
+    const auto pack = std::make_shared<std::optional<Character>>();
+    const auto shipped = [pack, &subject] {
+        if (*pack) return **pack;
+        const test::TempFolder folder;
+        bake_project(subject.project, folder / "shipped.sinew", default_precision);
+        return pack->emplace(load_pack(folder / "shipped.sinew"));
+    };
+    for (const bool modifiers : {true, false}) {
+        for (const std::size_t count : {1, 1000}) {
+            const std::string row = (modifiers ? "shipped/" : "shipped_bare/") + std::to_string(count);
+            suite.time(row, "sinew", count, [=] { return wanderers(shipped(), count, modifiers); });
+            time_peers(suite, stage, row, stage->locomotion(), count);
+        }
+    }
 }
 
 /// Every character is given a new speed on every frame, so no weight is ever steady.
@@ -113,8 +137,7 @@ void note_errors(Suite& suite, const Stage& stage) {
 
 void note_state(Suite& suite, const Stage& stage) {
     const Staging staging = stage.locomotion();
-    suite.note("state", "sinew_bytes", static_cast<double>(Instance(staging.character).size_in_bytes()));
-    suite.note("state", "whole_graph_bytes", static_cast<double>(Instance(stage.character).size_in_bytes()));
+    suite.note("state", "sinew_bytes", static_cast<double>(Instance(stage.character).size_in_bytes()));
     for (const NamedRuntime& peer : stage.peers) {
         suite.note("state", peer.name + "_bytes",
                    static_cast<double>(peer.runtime->spawn(staging.parts(1), {})->bytes_each()));
@@ -161,7 +184,7 @@ void time_threads(Suite& suite, const StagePointer& stage) {
     });
 }
 
-/// The crowd scene with everything on, up to the draw list, against the peers' bare frames. All on two threads.
+/// The crowd scene with everything on, up to the draw list, on two threads.
 void time_crowd(Suite& suite, const StagePointer& stage) {
     const auto prepare = [stage] {
         const auto crowd = std::make_shared<Crowd>(stage->project.character,
@@ -173,21 +196,13 @@ void time_crowd(Suite& suite, const StagePointer& stage) {
         });
     };
     suite.time("crowd/10000", "sinew", crowd_size, prepare, Suite::Clock::wall);
-    for (const NamedRuntime& peer : stage->peers) {
-        const auto prepare_peer = [stage, &peer] {
-            return on_threads(2, [crowd = peer.runtime->spawn(stage->locomotion().parts(crowd_size), {})] {
-                tbb::parallel_for(Range(0, crowd_size, batch_size),
-                                  [&](const Range& range) { crowd->advance(range.begin(), range.end()); });
-            });
-        };
-        suite.time("crowd/10000", peer.name, crowd_size, prepare_peer, Suite::Clock::wall);
-    }
 }
 
 }  // namespace
 
 void add_frames(Suite& suite, const Subject& subject) {
     const auto stage = std::make_shared<const Stage>(subject);
+    time_shipped(suite, stage, subject);
     for (const std::size_t count : {1, 1000, 10'000, 100'000}) {
         time_frames(suite, stage, "frame", count, [&] { return stage->locomotion(); });
     }

@@ -42,8 +42,7 @@ private:
 
     void change(Mind& mind) {
         std::uniform_real_distribution chance(0.0f, 1.0f);
-        const float haste = std::clamp(3.0f * chance(random_) - 1.0f, 0.0f, 1.0f);
-        const float speed = chance(random_) < 0.125f ? 0.0f : glm::mix(speeds_.walk, speeds_.run, haste);
+        const float speed = glm::mix(speeds_.walk, speeds_.run, 0.1f + 0.8f * chance(random_));
         mind.velocity = speed * (turn_by(2.0f * pi * chance(random_)) * forward_axis);
         mind.seconds_left = 2.0f + 2.0f * chance(random_);
     }

@@ -19,8 +19,10 @@ target_compile_options(third_person PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-
 find_package(glfw3 CONFIG QUIET)
 find_package(OpenGL QUIET)
 if(TARGET glfw AND TARGET OpenGL::GL)
-    add_executable(draw_pack draw_pack.cpp)
-    target_link_libraries(draw_pack PRIVATE sinew::anim glfw OpenGL::GL)
+    foreach(example draw_pack draw_crowd)
+        add_executable(${example} ${example}.cpp)
+        target_link_libraries(${example} PRIVATE sinew::anim glfw OpenGL::GL)
+    endforeach()
 endif()
 
 if(TARGET sinew::build)

@@ -3,13 +3,12 @@
 #include <iostream>
 #include <vector>
 
-#define GL_GLEXT_PROTOTYPES
-#define GLFW_INCLUDE_GLCOREARB
-#include <GLFW/glfw3.h>
 #include <sinew/instance.h>
 #include <sinew/pack.h>
 #include <glm/ext/matrix_clip_space.hpp>
 #include <glm/ext/matrix_transform.hpp>
+
+#include "drawing.h"
 
 namespace {
 
@@ -30,59 +29,6 @@ void main() {
     gl_Position = clip_from_model * vec4(vec4(position, 1.0) * rows, 1.0);
 })";
 
-constexpr const char* fragment_shader = R"(#version 330 core
-in vec3 skinned_normal;
-out vec4 colour;
-void main() { colour = vec4(vec3(0.55 + 0.4 * dot(normalize(skinned_normal), vec3(0.48, 0.64, 0.6))), 1.0); })";
-
-GLuint make_program() {
-    const GLuint program = glCreateProgram();
-    for (const GLenum stage : {GL_VERTEX_SHADER, GL_FRAGMENT_SHADER}) {
-        const GLuint shader = glCreateShader(stage);
-        glShaderSource(shader, 1, stage == GL_VERTEX_SHADER ? &vertex_shader : &fragment_shader, nullptr);
-        glCompileShader(shader);
-        glAttachShader(program, shader);
-    }
-    glLinkProgram(program);
-    return program;
-}
-
-GLuint make_buffer(GLenum target, std::span<const std::byte> bytes) {
-    GLuint buffer = 0;
-    glGenBuffers(1, &buffer);
-    glBindBuffer(target, buffer);
-    glBufferData(target, static_cast<GLsizeiptr>(bytes.size()), bytes.data(), GL_STATIC_DRAW);
-    return buffer;
-}
-
-GLuint upload(const sinew::Mesh& mesh) {
-    using sinew::Vertex;
-    GLuint array = 0;
-    glGenVertexArrays(1, &array);
-    glBindVertexArray(array);
-    make_buffer(GL_ARRAY_BUFFER, std::as_bytes(std::span(mesh.vertices)));
-    make_buffer(GL_ELEMENT_ARRAY_BUFFER, std::as_bytes(std::span(mesh.indices)));
-    glVertexAttribPointer(0, 3, GL_FLOAT, GL_FALSE, sizeof(Vertex),
-                          reinterpret_cast<void*>(offsetof(Vertex, position)));
-    glVertexAttribPointer(1, 3, GL_FLOAT, GL_FALSE, sizeof(Vertex), reinterpret_cast<void*>(offsetof(Vertex, normal)));
-    glVertexAttribIPointer(2, 4, GL_UNSIGNED_SHORT, sizeof(Vertex), reinterpret_cast<void*>(offsetof(Vertex, slots)));
-    glVertexAttribPointer(3, 4, GL_FLOAT, GL_FALSE, sizeof(Vertex), reinterpret_cast<void*>(offsetof(Vertex, weights)));
-    for (GLuint attribute = 0; attribute < 4; ++attribute) glEnableVertexAttribArray(attribute);
-    return array;
-}
-
-GLFWwindow* open_window() {
-    glfwInit();
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    glfwWindowHint(GLFW_RESIZABLE, GLFW_FALSE);
-    GLFWwindow* window = glfwCreateWindow(720, 720, "Hold W to walk", nullptr, nullptr);
-    if (!window) throw std::runtime_error("cannot open an OpenGL 3.3 window");
-    glfwMakeContextCurrent(window);
-    return window;
-}
-
 }  // namespace
 
 int main(int argc, char** argv) try {
@@ -91,8 +37,8 @@ int main(int argc, char** argv) try {
     sinew::Instance hero(character);
     sinew::Workspace workspace(character);
 
-    GLFWwindow* window = open_window();
-    const GLuint program = make_program();
+    GLFWwindow* window = open_window(3, "Hold W to walk");
+    const GLuint program = make_program({{GL_VERTEX_SHADER, vertex_shader}, {GL_FRAGMENT_SHADER, fragment_shader}});
     glUseProgram(program);
     glEnable(GL_DEPTH_TEST);
     const glm::mat4 camera = glm::perspective(0.6f, 1.0f, 0.1f, 100.0f) *

@@ -54,6 +54,9 @@ public:
 
     [[nodiscard]] bool touches(const Bounds& bounds) const noexcept;
 
+    /// Each faces inwards.
+    [[nodiscard]] const std::array<glm::vec4, 6>& planes() const noexcept { return planes_; }
+
 private:
     std::array<glm::vec4, 6> planes_;
 };

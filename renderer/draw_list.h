@@ -1,10 +1,12 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "renderer/camera.h"
+#include "sinew/gpu_posing.h"
 #include "sinew/model.h"
 
 // One frame's picture as plain data, with no OpenGL. Everything is in world space, and colours are linear RGB.
@@ -32,7 +34,22 @@ enum class SurfaceView {
 };
 
 /// Level 0 is the model itself; each further one has about a third of the triangles.
-constexpr int detail_levels = 4;
+constexpr int detail_levels = 7;
+
+/// For telling the levels apart.
+constexpr std::array<glm::vec3, detail_levels> level_tints{{{1.0f, 0.2f, 0.15f},
+                                                            {1.0f, 0.75f, 0.1f},
+                                                            {0.2f, 1.0f, 0.2f},
+                                                            {0.15f, 0.5f, 1.0f},
+                                                            {0.75f, 0.3f, 1.0f},
+                                                            {0.1f, 0.9f, 0.9f},
+                                                            {1.0f, 0.4f, 0.7f}}};
+
+/// What the renderer that a list is for can do.
+struct Abilities {
+    bool is_software = true;
+    bool poses_crowds = false;  ///< It has OpenGL 4.3, and so draws a `PlannedCrowd`.
+};
 
 /// One posed character.
 struct Figure {
@@ -68,11 +85,28 @@ struct CrowdBatch {
     std::vector<CrowdMember> members;
 };
 
+/// Many characters of one model, which the GPU culls, poses and gives levels of detail.
+struct PlannedCrowd {
+    /// For `GpuPlan::user`. `build` scales the width and the height. A plan whose `user` is all 0 is not drawn.
+    [[nodiscard]] static std::array<std::uint32_t, 2> look(const glm::vec3& tint, glm::vec2 build);
+
+    std::shared_ptr<const Model> model;
+    std::shared_ptr<const GpuRig> rig;
+    std::span<const GpuPlan> plans;  ///< They must outlive the draw.
+    Bounds each;                     ///< Around any member and its shadow, from its place.
+    Bounds all;
+    float size = 1.0f;    ///< The longer of a member's height and its length.
+    float detail = 1.0f;  ///< 2 keeps each level out to twice the distance, and 0 draws only the finest.
+    bool culls = true;
+    bool shows_levels = false;
+};
+
 struct Sprite {
     glm::vec3 position{0.0f};
     float heading = 0.0f;
     glm::vec3 tint{1.0f};
     int frame = 0;
+    glm::vec2 build{1.0f};  ///< Scales its width and its height.
 };
 
 /// Far characters as flat pictures. The renderer draws the flipbook's pictures when it first meets it.
@@ -123,6 +157,7 @@ struct Label {
 };
 
 struct DrawList {
+    Abilities abilities;
     Camera camera;
     ViewMode view = ViewMode::shaded;
     bool backdrop = true;  ///< The sky, and the floor at height 0. Without them the background is clear.
@@ -131,6 +166,7 @@ struct DrawList {
 
     std::vector<Figure> figures;
     std::vector<CrowdBatch> crowds;
+    std::vector<PlannedCrowd> planned_crowds;
     std::vector<SpriteBatch> sprites;
     std::vector<Shape> shapes;
     std::vector<Line> lines;

@@ -43,10 +43,13 @@ EGLContext open_context(EGLDisplay display) {
     EGLint found = 0;
     eglChooseConfig(display, wanted.data(), &config, 1, &found);
     eglBindAPI(EGL_OPENGL_API);
-    const std::array<EGLint, 7> version{
-        EGL_CONTEXT_MAJOR_VERSION,           3,       EGL_CONTEXT_MINOR_VERSION, 3, EGL_CONTEXT_OPENGL_PROFILE_MASK,
-        EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT, EGL_NONE};
-    EGLContext context = eglCreateContext(display, found > 0 ? config : nullptr, EGL_NO_CONTEXT, version.data());
+    EGLContext context = EGL_NO_CONTEXT;
+    for (const auto& [major, minor] : wanted_gl_versions) {
+        // A core profile is the default.
+        const std::array version{EGL_CONTEXT_MAJOR_VERSION, major, EGL_CONTEXT_MINOR_VERSION, minor, EGL_NONE};
+        if (context == EGL_NO_CONTEXT)
+            context = eglCreateContext(display, found > 0 ? config : nullptr, EGL_NO_CONTEXT, version.data());
+    }
     if (context == EGL_NO_CONTEXT) return context;
     if (eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context) == EGL_TRUE) return context;
     eglDestroyContext(display, context);

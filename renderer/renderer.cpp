@@ -60,11 +60,13 @@ void Renderer::State::prepare(const DrawList& list) {
     reset_host_state();
     painter.sheets.drop_unused();
     painter.skins.models.drop_unused();
+    painter.crowds.rigs.drop_unused();
     for (const SpriteBatch& batch : list.sprites) {
         if (!batch.flipbook || batch.sprites.empty()) continue;
         painter.sheets.get(batch.flipbook, [&] { return upload_sheet(*batch.flipbook); });
     }
     device.counts = {};
+    painter.crowds.start_frame(!list.planned_crowds.empty());
 }
 
 Image Renderer::State::paint_sheet(const Flipbook& flipbook) {
@@ -123,7 +125,8 @@ Renderer::~Renderer() = default;
 void Renderer::draw(const DrawList& list, const Viewport& viewport, const RenderOptions& options) {
     if (viewport.width <= 0 || viewport.height <= 0) return;
     state_->prepare(list);
-    const int affordable = is_software() ? 1 : fine_samples;
+    if (!list.planned_crowds.empty()) state_->painter.crowds.adapt();
+    const int affordable = state_->device.software ? 1 : fine_samples;
     state_->paint(list, viewport, options.samples > 0 ? options.samples : affordable, options.labels);
 }
 
@@ -131,6 +134,7 @@ Image Renderer::render(const DrawList& list, int width, int height, const Render
     state_->prepare(list);
     Image image =
         state_->paint_image(list, width, height, options.samples > 0 ? options.samples : fine_samples, options.labels);
+    if (!list.planned_crowds.empty()) state_->painter.crowds.take_counts();
     if (!list.backdrop) undo_premultiplying(image);
     return image;
 }
@@ -161,6 +165,12 @@ std::vector<SkinnedVertex> Renderer::skin_on_gpu(const Figure& figure) {
     return skinned;
 }
 
+std::vector<Affine> Renderer::pose_on_gpu(const std::shared_ptr<const GpuRig>& rig, std::span<const GpuPlan> plans) {
+    std::vector<Affine> palettes = state_->painter.crowds.read_back(rig, plans);
+    leave_plain_state();
+    return palettes;
+}
+
 std::vector<std::string> Renderer::take_warnings() {
     return std::exchange(state_->device.warnings, {});
 }
@@ -169,12 +179,12 @@ const std::string& Renderer::device_name() const noexcept {
     return state_->device.name;
 }
 
-bool Renderer::is_software() const noexcept {
-    return state_->device.software;
+Abilities Renderer::abilities() const noexcept {
+    return {state_->device.software, state_->device.computes};
 }
 
 RenderCounts Renderer::counts() const noexcept {
-    return state_->device.counts;
+    return state_->painter.crowds.with_counts(state_->device.counts);
 }
 
 int Renderer::resident_models() const noexcept {

@@ -10,6 +10,9 @@
 
 namespace sinew {
 
+/// To ask for in turn: some drivers give exactly the version that is asked for.
+constexpr std::array<std::pair<int, int>, 2> wanted_gl_versions{{{4, 3}, {3, 3}}};
+
 /// Framebuffer pixels, from the bottom left.
 struct Viewport {
     int x = 0;
@@ -29,9 +32,13 @@ struct RenderCounts {
     int draws = 0;
     long triangles = 0;
     int figures_culled = 0;
+
+    // Of planned crowds. No frame waits for these, so in a window they are a frame or two old.
+    int members_posed = 0;
+    double gpu_seconds = 0.0;  ///< For the whole picture.
 };
 
-/// Draws lists with OpenGL 3.3. One context must be current on this thread for the whole of its life.
+/// Draws lists with OpenGL 3.3 or later. One context must be current on this thread for the whole of its life.
 /// Shaders, meshes and textures are prepared when first needed.
 class Renderer {
 public:
@@ -59,11 +66,15 @@ public:
     /// As `skin_vertices`, but read back from the vertex shader that draws.
     [[nodiscard]] std::vector<SkinnedVertex> skin_on_gpu(const Figure& figure);
 
+    /// The plans' palettes, end to end, read back from the compute shader. Needs `Abilities::poses_crowds`.
+    [[nodiscard]] std::vector<Affine> pose_on_gpu(const std::shared_ptr<const GpuRig>& rig,
+                                                  std::span<const GpuPlan> plans);
+
     /// Faults met since the last call, such as a damaged texture. Drawing goes on without the faulty part.
     [[nodiscard]] std::vector<std::string> take_warnings();
 
     [[nodiscard]] const std::string& device_name() const noexcept;
-    [[nodiscard]] bool is_software() const noexcept;
+    [[nodiscard]] Abilities abilities() const noexcept;
     [[nodiscard]] RenderCounts counts() const noexcept;
 
     /// How many models have a copy on the GPU.

@@ -14,8 +14,15 @@ namespace {
 
 using Indices = std::vector<std::uint32_t>;
 
+constexpr std::uint32_t dropped = ~0U;
+
 /// By level, as a share of the mesh's size.
-constexpr std::array<float, detail_levels> allowed_error{0.0f, 0.003f, 0.012f, 0.03f};
+constexpr std::array allowed_error{0.0f, 0.003f, 0.012f, 0.03f};
+
+/// The further levels are a few pixels high, so they go by triangles in the whole model, whatever the error.
+constexpr std::array far_triangles{240.0, 110.0, 48.0};
+static_assert(allowed_error.size() + far_triangles.size() == detail_levels);
+
 constexpr std::size_t fewest_indices = std::size_t{3} * 24;
 constexpr std::size_t cheap_enough_indices = std::size_t{3} * 600;
 
@@ -37,6 +44,47 @@ Indices fewer_triangles(const Mesh& mesh, int detail) {
     return coarse.empty() ? kept : coarse;
 }
 
+double area_of(const Mesh& mesh) {
+    double area = 0.0;
+    for (auto corner = mesh.indices.begin(); corner != mesh.indices.end(); corner += 3) {
+        const auto at = [&](int i) { return mesh.vertices[corner[i]].position; };
+        area += 0.5 * glm::length(glm::cross(at(1) - at(0), at(2) - at(0)));
+    }
+    return area;
+}
+
+/// Collapsing edges keeps limbs apart, where merging by cells would web them. So seams are welded first.
+Indices few_triangles(const Mesh& mesh, double triangles) {
+    const auto wanted = 3 * static_cast<std::size_t>(std::lround(triangles));
+    if (wanted >= mesh.indices.size()) return mesh.indices;
+    std::vector<glm::vec3> points;
+    points.reserve(mesh.vertices.size());
+    for (const Vertex& vertex : mesh.vertices) points.push_back(vertex.position);
+    Indices welded(mesh.indices.size());
+    meshopt_generateShadowIndexBuffer(welded.data(), mesh.indices.data(), welded.size(), points.data(), points.size(),
+                                      sizeof points[0], sizeof points[0]);
+    // Vertices that are no longer used would still count as seams.
+    std::vector<glm::vec3> used(points.size());
+    Indices moved_to(points.size());
+    used.resize(meshopt_optimizeVertexFetchRemap(moved_to.data(), welded.data(), welded.size(), points.size()));
+    meshopt_remapIndexBuffer(welded.data(), welded.data(), welded.size(), moved_to.data());
+    meshopt_remapVertexBuffer(used.data(), points.data(), points.size(), sizeof points[0], moved_to.data());
+
+    Indices kept(welded.size());
+    kept.resize(meshopt_simplify(kept.data(), welded.data(), welded.size(), &used[0].x, used.size(), sizeof used[0],
+                                 wanted, 1.0f, 0, nullptr));
+    if (kept.size() > 2 * wanted) {
+        kept.resize(meshopt_simplifySloppy(kept.data(), kept.data(), kept.size(), &used[0].x, used.size(),
+                                           sizeof used[0], 3 * wanted / 2, 1.0f, nullptr));
+    }
+    Indices came_from(used.size());
+    for (std::uint32_t vertex = 0; vertex < moved_to.size(); ++vertex) {
+        if (moved_to[vertex] != dropped) came_from[moved_to[vertex]] = vertex;
+    }
+    for (std::uint32_t& index : kept) index = came_from[index];
+    return kept;
+}
+
 std::uint64_t scramble(std::uint64_t bits) {
     bits *= 0x9e3779b97f4a7c15U;
     return bits ^ bits >> 29;
@@ -49,17 +97,14 @@ std::uint64_t hash_of(const glm::vec3& point) {
     return hash;
 }
 
-}  // namespace
-
-Mesh simplify(const Mesh& mesh, int detail) {
-    if (mesh.indices.empty()) return {.name = mesh.name, .material = mesh.material};
+Mesh with_only(const Mesh& mesh, Indices kept) {
+    if (kept.empty()) return {.name = mesh.name, .material = mesh.material};
     Mesh result = mesh;
     result.morphs.clear();
-    result.indices = fewer_triangles(mesh, std::clamp(detail, 0, detail_levels - 1));
+    result.indices = std::move(kept);
     Indices& indices = result.indices;
     meshopt_optimizeVertexCache(indices.data(), indices.data(), indices.size(), mesh.vertices.size());
 
-    constexpr std::uint32_t dropped = ~0U;
     Indices moved_to(mesh.vertices.size());
     result.vertices.resize(
         meshopt_optimizeVertexFetchRemap(moved_to.data(), indices.data(), indices.size(), moved_to.size()));
@@ -79,6 +124,22 @@ Mesh simplify(const Mesh& mesh, int detail) {
         }
     }
     return result;
+}
+
+}  // namespace
+
+std::vector<Mesh> simplify(std::span<const Mesh> meshes, int detail) {
+    detail = std::clamp(detail, 0, detail_levels - 1);
+    const auto far_level = detail - std::ssize(allowed_error);
+    double area = 1e-30;
+    for (const Mesh& mesh : meshes) area += far_level < 0 ? 0.0 : area_of(mesh);
+    std::vector<Mesh> simplified;
+    for (const Mesh& mesh : meshes) {
+        simplified.push_back(
+            with_only(mesh, far_level < 0 ? fewer_triangles(mesh, detail)
+                                          : few_triangles(mesh, far_triangles[far_level] * area_of(mesh) / area)));
+    }
+    return simplified;
 }
 
 bool is_solid(const Mesh& mesh) {

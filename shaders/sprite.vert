@@ -4,6 +4,7 @@
 layout(location = 0) in vec4 position_and_heading;
 layout(location = 1) in vec3 tint;
 layout(location = 2) in int frame;
+layout(location = 3) in vec2 build;
 
 uniform vec2 cells;   // Frames across, and directions down.
 uniform vec4 extent;  // A cell's left, bottom, right and top, in metres from the character's place.
@@ -16,7 +17,7 @@ const float full_turn = 6.2831853;
 void main() {
     vec3 foot = position_and_heading.xyz;
     vec2 corner = vec2(gl_VertexID & 1, gl_VertexID >> 1);
-    vec2 offset = mix(extent.xy, extent.zw, corner);
+    vec2 offset = build * mix(extent.xy, extent.zw, corner);
 #ifdef SHADOW
     // The picture as the sun sees it, laid along the floor.
     vec3 viewer = towards_sun.xyz;

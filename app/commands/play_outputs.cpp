@@ -78,7 +78,8 @@ int PlayOutputs::finish() {
 }
 
 Image PlayOutputs::picture() {
-    const DrawList list = player_.draw(look_, static_cast<float>(scene_.width) / static_cast<float>(scene_.height));
+    const DrawList list = player_.draw(look_, static_cast<float>(scene_.width) / static_cast<float>(scene_.height),
+                                       offscreen_->renderer.abilities());
     Image image = offscreen_->renderer.render(list, scene_.width, scene_.height);
     for (const std::string& warning : offscreen_->renderer.take_warnings())
         fmt::print(stderr, "warning: {}\n", warning);

@@ -21,7 +21,7 @@ void Orbit::turn(float by_yaw, float by_pitch) noexcept {
 }
 
 void Orbit::magnify(float factor) noexcept {
-    zoom = std::clamp(zoom * factor, 0.02f, 12.0f);
+    zoom = std::clamp(zoom * factor, 0.002f, 12.0f);
 }
 
 float view_heading(const Orbit& orbit) noexcept {

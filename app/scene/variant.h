@@ -24,13 +24,6 @@ struct Variant {
     bool operator==(const Variant&) const = default;
 };
 
-/// Cross-fades between loops, and no more: the cheapest to play.
-inline const Variant plain_loops{.without_lean = true,
-                                 .without_warping = true,
-                                 .without_manoeuvres = true,
-                                 .without_springs = true,
-                                 .without_constraints = true};
-
 [[nodiscard]] Variant variant_for(const Input& input);
 
 /// `character` itself if nothing changes. A clip that it lacks is not previewed.

@@ -162,8 +162,6 @@ private:
     void introduce_scene(Workbench& open) {
         if (scene_ == &scene_table().front()) return shell_.preferences.layout.close("Scene");
         open.show("Scene");
-        // A crowd starts with the coarse meshes that suit a software rasteriser.
-        if (scene_->make == scenes::crowd && !renderer_.is_software()) open.input.values.emplace("detail", 4.0f);
     }
 
     void lay_out(float seconds) {
@@ -187,7 +185,7 @@ private:
             canvas().ChannelsSetCurrent(1);
             draw_status(open, files_, view_, seconds);
             canvas().ChannelsSetCurrent(0);
-            list_ = open.player.draw(open.look, view_.width() / view_.height());
+            list_ = open.player.draw(open.look, view_.width() / view_.height(), renderer_.abilities());
             list_.camera.eye += open.pan;
             list_.camera.target += open.pan;
             docks_.decorate(open, list_);

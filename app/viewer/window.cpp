@@ -10,6 +10,7 @@
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 
+#include "renderer/renderer.h"
 #include "sinew/error.h"
 
 namespace sinew::viewer {
@@ -96,13 +97,15 @@ Window::Window(glm::ivec2 size) {
     }
     const std::optional<float> scale = scale_from_environment();
     if (scale) size = glm::ivec2(glm::vec2(size) * *scale);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, scale ? GLFW_FALSE : GLFW_TRUE);
     glfwWindowHintString(GLFW_X11_CLASS_NAME, "Sinew");
-    window_ = glfwCreateWindow(size.x, size.y, "Sinew", nullptr, nullptr);
+    for (const auto& [major, minor] : wanted_gl_versions) {
+        glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, major);
+        glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, minor);
+        if (!window_) window_ = glfwCreateWindow(size.x, size.y, "Sinew", nullptr, nullptr);
+    }
     if (!window_) throw MachineError(fmt::format("cannot open a window with OpenGL 3.3 ({})", last_glfw_error()));
     glfwMakeContextCurrent(window_);
     glfwSwapInterval(1);

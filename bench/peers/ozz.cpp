@@ -1,5 +1,5 @@
-// ozz-animation at its best: keys thinned by its optimiser's defaults, a sampling context for each character and
-// clip so that forward play is cheap, and one set of scratch poses for each thread.
+// ozz-animation at its best: keys thinned to Sinew's tolerance, seek frames for random sampling, a sampling context for
+// each character and clip so that forward play is cheap, and one set of scratch poses for each thread.
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -35,6 +35,9 @@ using ozz::math::Float4x4;
 using Pose = std::vector<ozz::math::SoaTransform>;
 
 constexpr std::size_t max_clips = 5;
+constexpr float seek_interval = 0.1f;  // Seconds.
+constexpr float tolerance = 1e-4f;     // Metres; what `sinew bake` keeps to.
+constexpr float shell = 0.03f;         // Metres from each joint at which its error is measured.
 
 void require(bool has_worked) {
     if (!has_worked) throw Error("ozz-animation refused the workload");
@@ -83,6 +86,7 @@ public:
             offline::RawAnimation difference;
             require(offline::AdditiveAnimationBuilder()(keys, &difference));
             clips_.push_back(build(keys));
+            seekable_clips_.push_back(build(keys, seek_interval));
             differences_.push_back(build(difference));
             durations_.push_back(keys.duration);
         }
@@ -96,7 +100,7 @@ public:
     [[nodiscard]] std::function<void()> sampler(int clip, std::vector<float> shares) const override {
         const auto context = std::make_shared<SamplingJob::Context>(skeleton_->num_joints());
         return [this, clip, context, shares = std::move(shares), pose = Pose(skeleton_->num_soa_joints())]() mutable {
-            for (const float share : shares) sample(*clips_[clip], share, *context, pose);
+            for (const float share : shares) sample(*seekable_clips_[clip], share, *context, pose);
         };
     }
 
@@ -229,10 +233,15 @@ private:
         return keys;
     }
 
-    [[nodiscard]] ozz::unique_ptr<Animation> build(const offline::RawAnimation& keys) const {
+    [[nodiscard]] ozz::unique_ptr<Animation> build(const offline::RawAnimation& keys,
+                                                   float iframe_interval = 0.0f) const {
         offline::RawAnimation thinned;
-        require(offline::AnimationOptimizer()(keys, *skeleton_, &thinned));
-        ozz::unique_ptr<Animation> built = offline::AnimationBuilder()(thinned);
+        offline::AnimationOptimizer optimiser;
+        optimiser.setting = {tolerance, shell};
+        require(optimiser(keys, *skeleton_, &thinned));
+        offline::AnimationBuilder builder;
+        builder.iframe_interval = iframe_interval;
+        ozz::unique_ptr<Animation> built = builder(thinned);
         require(built != nullptr);
         return built;
     }
@@ -259,6 +268,7 @@ private:
     std::vector<int> skin_joints_;
     std::vector<Float4x4> binds_;
     std::vector<ozz::unique_ptr<Animation>> clips_;
+    std::vector<ozz::unique_ptr<Animation>> seekable_clips_;
     std::vector<ozz::unique_ptr<Animation>> differences_;
     std::vector<float> durations_;
 };

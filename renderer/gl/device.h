@@ -22,6 +22,7 @@ struct Device {
 
     std::string name;
     bool software = false;
+    bool computes = GLAD_GL_VERSION_4_3 != 0;
     int palette_texels = get_integer(GL_MAX_TEXTURE_BUFFER_SIZE);
     int texture_side = get_integer(GL_MAX_TEXTURE_SIZE);
 

@@ -67,7 +67,7 @@ Texture upload_texture(const Device& device, const sinew::Texture& source, bool 
 
 }  // namespace
 
-GpuMesh::GpuMesh(Device& device, const Mesh& mesh, GLuint instances, bool is_translucent)
+GpuMesh::GpuMesh(Device& device, const Mesh& mesh, bool is_translucent)
     : index_count(static_cast<int>(mesh.indices.size())),
       material(mesh.material),
       has_tangents(!mesh.tangents.empty()) {
@@ -93,19 +93,21 @@ GpuMesh::GpuMesh(Device& device, const Mesh& mesh, GLuint instances, bool is_tra
         upload(GL_ARRAY_BUFFER, second_uvs, mesh.second_uvs, GL_STATIC_DRAW);
         Records{sizeof(glm::vec2)}.floats(14, 2, 0);
     }
-
-    glBindBuffer(GL_ARRAY_BUFFER, instances);
-    const Records member{sizeof(CrowdMember), true};
-    member.affine(8, offsetof(CrowdMember, world_from_model));
-    member.floats(11, 3, offsetof(CrowdMember, tint));
-    member.integers(12, 1, offsetof(CrowdMember, palette));
-
     if (!mesh.morphs.empty()) upload_morphs(device, mesh, *this);
     for (auto corner = mesh.indices.begin(); is_translucent && corner != mesh.indices.end(); corner += 3) {
         const auto at = [&](int i) { return mesh.vertices[corner[i]].position; };
         triangles.push_back(
             {(at(0) + at(1) + at(2)) / 3.0f, mesh.vertices[*corner].slots[0], {corner[0], corner[1], corner[2]}});
     }
+}
+
+void GpuMesh::bind(GLuint members) const {
+    glBindVertexArray(layout);
+    glBindBuffer(GL_ARRAY_BUFFER, members);
+    const Records member{sizeof(CrowdMember), true};
+    member.affine(8, offsetof(CrowdMember, world_from_model));
+    member.floats(11, 3, offsetof(CrowdMember, tint));
+    member.integers(12, 1, offsetof(CrowdMember, palette));
 }
 
 void GpuMesh::sort_triangles(std::span<const glm::vec4> depth_rows) const {
@@ -121,8 +123,8 @@ void GpuMesh::sort_triangles(std::span<const glm::vec4> depth_rows) const {
     upload(GL_ELEMENT_ARRAY_BUFFER, indices, corners);
 }
 
-GpuModel::GpuModel(Device& device, const Model& source, GLuint instances)
-    : model(source), bounds(source), device_(device), instances_(instances), textures_(source.textures.size()) {
+GpuModel::GpuModel(Device& device, const Model& source)
+    : model(source), bounds(source), device_(device), textures_(source.textures.size()) {
     for (const Mesh& mesh : model.meshes) {
         solid.push_back(is_solid(mesh));
         for (const MorphTarget& morph : mesh.morphs) channel_count = std::max(channel_count, morph.channel + 1);
@@ -132,8 +134,8 @@ GpuModel::GpuModel(Device& device, const Model& source, GLuint instances)
 const std::vector<GpuMesh>& GpuModel::meshes(int detail) {
     std::vector<GpuMesh>& level = levels_[std::clamp(detail, 0, detail_levels - 1)];
     if (level.empty()) {
-        for (const Mesh& mesh : model.meshes)
-            level.emplace_back(device_, simplify(mesh, detail), instances_, material(mesh.material).is_translucent);
+        for (const Mesh& mesh : simplify(model.meshes, detail))
+            level.emplace_back(device_, mesh, material(mesh.material).is_translucent);
     }
     return level;
 }

@@ -10,8 +10,10 @@ namespace sinew::gl {
 
 /// One mesh, laid out for shaders/skin.vert.
 struct GpuMesh {
-    /// `instances` is the buffer that will hold a `CrowdMember` for each copy drawn.
-    GpuMesh(Device& device, const Mesh& mesh, GLuint instances, bool is_translucent = false);
+    GpuMesh(Device& device, const Mesh& mesh, bool is_translucent = false);
+
+    /// `members` holds a `CrowdMember` for each copy to be drawn.
+    void bind(GLuint members) const;
 
     /// Puts a translucent mesh's farthest triangles first. `depth_rows` gives, by slot, a bind point's depth.
     void sort_triangles(std::span<const glm::vec4> depth_rows) const;
@@ -42,7 +44,7 @@ struct GpuMesh {
 /// A model's copy on the GPU. Each level of detail and each texture goes up when it is first drawn.
 class GpuModel {
 public:
-    GpuModel(Device& device, const Model& model, GLuint instances);
+    GpuModel(Device& device, const Model& model);
 
     [[nodiscard]] const std::vector<GpuMesh>& meshes(int detail);
 
@@ -63,7 +65,6 @@ private:
     };
 
     Device& device_;
-    GLuint instances_;
     std::array<std::vector<GpuMesh>, detail_levels> levels_;
     std::vector<std::array<TextureSlot, 2>> textures_;
 };

@@ -11,6 +11,7 @@ GLuint create(Kind kind) {
         case Kind::framebuffer: glGenFramebuffers(1, &name); break;
         case Kind::renderbuffer: glGenRenderbuffers(1, &name); break;
         case Kind::program: name = glCreateProgram(); break;
+        case Kind::query: glGenQueries(1, &name); break;
     }
     return name;
 }
@@ -24,6 +25,7 @@ void destroy(Kind kind, GLuint name) noexcept {
         case Kind::framebuffer: glDeleteFramebuffers(1, &name); break;
         case Kind::renderbuffer: glDeleteRenderbuffers(1, &name); break;
         case Kind::program: glDeleteProgram(name); break;
+        case Kind::query: glDeleteQueries(1, &name); break;
     }
 }
 
@@ -46,6 +48,11 @@ Texture upload_image(const Image& image, GLint format) {
                  image.pixels.data());
     set_sampling(GL_LINEAR, GL_LINEAR, GL_CLAMP_TO_EDGE);
     return texture;
+}
+
+void allocate(GLenum target, GLuint buffer, std::size_t bytes) {
+    glBindBuffer(target, buffer);
+    glBufferData(target, static_cast<GLsizeiptr>(bytes), nullptr, GL_DYNAMIC_COPY);
 }
 
 void Records::floats(GLuint location, int count, std::size_t offset, GLenum type) const {

@@ -10,7 +10,7 @@
 
 namespace sinew::gl {
 
-enum class Kind { buffer, vertex_array, texture, framebuffer, renderbuffer, program };
+enum class Kind { buffer, vertex_array, texture, framebuffer, renderbuffer, program, query };
 
 [[nodiscard]] GLuint create(Kind kind);
 void destroy(Kind kind, GLuint name) noexcept;
@@ -68,6 +68,9 @@ void upload(GLenum target, GLuint buffer, const Items& items, GLenum usage = GL_
     glBindBuffer(target, buffer);
     glBufferData(target, static_cast<GLsizeiptr>(bytes.size()), bytes.data(), usage);
 }
+
+/// Binds `buffer` and gives it new storage, with nothing in it yet.
+void allocate(GLenum target, GLuint buffer, std::size_t bytes);
 
 /// Describes the records in the bound array buffer to the bound vertex array.
 struct Records {

@@ -41,7 +41,7 @@ std::string_view embedded(std::string_view name) {
 }
 
 std::string full_source(std::string_view name, unsigned features) {
-    std::string text = "#version 330 core\n";
+    std::string text = name.ends_with(".comp") ? "#version 430 core\n" : "#version 330 core\n";
     for (std::size_t bit = 0; bit < feature_names.size(); ++bit) {
         if ((features >> bit & 1U) != 0) text += fmt::format("#define {}\n", feature_names[bit]);
     }
@@ -58,8 +58,7 @@ std::string full_source(std::string_view name, unsigned features) {
 
 using Log = std::array<char, 2048>;
 
-void attach(GLuint program, GLenum stage, std::string_view name, unsigned features) {
-    const std::string source = full_source(name, features);
+void attach(GLuint program, GLenum stage, std::string_view name, const std::string& source) {
     const char* text = source.c_str();
     const GLuint shader = glCreateShader(stage);
     glShaderSource(shader, 1, &text, nullptr);
@@ -92,24 +91,26 @@ void connect_inputs(GLuint name) {
     if (block != GL_INVALID_INDEX) glUniformBlockBinding(name, block, 0);
 }
 
-Object<Kind::program> link(std::string_view vertex, std::string_view fragment, unsigned features) {
+void link(GLuint program, std::string_view stages) {
+    glLinkProgram(program);
+    GLint linked = 0;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (linked != 0) return;
+    Log log{};
+    glGetProgramInfoLog(program, log.size(), nullptr, log.data());
+    throw MachineError(fmt::format("the graphics driver cannot link {}: {}", stages, log.data()));
+}
+
+Object<Kind::program> make_program(std::string_view vertex, std::string_view fragment, unsigned features) {
     Object<Kind::program> program;
-    attach(program, GL_VERTEX_SHADER, vertex, features);
+    attach(program, GL_VERTEX_SHADER, vertex, full_source(vertex, features));
     if (fragment.empty()) {
         constexpr std::array captured{"position", "normal"};
         glTransformFeedbackVaryings(program, captured.size(), captured.data(), GL_INTERLEAVED_ATTRIBS);
     } else {
-        attach(program, GL_FRAGMENT_SHADER, fragment, features);
+        attach(program, GL_FRAGMENT_SHADER, fragment, full_source(fragment, features));
     }
-    glLinkProgram(program);
-
-    GLint linked = 0;
-    glGetProgramiv(program, GL_LINK_STATUS, &linked);
-    if (linked == 0) {
-        Log log{};
-        glGetProgramInfoLog(program, log.size(), nullptr, log.data());
-        throw MachineError(fmt::format("the graphics driver cannot link {} and {}: {}", vertex, fragment, log.data()));
-    }
+    link(program, fmt::format("{} and {}", vertex, fragment));
     connect_inputs(program);
     return program;
 }
@@ -132,10 +133,30 @@ void Program::set(const char* uniform, const glm::vec4& value) const {
     glUniform4f(glGetUniformLocation(name, uniform), value.x, value.y, value.z, value.w);
 }
 
+void Program::set(const char* uniform, std::span<const glm::vec4> values) const {
+    glUniform4fv(glGetUniformLocation(name, uniform), static_cast<GLsizei>(values.size()), &values[0].x);
+}
+
+Program Shaders::use_compute(std::string_view name) {
+    return use_compute_source(full_source(name, 0));
+}
+
+Program Shaders::use_compute_source(const std::string& source) {
+    auto found = compute_programs_.find(source);
+    if (found == compute_programs_.end()) {
+        Object<Kind::program> program;
+        attach(program, GL_COMPUTE_SHADER, "a compute shader", source);
+        link(program, "a compute shader");
+        found = compute_programs_.emplace(source, std::move(program)).first;
+    }
+    glUseProgram(found->second);
+    return {found->second};
+}
+
 Program Shaders::use(std::string_view vertex, std::string_view fragment, unsigned features) {
     const std::tuple key(vertex, fragment, features);
     auto found = programs_.find(key);
-    if (found == programs_.end()) found = programs_.emplace(key, link(vertex, fragment, features)).first;
+    if (found == programs_.end()) found = programs_.emplace(key, make_program(vertex, fragment, features)).first;
     glUseProgram(found->second);
     return {found->second};
 }

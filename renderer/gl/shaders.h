@@ -1,6 +1,8 @@
 #pragma once
 
 #include <map>
+#include <span>
+#include <string>
 #include <string_view>
 #include <tuple>
 
@@ -42,6 +44,7 @@ struct Program {
     void set(const char* uniform, float value) const;
     void set(const char* uniform, const glm::vec2& value) const;
     void set(const char* uniform, const glm::vec4& value) const;
+    void set(const char* uniform, std::span<const glm::vec4> values) const;
 };
 
 /// The programs made from shaders/, each compiled when it is first used.
@@ -51,7 +54,12 @@ public:
     /// Throws MachineError if the driver refuses the source.
     Program use(std::string_view vertex, std::string_view fragment, unsigned features = 0);
 
+    /// A compute shader from shaders/.
+    Program use_compute(std::string_view name);
+    Program use_compute_source(const std::string& source);
+
 private:
+    std::map<std::string, Object<Kind::program>> compute_programs_;
     std::map<std::tuple<std::string_view, std::string_view, unsigned>, Object<Kind::program>> programs_;
 };
 

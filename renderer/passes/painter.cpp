@@ -48,6 +48,7 @@ bool is_drawable(const CrowdBatch& batch) {
 
 Painter::Painter(Device& device)
     : skins(device),
+      crowds(device, skins),
       device_(device),
       solids_(device),
       sprites_(device),
@@ -82,6 +83,7 @@ Painter::Plan Painter::make_plan(const DrawList& list, const Frame& frame) {
     for (const CrowdBatch& batch : list.crowds) {
         if (is_drawable(batch)) plan.casters.push_back(skins.bounds(batch));
     }
+    for (const PlannedCrowd& crowd : list.planned_crowds) plan.casters.push_back(crowd.all);
     for (const Shape& shape : list.shapes) append_solids(plan.solids, shape);
 
     const auto see_through = std::stable_partition(plan.solids.begin(), plan.solids.end(),
@@ -102,6 +104,7 @@ void Painter::cast_shadows(const DrawList& list, const Plan& plan, const Frame& 
     for (const CrowdBatch& batch : list.crowds) {
         if (is_drawable(batch)) skins.draw(batch, look, batch.detail + 2 * coarser);
     }
+    crowds.draw(look);
     solids_.draw(plan.solids, look);
 }
 
@@ -115,6 +118,7 @@ void Painter::paint_meshes(const DrawList& list, const Plan& plan, const Frame& 
         const unsigned features = frame.fine && batch.detail <= 1 ? frame.shadow_features() : unshadowed;
         if (is_drawable(batch)) skins.draw(batch, {features, 1.0f, wash}, batch.detail);
     }
+    crowds.draw({frame.fine ? frame.shadow_features() : unshadowed, 1.0f, wash});
 }
 
 void Painter::paint_translucent(const DrawList& list, const Plan& plan, const Frame& frame) {
@@ -133,6 +137,7 @@ void Painter::paint_wires(const DrawList& list, const Plan& plan) {
     for (const CrowdBatch& batch : list.crowds) {
         if (is_drawable(batch)) skins.draw(batch, look, batch.detail);
     }
+    crowds.draw(look);
     glPolygonMode(GL_FRONT_AND_BACK, GL_FILL);
 }
 
@@ -156,6 +161,7 @@ void Painter::paint(const DrawList& list, Frame& frame, bool smooth_edges) {
     bind(environment_unit, environments_.get(frame.environment, [&] { return upload_reflections(*frame.environment); }),
          GL_TEXTURE_CUBE_MAP);
     glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+    crowds.pose(list.planned_crowds, frame);
     const Plan plan = make_plan(list, frame);
     if (list.shadows) frame.shadow = fit_shadow(frame, plan.casters);
     if (frame.shadow.side > 0) cast_shadows(list, plan, frame);
@@ -187,8 +193,9 @@ void Painter::paint(const DrawList& list, Frame& frame, bool smooth_edges) {
     solids_.draw(plan.bones_on_top, {unshadowed});
     glDepthRange(0.0, 1.0);
 
-    if (smooth_edges && list.crowds.empty()) edges_.smooth(frame, plan.subject);
+    if (smooth_edges && list.crowds.empty() && list.planned_crowds.empty()) edges_.smooth(frame, plan.subject);
     marks_.draw(list.lines, true);
+    crowds.finish();
 }
 
 }  // namespace sinew::gl

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "renderer/passes/crowd_pass.h"
 #include "renderer/passes/edge_pass.h"
 #include "renderer/passes/label_pass.h"
 #include "renderer/passes/mark_pass.h"
@@ -21,6 +22,7 @@ public:
     void paint_labels(const DrawList& list, const Frame& frame) { labels_.draw(list.labels, frame); }
 
     SkinPass skins;
+    CrowdPass crowds;
     SharedCache<Flipbook, Texture> sheets;
 
 private:

@@ -72,7 +72,7 @@ unsigned bind_maps(GpuModel& model, const GpuMesh& mesh, const Look& look) {
 }  // namespace
 
 GpuModel& SkinPass::copy_of(const std::shared_ptr<const Model>& model) {
-    return models.get(model, [&] { return GpuModel(device_, *model, instances_); });
+    return models.get(model, [&] { return GpuModel(device_, *model); });
 }
 
 Bounds SkinPass::bounds(const Figure& figure) {
@@ -139,19 +139,22 @@ Program SkinPass::use_program(const GpuMesh& mesh, const Pose& pose, std::string
     program.set("first_channel", pose.first_channel);
     program.set("first_heat", pose.first_heat);
     program.set("min_dual_share", pose.min_dual_share);
-    glBindVertexArray(mesh.layout);
+    mesh.bind(pose.posed ? pose.posed->members : instances_);
     glVertexAttrib1f(GpuMesh::dual_share_attribute, 0.0f);  // For a mesh that has no array of them.
     return program;
 }
 
 void SkinPass::draw_mesh(GpuModel& model, const GpuMesh& mesh, const Pose& pose, Look look, Cull cull,
-                         std::size_t copies) {
+                         std::size_t command) {
+    if (mesh.index_count == 0) return;
     look.features |= bind_maps(model, mesh, look);
     look.apply(use_program(mesh, pose, "surface.frag", look.features), model.material(mesh.material), cull);
-    device_.draw_triangles(mesh.index_count, copies);
+    if (!pose.posed) return device_.draw_triangles(mesh.index_count, pose.copies);
+    glDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, reinterpret_cast<const void*>(command * sizeof(DrawCommand)));
+    ++device_.counts.draws;
 }
 
-void SkinPass::draw_meshes(GpuModel& model, int detail, const Pose& pose, const Look& look, std::size_t copies) {
+void SkinPass::draw_meshes(GpuModel& model, int detail, const Pose& pose, const Look& look) {
     const std::vector<GpuMesh>& meshes = model.meshes(detail);
     for (std::size_t i = 0; i < meshes.size(); ++i) {
         const Material& material = model.material(meshes[i].material);
@@ -160,10 +163,11 @@ void SkinPass::draw_meshes(GpuModel& model, int detail, const Pose& pose, const 
         const bool is_one_sided = !material.is_double_sided && !look.has(depth_only);
         const bool hides_backs =
             is_one_sided || (model.solid[i] && material.alpha_cutoff == 0.0f && !material.is_translucent);
-        draw_mesh(model, meshes[i], pose, look, hides_backs && !pose.mirrored ? Cull::back : Cull::none, copies);
+        const std::size_t command = detail * meshes.size() + i;
+        draw_mesh(model, meshes[i], pose, look, hides_backs && !pose.mirrored ? Cull::back : Cull::none, command);
         if (material.toon && material.toon->outline_width > 0.0f && look.is_painted() && !material.is_translucent &&
             !pose.mirrored)
-            draw_mesh(model, meshes[i], pose, {outline | unshadowed}, Cull::front, copies);
+            draw_mesh(model, meshes[i], pose, {outline | unshadowed}, Cull::front, command);
     }
 }
 
@@ -192,14 +196,14 @@ void SkinPass::draw_translucent(const Figure& figure, const Look& look, const Ca
     for (const auto& [order, mesh] : meshes) {
         mesh->sort_triangles(depth_rows);
         const bool hides_backs = !model.material(mesh->material).is_double_sided && !pose->mirrored;
-        draw_mesh(model, *mesh, *pose, {look.features | translucent}, hides_backs ? Cull::back : Cull::none, 1);
+        draw_mesh(model, *mesh, *pose, {look.features | translucent}, hides_backs ? Cull::back : Cull::none);
     }
 }
 
 void SkinPass::draw(const Figure& figure, const Look& look, int detail) {
     GpuModel& model = copy_of(figure.model);
     if (const std::optional<Pose> pose = upload_pose(model, figure, look.has(heat)))
-        draw_meshes(model, detail, *pose, look, 1);
+        draw_meshes(model, detail, *pose, look);
 }
 
 void SkinPass::draw(const CrowdBatch& batch, const Look& look, int detail) {
@@ -220,8 +224,24 @@ void SkinPass::draw(const CrowdBatch& batch, const Look& look, int detail) {
         }
         if (members_.empty() || !upload_texels(std::as_bytes(matrices))) continue;
         upload(GL_ARRAY_BUFFER, instances_, members_);
-        draw_meshes(model, detail, pose, look, members_.size());
-        if (look.is_painted()) draw_meshes(model, detail, pose, {look.features | translucent}, members_.size());
+        pose.copies = members_.size();
+        draw_meshes(model, detail, pose, look);
+        if (look.is_painted()) draw_meshes(model, detail, pose, {look.features | translucent});
+    }
+}
+
+void SkinPass::draw(const std::shared_ptr<const Model>& source, const PosedMembers& posed, const Look& look) {
+    GpuModel& model = copy_of(source);
+    bind(pose_unit, pose_texture_, GL_TEXTURE_BUFFER);
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, posed.palettes);
+    glBindBuffer(GL_DRAW_INDIRECT_BUFFER, posed.commands);
+    // No palette is at hand to tell whether it mirrors, so both faces are drawn if a bind matrix does.
+    const Pose pose{.palette_texels = matrix_texels * static_cast<int>(source->skin.size()),
+                    .mirrored = std::ranges::any_of(source->skin, mirrors, &SkinSlot::joint_from_bind),
+                    .posed = &posed};
+    for (int detail = 0; detail < detail_levels; ++detail) {
+        draw_meshes(model, detail, pose, look);
+        if (look.is_painted()) draw_meshes(model, detail, pose, {look.features | translucent});
     }
 }
 
@@ -233,7 +253,7 @@ std::vector<SkinnedVertex> SkinPass::read_back(const Figure& figure) {
     const Buffer captured;
     for (const Mesh& mesh : figure.model->meshes) {
         if (mesh.vertices.empty()) continue;
-        const GpuMesh in_file_order(device_, mesh, instances_);
+        const GpuMesh in_file_order(device_, mesh);
         use_program(in_file_order, *pose, "", 0);
         skinned.resize(skinned.size() + mesh.vertices.size());
         const std::span<SkinnedVertex> out = std::span(skinned).last(mesh.vertices.size());

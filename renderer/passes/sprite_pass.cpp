@@ -13,6 +13,7 @@ SpritePass::SpritePass(Device& device) : device_(device) {
     sprite.floats(0, 4, offsetof(Sprite, position));
     sprite.floats(1, 3, offsetof(Sprite, tint));
     sprite.integers(2, 1, offsetof(Sprite, frame));
+    sprite.floats(3, 2, offsetof(Sprite, build));
 }
 
 void SpritePass::draw(const SpriteBatch& batch, GLuint sheet, const Frame& frame, bool with_shadows) {

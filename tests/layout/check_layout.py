@@ -6,7 +6,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 
-RUNTIME = [f"anim/runtime/{name}" for name in ("core", "pose", "modifiers", "graph", "pack")]
+RUNTIME = [f"anim/runtime/{name}" for name in ("core", "pose", "modifiers", "graph", "gpu", "pack")]
 OFFLINE = ["anim/offline/import", "anim/offline"]
 APP = ["renderer", "app/scene", "app/viewer", "app/commands"]
 

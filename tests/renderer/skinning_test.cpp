@@ -156,8 +156,8 @@ TEST(Simplify, CutsTrianglesAtEachLevelAndKeepsMorphsOnTheirVertices) {
     for (std::uint32_t i = 0; i < sphere.vertices.size(); ++i)
         sphere.morphs[0].offsets.push_back({i, sphere.vertices[i].position});
 
-    EXPECT_EQ(simplify(sphere, 0).indices.size(), sphere.indices.size());
-    const Mesh coarse = simplify(sphere, 3);
+    EXPECT_EQ(simplify({&sphere, 1}, 0)[0].indices.size(), sphere.indices.size());
+    const Mesh coarse = simplify({&sphere, 1}, 3)[0];
     EXPECT_LT(coarse.indices.size(), sphere.indices.size() / 2);
     ASSERT_GT(coarse.vertices.size(), 8U);
     ASSERT_EQ(coarse.morphs[0].offsets.size(), coarse.vertices.size());
@@ -168,7 +168,7 @@ TEST(Simplify, CutsTrianglesAtEachLevelAndKeepsMorphsOnTheirVertices) {
 TEST(Simplify, NeverJoinsDistantBonesOfAModelMadeOfThem) {
     Skeleton chain;
     for (int joint = 0; joint < 20; ++joint) chain.add_joint("link", joint - 1, {{0, 0.1f, 0}});
-    const Mesh coarse = simplify(make_bone_model(chain).meshes[0], 3);
+    const Mesh coarse = simplify(make_bone_model(chain).meshes, 3)[0];
     ASSERT_FALSE(coarse.indices.empty());
     for (std::size_t corner = 0; corner < coarse.indices.size(); ++corner) {
         const auto joint_at = [&](std::size_t at) { return coarse.vertices[coarse.indices[at]].slots[0]; };

@@ -12,6 +12,7 @@
 #include "project/queries.h"
 #include "renderer/simplify.h"
 #include "sinew/error.h"
+#include "sinew/modifier.h"
 #include "tests/renderer/models.h"
 #include "tests/scene/driver.h"
 #include "tests/support/caps.h"
@@ -84,7 +85,84 @@ TEST(Crowd, KeepsToItsSquareAndMostlyOutOfOneAnother) {
         });
     }
     // Scattered blindly, 400 * 399 / 2 * (0.45 / 30)^2 = 18 pairs would touch.
-    EXPECT_LE(touching, 5);
+    EXPECT_LE(touching, 1);
+}
+
+TEST(Crowd, MakesWayForSomeoneWhoRunsThroughIt) {
+    Crowd crowd = crowd_of_400();
+    for (int frame = 0; frame < 300; ++frame) {
+        const glm::vec3 runner(0.0f, 0.0f, 0.15f * static_cast<float>(frame) - 22.0f);
+        crowd.update(1.0 / 30.0, runner);
+        for (const Instance& member : crowd.members())
+            ASSERT_GT(glm::distance(member.placement().position, runner), 0.45f) << frame;
+    }
+}
+
+TEST(Crowd, MembersDifferInBuild) {
+    DrawList list;
+    crowd_of_400().show({.culls = false, .uses_levels = false}, list);
+    std::set<float> heights;
+    for (const CrowdMember& member : list.crowds.at(0).members) heights.insert(member.world_from_model.rows[1].y);
+    EXPECT_GT(heights.size(), 300U);
+    EXPECT_NEAR(*heights.rbegin() / *heights.begin(), 1.15f, 0.02f);
+}
+
+TEST(Crowd, NearMembersKeepTheirModifiersAndFarOnesHaveNone) {
+    Crowd crowd = crowd_of_400();
+    show(crowd, {.camera = from_the_middle.camera, .shares_poses = false, .uses_levels = false});
+    int near_ones = 0;
+    for (const Instance& member : crowd.members()) {
+        const glm::vec3 place = member.placement().position;
+        if (place.z < 4.0f || std::abs(place.x) > 0.3f * place.z || (place.z > 10.0f && place.z < 24.0f)) continue;
+        EXPECT_EQ(is_modifier_enabled(member, "feet"), place.z <= 10.0f) << place.z;
+        near_ones += place.z <= 10.0f ? 1 : 0;
+    }
+    EXPECT_GT(near_ones, 0);
+}
+
+TEST(Crowd, LooksTheSamePosedOnTheGpuInAnyNumberOfBuffers) {
+    Crowd crowd = crowd_of_400();
+    CrowdView view{.camera = {.eye = {0, 9, -25}, .target = {0, 1, -10}, .field_of_view = 0.5f},
+                   .aspect = 1.0f,
+                   .detail = 8.0f * gpu_detail};
+    const auto picture = [&] {
+        DrawList list{.camera = view.camera, .shadows = false};
+        crowd.show(view, list);
+        return renderer().render(list, 160, 160, {.samples = 1});
+    };
+    view.poses_on_gpu = true;
+    show(crowd, view);
+    crowd.update(0.2);
+    const Image on_gpu = picture();
+    const int posed = renderer().counts().members_posed;
+    EXPECT_THAT(posed, testing::AllOf(testing::Gt(40), testing::Lt(250)));
+
+    renderer().limit_palette_texels(30'000);
+    const Image in_parts = picture();
+    renderer().limit_palette_texels(std::numeric_limits<int>::max());
+    EXPECT_EQ(renderer().counts().members_posed, posed);
+
+    view.poses_on_gpu = false;
+    const Image on_cpu = picture();
+    const auto differing = [&on_gpu](const Image& other) {
+        int count = 0;
+        for (std::size_t i = 0; i < other.pixels.size(); ++i)
+            count += std::abs(other.pixels[i] - on_gpu.pixels[i]) > 40;
+        return count;
+    };
+    EXPECT_LT(differing(in_parts), 20);
+    EXPECT_LT(20 * differing(on_cpu), differing(renderer().render({.camera = view.camera}, 160, 160, {.samples = 1})));
+}
+
+TEST(Crowd, FromAfarEveryMemberIsAMeshOfAFewDozenTriangles) {
+    Crowd crowd = crowd_of_400();
+    DrawList list{.camera = {.eye = {0, 100, 200}}, .backdrop = false};
+    const CrowdTally tally = crowd.show({.camera = list.camera, .detail = gpu_detail, .poses_on_gpu = true}, list);
+    EXPECT_EQ(tally.planned, 400);
+    EXPECT_EQ(tally.evaluated, 0);
+    (void)renderer().render(list, 320, 180);
+    EXPECT_EQ(renderer().counts().members_posed, 400);
+    EXPECT_THAT(renderer().counts().triangles / 400, testing::AllOf(testing::Ge(24), testing::Le(72)));
 }
 
 TEST(Crowd, DrawsEveryMemberWhoseBodyIsInView) {
@@ -113,7 +191,7 @@ TEST(Crowd, DrawsEveryMemberWhoseBodyIsInView) {
 
 TEST(Crowd, SharesAPaletteOnlyBetweenMembersInTheSamePose) {
     Crowd crowd = crowd_of_400();
-    CrowdView view{.culls = false, .uses_levels = false};
+    CrowdView view{.camera = {.eye = {0, 100, 200}}, .culls = false, .uses_levels = false};
     DrawList shared;
     EXPECT_LT(crowd.show(view, shared).palettes, 350);
     view.shares_poses = false;

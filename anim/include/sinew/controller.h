@@ -40,6 +40,8 @@ private:
     void spin(Instance& instance, float radians_per_second, float seconds) noexcept;
     void turn(Instance& instance, float radians) noexcept;
 
+    glm::vec2 last_way_{0.0f};  ///< Kept with its heading, which a frame then need not work out.
+    float last_way_heading_ = 0.0f;
     float rate_ = 0.0f;
     float last_turn_ = 0.0f;
     bool turns_on_the_spot_ = false;

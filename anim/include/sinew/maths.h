@@ -18,7 +18,10 @@ constexpr glm::vec3 up_axis{0.0f, 1.0f, 0.0f};
 constexpr glm::vec3 forward_axis{0.0f, 0.0f, 1.0f};
 constexpr glm::quat no_rotation{1.0f, 0.0f, 0.0f, 0.0f};
 
-[[nodiscard]] glm::vec3 transform_vector(const Affine& matrix, const glm::vec3& vector) noexcept;
+[[nodiscard]] inline glm::vec3 transform_vector(const Affine& matrix, const glm::vec3& vector) noexcept {
+    const auto row = [&](int index) { return glm::dot(glm::vec3(matrix.rows[index]), vector); };
+    return {row(0), row(1), row(2)};
+}
 [[nodiscard]] float determinant(const Affine& matrix) noexcept;
 
 /// Not finite if `matrix` is singular.
@@ -45,7 +48,9 @@ constexpr glm::quat no_rotation{1.0f, 0.0f, 0.0f, 0.0f};
 [[nodiscard]] glm::quat from_rotation_vector(const glm::vec3& vector) noexcept;
 
 /// Into [-pi, pi].
-[[nodiscard]] float wrap_angle(float radians) noexcept;
+[[nodiscard]] inline float wrap_angle(float radians) noexcept {
+    return std::abs(radians) <= pi ? radians : std::remainder(radians, 2.0f * pi);
+}
 
 /// By the inverse transpose. Of unit length, and finite even when an axis has collapsed.
 [[nodiscard]] glm::vec3 transform_normal(const Affine& matrix, const glm::vec3& normal) noexcept;
@@ -56,6 +61,7 @@ constexpr glm::quat no_rotation{1.0f, 0.0f, 0.0f, 0.0f};
 
 /// 0 up to `from` and 1 from `to`, with no corner at either.
 [[nodiscard]] inline float smooth_step(float from, float to, float value) noexcept {
+    if (from < to && (value <= from || value >= to)) return value >= to ? 1.0f : 0.0f;
     const float share = std::clamp((value - from) / (to - from), 0.0f, 1.0f);
     return share * share * (3.0f - 2.0f * share);
 }
@@ -69,7 +75,7 @@ constexpr glm::quat no_rotation{1.0f, 0.0f, 0.0f, 0.0f};
 
 [[nodiscard]] inline glm::vec3 unit_or(const glm::vec3& vector, const glm::vec3& fallback) noexcept {
     const float length = glm::length(vector);
-    return length > 1e-7f ? vector / length : fallback;
+    return length > 1e-7f ? vector * (1.0f / length) : fallback;
 }
 
 /// The part of `vector` at right angles to `unit`.
@@ -80,6 +86,8 @@ constexpr glm::quat no_rotation{1.0f, 0.0f, 0.0f, 0.0f};
 /// A unit vector at right angles to `unit`, as near to `preferred` as can be.
 [[nodiscard]] inline glm::vec3 unit_across(const glm::vec3& preferred, const glm::vec3& unit) noexcept {
     const glm::vec3 part = across(preferred, unit);
+    if (glm::dot(part, part) > 1e-10f + 0.01f * glm::dot(preferred, preferred)) return glm::normalize(part);
+    // What is left of a vector that is nearly along `unit` is mostly rounding, so it is taken across again.
     if (glm::dot(part, part) > 1e-10f) return glm::normalize(across(glm::normalize(part), unit));
     return glm::normalize(across(std::abs(unit.z) < 0.7f ? forward_axis : up_axis, unit));
 }
@@ -98,6 +106,12 @@ public:
     template <class Value>
     void pull(Value& value, Value& velocity, const Value& target) const noexcept {
         const Value error = value - target;
+        // Left to decay for ever, it would reach denormal numbers, which some processors are very slow with.
+        if (glm::dot(error, error) + glm::dot(velocity, velocity) < 1e-16f) {
+            value = target;
+            velocity = Value(0.0f);
+            return;
+        }
         const Value push = (velocity + error * rate_) * seconds_;
         value = target + (error + push) * decay_;
         velocity = (velocity - push * rate_) * decay_;
@@ -111,7 +125,11 @@ private:
 
 /// A turn about +Y, for (x, z) vectors.
 struct FloorTurn {
-    explicit FloorTurn(float angle) noexcept : sine(std::sin(angle)), cosine(std::cos(angle)) {}
+    explicit FloorTurn(float angle) noexcept {
+        if (angle == 0.0f) return;
+        sine = std::sin(angle);
+        cosine = std::cos(angle);
+    }
 
     [[nodiscard]] glm::vec2 operator()(const glm::vec2& vector) const noexcept {
         return {cosine * vector.x + sine * vector.y, cosine * vector.y - sine * vector.x};
@@ -120,8 +138,8 @@ struct FloorTurn {
         return {cosine * vector.x - sine * vector.y, cosine * vector.y + sine * vector.x};
     }
 
-    float sine;
-    float cosine;
+    float sine = 0.0f;
+    float cosine = 1.0f;
 };
 
 }  // namespace sinew

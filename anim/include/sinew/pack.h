@@ -26,12 +26,15 @@ struct PackSource {
 /// `bytes` are not copied. They must last through `load_pack`, or for as long as a `ClipStream` does.
 [[nodiscard]] PackSource pack_in_memory(std::span<const std::byte> bytes, std::string name = "the pack");
 
+constexpr std::size_t usual_unpacked_bytes = std::size_t{1} << 20;
+
 /// Loads a pack made by `sinew bake`, with all its clips. Throws Error, naming the file, if it is damaged or is
-/// from a newer release.
-[[nodiscard]] Character load_pack(const std::filesystem::path& path);
-[[nodiscard]] Character load_pack(const PackSource& source);
-Result<Character> try_load_pack(const std::filesystem::path& path) noexcept;
-Result<Character> try_load_pack(const PackSource& source) noexcept;
+/// from a newer release. Up to `unpacked_bytes` go to decoding, once, the clips that the graph plays most.
+[[nodiscard]] Character load_pack(const std::filesystem::path& path, std::size_t unpacked_bytes = usual_unpacked_bytes);
+[[nodiscard]] Character load_pack(const PackSource& source, std::size_t unpacked_bytes = usual_unpacked_bytes);
+Result<Character> try_load_pack(const std::filesystem::path& path,
+                                std::size_t unpacked_bytes = usual_unpacked_bytes) noexcept;
+Result<Character> try_load_pack(const PackSource& source, std::size_t unpacked_bytes = usual_unpacked_bytes) noexcept;
 
 /// A pack whose clips are loaded as they are needed, and dropped to stay within a budget. It starts no thread.
 ///

@@ -13,6 +13,7 @@ class Subtrees {
 public:
     explicit Subtrees(const Skeleton& skeleton);
 
+    [[nodiscard]] std::span<const int> all() const noexcept { return order_; }
     /// `joint` and all below it.
     [[nodiscard]] std::span<const int> under(int joint) const noexcept {
         return {order_.data() + starts_[joint], static_cast<std::size_t>(sizes_[joint])};
@@ -45,10 +46,12 @@ public:
     /// Moves `joint` and all below it, but for the subtree of `kept`.
     void move(int joint, const Affine& motion, int kept = no_joint) const noexcept;
 
-    void move_all(const Affine& motion) const noexcept;
+    void move_all(const Affine& motion, int kept = no_joint) const noexcept;
     void raise_all(float height) const noexcept;
 
 private:
+    void move(std::span<const int> joints, const Affine& motion, int kept) const noexcept;
+
     const Subtrees& subtrees_;
     std::span<Affine> pose_;
 };

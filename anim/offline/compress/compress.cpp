@@ -56,7 +56,7 @@ std::optional<RawClip> at_lower_rate(const RawClip& clip, const SkinGauge& gauge
     return best;
 }
 
-/// A short segment is stored small, but takes more memory once loaded, so a share of that counts too.
+/// A short segment is stored small, but takes more memory once loaded, which counts for more.
 Bytes with_best_segments(const ScalarTracks& tracks, std::span<const double> steps) {
     Bytes best;
     double least = 0.0;
@@ -67,7 +67,7 @@ Bytes with_best_segments(const ScalarTracks& tracks, std::span<const double> ste
         if (length == std::exchange(last_length, length)) continue;
         Bytes bytes = encode_tracks(tracks, steps, length);
         const double cost =
-            static_cast<double>(bytes.size() + load_compressed_samples(bytes, tracks.shape)->size_in_bytes());
+            static_cast<double>(bytes.size() + 4 * load_compressed_samples(bytes, tracks.shape)->size_in_bytes());
         if (!best.empty() && cost >= least) continue;
         least = cost;
         best = std::move(bytes);

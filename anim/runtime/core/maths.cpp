@@ -69,11 +69,6 @@ Placement operator*(const Placement& start, const Placement& step) noexcept {
     return {start.position + turned(step.position, start.heading), start.heading + step.heading};
 }
 
-glm::vec3 transform_vector(const Affine& matrix, const glm::vec3& vector) noexcept {
-    const glm::vec4 column(vector, 0.0f);
-    return {glm::dot(matrix.rows[0], column), glm::dot(matrix.rows[1], column), glm::dot(matrix.rows[2], column)};
-}
-
 glm::vec3 transform_point(const Affine& matrix, const glm::vec3& point) noexcept {
     return transform_vector(matrix, point) + matrix.translation();
 }
@@ -134,10 +129,6 @@ glm::vec3 to_rotation_vector(const glm::quat& rotation) noexcept {
 glm::quat from_rotation_vector(const glm::vec3& vector) noexcept {
     const float angle = glm::length(vector);
     return angle > 1e-6f ? glm::angleAxis(angle, vector / angle) : glm::quat(1.0f, 0.5f * vector);
-}
-
-float wrap_angle(float radians) noexcept {
-    return std::remainder(radians, 2.0f * pi);
 }
 
 float heading_of(const glm::vec3& direction) noexcept {

@@ -133,7 +133,7 @@ double clock_of(const Graph& graph, const ClipPlayer& player, State state) noexc
     return player.clamped(state[player.state].clock);
 }
 
-void run_clocks(const Graph& graph, State state, double seconds, double offset) noexcept {
+[[gnu::flatten]] void run_clocks(const Graph& graph, State state, double seconds, double offset) noexcept {
     const Interval interval{offset, seconds};
     Motion motion;
     for (int group = 0; group < static_cast<int>(graph.groups.size()); ++group) {
@@ -155,7 +155,7 @@ void run_clocks(const Graph& graph, State state, double seconds, double offset) 
     header.age += std::abs(seconds);
 }
 
-void stamp_times(const Graph& graph, State state) noexcept {
+[[gnu::flatten]] void stamp_times(const Graph& graph, State state) noexcept {
     for (PlanStep& step : graph.steps(state)) {
         if (!plays(step)) continue;
         const ClipPlayer& player = graph.players[step.index];

@@ -33,10 +33,11 @@ struct NodeInput {
         const float target = state[parameter];
         const float gap = now.value - target;
         if (stiffness == 0.0f ||
-            std::abs(gap) + std::abs(now.velocity) / stiffness < 1e-5f * (1.0f + std::abs(target))) {
+            std::abs(gap) + std::abs(now.velocity) / stiffness < 2e-4f * (1.0f + std::abs(target))) {
             now = {target, 0.0f};
             return false;
         }
+        if (seconds == 0.0f) return true;
         const float decay = std::exp(-stiffness * seconds);
         const float drift = (now.velocity + stiffness * gap) * seconds;
         now = {target + (gap + drift) * decay, (now.velocity - stiffness * drift) * decay};

@@ -24,6 +24,9 @@ Movement::Movement(const Description& description, const Graph& graph)
     targeted = find("targeted");
     velocity_x = find("velocity_x");
     velocity_z = find("velocity_z");
+    may_steer = std::ranges::any_of(graph.nodes, [](const auto& entry) {
+        return entry.first->kind() == NodeKind::manoeuvre || entry.first->kind() == NodeKind::matching;
+    });
     // The default graph stands still below a twentieth of its walk.
     stepping_speed = (steps_on_the_spot ? 0.06f : 0.6f) * speeds.walk;
 

@@ -29,6 +29,7 @@ struct Movement {
     float hip_height = 1.0f;
     float stepping_speed = 0.0f;  ///< The least at which it keeps stepping, and looks right; 0 if it has no gait.
     bool steps_on_the_spot = false;
+    bool may_steer = false;  ///< Some node can make a turn by root motion.
 
 private:
     std::vector<glm::vec2> velocities_;  ///< Of the upright gaits.

@@ -27,7 +27,7 @@ public:
           pass_(pass) {}
 
     /// Runs all but the last step, which is always a blend, and returns that blend's sources.
-    std::span<const BlendSource> run(std::span<const PlanStep> steps, double age) {
+    [[gnu::flatten]] std::span<const BlendSource> run(std::span<const PlanStep> steps, double age) {
         for (const PlanStep& step : steps.first(steps.size() - 1)) {
             if (step.op == Op::clip || step.op == Op::ghost) {
                 push_clip(character_.graph.players[step.index], step.time, step.share.weight);
@@ -37,8 +37,8 @@ public:
         }
         const std::span<BlendSource> sources = take(steps.back().index);
         // A blend in place starts with the pose that it overwrites. One made elsewhere must too, to round alike.
-        for (BlendSource& source : sources.subspan(1)) {
-            if (source.pose == free_) std::swap(source, sources[0]);
+        for (auto source = sources.begin() + 1; source != sources.end(); ++source) {
+            if (source->pose == free_) std::rotate(sources.begin(), source, source + 1);
         }
         return sources;
     }
@@ -50,7 +50,7 @@ private:
     /// What stands in for a clip that is not in memory: it shows only if nothing else in its blend is.
     static constexpr float stand_in_weight = 1e-6f;
 
-    void run(const PlanStep& step, double age) {
+    [[gnu::noinline]] void run(const PlanStep& step, double age) {
         const Graph& graph = character_.graph;
         const float weight = step.share.weight;
         switch (step.op) {

@@ -26,9 +26,9 @@ constexpr float max_float = 0.12f;  ///< That a foot out of reach rises, rather 
 
 /// Where a foot is to go, in model space.
 struct FootGoal {
-    glm::vec3 ankle{0.0f};
-    glm::quat turn = no_rotation;
-    float floor = 0.0f;
+    glm::vec3 ankle;
+    glm::quat turn;
+    float floor;
 };
 
 /// How far under its hip an ankle `aside` from it can be, on a leg that spans `span`.
@@ -111,10 +111,11 @@ private:
         const float scuffing = std::max(smooth_step(0.0f, 0.1f, std::min(gaits_, 1.0f - gaits_)), takes_);
         const float mixed = stance_.locks && !is_first_ ? scuffing : 0.0f;
         lock.clear_floor(animated.height, foot.length, mixed, step_.seconds);
-        if (lock.is_at_limit(foot.length, rig_.settings_)) step_if_held(index);
+        if (lock.hold > 0.5f && lock.is_at_limit(foot.length, rig_.settings_)) step_if_held(index);
         if (foot.contact_channel >= 0) frame_.channels[foot.contact_channel] *= 1.0f - lock.airborne();
         const float lift = lock.lift() + (stance_.locks ? lift_from_floor(animated.height, foot.length) : 0.0f);
-        goals_[index] = {animated.ankle + at_height(lock.offset, lift), glm::angleAxis(lock.twist, up_axis)};
+        goals_[index] = {animated.ankle + at_height(lock.offset, lift),
+                         lock.twist == 0.0f ? no_rotation : turn_by(lock.twist), 0.0f};
     }
 
     /// A foot that can be held no longer catches up in the air, and is not dragged.
@@ -132,14 +133,15 @@ private:
         for (int foot = 0; foot < count_; ++foot) {
             stands = stands && animated_[foot].contact > 0.7f;
             is_stepping = is_stepping || states_[foot].lock.is_stepping();
-            if (untidiness(foot) > untidiness(worst)) worst = foot;
         }
         stance_.standing_time = stands ? stance_.standing_time + step_.seconds : 0.0f;
+        if (stance_.standing_time <= settle_delay || is_stepping) return;
+        for (int foot = 1; foot < count_; ++foot) worst = untidiness(foot) > untidiness(worst) ? foot : worst;
         // A body that is still slowing down, or whose gait is about to lift a foot, steps only to save one from
         // dragging.
         const bool has_stopped =
             glm::length(step_.travel) <= 0.25f * rig_.leg_length_ * step_.seconds && gaits_ < 0.01f;
-        if (stance_.standing_time > settle_delay && !is_stepping && untidiness(worst) > (has_stopped ? 1.0f : 3.5f)) {
+        if (untidiness(worst) > (has_stopped ? 1.0f : 3.5f)) {
             states_[worst].lock.begin_step(rig_.feet_[worst].length);
         }
     }
@@ -213,21 +215,22 @@ private:
         for (int foot = 0; foot < count_; ++foot) mean_floor += goals_[foot].floor / static_cast<float>(count_);
         float wanted = mean_floor;
         for (int foot = 0; foot < count_; ++foot) {
+            const float length = rig_.feet_[foot].length;
+            const float bears = std::max(states_[foot].lock.hold,
+                                         1.0f - smooth_step(0.02f * length, 0.15f * length, animated_[foot].height));
+            if (bears == 0.0f) continue;
             const TwoBoneProblem leg = rig_.feet_[foot].limb.problem(pose_);
             const FootGoal& goal = goals_[foot];
-            const float length = rig_.feet_[foot].length;
             const float span = easy_span(leg);
             const float reachable =
                 goal.ankle.y + depth_at(span, glm::length(on_floor(goal.ankle - leg.root))) - leg.root.y;
             const float max_drop = std::max(mean_floor - goal.floor, 0.0f) + max_crouch * length;
             const float drop = soft_limit(std::max(mean_floor - reachable, 0.0f), 0.5f * max_drop, max_drop);
-            const float bears = std::max(states_[foot].lock.hold,
-                                         1.0f - smooth_step(0.02f * length, 0.15f * length, animated_[foot].height));
             wanted = std::min(wanted, mean_floor - drop * bears);
         }
         if (is_first_) stance_.pelvis = wanted;
         SpringStep(pelvis_seconds, step_.seconds).pull(stance_.pelvis, stance_.pelvis_speed, wanted);
-        pose_.raise_all(stance_.pelvis);
+        if (stance_.pelvis != 0.0f) pose_.raise_all(stance_.pelvis);
     }
 
     /// A leg in one piece turns about its hip until it is over its spot.
@@ -237,7 +240,7 @@ private:
         const float wanted_aside = glm::length(on_floor(leg.target - leg.root));
         leg.target.y = leg.end.y + depth_at(length_of(leg), aside) - depth_at(length_of(leg), wanted_aside);
         state.distance = glm::distance(leg.target, leg.end);
-        const glm::quat turn = rotation_between(leg.end - leg.root, leg.target - leg.root);
+        const glm::mat3 turn = glm::mat3_cast(rotation_between(leg.end - leg.root, leg.target - leg.root));
         if (state.distance > 1e-6f) foot.limb.apply(pose_, leg, {leg.root, leg.target, turn, turn}, no_rotation);
     }
 
@@ -318,7 +321,7 @@ bool Feet::has_work(const std::byte* state, const Ground* ground) const noexcept
            (ground != nullptr && settings_.follow_ground);
 }
 
-void Feet::apply(std::byte* state, const ModifierFrame& frame) const noexcept {
+[[gnu::flatten]] void Feet::apply(std::byte* state, const ModifierFrame& frame) const noexcept {
     const std::span feet(reinterpret_cast<FootState*>(state + sizeof(StanceState)), feet_.size());
     Pass(*this, *reinterpret_cast<StanceState*>(state), feet, frame, frame.pose).run();
 }

@@ -20,7 +20,7 @@ void Foot::reach(const PoseEditor& pose, const glm::vec3& target, const glm::qua
                  bool is_one_way) const noexcept {
     TwoBoneProblem leg = limb.problem(pose);
     if (limb.root == limb.middle) {
-        const glm::quat swing = rotation_between(leg.end - leg.root, target - leg.root);
+        const glm::mat3 swing = glm::mat3_cast(rotation_between(leg.end - leg.root, target - leg.root));
         return limb.apply(pose, leg, {leg.root, target, swing, swing}, no_rotation);
     }
     leg.target = target;

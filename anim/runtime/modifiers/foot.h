@@ -14,13 +14,13 @@ namespace sinew {
 constexpr int sole_points = 3;  ///< Heel, ball and tip.
 constexpr int ball_point = 1;
 
-/// A foot as animated, in model space.
+/// A foot as animated, in model space. Every frame has room for eight, so it is left uninitialised.
 struct FootPose {
-    glm::vec3 ankle{0.0f};
-    std::array<glm::vec3, sole_points> sole{};
-    std::array<glm::vec2, sole_points> pivots{};  ///< As (x, z): what the foot rolls about over each sole point.
-    float height = 0.0f;                          ///< Of the lowest sole point.
-    float contact = 0.0f;
+    glm::vec3 ankle;
+    std::array<glm::vec3, sole_points> sole;
+    std::array<glm::vec2, sole_points> pivots;  ///< As (x, z): what the foot rolls about over each sole point.
+    float height;                               ///< Of the lowest sole point.
+    float contact;
 };
 
 /// A leg, with its sole.

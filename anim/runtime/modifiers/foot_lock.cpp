@@ -42,7 +42,7 @@ void FootLock::update(const FootPose& foot, float leg_length, const FeetSpec& se
     const float held = step.seconds > 0.0f ? std::min(hold, last_hold) : 0.0f;
 
     const SpringStep spring(settings.release, step.seconds * (1.0f - held));
-    const float kept_speed = std::exp(-40.0f * held * step.seconds);
+    const float kept_speed = held > 0.0f ? std::exp(-40.0f * held * step.seconds) : 1.0f;
     const glm::vec2 ankle = on_floor(foot.ankle);
     spring.pull(offset, return_velocity, lead == 0.0f ? glm::vec2(0.0f) : FloorTurn(lead)(ankle) - ankle);
     spring.pull(twist, return_spin, lead);
@@ -55,12 +55,14 @@ void FootLock::update(const FootPose& foot, float leg_length, const FeetSpec& se
     twist = std::clamp(twist, -most_twist, most_twist);
 
     const FloorTurn twisted(twist);
+    const float per_give = 1.0f / (sole_give * leg_length);
     glm::vec2 slide(0.0f);
     float total_load = 0.0f;
     for (int point = 0; point < sole_points; ++point) {
         const glm::vec2 pivot = ankle + twisted(foot.pivots[point] - ankle);
-        const float depth = (foot.height - foot.sole[point].y) / leg_length + (point == ball_point ? ball_bias : 0.0f);
-        const float load = std::exp(depth / sole_give);
+        const float depth =
+            (foot.height - foot.sole[point].y) * per_give + (point == ball_point ? ball_bias / sole_give : 0.0f);
+        const float load = foot.height > hovering * leg_length && held == 0.0f ? 1.0f : std::exp(depth);
         slide += load * (pivot + step.travel - step.old_from_new.undo(last_pivots[point]));
         total_load += load;
         last_pivots[point] = pivot;
@@ -77,6 +79,10 @@ void FootLock::update(const FootPose& foot, float leg_length, const FeetSpec& se
 }
 
 void FootLock::clear_floor(float height, float leg_length, float share, float seconds) noexcept {
+    if (share == 0.0f && clearance < 1e-6f * leg_length) {
+        clearance = 0.0f;
+        return;
+    }
     const float needed = swing_clearance * leg_length * smooth_step(0.5f, 2.5f, speed / leg_length);
     const float wanted = share * (1.0f - hold) * std::max(needed - std::max(height, 0.0f), 0.0f);
     clearance = glm::mix(wanted, clearance, std::exp(-seconds / clearing_seconds));

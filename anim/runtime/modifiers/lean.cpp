@@ -22,6 +22,7 @@ constexpr float look_ahead = 0.2f;       // Seconds of turning by which the head
 constexpr float max_look = 0.75f;        // Radians.
 constexpr float chest_share = 0.35f;
 constexpr float max_curve = 0.8f;       // Radians from a quadruped's hips to its shoulders.
+constexpr float least_lean = 2e-3f;     // Radians; less moves the head by about a millimetre.
 constexpr float quadruped_tilt = 0.5f;  // Of a biped's: its feet are already wide apart.
 
 float limited(float angle, float limit) {
@@ -79,6 +80,12 @@ void Lean::follow(Now& now, const ModifierFrame& frame) const noexcept {
     if (const float takes = frame.take_share(); takes > 0.0f)
         push.x += takes * lean_lacking(frame.pose, step->turn / frame.seconds * velocity.y / earth_gravity);
     push *= spec_.amount;
+    const float activity = std::abs(push.x) + std::abs(push.y) + std::abs(turn_rate) + std::abs(now.tilt.x) +
+                           std::abs(now.tilt.y) + std::abs(now.lead);
+    if (activity < 0.5f * least_lean) {
+        now = {now.tracker, now.velocity, now.acceleration};
+        return;
+    }
     // A walker catches a sharp turn with a step, where a runner must lean into it.
     const float pace = glm::length(velocity) / std::sqrt(earth_gravity * hip_height_);
     const float most = glm::radians(spec_.most_tilt) * glm::mix(walking_tilt, 1.0f, smooth_step(0.4f, 0.75f, pace));
@@ -92,7 +99,8 @@ void Lean::follow(Now& now, const ModifierFrame& frame) const noexcept {
     SpringStep(leading_seconds, step->seconds).pull(now.lead, now.lead_rate, gaits * spec_.lead * lead);
 }
 
-void Lean::tilt(const glm::vec3& axis, const ModifierFrame& frame) const noexcept {
+void Lean::tilt(const glm::vec3& axis, const glm::vec3& spine, const glm::vec3& neck,
+                const ModifierFrame& frame) const noexcept {
     const PoseEditor& pose = frame.pose;
     const glm::quat turn = from_rotation_vector(axis);
     const glm::vec3 shift = -at_height(on_floor(turn * up_axis), 0.0f) * pivot_;
@@ -110,20 +118,20 @@ void Lean::tilt(const glm::vec3& axis, const ModifierFrame& frame) const noexcep
         const float drop = (turn * hip).y - goals[index].translation.y;
         lowest_rise = std::max(lowest_rise, kept_drop * (hip.y - ankle.y) - drop);
     }
-    pose.move_all(rigid_move(glm::vec3(0.0f), turn, shift));
     // The outer leg must still reach.
     float crouch = 0.0f;
     for (std::size_t index = 0; index < feet_.size(); ++index)
         crouch = std::max(crouch, (turn * at_height(on_floor(goals[index].translation - shift), 0.0f)).y);
-    pose.raise_all(std::max(-0.6f * crouch, lowest_rise));
+    const Affine whole = rigid_move(glm::vec3(0.0f), turn, shift + std::max(-0.6f * crouch, lowest_rise) * up_axis);
+    trunk_.bend(pose, spine, neck, &whole);
     for (std::size_t index = 0; index < feet_.size(); ++index)
         feet_[index].reach(pose, goals[index].translation, goals[index].rotation, 0.0f, frame.take_share() > 0.0f);
 }
 
-void Lean::apply(std::byte* state, const ModifierFrame& frame) const noexcept {
+[[gnu::flatten]] void Lean::apply(std::byte* state, const ModifierFrame& frame) const noexcept {
     Now& now = *reinterpret_cast<Now*>(state);
     follow(now, frame);
-    if (glm::length(now.tilt) + std::abs(now.lead) < 2e-4f) return;
+    if (glm::length(now.tilt) + std::abs(now.lead) < least_lean) return;
     const PoseEditor& pose = frame.pose;
     const glm::vec3 lead = now.lead * up_axis;
     // Short legs under wide hips cannot tilt far, so the spine does the rest.
@@ -131,13 +139,13 @@ void Lean::apply(std::byte* state, const ModifierFrame& frame) const noexcept {
     const glm::vec3 by_legs = tilt_axis({limited(now.tilt.x, legs_tilt_), limited(now.tilt.y, 0.5f * legs_tilt_)});
     if (feet_.size() > 2) {
         if (trunk_.has_spine()) pose.move_all(to_affine(Placement{.heading = -0.5f * now.lead}));
-        trunk_.bend_spine(pose, lead);
-        trunk_.bend_neck(pose, 0.7f * lead);
+        // The front feet go with the spine.
+        trunk_.bend(pose, lead, 0.7f * lead);
+        tilt(by_legs, glm::vec3(0.0f), glm::vec3(0.0f), frame);
     } else {
-        trunk_.bend_spine(pose, chest_share * lead - chest_lag * tilt_axis(now.tilt_rate) + whole - by_legs);
-        trunk_.bend_neck(pose, (1.0f - chest_share) * lead - head_levelling * whole);
+        tilt(by_legs, chest_share * lead - chest_lag * tilt_axis(now.tilt_rate) + whole - by_legs,
+             (1.0f - chest_share) * lead - head_levelling * whole, frame);
     }
-    tilt(by_legs, frame);
 }
 
 void Lean::explain(const std::byte* state, int, std::vector<Correction>& corrections) const {

@@ -33,7 +33,8 @@ private:
 
     [[nodiscard]] float lean_lacking(const PoseEditor& pose, float needed) const noexcept;
     void follow(Now& now, const ModifierFrame& frame) const noexcept;
-    void tilt(const glm::vec3& axis, const ModifierFrame& frame) const noexcept;
+    void tilt(const glm::vec3& axis, const glm::vec3& spine, const glm::vec3& neck,
+              const ModifierFrame& frame) const noexcept;
 
     LeanSpec spec_;
     std::span<const Foot> feet_;

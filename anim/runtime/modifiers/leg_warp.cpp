@@ -19,7 +19,7 @@ LegWarp::LegWarp(std::span<const Foot> feet, const Trunk& trunk, std::span<const
     for (const Foot& foot : feet) standing_.push_back(on_floor(foot.limb.end_in(rest[foot.limb.end])));
 }
 
-void LegWarp::apply(std::byte* state, const ModifierFrame& frame) const noexcept {
+[[gnu::flatten]] void LegWarp::apply(std::byte* state, const ModifierFrame& frame) const noexcept {
     glm::vec2 change(0.0f);
     glm::vec2 travel(0.0f);
     for (const BlendedClip& each : frame.clips) {
@@ -45,8 +45,12 @@ void LegWarp::apply(std::byte* state, const ModifierFrame& frame) const noexcept
     // With no spine to twist back, the chest would turn away with the hips.
     const float pelvis = trunk_.has_spine() ? pelvis_share * done.direction : 0.0f;
     const float crouch = crouch_by_stride * std::max(done.stride * done.stride - 1.0f, 0.0f) * feet_[0].length;
-    pose.move_all(to_affine(Placement{-crouch * up_axis, pelvis}));
-    trunk_.bend_spine(pose, -pelvis * up_axis);
+    if (pelvis != 0.0f) {
+        const Affine whole = to_affine(Placement{-crouch * up_axis, pelvis});
+        trunk_.bend(pose, -pelvis * up_axis, glm::vec3(0.0f), &whole);
+    } else if (crouch > 0.0f) {
+        pose.raise_all(-crouch);
+    }
     const float foot_turn = foot_share * done.direction - pelvis;
     for (std::size_t index = 0; index < feet_.size(); ++index)
         feet_[index].reach(pose, targets[index], turn_by(foot_turn), -foot_turn);

@@ -1,6 +1,7 @@
 #include "sinew/pose_editor.h"
 
-#include "sinew/maths.h"
+#include "modifiers/two_bone.h"
+#include "pose/kernels.h"
 
 namespace sinew {
 
@@ -21,28 +22,28 @@ Subtrees::Subtrees(const Skeleton& skeleton)
 }
 
 Affine rigid_move(const glm::vec3& from, const glm::quat& rotation, const glm::vec3& to) noexcept {
-    return to_affine(Transform{to - rotation * from, rotation});
+    return rigid_move(from, glm::mat3_cast(rotation), to);
 }
 
 glm::quat PoseEditor::rotation(int joint) const noexcept {
     return decompose(pose_[joint]).rotation;
 }
 
-void PoseEditor::move(int joint, const Affine& motion, int kept) const noexcept {
-    const std::span<const int> joints = subtrees_.under(joint);
-    for (std::size_t index = 0; index < joints.size();) {
-        const int next = joints[index];
-        if (next == kept) {
-            index += subtrees_.under(kept).size();
-        } else {
-            pose_[next] = motion * pose_[next];
-            ++index;
-        }
-    }
+void PoseEditor::move(std::span<const int> joints, const Affine& motion, int kept) const noexcept {
+    const auto simd_move = kernels().move;
+    if (kept == no_joint) return simd_move(motion, joints, pose_.data());
+    const std::span<const int> skipped = subtrees_.under(kept);
+    simd_move(motion, {joints.data(), skipped.data()}, pose_.data());
+    const std::span after(skipped.data() + skipped.size(), joints.data() + joints.size());
+    if (!after.empty()) simd_move(motion, after, pose_.data());
 }
 
-void PoseEditor::move_all(const Affine& motion) const noexcept {
-    for (Affine& joint : pose_) joint = motion * joint;
+void PoseEditor::move(int joint, const Affine& motion, int kept) const noexcept {
+    move(subtrees_.under(joint), motion, kept != no_joint && subtrees_.is_under(kept, joint) ? kept : no_joint);
+}
+
+void PoseEditor::move_all(const Affine& motion, int kept) const noexcept {
+    move(subtrees_.all(), motion, kept);
 }
 
 void PoseEditor::raise_all(float height) const noexcept {

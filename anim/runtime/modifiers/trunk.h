@@ -13,19 +13,21 @@ public:
     /// Refers to `subtrees` and `feet`.
     Trunk(const BodyMap& body, const Subtrees& subtrees, std::span<const Foot> feet);
 
-    /// Each shares a rotation, given as axis times angle, among its joints. The head is the neck's last.
-    void bend_spine(const PoseEditor& pose, const glm::vec3& rotation) const noexcept { bend(pose, spine_, rotation); }
-    void bend_neck(const PoseEditor& pose, const glm::vec3& rotation) const noexcept { bend(pose, neck_, rotation); }
+    /// Shares a rotation, given as axis times angle, among the spine's joints, and another among the neck's and the
+    /// head. Then moves the whole body by `whole`, if that is given. Each joint is moved once.
+    void bend(const PoseEditor& pose, const glm::vec3& spine, const glm::vec3& neck,
+              const Affine* whole = nullptr) const noexcept;
 
-    [[nodiscard]] bool has_spine() const noexcept { return !spine_.empty(); }
+    [[nodiscard]] bool has_spine() const noexcept { return spine_count_ > 0; }
 
 private:
-    void bend(const PoseEditor& pose, std::span<const int> joints, const glm::vec3& rotation) const noexcept;
+    [[nodiscard]] bool leaves_behind(int joint, const Foot& foot) const noexcept;
 
     const Subtrees& subtrees_;
     std::span<const Foot> feet_;
-    std::vector<int> spine_;
-    std::vector<int> neck_;
+    std::vector<int> joints_;  ///< The spine's, then the neck's.
+    std::size_t spine_count_ = 0;
+    bool is_one_chain_ = true;  ///< Each hangs from the one before, and no foot is left behind.
 };
 
 }  // namespace sinew

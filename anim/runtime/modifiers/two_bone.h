@@ -1,9 +1,17 @@
 #pragma once
 
+#include <glm/mat3x3.hpp>
+
 #include "sinew/maths.h"
 #include "sinew/pose_editor.h"
 
 namespace sinew {
+
+[[nodiscard]] inline Affine rigid_move(const glm::vec3& from, const glm::mat3& turn, const glm::vec3& to) noexcept {
+    const glm::vec3 shift = to - turn * from;
+    const auto row = [&](int index) { return glm::vec4(turn[0][index], turn[1][index], turn[2][index], shift[index]); };
+    return {{row(0), row(1), row(2)}};
+}
 
 /// A limb as animated, and where its end should go, all in one space.
 struct TwoBoneProblem {
@@ -28,8 +36,8 @@ struct TwoBoneProblem {
 struct TwoBoneAnswer {
     glm::vec3 middle{0.0f};
     glm::vec3 end{0.0f};
-    glm::quat upper_turn = no_rotation;  ///< Of each bone, from how it was animated.
-    glm::quat lower_turn = no_rotation;
+    glm::mat3 upper_turn{1.0f};  ///< Of each bone, from how it was animated.
+    glm::mat3 lower_turn{1.0f};
 };
 
 /// Keeps both lengths and is finite for any finite problem. A target on the animated end changes nothing,

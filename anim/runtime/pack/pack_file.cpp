@@ -4,10 +4,12 @@
 #include <cerrno>
 #include <cstring>
 #include <fstream>
+#include <numeric>
 #include <string_view>
 
 #include "core/attempt.h"
 #include "core/checksum.h"
+#include "graph/character_data.h"
 #include "pose/compressed_samples.h"
 
 namespace sinew {
@@ -93,38 +95,51 @@ Character PackFile::read_contents() {
     }
 }
 
-void PackFile::load_clip(std::size_t clip) {
+void PackFile::load_clip(std::size_t clip, std::size_t room_to_unpack) {
     const Description& description = character_.description();
     const Bytes bytes = read(offsets_[clip], samples_[clip].size);
     try {
         if (checksum(bytes) != samples_[clip].checksum) throw Error("its samples fail their checksum");
-        slot(clip).owner = load_compressed_samples(bytes, slot(clip).shape);
+        slot(clip).owner = load_compressed_samples(bytes, slot(clip).shape, room_to_unpack);
     } catch (const Error& error) {
         refuse("the clip \"" + description.clips[clip].name + "\" is damaged: " + error.what());
     }
     slot(clip).resident.store(slot(clip).owner.get(), std::memory_order_release);
 }
 
-void PackFile::load_all_clips() {
-    for (std::size_t clip = 0; clip < samples_.size(); ++clip) load_clip(clip);
+void PackFile::load_all_clips(std::size_t room_to_unpack) {
+    const Description& description = character_.description();
+    std::vector<bool> is_played(samples_.size());
+    const Graph& graph = character_.data().graph;
+    for (const ClipPlayer& player : std::span(graph.players).first(graph.first_voice_player))
+        is_played[player.clip_index] = true;
+    std::vector<std::size_t> order(samples_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&description](std::size_t clip) {
+        return std::pair(!description.clips[clip].loops, description.clips[clip].duration);
+    });
+    for (const std::size_t clip : order) {
+        load_clip(clip, is_played[clip] ? room_to_unpack : 0);
+        if (slot(clip).owner->direct) room_to_unpack -= std::min(slot(clip).owner->size_in_bytes(), room_to_unpack);
+    }
 }
 
-Character load_pack(const PackSource& source) {
+Character load_pack(const PackSource& source, std::size_t unpacked_bytes) {
     PackFile pack(source);
-    pack.load_all_clips();
+    pack.load_all_clips(unpacked_bytes);
     return pack.character();
 }
 
-Character load_pack(const std::filesystem::path& path) {
-    return load_pack(pack_in_file(path));
+Character load_pack(const std::filesystem::path& path, std::size_t unpacked_bytes) {
+    return load_pack(pack_in_file(path), unpacked_bytes);
 }
 
-Result<Character> try_load_pack(const PackSource& source) noexcept {
-    return attempt([&source] { return load_pack(source); });
+Result<Character> try_load_pack(const PackSource& source, std::size_t unpacked_bytes) noexcept {
+    return attempt([&] { return load_pack(source, unpacked_bytes); });
 }
 
-Result<Character> try_load_pack(const std::filesystem::path& path) noexcept {
-    return attempt([&path] { return load_pack(path); });
+Result<Character> try_load_pack(const std::filesystem::path& path, std::size_t unpacked_bytes) noexcept {
+    return attempt([&] { return load_pack(path, unpacked_bytes); });
 }
 
 }  // namespace sinew

@@ -22,8 +22,9 @@ public:
     [[nodiscard]] std::size_t stored_size(std::size_t clip) const noexcept { return samples_[clip].size; }
 
     /// Reads a clip's samples into its slot, which must be empty, and shows them to frames.
-    void load_clip(std::size_t clip);
-    void load_all_clips();
+    void load_clip(std::size_t clip, std::size_t room_to_unpack = 0);
+    /// Unpacks the clips that the graph plays, its loops first and then the shortest, until the room is used.
+    void load_all_clips(std::size_t room_to_unpack = 0);
 
     [[nodiscard]] ClipSlot& slot(std::size_t clip) const noexcept {
         return *character_.description().clips[clip].samples;

@@ -50,7 +50,8 @@ public:
           groups_(tracks_->groups.data()),
           frame_(source.frame),
           fraction_(source.fraction),
-          weight_(source.weight) {
+          weight_(source.weight),
+          has_float_rotations_(tracks_->has_float_rotations) {
         const auto later = static_cast<std::int32_t>(fraction_ * rotation_key_scale);
         key_weights_ = later << 16 | (static_cast<std::int32_t>(rotation_key_scale) - later);
     }
@@ -67,6 +68,13 @@ public:
     /// Not of unit length.
     [[nodiscard]] HWY_INLINE V4 rotation(int group, int lane) const {
         const Stream stream = groups_[group].rotation;
+        if (has_float_rotations_) {
+            const V4 from = load4(as_rows(at(stream)), lane);
+            const V4 to = load4(as_rows(at(stream) + stream.stride), lane);
+            const V share = all(fraction_);
+            return {mix(from.x, to.x, share), mix(from.y, to.y, share), mix(from.z, to.z, share),
+                    mix(from.w, to.w, share)};
+        }
         const auto* before = reinterpret_cast<const std::int16_t*>(at(stream));
         const auto* after = reinterpret_cast<const std::int16_t*>(at(stream) + stream.stride);
         V4 result;
@@ -121,6 +129,7 @@ private:
     std::uint32_t frame_;
     float fraction_;
     float weight_;
+    bool has_float_rotations_;
     std::int32_t key_weights_;  ///< The two frames' shares, as a pair of 16-bit numbers.
 };
 

@@ -16,8 +16,11 @@ namespace {
 
 class UniformSamples final : public ClipSamples {
 public:
-    explicit UniformSamples(const RawClip& clip) : tracks_(make_uniform_tracks(clip)) {
+    UniformSamples(const RawClip& clip, bool is_exact)
+        : tracks_(make_uniform_tracks(clip, is_exact && clip.stepped_joints.empty())) {
         shape = {clip.joint_count, clip.channel_count};
+        frame_count = tracks_.frame_count;
+        duration = tracks_.duration;
         for (int joint = 0; joint < static_cast<int>(clip.stepped_joints.size()); ++joint) {
             if (clip.stepped_joints[joint] != 0) stepped_joints_.push_back({joint, clip.stepped_joints[joint]});
         }
@@ -81,8 +84,8 @@ private:
 
 }  // namespace
 
-std::shared_ptr<const ClipSamples> make_uniform_samples(const RawClip& clip) {
-    return std::make_shared<UniformSamples>(clip);
+std::shared_ptr<const ClipSamples> make_uniform_samples(const RawClip& clip, bool is_exact) {
+    return std::make_shared<UniformSamples>(clip, is_exact);
 }
 
 Clip make_clip(std::string name, const RawClip& raw) {

@@ -24,10 +24,13 @@ public:
     /// Set when the blend kernel can read the keys itself, with no pose in between.
     const UniformTracks* direct = nullptr;
     PoseShape shape;
+    int frame_count = 1;  ///< Evenly spread over the duration.
+    float duration = 0.0f;
 };
 
-/// The fastest form: 16-bit rotations, frame after frame, with constant groups of joints stored once.
-[[nodiscard]] std::shared_ptr<const ClipSamples> make_uniform_samples(const RawClip& clip);
+/// The fastest form: frame after frame, with constant groups of joints stored once. Rotations have 16 bits, or are
+/// floats if the clip has no stepped tracks and `is_exact`.
+[[nodiscard]] std::shared_ptr<const ClipSamples> make_uniform_samples(const RawClip& clip, bool is_exact = false);
 
 /// The handle through which frames reach a clip's samples, which may be loaded late or dropped.
 struct ClipSlot {

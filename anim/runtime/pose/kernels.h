@@ -85,7 +85,11 @@ struct Kernels {
 
     void (*palette)(const Affine* model_pose, std::span<const SkinSlot> skin, Affine* out_palette) noexcept;
 
-    /// Both of those in one pass. A child must wait for its parent, and the palette's work fills that time.
+    /// Multiplies each of `joints` by `motion`, from the left.
+    void (*move)(const Affine& motion, std::span<const int> joints, Affine* model_pose) noexcept;
+
+    /// The hierarchy and the palette in one pass. A child must wait for its parent, and the palette's work fills that
+    /// time.
     void (*hierarchy_and_palette)(const Row* matrices, const SkinnedJoints& joints, Affine* model_pose,
                                   Affine* out_palette) noexcept;
 

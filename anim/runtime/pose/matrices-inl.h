@@ -196,6 +196,12 @@ inline void palette(const Affine* model_pose, std::span<const SkinSlot> skin, Af
         skinned(Matrix(model_pose[slot.joint]), slot.joint_from_bind).store(*out_palette++);
 }
 
+inline void move(const Affine& motion, std::span<const int> joints, Affine* model_pose) noexcept {
+    const Matrix outer(motion);
+    for (const int joint : joints)
+        outer.times<4>(reinterpret_cast<const float*>(model_pose + joint)).store(model_pose[joint]);
+}
+
 HWY_FLATTEN inline void hierarchy_and_palette(const Row* matrices, const SkinnedJoints& rig, Affine* model_pose,
                                               Affine* out_palette) noexcept {
     const auto at = [](Affine* first, std::ptrdiff_t bytes) -> Affine& {

@@ -42,6 +42,14 @@ std::array<Row, rotation_key_rows> quantise_rotations(const Row* group) {
     return std::bit_cast<std::array<Row, rotation_key_rows>>(keys);
 }
 
+std::array<Row, 4> scale_rotations(const Row* group) {
+    std::array rows{group[0], group[1], group[2], group[3]};
+    for (Row& row : rows) {
+        for (float& value : row.lane) value *= rotation_key_scale * rotation_key_scale;
+    }
+    return rows;
+}
+
 /// Takes the next frame, with each rotation of unit length and on the same side as the last.
 void follow(std::vector<Transform>& pose, std::span<const Transform> next) {
     for (std::size_t joint = 0; joint < pose.size(); ++joint) {
@@ -55,7 +63,7 @@ std::vector<Column> split_into_columns(const RawClip& clip, UniformTracks& track
     const PoseShape shape{clip.joint_count, clip.channel_count};
     std::vector<Column> columns;
     for (GroupStreams& group : tracks.groups) {
-        columns.push_back({&group.rotation, rotation_key_rows});
+        columns.push_back({&group.rotation, tracks.has_float_rotations ? 4 : rotation_key_rows});
         columns.push_back({&group.translation, 3});
         columns.push_back({&group.scale, 3});
     }
@@ -67,7 +75,8 @@ std::vector<Column> split_into_columns(const RawClip& clip, UniformTracks& track
         const std::vector<Row> pose = make_pose(joints, clip.channels(frame));
         const Row* group = pose.data();
         for (std::size_t column = 0; column + 1 < columns.size(); column += 3, group += rows_per_group) {
-            columns[column].append(quantise_rotations(group).data());
+            columns[column].append(tracks.has_float_rotations ? scale_rotations(group).data()
+                                                              : quantise_rotations(group).data());
             columns[column + 1].append(group + translation_row);
             columns[column + 2].append(group + scale_row);
         }
@@ -81,8 +90,9 @@ std::vector<Column> split_into_columns(const RawClip& clip, UniformTracks& track
 
 }  // namespace
 
-UniformTracks make_uniform_tracks(const RawClip& clip) {
-    UniformTracks tracks{.frame_count = clip.frame_count, .duration = clip.duration};
+UniformTracks make_uniform_tracks(const RawClip& clip, bool has_float_rotations) {
+    UniformTracks tracks{
+        .frame_count = clip.frame_count, .duration = clip.duration, .has_float_rotations = has_float_rotations};
     tracks.groups.resize(PoseShape{clip.joint_count}.groups());
     std::vector<Column> columns = split_into_columns(clip, tracks);
     const auto moving =

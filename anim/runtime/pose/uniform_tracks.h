@@ -41,9 +41,11 @@ struct UniformTracks {
     Stream channels;
     int frame_count = 1;
     float duration = 0.0f;
-    int scaled_groups = 0;  ///< Groups from this one on have unit scale throughout.
+    bool has_float_rotations = false;  ///< Four rows, times the key scale squared, in place of `RotationKeys`.
+    int scaled_groups = 0;             ///< Groups from this one on have unit scale throughout.
 };
 
-[[nodiscard]] UniformTracks make_uniform_tracks(const RawClip& clip);
+/// Float rotations take twice the room, and add no error.
+[[nodiscard]] UniformTracks make_uniform_tracks(const RawClip& clip, bool has_float_rotations = false);
 
 }  // namespace sinew

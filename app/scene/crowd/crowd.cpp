@@ -8,7 +8,6 @@
 #include "app/scene/crowd/in_parallel.h"
 #include "sinew/description.h"
 #include "sinew/error.h"
-#include "sinew/ik.h"
 #include "sinew/inspect.h"
 #include "sinew/limits.h"
 #include "sinew/maths.h"
@@ -20,6 +19,7 @@ namespace {
 constexpr float area_each = 2.0f;
 constexpr float clearing = 1.2f;  // Left empty in the middle at the start.
 constexpr float own_radius = 0.2f;
+constexpr float bystander_radius = 0.5f;
 constexpr float abreast = 0.42f;
 
 constexpr double thought_seconds = 0.2;
@@ -58,6 +58,8 @@ Crowd::Crowd(const Character& character, const GaitSpeeds& speeds, int size) {
         const int count = std::min(party_size(rng), size - placed);
         add_party(character, count, distance * glm::vec2(std::sin(angle), std::cos(angle)), {rng.state * rng.state});
     }
+    take_census({});
+    census_time_ = -1.0;
 }
 
 void Crowd::add_party(const Character& character, int size, glm::vec2 place, Rng rng) {
@@ -65,10 +67,10 @@ void Crowd::add_party(const Character& character, int size, glm::vec2 place, Rng
     party.placement = {assets_->room * glm::vec3(place.x, 0.0f, place.y), rng.uniform(-pi, pi)};
     party.stagger = rng.uniform();
     party.next_thought = thought_seconds * party.stagger;
+    party.tempo = rng.uniform(0.88f, 1.12f);
 
     // It is caught in the middle of whatever it is doing.
     Instance instance(character);
-    set_foot_locking(instance, false);
     const double head_start = rng.uniform(1.5f, 5.5f);
     const double phase = rng.uniform();
     party.mind = {.rng = rng, .course = party.placement.heading};
@@ -87,10 +89,9 @@ void Crowd::rebind(const Character& character, const GaitSpeeds& speeds) {
     }
     speeds_ = speeds;
     speed_parameter_ = character.find_parameter("speed");
-    for (Instance& member : members_) {
-        member.rebind(character);
-        set_foot_locking(member, false);
-    }
+    for (Instance& member : members_) member.rebind(character);
+    rig_.reset();
+    plans_.clear();
     for (Party& party : parties_) party.posed_at = -1.0;
 }
 
@@ -106,9 +107,10 @@ float Crowd::half_width_of(const Party& party) const noexcept {
 Footing Crowd::footing_of(const Party& party) const noexcept {
     const Placement& at = party.placement;
     return {.place = glm::vec2(at.position.x, at.position.z) / assets_->room,
-            .velocity = glm::vec2(std::sin(at.heading), std::cos(at.heading)) * (speed_of(party) / assets_->room),
+            .velocity =
+                glm::vec2(std::sin(at.heading), std::cos(at.heading)) * (party.tempo * speed_of(party) / assets_->room),
             .radius = own_radius + half_width_of(party) / assets_->room,
-            .party = party.first};
+            .party = static_cast<int>(&party - parties_.data())};
 }
 
 Placement Crowd::placement_of(const Party& party, int rank) const noexcept {
@@ -121,7 +123,7 @@ void Crowd::take_census(const std::optional<glm::vec3>& bystander) {
     for (const Party& party : parties_) footings_.push_back(footing_of(party));
     if (bystander) {
         footings_.push_back(
-            {.place = glm::vec2(bystander->x, bystander->z) / assets_->room, .radius = 2.5f * own_radius});
+            {.place = glm::vec2(bystander->x, bystander->z) / assets_->room, .radius = bystander_radius});
     }
     neighbourhood_.rebuild(footings_, square_radius_);
     census_time_ = time_;
@@ -130,35 +132,54 @@ void Crowd::take_census(const std::optional<glm::vec3>& bystander) {
 void Crowd::think(Party& party) noexcept {
     party.next_thought = std::max(party.next_thought + thought_seconds, time_);
     party.mind.choose(time_);
-    party.turn_rate = party.mind.turn_rate(footing_of(party), party.placement.heading, neighbourhood_,
-                                           static_cast<float>(time_ - census_time_), square_radius_);
+    party.dodge = party.mind.steer(footing_of(party), party.placement.heading, neighbourhood_,
+                                   static_cast<float>(time_ - census_time_), square_radius_);
     if (!speed_parameter_) return;
     for (Instance& member : std::span(members_).subspan(party.first, party.size))
         member.set(*speed_parameter_, speed_of(party));
 }
 
-void Crowd::advance(Party& party, double seconds) noexcept {
+void Crowd::advance(Party& party, double seconds, const std::optional<glm::vec3>& bystander) noexcept {
     if (time_ >= party.next_thought) think(party);
     const std::span<Instance> members = std::span(members_).subspan(party.first, party.size);
-    for (Instance& member : members) member.update(seconds);
+    for (Instance& member : members) member.update(party.tempo * seconds);
 
     party.placement = party.size == 1 ? members[0].placement() : party.placement * members[0].root_motion();
-    if (speeds_.walk > 0.0f) party.placement.heading += party.turn_rate * static_cast<float>(seconds);
+    if (speeds_.walk > 0.0f) {
+        party.placement.heading += party.dodge.turn_rate * static_cast<float>(seconds);
+        party.placement.position += glm::vec3(party.dodge.sidestep.x, 0.0f, party.dodge.sidestep.y) *
+                                    static_cast<float>(assets_->room * seconds);
+    }
+    if (bystander) {
+        // The bystander may turn on a party faster than it can dodge, and then shoulders it aside.
+        const glm::vec3 gap = across(party.placement.position - *bystander, up_axis);
+        const float least = 1.5f * own_radius * assets_->room + half_width_of(party);
+        if (const float distance = glm::length(gap); distance < least && distance > 0.0f)
+            party.placement.position += gap * (least / distance - 1.0f);
+    }
     if (std::abs(party.placement.heading) > pi) party.placement.heading = wrap_angle(party.placement.heading);
     for (int rank = 0; rank < party.size; ++rank) members[rank].set_placement(placement_of(party, rank));
+    if (!plans_.empty()) write_plans(party);
+}
+
+void Crowd::write_plans(const Party& party) noexcept {
+    // These members are far away, where a plan that is only near the pose will do.
+    for (int member = party.first; member < party.first + party.size; ++member)
+        rig_->write_plan(members_[member], plans_[member]);
 }
 
 void Crowd::update(double seconds, const std::optional<glm::vec3>& bystander) {
     if (!(seconds > 0.0)) return;
     if (time_ - census_time_ >= thought_seconds) take_census(bystander);
-    in_parallel(parties_.size(), parties_in_a_task, [&](std::size_t party) { advance(parties_[party], seconds); });
+    in_parallel(parties_.size(), parties_in_a_task,
+                [&](std::size_t party) { advance(parties_[party], seconds, bystander); });
     time_ += seconds;
 }
 
 std::size_t Crowd::size_in_bytes() const noexcept {
     const std::size_t each = members_.empty() ? 0 : members_[0].size_in_bytes();
-    return members_.size() * each + parties_.size() * (sizeof(Party) + sizeof(Footing)) +
-           neighbourhood_.size_in_bytes();
+    return members_.size() * each + plans_.size() * sizeof(GpuPlan) +
+           parties_.size() * (sizeof(Party) + sizeof(Footing)) + neighbourhood_.size_in_bytes();
 }
 
 }  // namespace sinew

@@ -16,7 +16,7 @@ struct Footing {
     glm::vec2 place{0.0f};
     glm::vec2 velocity{0.0f};
     float radius = 0.0f;
-    int party = -1;
+    int party = -1;  ///< None for the bystander.
 };
 
 /// Where everyone was a moment ago, sorted into cells, so that each party can steer without waiting for the others.
@@ -27,6 +27,9 @@ public:
     /// Three rows of cells, each three wide, around `place`.
     [[nodiscard]] std::span<const Footing> row_near(glm::vec2 place, int row_offset) const noexcept;
 
+    /// The parties in the cells within `reach` of `place`, in order of cell.
+    [[nodiscard]] std::vector<int> parties_near(glm::vec2 place, float reach) const;
+
     [[nodiscard]] std::size_t size_in_bytes() const noexcept;
 
 private:
@@ -35,6 +38,12 @@ private:
     std::vector<Footing> sorted_;
     std::vector<int> cell_starts_;
     int side_ = 0;
+};
+
+/// What a party does about the others until it next thinks.
+struct Dodge {
+    float turn_rate = 0.0f;    ///< Radians a second, to the left.
+    glm::vec2 sidestep{0.0f};  ///< A velocity, for what turning is too late for.
 };
 
 /// One party's mind. It stands, strolls or runs for a while, then chooses again.
@@ -47,10 +56,10 @@ struct Wanderer {
     /// Chooses a new pace and course when it is time to.
     void choose(double time) noexcept;
 
-    /// Radians a second, to the left: along the course, round the others, and back from the square's edge.
-    /// `staleness` is the seconds since `others` was rebuilt.
-    [[nodiscard]] float turn_rate(const Footing& self, float heading, const Neighbourhood& others, float staleness,
-                                  float square_radius) noexcept;
+    /// Along the course, round the others, and back from the square's edge. `staleness` is the seconds since `others`
+    /// was rebuilt.
+    [[nodiscard]] Dodge steer(const Footing& self, float heading, const Neighbourhood& others, float staleness,
+                              float square_radius) noexcept;
 };
 
 }  // namespace sinew

@@ -72,8 +72,8 @@ void Player::replay_against_ghost(long frame, const Input& now) {
     seek(frame);
 }
 
-DrawList Player::draw(const Look& look, float aspect) const {
-    DrawList list{.view = look.view, .environment = look.environment};
+DrawList Player::draw(const Look& look, float aspect, const Abilities& abilities) const {
+    DrawList list{.abilities = abilities, .view = look.view, .environment = look.environment};
     scene().draw(list, look.orbit, aspect);
     const Actor& first = scene().actors().front();
     for (Figure& figure : list.figures) {

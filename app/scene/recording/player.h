@@ -58,7 +58,7 @@ public:
     void drop_ghost() noexcept { ghost_.reset(); }
 
     /// The first figure is the first actor's, if that is visible. Draw it before the player is next changed.
-    [[nodiscard]] DrawList draw(const Look& look, float aspect) const;
+    [[nodiscard]] DrawList draw(const Look& look, float aspect, const Abilities& abilities = {}) const;
 
 private:
     void take_over();

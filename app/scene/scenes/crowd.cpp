@@ -5,11 +5,23 @@
 #include "app/scene/controllers/walker.h"
 #include "app/scene/scene.h"
 #include "app/scene/scene_table.h"
+#include "sinew/matching.h"
+#include "sinew/performed_takes.h"
 
 namespace sinew {
 namespace {
 
 constexpr int usual_size = 1000;  // Any more, all at full detail, would freeze a software rasteriser.
+
+enum class Posing { automatic, cpu, gpu };
+
+/// Cross-fades between loops: the cheapest graph to update, and one whose legs need no modifier to match its steps.
+Character on_plain_loops(const Character& character) {
+    const Character loops = find_matching_node(character.description().graph)
+                                ? make_character(without_matching(character.description()))
+                                : character;
+    return make_variant(loops, {.without_warping = true, .without_manoeuvres = true});
+}
 
 /// The user walks one member of a crowd.
 class CrowdScene final : public SceneOf<CrowdScene> {
@@ -20,6 +32,11 @@ public:
 
     [[nodiscard]] std::vector<Readout> readouts() const override {
         const auto& meshes = tally_.meshes;
+        if (tally_.planned > 0) {
+            return {{"Members", fmt::format("{}", size_)},
+                    {"Near, on the CPU", fmt::format("{}", tally_.evaluated)},
+                    {"Left to the GPU", fmt::format("{}", tally_.planned)}};
+        }
         return {{"Members", fmt::format("{}", size_)},
                 {"Meshes, fine to coarse", fmt::format("{}, {}, {}, {}", meshes[0], meshes[1], meshes[2], meshes[3])},
                 {"Sprites", fmt::format("{}", tally_.sprites)},
@@ -36,7 +53,7 @@ private:
     void set_up(const Project& project) override {
         spawn(0, project.character);
         walker_.speeds = project.character.description().gait_speeds();
-        const Character member = make_variant(project.character, plain_loops);
+        const Character member = on_plain_loops(project.character);
         if (crowd_) {
             crowd_->rebind(member, walker_.speeds);
         } else {
@@ -47,14 +64,20 @@ private:
                      .value = 1.0f,
                      .range = {0.25f, 8.0f},
                      .unit = "x",
-                     .help = "How far out each level of detail is kept. A GPU can afford 4 or more."});
+                     .help = "How far out each level of detail is kept."});
+        add_control({.kind = Control::Kind::choice,
+                     .name = "posing",
+                     .label = "Posing",
+                     .choices = {"automatic", "cpu", "gpu"},
+                     .help = "Where far members are posed. The GPU needs OpenGL 4.3."});
         if (size_ <= usual_size) {
             add_toggle("levels", "Levels of detail", true,
                        "Simpler meshes, fewer evaluations and sprites with distance.");
         }
         add_toggle("share_poses", "Share poses", true, "Members in step use one palette.");
         add_toggle("cull", "Cull", true, "Members out of view are updated, but not evaluated or drawn.");
-        add_toggle("show_levels", "Colour by level", false, "Red, yellow, green and blue meshes, then violet sprites.");
+        add_toggle("show_levels", "Colour by level", false,
+                   "From fine to coarse: red, yellow, green, blue, violet, cyan, pink.");
     }
 
     void add_toggle(const char* name, const char* label, bool is_on, const char* help) {
@@ -70,13 +93,18 @@ private:
     }
 
     void draw_scenery(DrawList& list, float aspect) const override {
+        const Abilities& can = list.abilities;
+        const auto posing = static_cast<Posing>(value("posing"));
+        const bool on_gpu =
+            can.poses_crowds && (posing == Posing::automatic ? !can.is_software : posing == Posing::gpu);
         const CrowdView view{.camera = list.camera,
                              .aspect = aspect,
-                             .detail = value("detail"),
+                             .detail = value("detail") * (on_gpu || !can.is_software ? gpu_detail : 1.0f),
                              .culls = value("cull") > 0.5f,
                              .shares_poses = value("share_poses") > 0.5f,
                              .uses_levels = size_ > usual_size || value("levels") > 0.5f,
-                             .shows_levels = value("show_levels") > 0.5f};
+                             .shows_levels = value("show_levels") > 0.5f,
+                             .poses_on_gpu = on_gpu};
         tally_ = crowd_->show(view, list);
         list.decals.push_back({.kind = Decal::Kind::ring,
                                .position = actor().position(),

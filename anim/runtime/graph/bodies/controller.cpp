@@ -15,6 +15,7 @@ constexpr float fastest_pivot = 7.5f;  // Radians a second.
 constexpr float fastest_spot_turn = 2.6f;
 constexpr float min_grip = 5.5f;       // Metres a second squared, sideways.
 constexpr float grip_by_speed = 1.7f;  // Per second, so that a superhuman run still turns in under a second.
+constexpr float faced = 2e-4f;         // Radians that are left of a turn when it is finished at once.
 constexpr float spot_turn_starts = glm::radians(40.0f);
 constexpr float spot_turn_ends = glm::radians(6.0f);
 // A stop covers about this long at its first speed: with a clip for it, and as a fade.
@@ -45,10 +46,10 @@ bool ask(Instance& instance, float speed, float turn, float turn_rate = 0.0f) {
     if (GivenCourse* given = given_course_of(instance)) given->until = 0.0;
     instance.set(movement.turn_rate, glm::degrees(turn_rate));
     instance.set(movement.speed, speed);
-    instance.set(movement.turn, glm::degrees(turn));
+    instance.set(movement.turn, std::abs(turn) < faced ? 0.0f : glm::degrees(turn));
     for (const ParameterId unused : {movement.targeted, movement.velocity_x, movement.velocity_z, movement.distance})
         instance.set(unused, 0.0f);
-    return instance.character().data().graph.root->steers(state_of(instance));
+    return movement.may_steer && instance.character().data().graph.root->steers(state_of(instance));
 }
 
 void ask_sidestep(Instance& instance, glm::vec2 velocity) {
@@ -65,10 +66,12 @@ void ask_sidestep(Instance& instance, glm::vec2 velocity) {
 
 }  // namespace
 
-void Controller::go(Instance& instance, const glm::vec3& velocity, float seconds) noexcept {
+[[gnu::flatten]] void Controller::go(Instance& instance, const glm::vec3& velocity, float seconds) noexcept {
     const Movement& movement = movement_of(instance);
-    const float speed = finite_or_zero(std::hypot(velocity.x, velocity.z));
-    const float error = speed > 0.0f ? wrap_angle(heading_of(velocity) - instance.placement().heading) : 0.0f;
+    const float speed = finite_or_zero(glm::length(glm::vec2(velocity.x, velocity.z)));
+    if (const glm::vec2 way(velocity.x, velocity.z); std::exchange(last_way_, way) != way)
+        last_way_heading_ = heading_of(velocity);
+    const float error = speed > 0.0f ? wrap_angle(last_way_heading_ - instance.placement().heading) : 0.0f;
     turns_on_the_spot_ = false;
     const bool is_steered = ask(instance, speed, error);
     if (is_steered) rate_ = 0.0f;
@@ -83,7 +86,7 @@ void Controller::go(Instance& instance, const glm::vec3& velocity, float seconds
 void Controller::go(Instance& instance, const glm::vec3& velocity, float heading, float seconds) noexcept {
     const Movement& movement = movement_of(instance);
     const float error = finite_or_zero(wrap_angle(heading - instance.placement().heading));
-    const bool moves = finite_or_zero(std::hypot(velocity.x, velocity.z)) > 0.0f;
+    const bool moves = finite_or_zero(glm::length(glm::vec2(velocity.x, velocity.z))) > 0.0f;
     if (moves && movement.targeted == ParameterId{-1}) return go(instance, velocity, seconds);
     if (!moves && (turns_on_the_spot_ || std::abs(error) > spot_turn_starts)) {
         // A turn clip plays from the state idle, which the graph reaches in its next update.
@@ -160,6 +163,10 @@ void Controller::follow(Instance& instance, const Course& course, float seconds)
 
 /// Turns through `error` without overshooting, no faster than the feet could hold.
 void Controller::swing(Instance& instance, float error, float seconds) noexcept {
+    if (std::abs(error) < faced && std::abs(rate_) < 10.0f * faced) {
+        rate_ = 0.0f;
+        return turn(instance, std::abs(error) > 0.01f * faced ? error : 0.0f);
+    }
     const Movement& movement = movement_of(instance);
     const float grip = std::max(min_grip, grip_by_speed * movement.speeds.run);
     const float fastest = std::min(fastest_pivot, grip / std::max(present_speed(instance), 1e-3f));
@@ -167,10 +174,10 @@ void Controller::swing(Instance& instance, float error, float seconds) noexcept 
     const float reach = 0.5f * facing_seconds * fastest;
     seconds = std::clamp(finite_or_zero(seconds), 0.0f, 4.0f);
     float turned = 0.0f;
-    for (int steps = static_cast<int>(std::ceil(240.0f * seconds)), step = 0; step < steps; ++step) {
-        SpringStep(facing_seconds, seconds / static_cast<float>(steps))
-            .pull(turned, rate_, turned + std::clamp(error - turned, -reach, reach));
-    }
+    const int steps = std::abs(error) < 0.5f * reach ? 1 : std::max(static_cast<int>(std::ceil(240.0f * seconds)), 1);
+    const SpringStep spring(facing_seconds, seconds / static_cast<float>(steps));
+    for (int step = 0; step < steps; ++step)
+        spring.pull(turned, rate_, turned + std::clamp(error - turned, -reach, reach));
     turn(instance, turned);
 }
 
@@ -186,8 +193,10 @@ void Controller::turn(Instance& instance, float radians) noexcept {
     if (radians == 0.0f && last_turn_ == 0.0f) return;
     Placement placement = instance.placement();
     // The last step was taken along its final heading. Moving it to its mean heading keeps a curve's radius true.
-    const glm::vec3 step = turn_by(placement.heading) * instance.root_motion().position;
-    placement.position += turn_by(-0.5f * std::exchange(last_turn_, radians)) * step - step;
+    const glm::vec3 step = state_of(instance)[header_slot].facing.turn(instance.root_motion().position);
+    const glm::vec2 along(step.x, step.z);
+    const glm::vec2 shift = FloorTurn(-0.5f * std::exchange(last_turn_, radians))(along) - along;
+    placement.position += glm::vec3(shift.x, 0.0f, shift.y);
     placement.heading = wrap_angle(placement.heading + radians);
     instance.set_placement(placement);
 }

@@ -126,7 +126,8 @@ void MachineNode::check_indices(State state) const noexcept {
     now.frozen_player = child(now.frozen_state).progress(state).player;
 }
 
-void MachineNode::go_to(State state, int target, TransitionKind kind, float duration, Curve curve) const noexcept {
+[[gnu::noinline]] void MachineNode::go_to(State state, int target, TransitionKind kind, float duration,
+                                          Curve curve) const noexcept {
     Now& now = state[now_];
     const bool is_cut = kind == TransitionKind::cut || duration <= 0.0f;
     const bool uses_history = history_ >= 0 && !is_cut && kind != TransitionKind::smooth &&
@@ -205,7 +206,7 @@ bool MachineNode::take_next(State state, bool& may_use_triggers, Decisions& deci
     return true;
 }
 
-void MachineNode::decide(State state, Decisions& decisions) const noexcept {
+[[gnu::flatten]] void MachineNode::decide(State state, Decisions& decisions) const noexcept {
     Now& now = state[now_];
     // While it was settled nobody watched the cycles go by, and an exit time that passed then is gone.
     if (has_exit_times_ && !state[header_slot].was_watched) now.cycles_before = state_playhead(state).cycles;
@@ -227,7 +228,7 @@ void MachineNode::decide(State state, Decisions& decisions) const noexcept {
     decisions.is_waiting = true;
 }
 
-bool MachineNode::advance(State state, float seconds, bool is_current) const noexcept {
+[[gnu::flatten]] bool MachineNode::advance(State state, float seconds, bool is_current) const noexcept {
     Now& now = state[now_];
     now.since_transition += seconds;
     bool is_changing = child(now.current).advance(state, seconds, is_current);

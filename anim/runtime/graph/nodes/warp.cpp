@@ -79,7 +79,7 @@ public:
                       (left_leads ? 0.0f : 0.5f) + (is_in_air ? touch_down_phase : push_off_phase));
     }
 
-    void weigh(State state, const Share& share, PlanWriter& plan) const noexcept override {
+    [[gnu::flatten]] void weigh(State state, const Share& share, PlanWriter& plan) const noexcept override {
         Solution found = solve(state);
         Share stepping = share.times(found.vigour);
         stepping.rate *= found.cadence;
@@ -98,9 +98,10 @@ public:
     }
 
     [[nodiscard]] Playhead progress(State state) const noexcept override {
-        Solution found = solve(state);
-        return child(gaits_[std::ranges::max(found.gaits.all(), {}, &PointWeights::Entry::weight).point])
-            .progress(state);
+        const auto apart = [this, speed = glm::length(query(state))](int gait) {
+            return std::abs(points_[gait].x - speed);
+        };
+        return child(std::ranges::min(gaits_, {}, apart)).progress(state);
     }
 
     [[nodiscard]] Travel travel() const noexcept override { return child(gaits_.front()).travel(); }
