@@ -12,6 +12,9 @@ function(sinew_install_library name)
 endfunction()
 
 sinew_install_library(anim)
+if(NOT EMSCRIPTEN)
+    sinew_install_library(c)
+endif()
 sinew_install_library(build sinew_io sinew_stb)
 sinew_install_library(ragdoll)
 install(DIRECTORY anim/include/sinew TYPE INCLUDE)
@@ -25,8 +28,11 @@ if(SINEW_BUILD_LIBRARY)
     install(DIRECTORY assets/character DESTINATION share/sinew)
 endif()
 
-if(SINEW_VIEWER)
+if(SINEW_COMMANDS)
     install(TARGETS sinew)
+endif()
+
+if(SINEW_VIEWER AND LINUX)
     install(FILES assets/sinew.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
     install(FILES assets/sinew.svg DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/scalable/apps)
 
@@ -40,6 +46,6 @@ if(SINEW_VIEWER)
     # Loaded at run time, so dpkg-shlibdeps cannot see them.
     set(CPACK_DEBIAN_PACKAGE_DEPENDS "libgl1, libegl-mesa0, libgl1-mesa-dri, fonts-inter")
     set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ffmpeg, libglm-dev, libhwy-dev, libfmt-dev, libbullet-dev, \
-libicu-dev, liburiparser-dev")
+libicu-dev, libwebp-dev")
     include(CPack)
 endif()

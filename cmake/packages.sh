@@ -4,7 +4,7 @@
 viewer_packages=(
     g++ cmake ninja-build ccache pkg-config python3-glad
     libglm-dev libhwy-dev libassimp-dev nlohmann-json3-dev libfmt-dev libstb-dev libbullet-dev
-    libicu-dev libpugixml-dev libtinygltf-dev liburiparser-dev libwebp-dev libyaml-cpp-dev zlib1g-dev
+    libicu-dev libpugixml-dev libtinygltf-dev libfast-float-dev libwebp-dev libyaml-cpp-dev zlib1g-dev
     libglfw3-dev libimgui-dev libcli11-dev libtbb-dev libmeshoptimizer-dev libfontconfig-dev
     libegl-dev libegl-mesa0 libglx-mesa0 libgl1-mesa-dri fonts-inter
 )
@@ -13,6 +13,10 @@ test_packages=(
 )
 lint_packages=(clang-format clang-tidy flake8 mypy shellcheck python3-numpy git)
 sanitizer_packages=(clang libclang-rt-dev llvm)
+arm64_packages=(dpkg-dev googletest g++-aarch64-linux-gnu qemu-user)
+windows_packages=(dpkg-dev googletest g++-mingw-w64-x86-64-posix libutfcpp-dev lld-14 wine wine64 zip)
+web_packages=(dpkg-dev googletest)
+libcxx_packages=(dpkg-dev googletest clang-16 libc++-16-dev libc++abi-16-dev)
 
 install_missing() {
     if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then

@@ -1,13 +1,21 @@
-# Gives sinew::anim, and also sinew::build and sinew::ragdoll where their dependencies are present.
-# Name either as a component to require it.
+# Gives sinew::anim and sinew::c, and also sinew::build and sinew::ragdoll where their dependencies are present.
+# Name any as a component to require it. The component c, named alone, needs nothing else.
+include(${CMAKE_CURRENT_LIST_DIR}/sinew-c.cmake OPTIONAL)
+if(sinew_FIND_COMPONENTS STREQUAL "c" AND TARGET sinew::c)
+    return()
+endif()
+
 include(CMakeFindDependencyMacro)
-find_dependency(glm CONFIG)
-find_dependency(hwy CONFIG)
+foreach(package glm hwy)
+    if(NOT TARGET ${package}::${package})
+        find_dependency(${package} CONFIG)
+    endif()
+endforeach()
 include(${CMAKE_CURRENT_LIST_DIR}/sinew-anim.cmake)
 
 if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/sinew-build.cmake)
     set(sinew_missing "")
-    foreach(package fmt uriparser Threads)
+    foreach(package fmt Threads)
         find_package(${package} QUIET)
         if(NOT ${package}_FOUND)
             list(APPEND sinew_missing ${package})

@@ -6,6 +6,16 @@ function(sinew_settings target)
     if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
         target_compile_options(${target} PRIVATE -fno-math-errno -pipe)
     endif()
+    if(LINUX)
+        # Code that can go into a shared library is otherwise never inlined from one function into another. Programs
+        # get the same flags, so that they can use the libraries' precompiled headers.
+        target_compile_options(${target} PRIVATE -fPIC -fno-semantic-interposition)
+    elseif(MINGW)
+        # g++ spills 32-byte vectors to a stack that Windows aligns to 16.
+        target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move -Wa,-mbig-obj)
+    elseif(MSVC)
+        target_compile_options(${target} PRIVATE /utf-8 /bigobj /Zc:preprocessor /wd5030)
+    endif()
     # Looking for warnings is a tenth of a first build, so only CI does.
     if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND SINEW_WARNINGS_AS_ERRORS)
         # Designated initialisers leave fields at their defaults on purpose.
@@ -65,6 +75,26 @@ endfunction()
 function(sinew_optimise target level)
     if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
         target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O${level}>)
+    endif()
+endfunction()
+
+# For sources that must not meet the others, or the precompiled headers.
+function(sinew_lone_sources target)
+    target_sources(${target} PRIVATE ${ARGN})
+    set_source_files_properties(${ARGN} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_PRECOMPILE_HEADERS "${WIN32}")
+endfunction()
+
+function(sinew_program target)
+    add_executable(${target})
+    set(folder ${PROJECT_SOURCE_DIR}/anim/platform/windows/program)
+    if(MINGW AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+        target_sources(${target} PRIVATE ${folder}/utf8_paths.cpp)
+        target_link_libraries(${target} PRIVATE ICU::uc -Wl,--wrap=mbrtowc)
+    endif()
+    if(WIN32)
+        target_sources(${target} PRIVATE ${folder}/program.$<IF:$<BOOL:${MSVC}>,manifest,rc>)
+        # As large a stack as other systems give.
+        target_link_options(${target} PRIVATE $<IF:$<BOOL:${MSVC}>,/STACK:8388608,-Wl$<COMMA>--stack$<COMMA>8388608>)
     endif()
 endfunction()
 

@@ -10,11 +10,18 @@ elseif(NOT TARGET sinew::anim)
     find_package(sinew REQUIRED)
 endif()
 
+# These catch what the library throws, even where the rest of a build has exceptions off.
+add_compile_options($<$<CXX_COMPILER_ID:GNU,Clang>:-fexceptions>)
+
 foreach(example play_pack third_person build_character tasks)
     add_executable(${example} ${example}.cpp)
     target_link_libraries(${example} PRIVATE sinew::anim)
 endforeach()
-target_compile_options(third_person PRIVATE $<$<CXX_COMPILER_ID:GNU,Clang>:-fno-exceptions>)
+add_library(plugin MODULE plugin.cpp)
+target_link_libraries(plugin PRIVATE sinew::anim)
+foreach(example third_person plugin)
+    target_compile_options(${example} PRIVATE "$<$<CXX_COMPILER_ID:GNU,Clang>:-fno-exceptions;-fno-rtti>")
+endforeach()
 
 find_package(glfw3 CONFIG QUIET)
 find_package(OpenGL QUIET)

@@ -6,6 +6,7 @@
 #include <stb_image.h>
 
 #include "renderer/camera.h"
+#include "renderer/system/read_bytes.h"
 #include "sinew/error.h"
 #include "sinew/limits.h"
 #include "sinew/maths.h"
@@ -176,13 +177,16 @@ std::shared_ptr<const Environment> load_environment(const std::filesystem::path&
     int width = 0;
     int height = 0;
     if (!std::filesystem::is_regular_file(path)) throw Error(name + ": there is no such file");
-    if (stbi_is_hdr(name.c_str()) == 0 || stbi_info(name.c_str(), &width, &height, nullptr) == 0)
+    const std::vector<unsigned char> bytes = read_bytes(path);
+    const auto size = static_cast<int>(bytes.size());
+    if (stbi_is_hdr_from_memory(bytes.data(), size) == 0 ||
+        stbi_info_from_memory(bytes.data(), size, &width, &height, nullptr) == 0)
         throw Error(name + ": it is not a Radiance (.hdr) picture");
     if (width > limits::texture_side || height < 1 || std::abs(width - 2 * height) > 2)
         throw Error(name + ": an environment must be a panorama, twice as wide as it is high, of at most " +
                     std::to_string(limits::texture_side) + " pixels across");
-    const std::unique_ptr<float, void (*)(void*)> pixels(stbi_loadf(name.c_str(), &width, &height, nullptr, 3),
-                                                         stbi_image_free);
+    const std::unique_ptr<float, void (*)(void*)> pixels(
+        stbi_loadf_from_memory(bytes.data(), size, &width, &height, nullptr, 3), stbi_image_free);
     if (!pixels) throw Error(name + ": the picture is damaged or cut short");
 
     float mean = 0.0f;

@@ -10,9 +10,6 @@
 
 namespace sinew {
 
-/// To ask for in turn: some drivers give exactly the version that is asked for.
-constexpr std::array<std::pair<int, int>, 2> wanted_gl_versions{{{4, 3}, {3, 3}}};
-
 /// Framebuffer pixels, from the bottom left.
 struct Viewport {
     int x = 0;

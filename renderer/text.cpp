@@ -2,19 +2,18 @@
 
 #include <algorithm>
 #include <cmath>
-#include <fstream>
-#include <iterator>
 #include <map>
-#include <memory>
 #include <mutex>
 
-#include <fontconfig/fontconfig.h>
+#include <unicode/utf8.h>
 #include <glm/exponential.hpp>
 
 #define STBTT_STATIC
 #define STB_TRUETYPE_IMPLEMENTATION
 #include <stb_truetype.h>
 
+#include "renderer/system/fonts.h"
+#include "renderer/system/read_bytes.h"
 #include "sinew/maths.h"
 
 namespace sinew {
@@ -31,26 +30,13 @@ struct Font {
 
 /// The file, and the face within it, that the system offers for a character.
 std::pair<std::string, int> match_font(char32_t character) {
-    using Pattern = std::unique_ptr<FcPattern, void (*)(FcPattern*)>;
-    const Pattern wanted(FcNameParse(reinterpret_cast<const FcChar8*>("Inter,sans-serif:medium")), FcPatternDestroy);
-    const std::unique_ptr<FcCharSet, void (*)(FcCharSet*)> characters(FcCharSetCreate(), FcCharSetDestroy);
-    FcCharSetAddChar(characters.get(), character);
-    FcPatternAddCharSet(wanted.get(), FC_CHARSET, characters.get());
-    FcConfigSubstitute(nullptr, wanted.get(), FcMatchPattern);
-    FcDefaultSubstitute(wanted.get());
-
-    FcResult result{};
-    const Pattern found(FcFontMatch(nullptr, wanted.get(), &result), FcPatternDestroy);
-    FcChar8* file = nullptr;
-    int face = 0;
-    if (!found || FcPatternGetString(found.get(), FC_FILE, 0, &file) != FcResultMatch) return {};
-    FcPatternGetInteger(found.get(), FC_INDEX, 0, &face);
-    return {reinterpret_cast<const char*>(file), face & 0xffff};
+    const std::vector<FontFace> faces = find_fonts(FontWeight::medium, {character});
+    if (faces.empty()) return {};
+    return {faces.back().file, faces.back().index};
 }
 
 void load_font(Font& font, const std::string& file, int face) {
-    std::ifstream stream(file, std::ios::binary);
-    font.bytes.assign(std::istreambuf_iterator<char>(stream), {});
+    font.bytes = read_bytes(file);
     const int offset = font.bytes.size() > 16 ? stbtt_GetFontOffsetForIndex(font.bytes.data(), face) : -1;
     font.usable = offset >= 0 && stbtt_InitFont(&font.info, font.bytes.data(), offset) != 0;
 }
@@ -86,10 +72,7 @@ struct TextLine {
 std::vector<TextLine> lay_out(std::string_view text, float em_pixels) {
     std::vector<TextLine> lines(1);
     while (!text.empty()) {
-        FcChar32 character = '?';
-        const int length =
-            FcUtf8ToUcs4(reinterpret_cast<const FcChar8*>(text.data()), &character, static_cast<int>(text.size()));
-        text.remove_prefix(std::max(length, 1));
+        const char32_t character = take_character(text);
         if (character == '\n') {
             lines.emplace_back();
         } else if (const stbtt_fontinfo* font = font_for(character)) {
@@ -137,6 +120,14 @@ void paint_glyph(Image& image, const Glyph& glyph, float line_start, int baselin
 }
 
 }  // namespace
+
+char32_t take_character(std::string_view& text) noexcept {
+    std::int32_t length = 0;
+    UChar32 character = 0;
+    U8_NEXT_OR_FFFD(text.data(), length, static_cast<std::int32_t>(text.size()), character);
+    text.remove_prefix(length);
+    return character;
+}
 
 Image draw_caption(std::string_view text, float line_pixels, const glm::vec3& colour) {
     const std::vector<TextLine> lines = lay_out(text.substr(0, longest_caption), 0.76f * line_pixels);

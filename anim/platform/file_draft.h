@@ -31,13 +31,12 @@ public:
 
 private:
     std::filesystem::path target_;
-    std::filesystem::path replaced_;  ///< The target, past any link.
-    std::filesystem::path draft_;     ///< Empty if there is none to remove.
-    std::string name_;                ///< The draft's, for the signal handler.
+    std::filesystem::path replaced_;           ///< The target, past any link.
+    std::filesystem::path draft_;              ///< Empty if there is none to remove.
+    std::filesystem::path::string_type name_;  ///< The draft's, for the signal handler.
 };
 
-/// Has Ctrl+C, a hang-up or a request to end remove every draft first. Signals are the program's to handle, so only
-/// `main` calls this.
-void remove_drafts_on_signals();
+/// For a program that is about to end. Safe in a signal handler.
+void remove_open_drafts() noexcept;
 
 }  // namespace sinew

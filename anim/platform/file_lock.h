@@ -14,7 +14,7 @@ public:
     FileLock& operator=(const FileLock&) = delete;
     ~FileLock();
 
-    /// By another process. Asking about this process's own lock releases it.
+    /// By another process. Do not ask about this process's own lock.
     [[nodiscard]] static bool is_held(const std::filesystem::path& file);
 
 private:

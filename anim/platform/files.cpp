@@ -1,14 +1,11 @@
 #include "sinew/files.h"
 
 #include <cerrno>
-#include <cstdio>
-#include <memory>
+#include <fstream>
 
 #include <fmt/core.h>
 
 #include "anim/platform/file_draft.h"
-#include "anim/platform/posix.h"
-#include "anim/platform/terminal.h"
 #include "sinew/error.h"
 #include "sinew/limits.h"
 
@@ -16,11 +13,6 @@ namespace sinew {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct CloseFile {
-    void operator()(std::FILE* file) const noexcept { std::fclose(file); }
-};
-using File = std::unique_ptr<std::FILE, CloseFile>;
 
 std::error_code last_error() {
     return {errno, std::generic_category()};
@@ -42,28 +34,21 @@ std::string read_file(const fs::path& path, std::size_t max_bytes) {
         throw refusal(fmt::format("is {:.1f} MiB, and the limit is {:g} MiB", size / mebibyte, max_bytes / mebibyte));
     }
 
-    const File file(std::fopen(path.string().c_str(), "rb"));
+    std::ifstream file(path, std::ios::binary);
     if (!file) throw refusal("cannot be read: " + last_error().message());
     std::string bytes(size, '\0');
-    bytes.resize(std::fread(bytes.data(), 1, bytes.size(), file.get()));
-    if (std::ferror(file.get())) throw refusal("cannot be read: " + last_error().message());
+    bytes.resize(file.read(bytes.data(), std::ssize(bytes)).gcount());
+    if (file.bad()) throw refusal("cannot be read: " + last_error().message());
     return bytes;
 }
 
 void write_file_atomically(const fs::path& path, std::string_view bytes) {
     FileDraft draft(path);
-    File file(std::fopen(draft.path().string().c_str(), "wb"));
-    if (!file || std::fwrite(bytes.data(), 1, bytes.size(), file.get()) != bytes.size()) draft.fail(last_error());
-    if (std::fclose(file.release()) != 0) draft.fail(last_error());
+    std::ofstream file(draft.path(), std::ios::binary);
+    if (!file.write(bytes.data(), std::ssize(bytes)).flush()) draft.fail(last_error());
+    file.close();
+    if (!file) draft.fail(last_error());
     draft.commit();
-}
-
-bool stderr_is_terminal() noexcept {
-#ifdef SINEW_POSIX
-    return ::isatty(STDERR_FILENO) != 0;
-#else
-    return false;
-#endif
 }
 
 }  // namespace sinew

@@ -1,7 +1,6 @@
 #include "anim/platform/folders.h"
-#include "sinew/build.h"
 
-#include <cstdlib>
+#include "sinew/build.h"
 
 namespace sinew {
 namespace {
@@ -10,49 +9,42 @@ namespace fs = std::filesystem;
 
 const char* install_prefix = SINEW_INSTALLS_IN;
 
-fs::path from_environment(const char* variable) {
-    const char* value = std::getenv(variable);
-    return value != nullptr && fs::path(value).is_absolute() ? value : fs::path();
+fs::path own_folder(const fs::path& parent) {
+    return parent.empty() ? ".sinew" : parent / "sinew";
 }
 
-fs::path user_folder(const char* xdg_variable, const char* under_home) {
-    if (const fs::path chosen = from_environment(xdg_variable); !chosen.empty()) return chosen / "sinew";
-    if (const fs::path home = from_environment("HOME"); !home.empty()) return home / under_home / "sinew";
-    if (const fs::path windows = from_environment("APPDATA"); !windows.empty()) return windows / "sinew";
-    return ".sinew";
+/// Beside the program, beside its folder, where the library was installed, or else at `as_built`.
+fs::path find_installed(const fs::path& name, const fs::path& as_built) {
+    const fs::path folder = executable_path().parent_path();
+    for (const fs::path& place : {folder / name, folder.parent_path() / name, install_prefix / name, as_built}) {
+        std::error_code ignored;
+        if (place != name && fs::exists(place, ignored)) return place;
+    }
+    return folder / name;
 }
 
 }  // namespace
-
-fs::path executable_path() {
-    std::error_code ignored;
-    return fs::read_symlink("/proc/self/exe", ignored);
-}
 
 bool detail::set_install_prefix(const char* prefix) noexcept {
     install_prefix = prefix;
     return true;
 }
 
-fs::path find_installed(const fs::path& name) {
-    const fs::path folder = executable_path().parent_path();
-    for (const fs::path& prefix : {folder, folder.parent_path(), fs::path(install_prefix), fs::path(SINEW_BUILT_IN)}) {
-        std::error_code ignored;
-        if (!prefix.empty() && fs::exists(prefix / name, ignored)) return prefix / name;
-    }
-    return folder / name;
+fs::path importer_path() {
+    const fs::path name = program_name("libexec/sinew-import");
+    return find_installed(name, SINEW_BUILT_IN / name);
 }
 
 fs::path data_folder() {
-    return find_installed("share/sinew");
+    return find_installed("share/sinew", SINEW_ASSETS);
 }
 
 fs::path config_folder() {
-    return user_folder("XDG_CONFIG_HOME", ".config");
+    return own_folder(system_folders().config);
 }
 
 fs::path state_folder() {
-    return user_folder("XDG_STATE_HOME", ".local/state");
+    return own_folder(system_folders().state);
 }
 
 }  // namespace sinew

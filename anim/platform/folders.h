@@ -2,13 +2,14 @@
 
 #include <filesystem>
 
+#include "anim/platform/system.h"
+
 namespace sinew {
 
-/// The running program. Empty where the system will not say.
-[[nodiscard]] std::filesystem::path executable_path();
+// Sinew's own files are beside the program, beside its folder, or where the library was installed or built.
 
-/// One of Sinew's own files: beside the program, beside its folder, or where the library was installed or built.
-[[nodiscard]] std::filesystem::path find_installed(const std::filesystem::path& name);
+/// The helper program that reads model files.
+[[nodiscard]] std::filesystem::path importer_path();
 
 /// What the source tree calls assets/.
 [[nodiscard]] std::filesystem::path data_folder();

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "anim/platform/process.h"
+
 namespace sinew {
 
 /// For one request.
@@ -23,27 +25,21 @@ struct HelperReply {
     std::string output;  ///< The answer, the exception's message, or the signal's name.
 };
 
-/// Another program that answers requests, so that no abort, crash or hang in it reaches this one. It is started afresh
-/// and not forked, and no signal or handler of this process is touched.
+/// Another program that answers requests, so that no abort, crash or hang in it reaches this one.
 class HelperProcess {
 public:
     /// The first argument is the program's path. Throws MachineError if it cannot be started.
-    explicit HelperProcess(const std::vector<std::string>& arguments);
-    HelperProcess(const HelperProcess&) = delete;
-    HelperProcess& operator=(const HelperProcess&) = delete;
-    ~HelperProcess();
+    explicit HelperProcess(const std::vector<std::string>& arguments) : process_(arguments) {}
 
     /// Unless the helper returned or threw, it is of no further use.
     [[nodiscard]] HelperReply ask(std::string_view request, const HelperLimits& limits = {});
 
 private:
-    [[nodiscard]] std::optional<HelperReply> receive(char* bytes, std::size_t size, const HelperLimits& limits);
+    [[nodiscard]] std::optional<HelperReply> receive(std::span<std::byte> bytes, const HelperLimits& limits);
     [[nodiscard]] std::optional<HelperReply::End> limit_passed(const HelperLimits& limits) const;
-    /// Ends the helper if it has not ended, and says how it did.
-    std::string stop() noexcept;
+    [[nodiscard]] HelperReply crashed();
 
-    int process_ = 0;
-    int socket_ = -1;
+    Process process_;
     std::chrono::steady_clock::time_point asked_at_;
     double seconds_before_ = 0.0;
 };

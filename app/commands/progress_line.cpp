@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "anim/platform/terminal.h"
+#include "anim/platform/system.h"
 
 namespace sinew::commands {
 

@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <cfloat>
-#include <cstdlib>
 #include <utility>
 
 #include <fmt/core.h>
 
+#include "anim/platform/system.h"
 #include "app/viewer/ui/widgets.h"
 #include "import/text.h"
 
@@ -17,8 +17,8 @@ namespace fs = std::filesystem;
 using namespace ui;
 
 fs::path home_folder() {
-    const char* home = std::getenv("HOME");
-    return home ? home : "/";
+    const fs::path home = system_folders().home;
+    return home.empty() ? "/" : home;
 }
 
 fs::path expand_home(const std::string& typed) {

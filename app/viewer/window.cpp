@@ -10,7 +10,7 @@
 #include <imgui_impl_glfw.h>
 #include <imgui_impl_opengl3.h>
 
-#include "renderer/renderer.h"
+#include "renderer/system/offscreen_context.h"
 #include "sinew/error.h"
 
 namespace sinew::viewer {

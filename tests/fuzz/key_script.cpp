@@ -1,4 +1,4 @@
-#include "app/commands/scene_flags.h"
+#include "app/commands/drawing/scene_flags.h"
 #include "tests/fuzz/harness.h"
 
 // The first line is given to --keys, and the second to --set.

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "core/failure.h"
 #include "pack/pack_file.h"
 #include "tests/fuzz/harness.h"
 
@@ -8,14 +9,13 @@ namespace sinew {
 namespace {
 
 void load_and_play(std::span<const std::uint8_t> bytes) {
-    PackFile pack(pack_in_memory(std::as_bytes(std::span(bytes)), "fuzzed.sinew"));
-    pack.load_all_clips();
-    test::exercise(pack.character());
+    test::exercise(load_pack(pack_in_memory(std::as_bytes(std::span(bytes)), "fuzzed.sinew"),
+                             bytes.size() % 2 * usual_unpacked_bytes));
 }
 
 /// Written again with the right sizes and checksums, which a mutation would never hit on.
 Bytes resealed(std::span<const std::uint8_t> bytes) {
-    PackContents contents = decode_contents(bytes.subspan(std::min(bytes.size(), sizeof(PackHeader))));
+    PackContents contents = value_or_raise(decode_contents(bytes.subspan(std::min(bytes.size(), sizeof(PackHeader)))));
     std::vector<Bytes> samples(contents.samples.size());
     for (std::size_t clip = samples.size(); clip-- > 0;) {
         const auto tail = bytes.last(std::min<std::uint64_t>(contents.samples[clip].size, bytes.size()));

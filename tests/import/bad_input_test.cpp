@@ -9,7 +9,7 @@
 
 #include "anim/platform/folders.h"
 #include "anim/platform/helper_process.h"
-#include "anim/platform/piped_program.h"
+#include "anim/platform/process.h"
 #include "import/text.h"
 #include "sinew/build.h"
 #include "sinew/files.h"
@@ -155,7 +155,7 @@ TEST(HelperProcess, IsOutlivedHoweverItEnds) {
 }
 
 TEST(HelperProcess, OneOfAnotherReleaseSaysSo) {
-    const HelperReply reply = HelperProcess({find_installed("libexec/sinew-import").string(), "0"}).ask("");
+    const HelperReply reply = HelperProcess({importer_path().string(), "0"}).ask("");
     EXPECT_EQ(reply.end, End::threw);
     EXPECT_THAT(reply.output, HasSubstr("another release"));
 }
@@ -185,15 +185,20 @@ TEST(Text, SpellsOutAStrayByteAtTheEndOfAnyLength) {
     }
 }
 
-TEST(PipedProgram, FeedsAProgramAndReportsItsFailure) {
+TEST(Text, AUriKeepsWhatIsNoCode) {
+    EXPECT_EQ(from_uri("a%20b%2520+%zz%e4%B8%ad%4"), "a b%20+%zz\xE4\xB8\xAD%4");
+    EXPECT_EQ(from_uri("%"), "%");
+    EXPECT_EQ(from_uri("%41"), "A");
+}
+
+TEST(Process, IsFedAndReportsItsFailure) {
     const TempFolder folder;
-    PipedProgram copier({"dd", "status=none", "of=" + (folder / "a $b").string()}, "/dev/null");
-    copier.write(std::as_bytes(std::span("abc", 3)));
-    copier.finish();
+    Process copier({"dd", "status=none", "of=" + (folder / "a $b").string()});
+    EXPECT_TRUE(copier.write(std::as_bytes(std::span("abc", 3))));
+    EXPECT_EQ(copier.wait().code, 0);
     EXPECT_EQ(folder.read("a $b"), "abc");
-    EXPECT_THAT(error_of([] { PipedProgram({"false"}, "/dev/null").finish(); }), HasSubstr("exit code 1"));
-    EXPECT_THAT(error_of([] { const PipedProgram absent({"sinew-no-such-program"}, "/dev/null"); }),
-                HasSubstr("not installed"));
+    EXPECT_EQ(Process({"false"}).wait().code, 1);
+    EXPECT_THAT(error_of([] { const Process absent({"sinew-no-such-program"}); }), HasSubstr("not installed"));
 }
 
 }  // namespace

@@ -8,16 +8,18 @@ ROOT = Path(__file__).resolve().parents[2]
 
 RUNTIME = [f"anim/runtime/{name}" for name in ("core", "pose", "modifiers", "graph", "gpu", "pack")]
 OFFLINE = ["anim/offline/import", "anim/offline"]
-APP = ["renderer", "app/scene", "app/viewer", "app/commands"]
+APP = ["renderer/system", "renderer", "app/scene", "app/viewer", "app/commands"]
 
 # Each may include only itself and those before it.
-FOLDERS = ["anim/include", *RUNTIME, "anim/physics", "anim/platform", *OFFLINE, *APP]
+FOLDERS = ["anim/include", *RUNTIME, "anim/c", "anim/physics", "anim/platform", *OFFLINE, *APP]
 
 # What the order would allow, but the folder must not see.
 APART = {
     "anim/platform": [*RUNTIME, "anim/physics"],
     "anim/offline/import": [*RUNTIME, "anim/physics"],
     "anim/offline": ["anim/physics"],
+    "anim/c": RUNTIME,
+    "renderer/system": [*RUNTIME, "anim/physics", *OFFLINE],
     "renderer": [*RUNTIME, "anim/physics", "anim/platform", *OFFLINE],
     "app/scene": [*RUNTIME, "anim/physics", "anim/platform", *OFFLINE],
     "app/viewer": [*RUNTIME, "anim/physics"],
@@ -27,15 +29,18 @@ APART = {
 # Outside headers, by how their paths start, and the only folders that may include them.
 CONFINED = {
     ("hwy/",): ["anim/runtime/pose", "anim/runtime/graph"],
-    ("assimp/", "pugixml", "tiny_gltf", "unicode/", "uriparser/", "yaml-cpp/", "zlib"): ["anim/offline/import"],
+    ("assimp/", "pugixml", "tiny_gltf", "yaml-cpp/", "zlib"): ["anim/offline/import"],
+    ("unicode/",): ["anim/platform", "anim/offline/import", "renderer"],
     ("bt", "Bullet", "LinearMath/"): ["anim/physics"],
     ("nlohmann/",): [*OFFLINE, "app/scene"],
     ("fmt/", "thread", "future"): ["anim/platform", *OFFLINE, *APP],
-    ("glad/", "EGL/"): ["renderer", "app/viewer"],
+    ("glad/",): ["renderer", "app/viewer"],
+    ("EGL/", "fontconfig/"): ["renderer/system"],
     ("tbb/", "oneapi/"): ["app/scene"],
-    ("GLFW/", "imgui"): ["app/viewer"],
+    ("GLFW/",): ["renderer/system", "app/viewer"],
+    ("imgui",): ["app/viewer"],
     ("CLI/",): ["app/commands"],
-    ("unistd.h", "sys/", "fcntl.h", "spawn.h", "poll.h"): ["anim/platform"],
+    ("unistd.h", "sys/", "fcntl.h", "spawn.h", "poll.h", "windows.h", "io.h"): ["anim/platform"],
 }
 
 

@@ -21,6 +21,7 @@ std::atomic<std::size_t> allocations = 0;
     ++allocations;
     return std::malloc(size + 1);
 }
+#ifndef _WIN32  // It has no aligned_alloc.
 [[gnu::noinline]] void* operator new(std::size_t size, std::align_val_t alignment) {
     ++allocations;
     const auto multiple = static_cast<std::size_t>(alignment);
@@ -33,6 +34,7 @@ std::atomic<std::size_t> allocations = 0;
 [[gnu::noinline]] void operator delete(void* memory, std::size_t, std::align_val_t) noexcept {
     std::free(memory);
 }
+#endif
 [[gnu::noinline]] void operator delete(void* memory) noexcept {
     std::free(memory);
 }

@@ -6,7 +6,7 @@
 
 namespace sinew::test {
 
-/// The checkout, found through the build's link to its assets.
+/// The checkout, found through its assets.
 inline std::filesystem::path source_tree() {
     return std::filesystem::canonical(data_folder()).parent_path();
 }

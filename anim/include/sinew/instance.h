@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "sinew/allocator.h"
 #include "sinew/character.h"
 #include "sinew/graph_spec.h"
 
@@ -189,7 +190,7 @@ private:
     };
 
     Character character_;
-    std::vector<Line> block_;
+    HostVector<Line> block_;
     std::uint64_t stamp_ = 0;  ///< Of its last evaluation, if that left a model pose in a workspace.
 };
 

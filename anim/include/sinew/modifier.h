@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -77,9 +78,11 @@ public:
     virtual void observe(std::byte* /*state*/, const ModifierFrame& /*frame*/) const noexcept {}
     virtual void apply(std::byte* state, const ModifierFrame& frame) const noexcept = 0;
 
-    /// On `Instance::rebind`, after `start`: takes over from the old character's modifier of the same name and type.
-    /// By default the state is copied, if its size is the same.
-    virtual void carry_over(std::byte* state, const Modifier& old, const std::byte* old_state) const noexcept;
+    /// On `Instance::rebind`, after `start`: takes over from the old character's modifier of the same name. By
+    /// default the state is copied, if its size is the same.
+    virtual void carry_over(std::byte* state, const Modifier& old, const std::byte* old_state) const noexcept {
+        if (old.state_size() == state_size()) std::copy_n(old_state, state_size(), state);
+    }
     /// For tools: adds what moved `joint` in the last frame.
     virtual void explain(const std::byte* /*state*/, int /*joint*/, std::vector<Correction>& /*corrections*/) const {}
 };

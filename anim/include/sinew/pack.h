@@ -75,6 +75,10 @@ public:
 
 private:
     struct State;
+
+    explicit ClipStream(std::unique_ptr<State> state) noexcept;
+    static Result<ClipStream> open(Result<PackSource> source, std::size_t budget_bytes);
+
     std::unique_ptr<State> state_;
 };
 

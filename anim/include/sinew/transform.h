@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 
 #include <glm/ext/quaternion_float.hpp>
 #include <glm/vec2.hpp>
@@ -10,6 +11,14 @@
 // Space: metres, seconds and radians, right-handed, +Y up. In model space a character stands on the
 // origin and faces +Z, so its left is +X.
 namespace sinew {
+
+// Some of GLM's macros change its types, which the library, built without them, would then misread.
+static_assert(offsetof(glm::quat, w) == 12 && glm::quat(1.0f, 0.0f, 0.0f, 0.0f).w == 1.0f,
+              "Sinew needs GLM's own quaternion order. Leave GLM_FORCE_QUAT_DATA_WXYZ and _XYZW undefined, or use "
+              "sinew/sinew_c.h, which has no GLM in it.");
+static_assert(sizeof(glm::vec3) == 12 && alignof(glm::vec4) == 4 && alignof(glm::quat) == 4,
+              "Sinew needs GLM's packed types. Leave GLM_FORCE_DEFAULT_ALIGNED_GENTYPES undefined, or use "
+              "sinew/sinew_c.h, which has no GLM in it.");
 
 /// Scales, then rotates, then translates.
 struct Transform {

@@ -16,8 +16,7 @@ HelperReply SourceReader::ask(std::string_view request, const HelperLimits& limi
         idle_.pop_back();
     }
     if (!helper)
-        helper = std::make_unique<HelperProcess>(
-            std::vector<std::string>{find_installed("libexec/sinew-import").string(), import_protocol});
+        helper = std::make_unique<HelperProcess>(std::vector<std::string>{importer_path().string(), import_protocol});
     HelperReply reply = helper->ask(request, limits);
     // A file that was refused may have left the helper in any state.
     if (const std::lock_guard lock(mutex_); reply.end == HelperReply::End::returned) idle_.push_back(std::move(helper));

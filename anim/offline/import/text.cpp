@@ -4,10 +4,10 @@
 #include <charconv>
 #include <new>
 
+#include <fast_float/fast_float.h>
 #include <fmt/core.h>
 #include <unicode/normalizer2.h>
 #include <unicode/ucnv.h>
-#include <uriparser/Uri.h>
 
 namespace sinew {
 
@@ -52,14 +52,19 @@ bool is_picture_file(const std::filesystem::path& path) {
 }
 
 std::string from_uri(std::string uri) {
-    uri.resize(uriUnescapeInPlaceA(uri.data()) - uri.data());
+    for (std::size_t at = uri.find('%'); at < uri.size() - 2 && uri.size() > 2; at = uri.find('%', at + 1)) {
+        unsigned char byte = 0;
+        const char* digits = &uri[at + 1];
+        if (std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2)
+            uri.replace(at, 3, 1, static_cast<char>(byte));
+    }
     return uri;
 }
 
 std::optional<double> to_number(std::string_view word) {
     if (word.starts_with('+')) word.remove_prefix(1);
     double value = 0.0;
-    const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), value);
+    const auto [end, error] = fast_float::from_chars(word.data(), word.data() + word.size(), value);
     const std::size_t read = end - word.data();
     if (error != std::errc::invalid_argument && read == word.size()) return value;
     if (read >= word.size() || word[read] != ',' || word.find_first_of(".,") != word.find_last_of(".,")) return {};

@@ -6,7 +6,7 @@
 
 #include "anim/platform/parallel.h"
 #include "compress/compress.h"
-#include "core/attempt.h"
+#include "core/failure.h"
 #include "pack/pack_file.h"
 #include "project/queries.h"
 #include "sinew/build.h"
@@ -87,7 +87,7 @@ std::vector<std::size_t> packed_clip_sizes(const Project& project, const BakePro
             sizes.push_back(std::lround(static_cast<double>(clip.size()) * scales[sizes.size()]));
         return sizes;
     }
-    const PackFile pack(pack_in_file(project.path));
+    const PackFile pack = value_or_raise(PackFile::open(pack_in_file(project.path)));
     sizes.resize(pack.character().description().clips.size());
     for (std::size_t clip = 0; clip < sizes.size(); ++clip) sizes[clip] = pack.stored_size(clip);
     return sizes;
@@ -113,7 +113,7 @@ void bake_pack(std::span<const std::filesystem::path> inputs, const std::filesys
 
 Result<std::size_t> try_bake_pack(std::span<const std::filesystem::path> inputs, const std::filesystem::path& output,
                                   float precision) noexcept {
-    return attempt([&] { return bake_project(open_project(inputs), output, precision); });
+    return attempt([&] { return Result<std::size_t>{bake_project(open_project(inputs), output, precision)}; });
 }
 
 }  // namespace sinew

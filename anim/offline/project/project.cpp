@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/attempt.h"
+#include "core/failure.h"
 #include "import/text.h"
 #include "project/assembly.h"
 #include "project/edits.h"
@@ -82,7 +82,7 @@ Project open_project(std::span<const fs::path> inputs, const OpenOptions& option
 }
 
 Result<Project> try_open_project(std::span<const fs::path> inputs, const OpenOptions& options) noexcept {
-    return attempt([&] { return open_project(inputs, options); });
+    return attempt([&] { return Result<Project>{open_project(inputs, options)}; });
 }
 
 Character load_character(std::span<const fs::path> inputs) {

@@ -1,4 +1,5 @@
 #include "sinew/names.h"
+#include "core/failure.h"
 #include "sinew/skeleton.h"
 #include "sinew/spec.h"
 
@@ -46,7 +47,7 @@ std::string unknown_name(std::string_view kind, std::string_view name, std::span
 
 int joint_named(const Skeleton& skeleton, const std::string& name, const Origin& origin) {
     const int joint = skeleton.find_joint(name);
-    if (joint == no_joint) throw SpecError(origin, unknown_name("joint", name, skeleton.names));
+    if (joint == no_joint) raise_error(SpecError(origin, unknown_name("joint", name, skeleton.names)));
     return joint;
 }
 

@@ -1,4 +1,5 @@
 #include "core/require.h"
+#include "core/failure.h"
 
 #include <algorithm>
 #include <array>
@@ -10,15 +11,16 @@ void require_within(float value, float least, float most, const char* field, con
     if (value >= least && value <= most) return;
     std::array<char, 160> cause{};
     std::snprintf(cause.data(), cause.size(), "%s is %g, but must be from %g to %g", field, value, least, most);
-    throw SpecError(origin, cause.data());
+    raise_error(SpecError(origin, cause.data()));
 }
 
 void require_unique(std::vector<std::string> names, const char* kind, const Origin& origin) {
     std::sort(names.begin(), names.end());
-    if (!names.empty() && names.front().empty()) throw SpecError(origin, std::string("a ") + kind + " has no name");
+    if (!names.empty() && names.front().empty())
+        raise_error(SpecError(origin, std::string("a ") + kind + " has no name"));
     const auto twice = std::adjacent_find(names.begin(), names.end());
     if (twice != names.end())
-        throw SpecError(origin, std::string("more than one ") + kind + " is named \"" + *twice + "\"");
+        raise_error(SpecError(origin, std::string("more than one ") + kind + " is named \"" + *twice + "\""));
 }
 
 }  // namespace sinew

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/failure.h"
 #include "sinew/maths.h"
 #include "sinew/names.h"
 #include "sinew/spec.h"
@@ -66,7 +67,7 @@ void split_palette(const Model& model, std::span<const Affine> palette, std::spa
 Model bind_model(Model model, const Skeleton& own, const Skeleton& skeleton) {
     for (SkinSlot& slot : model.skin) {
         if (static_cast<std::size_t>(slot.joint) >= own.names.size())
-            throw Error("the model is not on the skeleton given as its own");
+            raise_error(Error("the model is not on the skeleton given as its own"));
         slot.joint = joint_named(skeleton, own.names[slot.joint], {});
     }
     const auto bind_morphs = [&](Mesh& mesh) {

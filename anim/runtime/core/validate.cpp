@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "core/failure.h"
 #include "core/foot_downs.h"
 #include "sinew/limits.h"
 
@@ -11,11 +12,11 @@ namespace sinew {
 namespace {
 
 void require(bool holds, const char* fault) {
-    if (!holds) throw Error(fault);
+    if (!holds) raise_error(Error(fault));
 }
 
 void require_at_most(std::size_t count, std::size_t limit, const char* things) {
-    if (count > limit) throw Error("it is past the limit of " + std::to_string(limit) + " " + things);
+    if (count > limit) raise_error(Error("it is past the limit of " + std::to_string(limit) + " " + things));
 }
 
 /// `least` is -1 where an index may be absent.

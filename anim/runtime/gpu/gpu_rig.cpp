@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "core/failure.h"
 #include "gpu/layout.h"
 #include "graph/character_data.h"
 #include "pose/clip_samples.h"
@@ -66,8 +67,8 @@ GpuRig::GpuRig(Character character, std::size_t max_bytes) : character_(std::mov
     const CharacterData& data = character_.data();
     const int joints = data.shape.joints;
     if (joints > max_joints) {
-        throw Error("a skeleton of " + std::to_string(joints) + " joints is past the limit of " +
-                    std::to_string(max_joints) + " for posing on the GPU");
+        raise_error(Error("a skeleton of " + std::to_string(joints) + " joints is past the limit of " +
+                          std::to_string(max_joints) + " for posing on the GPU"));
     }
     append_skeleton(buffer_, data);
     const std::size_t table = buffer_.size();

@@ -6,8 +6,8 @@
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
 
+#include "core/failure.h"
 #include "graph/delaunay.h"
-#include "sinew/error.h"
 
 namespace sinew {
 namespace {
@@ -79,7 +79,7 @@ RectangleSpace::RectangleSpace(std::span<const glm::vec2> points) : low_(points[
         const glm::vec2 wanted(corner & 1 ? high_.x : low_.x, corner & 2 ? high_.y : low_.y);
         const auto found = std::find(points.begin(), points.end(), wanted);
         if (found == points.end() || low_.x == high_.x || low_.y == high_.y) {
-            throw Error("a bilinear blend's children must be at the four corners of a rectangle");
+            raise_error(Error("a bilinear blend's children must be at the four corners of a rectangle"));
         }
         corners_[corner] = static_cast<int>(found - points.begin());
     }

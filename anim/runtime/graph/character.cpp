@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/failure.h"
 #include "graph/character_data.h"
 #include "graph/nodes/machine.h"
 #include "sinew/names.h"
@@ -130,7 +131,7 @@ std::optional<ParameterId> Character::find_parameter(std::string_view name) cons
 
 ParameterId Character::parameter(std::string_view name) const {
     if (const std::optional<ParameterId> found = find_parameter(name)) return *found;
-    throw Error(unknown_name("parameter", name, data_->graph.parameter_names));
+    raise_error(Error(unknown_name("parameter", name, data_->graph.parameter_names)));
 }
 
 }  // namespace sinew

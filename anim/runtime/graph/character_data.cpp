@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <limits>
 
-#include "core/attempt.h"
 #include "core/checksum.h"
+#include "core/failure.h"
 #include "core/validate.h"
 #include "graph/compiler.h"
 #include "graph/nodes/machine.h"
@@ -20,11 +20,12 @@ Description checked(Description description) {
     validate(description);
     const PoseShape shape{description.skeleton.joint_count(), description.skeleton.channel_count()};
     for (const Clip& clip : description.clips) {
-        if (!clip.samples) throw Error("clip \"" + clip.name + "\" has no samples");
+        if (!clip.samples) raise_error(Error("clip \"" + clip.name + "\" has no samples"));
         if (clip.samples->shape == shape) continue;
-        throw Error("clip \"" + clip.name + "\" has " + std::to_string(clip.samples->shape.joints) + " joints and " +
-                    std::to_string(clip.samples->shape.channels) + " channels, but the skeleton has " +
-                    std::to_string(shape.joints) + " and " + std::to_string(shape.channels));
+        raise_error(Error("clip \"" + clip.name + "\" has " + std::to_string(clip.samples->shape.joints) +
+                          " joints and " + std::to_string(clip.samples->shape.channels) +
+                          " channels, but the skeleton has " + std::to_string(shape.joints) + " and " +
+                          std::to_string(shape.channels)));
     }
     return description;
 }
@@ -97,7 +98,7 @@ CharacterData::CharacterData(Description source)
         (description.model->skin.size() * sizeof(Affine) + cache_line - 1) / cache_line * (cache_line / sizeof(Row));
     palette = {layout.add<Row>(palette_rows, cache_line).offset};
     if (layout.size() > 256 * limits::mebibyte) {
-        throw SpecError(description.graph.origin, "the limit is 256 MiB of state for an instance");
+        raise_error(SpecError(description.graph.origin, "the limit is 256 MiB of state for an instance"));
     }
     set_first_state(*this);
     fingerprint = fingerprint_of(*this);
@@ -108,7 +109,7 @@ Character make_character(Description description) {
 }
 
 Result<Character> try_make_character(Description description) noexcept {
-    return attempt([&description] { return make_character(std::move(description)); });
+    return attempt([&description] { return Result<Character>{make_character(std::move(description))}; });
 }
 
 }  // namespace sinew

@@ -41,22 +41,21 @@ struct CharacterData {
 };
 
 struct WorkspaceData {
-    std::unique_ptr<Row[]> poses;  ///< Left uninitialised, so that a large graph touches only what it uses.
-    std::size_t pose_rows = 0;
-    std::vector<Row> matrices;
-    std::vector<Affine> model_pose;  ///< After one identity, which roots hang from.
-    std::vector<Row> palette;        ///< On its way to be streamed.
-    std::vector<Transform> local_pose;
+    HostVector<Row> poses;
+    HostVector<Row> matrices;
+    HostVector<Affine> model_pose;  ///< After one identity, which roots hang from.
+    HostVector<Row> palette;        ///< On its way to be streamed.
+    HostVector<Transform> local_pose;
     /// Names the last evaluation here, and its instance holds the same number. No two evaluations share one.
     std::uint64_t stamp = 0;
     BatchScratch batch;
-    std::vector<BlendedClip> blended;
-    std::vector<BlendSource> stack;
-    std::vector<Row*> free_below;  ///< For each stack entry, the first pose that was free when it was pushed.
+    HostVector<BlendedClip> blended;
+    HostVector<BlendSource> stack;
+    HostVector<Row*> free_below;  ///< For each stack entry, the first pose that was free when it was pushed.
 
     void fit(const CharacterData& character);
     [[nodiscard]] bool fits(const CharacterData& character) const noexcept {
-        return pose_rows >= rows_needed(character) && stack.size() >= std::size_t(character.graph.max_steps) &&
+        return poses.size() >= rows_needed(character) && stack.size() >= std::size_t(character.graph.max_steps) &&
                model_pose.size() > std::size_t(character.shape.joints) && palette.size() >= character.palette_rows &&
                batch.poses.size() >= std::size_t{lanes} * character.shape.rows();
     }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/failure.h"
 #include "graph/mask.h"
 #include "graph/matching/matching_node.h"
 #include "graph/nodes/machine.h"
@@ -12,9 +13,9 @@
 namespace sinew {
 namespace {
 
-int find_or_throw(std::span<const std::string> names, const std::string& name, const char* kind, const Origin& origin) {
+int find_or_raise(std::span<const std::string> names, const std::string& name, const char* kind, const Origin& origin) {
     const int index = index_of(names, name);
-    if (index < 0) throw SpecError(origin, unknown_name(kind, name, names));
+    if (index < 0) raise_error(SpecError(origin, unknown_name(kind, name, names)));
     return index;
 }
 
@@ -33,16 +34,16 @@ std::unique_ptr<Node> make_node(const NodeSpec& spec, Compiler& compiler, const 
         case NodeKind::matching: return std::make_unique<MatchingNode>(spec, compiler, place);
         case NodeKind::machine: return std::make_unique<MachineNode>(spec, compiler, place);
     }
-    throw SpecError(spec.origin, "unknown kind of node");
+    raise_error(SpecError(spec.origin, "unknown kind of node"));
 }
 
 void require_child_count(const NodeSpec& spec) {
     const std::size_t count = spec.children.size();
     const auto require = [&](bool holds, const char* wanted) {
         if (holds) return;
-        throw SpecError(spec.origin,
-                        "\"" + label_of(spec) + "\" has " + std::to_string(count) + " children, but a node of type " +
-                            enum_names(spec.kind())[static_cast<std::size_t>(spec.kind())] + " takes " + wanted);
+        raise_error(SpecError(
+            spec.origin, "\"" + label_of(spec) + "\" has " + std::to_string(count) + " children, but a node of type " +
+                             enum_names(spec.kind())[static_cast<std::size_t>(spec.kind())] + " takes " + wanted));
     };
     switch (spec.kind()) {
         case NodeKind::clip:
@@ -124,14 +125,15 @@ void Compiler::add_masks() {
 void Compiler::add_layers() {
     const std::vector<LayerSpec>& layers = description.graph.layers;
     if (layers.size() > limits::layers) {
-        throw SpecError(layers[limits::layers].origin, "the limit is " + std::to_string(limits::layers) + " layers");
+        raise_error(
+            SpecError(layers[limits::layers].origin, "the limit is " + std::to_string(limits::layers) + " layers"));
     }
     if (!layers.empty() && layers[0].mode == LayerMode::additive) {
-        throw SpecError(layers[0].origin, "the first layer cannot be additive: there is no pose to add to");
+        raise_error(SpecError(layers[0].origin, "the first layer cannot be additive: there is no pose to add to"));
     }
     const auto finish_layer = [this](const std::string& name, const Node* root, int own_mask) {
         const int index = static_cast<int>(graph.layers.size());
-        graph.layers.push_back({dynamic_cast<const MachineNode*>(root), own_mask});
+        graph.layers.push_back({root ? root->as_machine() : nullptr, own_mask});
         graph.layer_names.push_back(!name.empty() ? name : index == 0 ? "base" : std::to_string(index));
         graph.root = make_voices_node(std::move(graph.root), index, *this);
     };
@@ -152,10 +154,11 @@ void Compiler::add_layers() {
 std::unique_ptr<Node> Compiler::node(const NodeSpec& spec, Place place) {
     if (spec.origin.line != 0) place.origin = &spec.origin;
     if (place.depth >= limits::graph_depth) {
-        throw SpecError(*place.origin, "the limit is " + std::to_string(limits::graph_depth) + " levels of nodes");
+        raise_error(
+            SpecError(*place.origin, "the limit is " + std::to_string(limits::graph_depth) + " levels of nodes"));
     }
     if (graph.nodes.size() >= limits::graph_nodes) {
-        throw SpecError(*place.origin, "the limit is " + std::to_string(limits::graph_nodes) + " nodes");
+        raise_error(SpecError(*place.origin, "the limit is " + std::to_string(limits::graph_nodes) + " nodes"));
     }
     const Node*& entry = graph.nodes[&spec];
     require_child_count(spec);
@@ -176,15 +179,15 @@ NodeInput Compiler::input(const InputSpec& spec, const std::string& id, const Or
 }
 
 const Parameter& Compiler::parameter(const std::string& name, const Origin& origin) const {
-    return graph.parameters[find_or_throw(graph.parameter_names, name, "parameter", origin)];
+    return graph.parameters[find_or_raise(graph.parameter_names, name, "parameter", origin)];
 }
 
 int Compiler::clip(const std::string& name, const Origin& origin) const {
-    return find_or_throw(graph.clip_names, name, "clip", origin);
+    return find_or_raise(graph.clip_names, name, "clip", origin);
 }
 
 int Compiler::mask(const std::string& name, const Origin& origin) const {
-    return name.empty() ? 0 : 1 + find_or_throw(graph.mask_names, name, "mask", origin);
+    return name.empty() ? 0 : 1 + find_or_raise(graph.mask_names, name, "mask", origin);
 }
 
 int Compiler::sync_group(const std::string& name) {

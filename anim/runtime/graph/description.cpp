@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/failure.h"
 #include "pose/clip_samples.h"
 #include "sinew/names.h"
 
@@ -11,7 +12,7 @@ namespace {
 
 const Clip& named_clip(const Description& description, std::string_view name) {
     const Clip* clip = description.find_clip(name);
-    if (!clip) throw Error(unknown_name("clip", name, names_of(description.clips)));
+    if (!clip) raise_error(Error(unknown_name("clip", name, names_of(description.clips))));
     return *clip;
 }
 
@@ -67,7 +68,7 @@ GaitSpeeds Description::gait_speeds() const noexcept {
 void share_clips(const Description& from, Description& to) {
     if (std::ranges::none_of(to.skeleton.names,
                              [&from](const auto& name) { return from.skeleton.find_joint(name) >= 0; }))
-        throw Error("these clips cannot be shared: the skeletons have no joint in common");
+        raise_error(Error("these clips cannot be shared: the skeletons have no joint in common"));
     const bool is_same =
         from.skeleton.names == to.skeleton.names && from.skeleton.channel_names == to.skeleton.channel_names;
     for (const Clip& clip : from.clips) {
@@ -87,7 +88,7 @@ std::string add_difference_clip(Description& description, std::string_view clip,
                                 float time) {
     Clip made = named_clip(description, clip);
     const Clip& base = named_clip(description, reference.empty() ? clip : reference);
-    if (made.is_additive() || base.is_additive()) throw Error("a difference clip is made from ordinary clips");
+    if (made.is_additive() || base.is_additive()) raise_error(Error("a difference clip is made from ordinary clips"));
     RawClip raw = to_raw_clip(made, description.skeleton);
     subtract_pose(description.body, to_raw_clip(base, description.skeleton), time, made, raw);
     do {

@@ -2,6 +2,8 @@
 #include <chrono>
 #include <cmath>
 
+#include <hwy/cache_control.h>
+
 #include "graph/character_data.h"
 #include "graph/plan_runner.h"
 #include "sinew/inspect.h"
@@ -20,7 +22,7 @@ constexpr std::size_t max_cached_bytes = std::size_t{128} << 10;
 
 /// Inline by force: g++ takes a function that only prefetches to have no effect, and drops the call.
 [[gnu::always_inline]] inline void prefetch(std::span<const std::byte> bytes) {
-    for (std::size_t byte = 0; byte < bytes.size(); byte += cache_line) __builtin_prefetch(&bytes[byte]);
+    for (std::size_t byte = 0; byte < bytes.size(); byte += cache_line) hwy::Prefetch(&bytes[byte]);
 }
 
 struct NoTimer {
@@ -96,7 +98,7 @@ void hold_channels(Instance& instance) {
 /// Blends into the workspace's first pose, and lets the hook change that.
 BlendSource hooked_pose(const Instance& instance, std::span<const BlendSource> sources, const Evaluation& with) {
     const PoseShape shape = instance.character().data().shape;
-    Row* pose = with.workspace.poses.get();
+    Row* pose = with.workspace.poses.data();
     with.simd.blend(sources, shape, pose);
     const std::span<Transform> joints = std::span(with.workspace.local_pose).first(shape.joints);
     for (int joint = 0; joint < shape.joints; ++joint) joints[joint] = get_joint(pose, joint);
@@ -138,7 +140,7 @@ void evaluate_stages(Instance& instance, const Evaluation& with, AnyTimer timer,
 
     BlendSource hooked;
     if (with.hook) sources = {&(hooked = hooked_pose(instance, sources, with)), 1};
-    simd.blend_to_matrices(sources, data.shape, workspace.poses.get(), workspace.matrices.data(),
+    simd.blend_to_matrices(sources, data.shape, workspace.poses.data(), workspace.matrices.data(),
                            state.at(data.channels));
     if (header.holds_channels) hold_channels(instance);
     timer.lap(&StageTimes::blend);

@@ -153,8 +153,8 @@ void seek_gait(Instance& instance, double phase) noexcept {
 }
 
 MachineView inspect_machine(const Instance& instance, const NodeSpec& machine) {
-    const auto* node = dynamic_cast<const MachineNode*>(find_node(instance, machine));
-    if (node) return node->view(state_of(instance));
+    const Node* node = find_node(instance, machine);
+    if (node && node->as_machine()) return node->as_machine()->view(state_of(instance));
     return {.weights = std::vector<float>(machine.children.size()),
             .transitions = std::vector<TransitionView>(machine.transitions().size())};
 }
@@ -171,9 +171,9 @@ const NodeSpec* find_matching_node(const GraphSpec& graph) noexcept {
 }
 
 std::optional<MatchingView> inspect_matching(const Instance& instance, const NodeSpec& node, int candidates) {
-    const auto* found = dynamic_cast<const MatchingNode*>(find_node(instance, node));
-    if (!found) return std::nullopt;
-    return found->view(state_of(instance), candidates);
+    const Node* found = find_node(instance, node);
+    if (!found || !found->as_matching()) return std::nullopt;
+    return found->as_matching()->view(state_of(instance), candidates);
 }
 
 std::vector<JointStep> explain_joint(const Instance& instance, int joint) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/failure.h"
 #include "graph/compiler.h"
 #include "sinew/names.h"
 
@@ -12,7 +13,7 @@ std::vector<float> joint_weights(const MaskSpec& spec, const Skeleton& skeleton)
     std::vector<float> weights(skeleton.joint_count(), 0.0f);
     for (const MaskPartSpec& part : spec.parts) {
         const int top = skeleton.find_joint(part.joint);
-        if (top == no_joint) throw SpecError(part.origin, unknown_name("joint", part.joint, skeleton.names));
+        if (top == no_joint) raise_error(SpecError(part.origin, unknown_name("joint", part.joint, skeleton.names)));
         require_within(part.weight, 0.0f, 1.0f, "weight", part.origin);
         require_within(static_cast<float>(part.feather), 0.0f, largest_number, "feather", part.origin);
 

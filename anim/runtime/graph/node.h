@@ -11,6 +11,8 @@
 namespace sinew {
 
 class Compiler;
+class MachineNode;
+class MatchingNode;
 struct BlendView;
 struct Place;
 
@@ -66,6 +68,10 @@ public:
 
     [[nodiscard]] virtual float child_weight(State state, int child) const noexcept;
     virtual void describe(State state, BlendView& view) const;
+
+    // In place of dynamic_cast, since a host may have RTTI off.
+    [[nodiscard]] virtual const MachineNode* as_machine() const noexcept { return nullptr; }
+    [[nodiscard]] virtual const MatchingNode* as_matching() const noexcept { return nullptr; }
 
 protected:
     Node() = default;

@@ -22,7 +22,7 @@ public:
           simd_(simd),
           stack_(workspace.stack.data()),
           free_below_(workspace.free_below.data()),
-          free_(workspace.poses.get()),
+          free_(workspace.poses.data()),
           scratch_(workspace.local_pose),
           pass_(pass) {}
 

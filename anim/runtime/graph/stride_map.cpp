@@ -4,7 +4,7 @@
 #include <array>
 #include <cmath>
 
-#include "sinew/error.h"
+#include "core/failure.h"
 
 namespace sinew {
 
@@ -14,14 +14,15 @@ StrideMap::StrideMap(std::span<const float> foot_downs, float duration)
     : step_count_(static_cast<std::int64_t>(foot_downs.size())),
       loops_per_step_(1.0 / static_cast<double>(foot_downs.size())),
       duration_(duration) {
-    if (foot_downs.empty() || foot_downs.size() % 2 != 0) throw Error("foot-downs must come in left and right pairs");
+    if (foot_downs.empty() || foot_downs.size() % 2 != 0)
+        raise_error(Error("foot-downs must come in left and right pairs"));
     for (const float time : foot_downs) {
-        if (!(time >= 0.0f && time < duration)) throw Error("a foot-down lies outside the clip");
+        if (!(time >= 0.0f && time < duration)) raise_error(Error("a foot-down lies outside the clip"));
         steps_.push_back(time < foot_downs.front() ? time + duration_ : time);
     }
     steps_.push_back(steps_.front() + duration_);
     if (std::adjacent_find(steps_.begin(), steps_.end(), std::greater_equal()) != steps_.end()) {
-        throw Error("foot-downs are not in playing order");
+        raise_error(Error("foot-downs are not in playing order"));
     }
 }
 

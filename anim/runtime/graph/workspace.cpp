@@ -34,10 +34,7 @@ void WorkspaceData::fit(const CharacterData& source) {
     grow(blended, source.graph.max_steps);
     grow(stack, source.graph.max_steps);
     grow(free_below, source.graph.max_steps);
-    if (const std::size_t rows = rows_needed(source); rows > pose_rows) {
-        poses = std::make_unique_for_overwrite<Row[]>(rows);
-        pose_rows = rows;
-    }
+    grow(poses, static_cast<int>(rows_needed(source)));
 }
 
 Affine Workspace::model_from_joint(JointId joint) const noexcept {

@@ -2,6 +2,7 @@
 
 #include <glm/mat3x3.hpp>
 
+#include "core/failure.h"
 #include "sinew/maths.h"
 #include "sinew/names.h"
 #include "sinew/pose_editor.h"
@@ -58,9 +59,9 @@ std::vector<AttachPoint> compile_attach_points(const PostSpec& spec, const Skele
     std::vector<AttachPoint> points = default_points(body, rest);
     for (const AttachPointSpec& point : spec.attach_points) {
         const auto refuse = [&point](const char* cause) {
-            throw SpecError(point.origin, "attach point \"" + point.name + "\": " + cause);
+            raise_error(SpecError(point.origin, "attach point \"" + point.name + "\": " + cause));
         };
-        if (point.name.empty()) throw SpecError(point.origin, "an attach point needs a name");
+        if (point.name.empty()) raise_error(SpecError(point.origin, "an attach point needs a name"));
         if (&*std::ranges::find(spec.attach_points, point.name, &AttachPointSpec::name) != &point) {
             refuse("its name is taken");
         }

@@ -1,5 +1,6 @@
 #include "modifiers/constraints.h"
 
+#include "core/failure.h"
 #include "sinew/maths.h"
 #include "sinew/names.h"
 
@@ -22,10 +23,12 @@ Constraints::Constraints(std::span<const ConstraintSpec> specs, const Skeleton& 
     for (const ConstraintSpec& spec : specs) {
         const int joint = joint_named(skeleton, spec.joint, spec.origin);
         const int source = joint_named(skeleton, spec.source, spec.origin);
-        if (joint == source) throw SpecError(spec.origin, "the joint \"" + spec.joint + "\" cannot follow itself");
+        if (joint == source)
+            raise_error(SpecError(spec.origin, "the joint \"" + spec.joint + "\" cannot follow itself"));
         if (!(std::abs(spec.weight) <= 1.0f))
-            throw SpecError(spec.origin, "a constraint's weight must be from -1 to 1");
-        if (!std::isnormal(glm::length(spec.axis))) throw SpecError(spec.origin, "a constraint's axis has no length");
+            raise_error(SpecError(spec.origin, "a constraint's weight must be from -1 to 1"));
+        if (!std::isnormal(glm::length(spec.axis)))
+            raise_error(SpecError(spec.origin, "a constraint's axis has no length"));
         int kept = subtrees.is_under(source, joint) ? source : no_joint;
         while (kept != no_joint && skeleton.parents[kept] != joint) kept = skeleton.parents[kept];
         constraints_.push_back({spec.kind, joint, skeleton.parents[joint], source,

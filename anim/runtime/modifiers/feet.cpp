@@ -4,6 +4,7 @@
 #include <memory>
 #include <utility>
 
+#include "core/failure.h"
 #include "sinew/maths.h"
 
 namespace sinew {
@@ -293,7 +294,7 @@ Feet::Feet(const PostSpec& post, const BodyMap& body, const Subtrees& subtrees, 
     : subtrees_(subtrees), settings_(post.feet), locks_(post.lock_feet) {
     const FeetSpec& settings = post.feet;
     const auto require = [&settings](float value, float least, float most, const char* rule) {
-        if (!(value >= least && value <= most)) throw SpecError(settings.origin, std::string("feet: ") + rule);
+        if (!(value >= least && value <= most)) raise_error(SpecError(settings.origin, std::string("feet: ") + rule));
     };
     require(settings.release, 0.01f, 10.0f, "release must be from 0.01 to 10 seconds");
     require(settings.most_drift, 0.0f, 1.0f, "most_drift must be from 0 to 1");

@@ -3,6 +3,7 @@
 #include <tuple>
 #include <utility>
 
+#include "core/failure.h"
 #include "sinew/maths.h"
 #include "sinew/modifier.h"
 #include "sinew/names.h"
@@ -13,7 +14,7 @@ namespace {
 constexpr int max_iterations = 1000;
 
 [[noreturn]] void refuse(const GoalSpec& spec, const std::string& cause) {
-    throw SpecError(spec.origin, "goal \"" + spec.name + "\": " + cause);
+    raise_error(SpecError(spec.origin, "goal \"" + spec.name + "\": " + cause));
 }
 
 /// Spine, neck and head, less any joint that would swing the legs round with it.
@@ -78,7 +79,7 @@ Chain compile_chain(const GoalSpec& spec, std::span<const int> joints, const Ske
     const std::span<const std::string> turning(spec.joints.data(), chain.links.size());
     for (const JointLimitSpec& limit : spec.limits) {
         const int index = index_of(turning, limit.joint);
-        if (index < 0) throw SpecError(limit.origin, unknown_name("turning joint", limit.joint, turning));
+        if (index < 0) raise_error(SpecError(limit.origin, unknown_name("turning joint", limit.joint, turning)));
         chain.links[index].limit = compile_limit(limit, chain.links[index].limit.axis);
     }
     return chain;
@@ -124,7 +125,7 @@ std::vector<GoalSpec> all_goals(const PostSpec& spec, const Skeleton& skeleton, 
     std::erase_if(goals, [&skeleton](const GoalSpec& goal) { return !names_resolve(goal, skeleton); });
 
     for (const GoalSpec& goal : spec.goals) {
-        if (goal.name.empty()) throw SpecError(goal.origin, "a goal needs a name");
+        if (goal.name.empty()) raise_error(SpecError(goal.origin, "a goal needs a name"));
         if (&*std::ranges::find(spec.goals, goal.name, &GoalSpec::name) != &goal) refuse(goal, "its name is taken");
         const auto replaced = std::ranges::find(goals, goal.name, &GoalSpec::name);
         if (replaced == goals.end()) {

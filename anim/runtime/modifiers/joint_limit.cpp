@@ -1,5 +1,6 @@
 #include "modifiers/joint_limit.h"
 
+#include "core/failure.h"
 #include "sinew/maths.h"
 
 namespace sinew {
@@ -18,7 +19,7 @@ glm::quat JointLimit::clamp(const glm::quat& turn) const noexcept {
 
 JointLimit compile_limit(const JointLimitSpec& spec, const glm::vec3& bone) {
     const auto refuse = [&spec](const char* cause) {
-        throw SpecError(spec.origin, "the limit on \"" + spec.joint + "\": " + cause);
+        raise_error(SpecError(spec.origin, "the limit on \"" + spec.joint + "\": " + cause));
     };
     if (!(-360.0f <= spec.range.x && spec.range.x <= spec.range.y && spec.range.y <= 360.0f)) {
         refuse("range must ascend, between -360 and 360 degrees");

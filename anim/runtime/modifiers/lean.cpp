@@ -1,5 +1,6 @@
 #include "modifiers/lean.h"
 
+#include "core/failure.h"
 #include "sinew/maths.h"
 
 namespace sinew {
@@ -45,9 +46,9 @@ Lean::Lean(const LeanSpec& spec, const BodyMap& body, std::span<const Foot> feet
       hip_height_(std::max(body.hip_height, 1e-4f)),
       pivot_(pivot_height * hip_height_) {
     if (!(spec.amount >= 0.0f && spec.amount <= 4.0f && spec.lead >= 0.0f && spec.lead <= 4.0f))
-        throw SpecError(spec.origin, "lean: amount and lead must be from 0 to 4");
+        raise_error(SpecError(spec.origin, "lean: amount and lead must be from 0 to 4"));
     if (!(spec.most_tilt >= 0.0f && spec.most_tilt <= 60.0f))
-        throw SpecError(spec.origin, "lean: most_tilt must be from 0 to 60 degrees");
+        raise_error(SpecError(spec.origin, "lean: most_tilt must be from 0 to 60 degrees"));
     for (const Foot& foot : feet) {
         const float half_width = std::abs(rest[foot.limb.root].translation().x);
         if (half_width > 0.0f) legs_tilt_ = std::min(legs_tilt_, max_hip_dip * foot.limb.length / half_width);

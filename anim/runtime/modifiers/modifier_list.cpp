@@ -1,10 +1,9 @@
 #include "modifiers/modifier_list.h"
 
 #include <algorithm>
-#include <cstring>
-#include <typeinfo>
 #include <utility>
 
+#include "core/failure.h"
 #include "sinew/clip.h"
 #include "sinew/names.h"
 
@@ -14,7 +13,7 @@ namespace {
 /// Checked with the rest of the character, so that a mistake is not first found when someone falls.
 void check_ragdoll_spec(const RagdollSpec& spec, const Skeleton& skeleton) {
     const auto require = [&spec](float value, float least, float most, const char* rule) {
-        if (!(value >= least && value <= most)) throw SpecError(spec.origin, std::string("ragdoll: ") + rule);
+        if (!(value >= least && value <= most)) raise_error(SpecError(spec.origin, std::string("ragdoll: ") + rule));
     };
     require(spec.mass.value_or(1.0f), 1e-3f, 1e6f, "mass must be from 0.001 to 1000000 kilograms");
     require(spec.friction, 0.0f, 10.0f, "friction must be from 0 to 10");
@@ -48,10 +47,6 @@ float ModifierFrame::animated_share(std::span<const int> joints) const noexcept 
         if (std::ranges::any_of(joints, turns)) sum += each.presence;
     }
     return std::min(sum, 1.0f);
-}
-
-void Modifier::carry_over(std::byte* state, const Modifier& old, const std::byte* old_state) const noexcept {
-    if (old.state_size() == state_size()) std::memcpy(state, old_state, state_size());
 }
 
 ModifierList::ModifierList(const Description& description, const GraphFacts& graph)
@@ -89,14 +84,14 @@ ModifierList::ModifierList(const Description& description, const GraphFacts& gra
 }
 
 void ModifierList::add(const ModifierSpec& spec) {
-    if (!spec.modifier) throw SpecError({}, "a modifier is null");
+    if (!spec.modifier) raise_error(SpecError({}, "a modifier is null"));
     std::vector<std::string> names;
     names.reserve(entries_.size());
     for (const Entry& entry : entries_) names.emplace_back(entry.modifier->name());
     if (const int same = index_of(names, spec.modifier->name()); same >= 0)
-        throw SpecError({}, "more than one modifier is named \"" + names[same] + "\"");
+        raise_error(SpecError({}, "more than one modifier is named \"" + names[same] + "\""));
     const std::ptrdiff_t place = spec.before.empty() ? std::ssize(names) : index_of(names, spec.before);
-    if (place < 0) throw SpecError({}, unknown_name("modifier", spec.before, names));
+    if (place < 0) raise_error(SpecError({}, unknown_name("modifier", spec.before, names)));
     entries_.insert(entries_.begin() + place, {spec.modifier.get()});
 }
 
@@ -123,10 +118,15 @@ void ModifierList::apply(std::byte* state, const ModifierFrame& frame, std::uint
     }
 }
 
+bool ModifierList::is_built_in(const Modifier* modifier) const noexcept {
+    const std::array<const Modifier*, 6> own{&warp_, &lean_, &feet_, &goals_, &constraints_, &springs_};
+    return std::ranges::count(own, modifier) > 0;
+}
+
 void ModifierList::carry_over(std::byte* state, const ModifierList& old, const std::byte* old_state) const noexcept {
     for (const auto& [modifier, offset, bit] : entries_) {
         for (const auto& [earlier, old_offset, old_bit] : old.entries_) {
-            if (earlier->name() == modifier->name() && typeid(*earlier) == typeid(*modifier))
+            if (earlier->name() == modifier->name() && old.is_built_in(earlier) == is_built_in(modifier))
                 modifier->carry_over(state + offset, *earlier, old_state + old_offset);
         }
     }

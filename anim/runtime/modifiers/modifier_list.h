@@ -57,6 +57,7 @@ private:
     ModifierList(const Description& description, const GraphFacts& graph, std::span<const Affine> rest);
 
     void add(const ModifierSpec& spec);
+    [[nodiscard]] bool is_built_in(const Modifier* modifier) const noexcept;
 
     Subtrees subtrees_;
     Feet feet_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/failure.h"
 #include "core/require.h"
 #include "modifiers/springs.h"
 #include "sinew/limits.h"
@@ -13,7 +14,7 @@ Springs::Springs(const SpringsSpec& spec, const Skeleton& skeleton, const BodyMa
                  std::span<const Affine> rest)
     : subtrees_(subtrees), size_(std::max(0.5f * body.height, 1e-4f)) {
     if (spec.colliders.size() > limits::joints)
-        throw SpecError(spec.origin, "the limit is " + std::to_string(limits::joints) + " colliders");
+        raise_error(SpecError(spec.origin, "the limit is " + std::to_string(limits::joints) + " colliders"));
     const std::vector<std::string> collider_names = names_of(spec.colliders);
     require_unique(collider_names, "collider", spec.origin);
     for (const ColliderSpec& each : spec.colliders) {
@@ -58,7 +59,7 @@ void Springs::add_chain(const ChainSpec& spec, const Skeleton& skeleton, std::sp
     for (const std::string& name : spec.joints) {
         const int joint = joint_named(skeleton, name, origin);
         if (!chain.joints.empty() && (joint == chain.joints.back() || !subtrees_.is_under(joint, chain.joints.back())))
-            throw SpecError(origin, "in a chain, \"" + name + "\" must hang from the joint before it");
+            raise_error(SpecError(origin, "in a chain, \"" + name + "\" must hang from the joint before it"));
         chain.joints.push_back(joint);
     }
     for (std::size_t index = 0; index < chain.joints.size(); ++index) {
@@ -66,7 +67,7 @@ void Springs::add_chain(const ChainSpec& spec, const Skeleton& skeleton, std::sp
         const int next = index + 1 < chain.joints.size() ? chain.joints[index + 1] : no_joint;
         if (next == no_joint && !spec.tip) break;
         if (std::ranges::count(links_, joint, &Link::joint) > 0)
-            throw SpecError(origin, "the joint \"" + skeleton.names[joint] + "\" swings in two chains");
+            raise_error(SpecError(origin, "the joint \"" + skeleton.names[joint] + "\" swings in two chains"));
         const glm::vec3 head = rest[joint].translation();
         const glm::vec3 tip = next == no_joint ? head + *spec.tip : rest[next].translation();
         Link link{joint,
@@ -77,7 +78,7 @@ void Springs::add_chain(const ChainSpec& spec, const Skeleton& skeleton, std::sp
                   index == 0 ? -1.0f : std::cos(glm::radians(spec.most_bend))};
         for (const std::string& name : spec.colliders) {
             const int collider = index_of(collider_names, name);
-            if (collider < 0) throw SpecError(origin, unknown_name("collider", name, collider_names));
+            if (collider < 0) raise_error(SpecError(origin, unknown_name("collider", name, collider_names)));
             const Solid& solid = solids_[collider];
             const Collider shape = solid.joint == no_joint ? solid.shape : solid.shape.moved(rest[solid.joint]);
             // A skirt's bones start inside the hips, and must not be thrown out of them.

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <atomic>
 
-#include "core/attempt.h"
+#include "core/failure.h"
 #include "pack/pack_file.h"
 #include "pose/clip_samples.h"
 #include "sinew/names.h"
@@ -24,15 +24,15 @@ struct StreamedClip {
 }  // namespace
 
 struct ClipStream::State {
-    State(PackSource source, std::size_t budget_bytes)
-        : pack(std::move(source)),
+    State(PackFile file, std::size_t budget_bytes)
+        : pack(std::move(file)),
           names(names_of(pack.character().description().clips)),
           clips(names.size()),
           budget(budget_bytes) {}
 
     [[nodiscard]] std::size_t find(std::string_view name) const {
         const int clip = index_of(names, name);
-        if (clip < 0) throw Error(unknown_name("clip", name, names));
+        if (clip < 0) raise_error(Error(unknown_name("clip", name, names)));
         return clip;
     }
 
@@ -67,20 +67,19 @@ struct ClipStream::State {
         }
     }
 
-    void load_needed(std::uint64_t now) {
+    PackFile::Failure load_needed(std::uint64_t now) {
         for (std::size_t index = 0; index < clips.size(); ++index) {
             StreamedClip& clip = clips[index];
             if (clip.residence != Residence::on_disk || !is_needed(clip, now)) continue;
-            try {
-                pack.load_clip(index);
-            } catch (const Error&) {
+            if (PackFile::Failure failure = pack.load_clip(index)) {
                 clip.residence = Residence::damaged;
-                throw;
+                return failure;
             }
             clip.residence = Residence::loaded;
             clip.bytes = pack.slot(index).owner->size_in_bytes();
             loaded_bytes += clip.bytes;
         }
+        return {};
     }
 
     void drop_unused(std::uint64_t now) {
@@ -109,19 +108,28 @@ struct ClipStream::State {
     std::atomic<std::size_t> loaded_bytes = 0;
 };
 
+Result<ClipStream> ClipStream::open(Result<PackSource> source, std::size_t budget_bytes) {
+    Result<PackFile> pack = PackFile::open(std::move(source));
+    if (!pack.value) return {std::nullopt, pack.error};
+    return {ClipStream(std::make_unique<State>(std::move(*pack.value), budget_bytes))};
+}
+
+ClipStream::ClipStream(std::unique_ptr<State> state) noexcept : state_(std::move(state)) {}
+
 ClipStream::ClipStream(const std::filesystem::path& path, std::size_t budget_bytes)
-    : ClipStream(pack_in_file(path), budget_bytes) {}
+    : ClipStream(value_or_raise(open(pack_in_file(path), budget_bytes))) {}
 
 ClipStream::ClipStream(PackSource source, std::size_t budget_bytes)
-    : state_(std::make_unique<State>(std::move(source), budget_bytes)) {}
+    : ClipStream(value_or_raise(open({std::move(source)}, budget_bytes))) {}
 
 Result<ClipStream> ClipStream::try_open(const std::filesystem::path& path, std::size_t budget_bytes) noexcept {
-    return attempt([&] { return ClipStream(path, budget_bytes); });
+    return attempt([&] { return open(pack_in_file(path), budget_bytes); });
 }
 
 Result<ClipStream> ClipStream::try_open(PackSource source, std::size_t budget_bytes) noexcept {
-    return attempt([&] { return ClipStream(std::move(source), budget_bytes); });
+    return attempt([&] { return open({std::move(source)}, budget_bytes); });
 }
+
 ClipStream::ClipStream(ClipStream&& other) noexcept = default;
 ClipStream& ClipStream::operator=(ClipStream&& other) noexcept = default;
 ClipStream::~ClipStream() = default;
@@ -143,17 +151,17 @@ bool ClipStream::is_loaded(std::string_view clip) const {
 }
 
 void ClipStream::service() {
-    const std::uint64_t now = state_->current_frame();
-    state_->note_uses(now);
-    state_->free_dropped(now);
-    state_->load_needed(now);
-    state_->drop_unused(now);
+    if (const std::optional<std::string> failure = try_service()) raise_error(Error(*failure));
 }
 
 std::optional<std::string> ClipStream::try_service() noexcept {
-    Result<bool> result = attempt([this] {
-        service();
-        return true;
+    Result<bool> result = attempt([this]() -> Result<bool> {
+        const std::uint64_t now = state_->current_frame();
+        state_->note_uses(now);
+        state_->free_dropped(now);
+        if (const PackFile::Failure failure = state_->load_needed(now)) return {std::nullopt, *failure};
+        state_->drop_unused(now);
+        return {true};
     });
     return result ? std::nullopt : std::optional(std::move(result.error));
 }

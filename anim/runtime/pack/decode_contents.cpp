@@ -11,12 +11,6 @@
 namespace sinew {
 namespace {
 
-void require_known(std::span<const std::string> features) {
-    for (const std::string& feature : features) {
-        if (std::ranges::count(known_features, feature) == 0) throw NewerPack("the feature \"" + feature + "\"");
-    }
-}
-
 /// The rate of the first node that plays `clip` forwards at a constant one, or 0.
 float rate_in(const NodeSpec& node, const std::string& clip) {
     const auto* played = node.as<ClipNodeSpec>();
@@ -38,6 +32,7 @@ void recover_natural_rates(Description& description) {
     }
 }
 
+/// After its first failure it reads only zeros, and so winds down.
 class Decoder {
 public:
     explicit Decoder(std::span<const std::uint8_t> bytes)
@@ -46,11 +41,12 @@ public:
     template <class T>
     void get(T& out) {
         if constexpr (std::is_same_v<T, bool>) {
-            out = take(1)[0] != 0;
+            out = take_value<std::uint8_t>() != 0;
         } else if constexpr (is_glm_vector<T>) {
             for (int axis = 0; axis < T::length(); ++axis) get(out[axis]);
         } else if constexpr (std::is_arithmetic_v<T>) {
-            std::memcpy(&out, take(sizeof out).data(), sizeof out);
+            out = 0;
+            if (const auto bytes = take(sizeof out); !bytes.empty()) std::memcpy(&out, bytes.data(), sizeof out);
             if (!std::isfinite(static_cast<double>(out))) refuse("is not a finite number");
         } else if constexpr (std::is_same_v<T, std::string>) {
             out = take_text();
@@ -70,13 +66,28 @@ public:
         }
     }
 
+    std::optional<std::string> failure;
+
 private:
-    [[noreturn]] void refuse(const std::string& cause) const {
-        throw Error("its field \"" + std::string(field_) + "\" " + cause);
+    void refuse(const std::string& cause) {
+        if (!failure) failure = damaged("its field \"" + std::string(field_) + "\" " + cause);
+    }
+
+    void lack(std::string_view kind, std::string_view name) {
+        if (failure) return;
+        failure = "the pack was made by a newer Sinew: it needs the " + std::string(kind) + " \"" + std::string(name) +
+                  "\", which this one lacks";
+    }
+
+    void require_known(std::span<const std::string> features) {
+        for (const std::string& feature : features) {
+            if (std::ranges::count(known_features, feature) == 0) lack("feature", feature);
+        }
     }
 
     std::span<const std::uint8_t> take(std::size_t size) {
         if (size > rest_.size()) refuse("is cut short");
+        if (failure) return {};
         return std::exchange(rest_, rest_.subspan(size)).first(size);
     }
 
@@ -95,23 +106,24 @@ private:
     std::ptrdiff_t take_choice(std::span<const char* const> names) {
         const std::string_view choice = take_text();
         const auto found = std::find(names.begin(), names.end(), choice);
-        if (found == names.end()) throw NewerPack("the " + std::string(field_) + " \"" + std::string(choice) + "\"");
-        return found - names.begin();
+        if (found == names.end()) lack(field_, choice);
+        return failure ? 0 : found - names.begin();
     }
 
     template <class Item>
     void get_list(std::vector<Item>& out) {
         const std::size_t count = take_value<std::uint32_t>();
-        if (count > rest_.size() || count * sizeof(Item) > memory_left_) refuse("claims more items than it holds");
+        if (count > rest_.size() || count > memory_left_ / sizeof(Item))
+            return refuse("claims more items than it holds");
         memory_left_ -= count * sizeof(Item);
         out.clear();
         if constexpr (is_plain_bytes<Item>) {
             const std::span<const std::uint8_t> items = take(count * sizeof(Item));
             out.resize(count);
-            if (count > 0) std::memcpy(static_cast<void*>(out.data()), items.data(), items.size());
+            if (!items.empty()) std::memcpy(static_cast<void*>(out.data()), items.data(), items.size());
         } else {
             out.reserve(count);
-            for (std::size_t item = 0; item < count; ++item) out.push_back(take_value<Item>());
+            for (std::size_t item = 0; item < count && !failure; ++item) out.push_back(take_value<Item>());
         }
     }
 
@@ -120,7 +132,7 @@ private:
     void get_record(Record& out) {
         if constexpr (std::is_same_v<Record, Clip>) out.natural_rate = 0.0f;
         if (++depth_ > 2 * limits::graph_depth) refuse("is nested too deeply");
-        for (auto fields = take_value<std::uint32_t>(); fields > 0; --fields) {
+        for (auto fields = take_value<std::uint32_t>(); fields > 0 && !failure; --fields) {
             const std::string_view stored = take_text();
             const std::span<const std::uint8_t> value = take(take_value<std::uint32_t>());
             const std::span<const std::uint8_t> after = std::exchange(rest_, value);
@@ -145,13 +157,15 @@ private:
 
 }  // namespace
 
-PackContents decode_contents(std::span<const std::uint8_t> bytes) {
+Result<PackContents> decode_contents(std::span<const std::uint8_t> bytes) {
     PackContents contents;
-    Decoder(bytes).get(contents);
+    Decoder decoder(bytes);
+    decoder.get(contents);
+    if (decoder.failure) return {std::nullopt, *decoder.failure};
     if (contents.samples.size() != contents.description.clips.size())
-        throw Error("it does not have samples for each clip");
+        return {std::nullopt, damaged("it does not have samples for each clip")};
     recover_natural_rates(contents.description);
-    return contents;
+    return {std::move(contents)};
 }
 
 }  // namespace sinew

@@ -5,6 +5,7 @@
 #include <string_view>
 
 #include "core/checksum.h"
+#include "core/failure.h"
 #include "core/spec_traits.h"
 #include "pack/pack_fields.h"
 
@@ -48,7 +49,8 @@ public:
 
 private:
     static std::uint32_t count_of(std::size_t count) {
-        if (count > std::numeric_limits<std::uint32_t>::max()) throw Error("the model is past a pack's limit of 4 GiB");
+        if (count > std::numeric_limits<std::uint32_t>::max())
+            raise_error(Error("the model is past a pack's limit of 4 GiB"));
         return static_cast<std::uint32_t>(count);
     }
 

@@ -8,13 +8,16 @@
 
 namespace sinew {
 
-/// Keeps the file open. Throws Error if it cannot be read.
-[[nodiscard]] PackSource pack_in_file(const std::filesystem::path& path);
+/// Keeps the file open.
+Result<PackSource> pack_in_file(const std::filesystem::path& path);
 
-/// An open pack. Its character's clips start with no samples. All failures throw Error, naming the file.
+/// An open pack. Its character's clips start with no samples. Failures name the file, and are values, since a missing
+/// or damaged pack must not end a program that has exceptions off.
 class PackFile {
 public:
-    explicit PackFile(PackSource source) : source_(std::move(source)), character_(read_contents()) {}
+    using Failure = std::optional<std::string>;
+
+    static Result<PackFile> open(Result<PackSource> source);
 
     [[nodiscard]] const Character& character() const noexcept { return character_; }
 
@@ -22,24 +25,26 @@ public:
     [[nodiscard]] std::size_t stored_size(std::size_t clip) const noexcept { return samples_[clip].size; }
 
     /// Reads a clip's samples into its slot, which must be empty, and shows them to frames.
-    void load_clip(std::size_t clip, std::size_t room_to_unpack = 0);
+    [[nodiscard]] Failure load_clip(std::size_t clip, std::size_t room_to_unpack = 0);
     /// Unpacks the clips that the graph plays, its loops first and then the shortest, until the room is used.
-    void load_all_clips(std::size_t room_to_unpack = 0);
+    [[nodiscard]] Failure load_all_clips(std::size_t room_to_unpack = 0);
 
     [[nodiscard]] ClipSlot& slot(std::size_t clip) const noexcept {
         return *character_.description().clips[clip].samples;
     }
 
 private:
-    [[noreturn]] void refuse(const std::string& cause) const;
-    [[nodiscard]] Bytes read(std::uint64_t offset, std::uint64_t size);
-    [[nodiscard]] PackHeader read_header();
-    [[nodiscard]] Character read_contents();
+    explicit PackFile(PackSource source) : source_(std::move(source)) {}
+
+    // These give the cause alone.
+    [[nodiscard]] Failure read(std::uint64_t offset, std::uint64_t size, Bytes& bytes);
+    [[nodiscard]] Failure read_header(PackHeader& header);
+    [[nodiscard]] Failure read_contents();
 
     PackSource source_;
     std::vector<PackedSamples> samples_;
     std::vector<std::uint64_t> offsets_;
-    Character character_;  ///< Last, since reading it fills in the rest.
+    Character character_{nullptr};
 };
 
 }  // namespace sinew

@@ -24,12 +24,9 @@ constexpr std::string_view matching_feature = "motion_matching";
 inline constexpr std::array known_features{matching_feature, dual_quaternion_feature, locomotion_feature,
                                            model_space_feature};
 
-/// The pack is whole, but needs something that this release lacks.
-class NewerPack : public Error {
-public:
-    explicit NewerPack(const std::string& need)
-        : Error("the pack was made by a newer Sinew: it needs " + need + ", which this one lacks") {}
-};
+[[nodiscard]] inline std::string damaged(const std::string& cause) {
+    return "the pack is damaged: " + cause;
+}
 
 /// The line ending shows up a copy that was made in text mode.
 constexpr std::array<char, 8> pack_magic{'S', 'I', 'N', 'E', 'W', '\0', '\r', '\n'};
@@ -58,8 +55,7 @@ struct PackContents {
 /// The whole file. `samples` has what `compress_clip` made of each clip.
 [[nodiscard]] Bytes encode_pack(const Description& description, std::span<const Bytes> samples);
 
-/// Throws Error with the cause alone.
-
-[[nodiscard]] PackContents decode_contents(std::span<const std::uint8_t> bytes);
+/// An error does not name the file.
+Result<PackContents> decode_contents(std::span<const std::uint8_t> bytes);
 
 }  // namespace sinew

@@ -9,8 +9,8 @@ namespace sinew {
 
 /// Scratch memory for a batch.
 struct BatchScratch {
-    std::vector<Row> poses;
-    std::vector<Row> model_rows;  ///< After one identity, which roots hang from.
+    HostVector<Row> poses;
+    HostVector<Row> model_rows;  ///< After one identity, which roots hang from.
 
     void fit(PoseShape shape);
 };

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "sinew/error.h"
+#include "core/failure.h"
 #include "sinew/limits.h"
 
 namespace sinew {
@@ -12,7 +12,7 @@ namespace {
 using namespace clip_format;
 
 void require_sound(bool holds, const char* cause) {
-    if (!holds) throw Error(std::string("its compressed samples ") + cause);
+    if (!holds) raise_error(Error(std::string("its compressed samples ") + cause));
 }
 
 constexpr UnpackConstants::Lanes in_every_lane(std::uint32_t value) {

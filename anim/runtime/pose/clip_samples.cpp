@@ -6,9 +6,9 @@
 #include <cmath>
 #include <glm/geometric.hpp>
 
+#include "core/failure.h"
 #include "pose/kernels.h"
 #include "pose/uniform_tracks.h"
-#include "sinew/error.h"
 #include "sinew/limits.h"
 
 namespace sinew {
@@ -90,7 +90,7 @@ std::shared_ptr<const ClipSamples> make_uniform_samples(const RawClip& clip, boo
 
 Clip make_clip(std::string name, const RawClip& raw) {
     const auto require = [&name](bool holds, const char* fault) {
-        if (!holds) throw Error("the clip \"" + name + "\" " + fault);
+        if (!holds) raise_error(Error("the clip \"" + name + "\" " + fault));
     };
     const auto has_size = [](const auto& list, int frames, int each) {
         return std::ssize(list) == std::ptrdiff_t{frames} * each;
@@ -115,7 +115,7 @@ Clip make_clip(std::string name, const RawClip& raw) {
 RawClip to_raw_clip(const Clip& clip, const Skeleton& skeleton) {
     const PoseShape shape{skeleton.joint_count(), skeleton.channel_count()};
     if (!clip.samples || clip.samples->shape != shape)
-        throw Error("the clip \"" + clip.name + "\" is for another skeleton");
+        raise_error(Error("the clip \"" + clip.name + "\" is for another skeleton"));
     const auto max_frames = static_cast<int>(limits::decoded_clip_bytes / (sizeof(Row) * std::max(shape.rows(), 1)));
     RawClip raw(skeleton, std::min(static_cast<int>(std::round(clip.duration * 60.0f)) + 1, max_frames), clip.duration);
     const ClipSamples* samples = clip.samples->acquire();

@@ -75,13 +75,13 @@ struct PackedTracks {
     int frames_per_segment = 1;
     int moving_rows = 0;
     float duration = 0.0f;
-    std::vector<TrackRow> rows;
-    std::vector<Row> constants;  ///< In row order: a constant row's offsets; a moving row's offsets, then its steps.
-    std::vector<Basis> bases;
-    std::vector<Segment> segments;
-    std::vector<SegmentRow> segment_rows;            ///< For each segment, one for each moving row.
-    std::vector<std::array<std::int16_t, 2>> terms;  ///< `parabola_terms` for each frame of a whole segment.
-    std::vector<std::uint8_t> residuals;             ///< Frame after frame, lowest bit first.
+    HostVector<TrackRow> rows;
+    HostVector<Row> constants;  ///< In row order: a constant row's offsets; a moving row's offsets, then its steps.
+    HostVector<Basis> bases;
+    HostVector<Segment> segments;
+    HostVector<SegmentRow> segment_rows;            ///< For each segment, one for each moving row.
+    HostVector<std::array<std::int16_t, 2>> terms;  ///< `parabola_terms` for each frame of a whole segment.
+    HostVector<std::uint8_t> residuals;             ///< Frame after frame, lowest bit first.
 };
 
 /// Defined out of sight of the decoder, where g++ would build each one anew for every row.

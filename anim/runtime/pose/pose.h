@@ -4,6 +4,7 @@
 #include <span>
 #include <vector>
 
+#include "sinew/allocator.h"
 #include "sinew/transform.h"
 
 namespace sinew {

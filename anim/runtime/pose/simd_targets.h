@@ -4,3 +4,9 @@
 // and a row has eight lanes, so AVX-512 would add nothing.
 #define HWY_DISABLED_TARGETS \
     (HWY_AVX3 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3)
+
+// Every ARM64 processor has NEON, but Highway 1.0 would choose it at run time, and only beside the crypto extension.
+// This is its switch for choosing at compile time.
+#if defined(__aarch64__) && !defined(TOOLCHAIN_MISS_SYS_AUXV_H)
+#define TOOLCHAIN_MISS_SYS_AUXV_H
+#endif

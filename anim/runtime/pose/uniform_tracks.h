@@ -36,8 +36,8 @@ struct GroupStreams {
 
 /// Constant streams, then the others frame after frame. The last frame is stored twice, so every frame has a next.
 struct UniformTracks {
-    std::vector<Row> rows;
-    std::vector<GroupStreams> groups;
+    HostVector<Row> rows;
+    HostVector<GroupStreams> groups;
     Stream channels;
     int frame_count = 1;
     float duration = 0.0f;

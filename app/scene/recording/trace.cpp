@@ -94,17 +94,16 @@ std::string trace_line(const Scene& scene) {
 }
 
 TraceFile::TraceFile(std::filesystem::path path, const std::filesystem::path& draft)
-    : path_(std::move(path)), file_(std::fopen((draft.empty() ? path_ : draft).c_str(), "w")) {
+    : path_(std::move(path)), file_(draft.empty() ? path_ : draft, std::ios::binary) {
     if (!file_) fail();
 }
 
 void TraceFile::write(const Scene& scene) {
-    const std::string line = trace_line(scene);
-    if (std::fwrite(line.data(), 1, line.size(), file_.get()) != line.size()) fail();
+    if (!(file_ << trace_line(scene))) fail();
 }
 
 void TraceFile::flush() {
-    if (std::fflush(file_.get()) != 0) fail();
+    if (!file_.flush()) fail();
 }
 
 void TraceFile::fail() const {

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <cstdio>
 #include <filesystem>
-#include <memory>
+#include <fstream>
 #include <string>
 
 namespace sinew {
@@ -24,14 +23,10 @@ public:
     void flush();
 
 private:
-    struct Close {
-        void operator()(std::FILE* file) const noexcept { std::fclose(file); }
-    };
-
     [[noreturn]] void fail() const;
 
     std::filesystem::path path_;
-    std::unique_ptr<std::FILE, Close> file_;
+    std::ofstream file_;
 };
 
 }  // namespace sinew

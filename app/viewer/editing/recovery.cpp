@@ -57,8 +57,8 @@ void Recovery::keep(const fs::path& character_file, const CharacterFile& documen
 
 void Recovery::clear() {
     if (!lock_) return;
+    lock_.reset();  // Windows removes no file that is open.
     remove_record(record_);
-    lock_.reset();
 }
 
 std::vector<LostEdits> Recovery::find_lost() const {

@@ -2,6 +2,7 @@
 #include <charconv>
 #include <cmath>
 
+#include <fast_float/fast_float.h>
 #include <fmt/core.h>
 
 #include "core/spec_traits.h"
@@ -38,8 +39,15 @@ Number read_number(const Json& json, std::string_view field) {
     require(json, Kind::number, field, expected);
     Number value{};
     const char* end = json.text.data() + json.text.size();
-    const std::from_chars_result result = std::from_chars(json.text.data(), end, value);
-    if (result.ec != std::errc()) refuse(json, field, fmt::format("{} of ordinary size", expected));
+    const auto result = [&] {
+        if constexpr (std::is_integral_v<Number>) {
+            return std::from_chars(json.text.data(), end, value);
+        } else {
+            return fast_float::from_chars(json.text.data(), end, value);
+        }
+    }();
+    if (result.ec != std::errc() || !std::isfinite(static_cast<double>(value)))
+        refuse(json, field, fmt::format("{} of ordinary size", expected));
     // Some programs write a whole number as 1.0.
     const std::string_view rest(result.ptr, end);
     if (!rest.empty() && (rest[0] != '.' || rest.find_first_not_of('0', 1) != std::string_view::npos)) {

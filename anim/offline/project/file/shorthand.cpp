@@ -1,9 +1,9 @@
 #include "project/file/shorthand.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
+#include <fast_float/fast_float.h>
 #include <fmt/core.h>
 
 #include "project/file/syntax.h"
@@ -31,7 +31,7 @@ std::optional<ConditionSpec> try_condition(std::string_view text) {
     const auto found = std::find(names.begin(), names.end(), text.substr(sign, after - sign));
     const std::string_view number = trimmed(text.substr(after));
     ConditionSpec condition{std::string(trimmed(text.substr(0, sign))), Comparison(found - names.begin())};
-    const auto [end, error] = std::from_chars(number.data(), number.data() + number.size(), condition.value);
+    const auto [end, error] = fast_float::from_chars(number.data(), number.data() + number.size(), condition.value);
     const bool is_number = error == std::errc() && end == number.data() + number.size();
     if (found == names.end() || !is_number || !std::isfinite(condition.value)) return std::nullopt;
     return condition;

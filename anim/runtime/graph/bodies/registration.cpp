@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/failure.h"
 #include "sinew/description.h"
 #include "sinew/maths.h"
 #include "sinew/names.h"
@@ -20,7 +21,7 @@ template <class Items>
 const auto& named(const Items& items, const char* kind, std::string_view name) {
     const std::vector<std::string> names = names_of(items);
     const int index = index_of(names, name);
-    if (index < 0) throw Error("registration: " + unknown_name(kind, name, names));
+    if (index < 0) raise_error(Error("registration: " + unknown_name(kind, name, names)));
     return items[index];
 }
 
@@ -29,7 +30,7 @@ const auto& named(const Items& items, const char* kind, std::string_view name) {
 Registration::Registration(Character character, std::string_view clip, std::string_view locator,
                            std::optional<float> arrival)
     : character_(std::move(character)), clip_(&named(character_.description().clips, "clip", clip)) {
-    if (arrival && !(*arrival >= 0.0f)) throw Error("registration: the arrival time must not be negative");
+    if (arrival && !(*arrival >= 0.0f)) raise_error(Error("registration: the arrival time must not be negative"));
     arrival_ = std::min(arrival.value_or(clip_->duration), clip_->duration);
     const Transform pose = locator_at(named(clip_->locators, "locator", locator), arrival_);
     const glm::vec3 facing = pose.rotation * forward_axis;

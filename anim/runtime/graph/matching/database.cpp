@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 
+#include "core/failure.h"
 #include "graph/nodes/nodes.h"
 #include "sinew/limits.h"
 
@@ -18,7 +19,7 @@ const MatchingWeights& checked(const MatchingWeights& weights, const Origin& ori
         require_within(weights.*member, 0.0f, 100.0f, name, origin);
     });
     if (weights.path + weights.facing == 0.0f)
-        throw SpecError(origin, "the weights of path and facing are both 0, so nothing could steer the takes");
+        raise_error(SpecError(origin, "the weights of path and facing are both 0, so nothing could steer the takes"));
     return weights;
 }
 
@@ -26,11 +27,11 @@ glm::vec2 range_in(const TakeSpec& spec, const Clip& clip, const Origin& origin)
     constexpr float rounding = 0.01f;
     const glm::vec2 range = spec.range.value_or(glm::vec2(0.0f, clip.duration));
     if (!(range.x >= 0.0f && range.y <= clip.duration + rounding))
-        throw SpecError(origin, "the take's range is not within the clip \"" + clip.name + "\"");
+        raise_error(SpecError(origin, "the take's range is not within the clip \"" + clip.name + "\""));
     if (!(range.y - range.x >= shortest_play + take_margin))
-        throw SpecError(origin, "the take \"" + clip.name + "\" is too short to match: it needs half a second");
+        raise_error(SpecError(origin, "the take \"" + clip.name + "\" is too short to match: it needs half a second"));
     if (clip.footwork.empty())
-        throw SpecError(origin, "the clip \"" + clip.name + "\" cannot be matched: that needs a body with legs");
+        raise_error(SpecError(origin, "the clip \"" + clip.name + "\" cannot be matched: that needs a body with legs"));
     return glm::min(range, clip.duration);
 }
 
@@ -73,16 +74,17 @@ Database::Database(const MatchingNodeSpec& spec, Compiler& compiler, const Place
         take.poses.first = static_cast<int>(poses[pool].size());
         take.poses.end = take.poses.first + 1 + static_cast<int>(entries / take.step);
         if ((compiler.graph.matched_poses += take.poses.end - take.poses.first) > limits::matched_poses)
-            throw SpecError(origin, "the limit is " + std::to_string(limits::matched_poses) + " poses to match");
+            raise_error(SpecError(origin, "the limit is " + std::to_string(limits::matched_poses) + " poses to match"));
         for (int pose = take.poses.first; pose < take.poses.end; ++pose) {
             const Features& features = poses[pool].emplace_back(scales(clip, take.time_of(pose)));
             if (!(cost_between(features, {}) < 1e12f))
-                throw SpecError(origin, "the clip \"" + clip.name + "\" moves too far or too fast to be matched");
+                raise_error(
+                    SpecError(origin, "the clip \"" + clip.name + "\" moves too far or too fast to be matched"));
         }
         pools[pool].takes.push_back(static_cast<int>(takes.size()));
         takes.push_back(take);
     }
-    if (pools[0].takes.empty()) throw SpecError(*place.origin, "a matching node needs a take with no tag");
+    if (pools[0].takes.empty()) raise_error(SpecError(*place.origin, "a matching node needs a take with no tag"));
     for (std::size_t pool = 0; pool < pools.size(); ++pool) pools[pool].tree = FeatureTree(poses[pool]);
 }
 

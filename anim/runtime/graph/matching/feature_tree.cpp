@@ -91,8 +91,8 @@ void arrange(std::span<const Features> poses, std::span<SortedPose> order) {
 
 /// The boxes round `count` children. `extent(child, feature)` gives the least and the greatest value in one.
 template <class Extent>
-std::vector<FeatureTree::Branch> boxes_round(std::size_t count, const Extent& extent) {
-    std::vector<FeatureTree::Branch> level((count + lanes - 1) / lanes);
+HostVector<FeatureTree::Branch> boxes_round(std::size_t count, const Extent& extent) {
+    HostVector<FeatureTree::Branch> level((count + lanes - 1) / lanes);
     for (std::size_t child = 0; child < level.size() * lanes; ++child) {
         for (int i = 0; i < feature_count; ++i) {
             const auto [low, high] = child < count ? extent(child, i) : std::pair(far_away, far_away);

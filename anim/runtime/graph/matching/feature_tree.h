@@ -43,9 +43,9 @@ public:
     };
     using Branch = std::array<Span, feature_count>;
 
-    std::vector<Leaf> leaves;
-    std::vector<int> poses_in_leaves;         ///< The last leaf is filled up with its last pose.
-    std::vector<std::vector<Branch>> levels;  ///< From the leaves' parents to the root. Spare boxes are far away.
+    HostVector<Leaf> leaves;
+    HostVector<int> poses_in_leaves;        ///< The last leaf is filled up with its last pose.
+    HostVector<HostVector<Branch>> levels;  ///< From the leaves' parents to the root. Spare boxes are far away.
 
 private:
     [[nodiscard]] Features on_axes(const Features& features) const noexcept;

@@ -17,6 +17,7 @@ public:
     /// It has played out once it is asked for nothing, and has stopped as far as its takes can.
     [[nodiscard]] Playhead progress(State state) const noexcept override;
     [[nodiscard]] bool steers(State) const noexcept override { return true; }
+    [[nodiscard]] const MatchingNode* as_matching() const noexcept override { return this; }
 
     [[nodiscard]] MatchingView view(State state, int candidates) const;
 

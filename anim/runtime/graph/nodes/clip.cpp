@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/failure.h"
 #include "graph/clocks.h"
 #include "graph/curve.h"
 #include "graph/nodes/nodes.h"
@@ -12,18 +13,16 @@ constexpr float fastest_rate = 1000.0f;
 
 void require_right_kind(const Clip& clip, const Place& place) {
     if (clip.is_additive() == place.is_additive) return;
-    throw SpecError(*place.origin,
-                    "clip \"" + clip.name + "\" is " +
-                        (clip.is_additive() ? "a difference clip, so it needs an additive node or layer"
-                                            : "an absolute pose, but this place is additive; give it a reference"));
+    raise_error(SpecError(
+        *place.origin, "clip \"" + clip.name + "\" is " +
+                           (clip.is_additive() ? "a difference clip, so it needs an additive node or layer"
+                                               : "an absolute pose, but this place is additive; give it a reference")));
 }
 
 StrideMap stride_map(const Clip& clip, const Place& place) {
-    try {
-        return {clip.foot_downs, clip.duration};
-    } catch (const Error& error) {
-        throw SpecError(*place.origin, "clip \"" + clip.name + "\": " + error.what());
-    }
+    Result<StrideMap> map = attempt([&] { return Result<StrideMap>{StrideMap(clip.foot_downs, clip.duration)}; });
+    if (!map.value) raise_error(SpecError(*place.origin, "clip \"" + clip.name + "\": " + map.error));
+    return std::move(*map.value);
 }
 
 ClipPlayer player_for(int index, const Compiler& compiler) {
@@ -61,8 +60,8 @@ void join_sync_group(ClipPlayer& player, const ClipNodeSpec& spec, Compiler& com
     const bool can_sync = player.drive == ClipPlayer::Drive::local && player.loops == 0 &&
                           player.clip->duration > 0.0f && !(player.rate.is_constant && player.rate.constant == 0.0f);
     if (is_asked && !can_sync) {
-        throw SpecError(*place.origin,
-                        "clip \"" + spec.clip + "\" cannot sync: it must loop for ever on a local clock");
+        raise_error(
+            SpecError(*place.origin, "clip \"" + spec.clip + "\" cannot sync: it must loop for ever on a local clock"));
     }
     if (!can_sync || !(is_asked || (spec.sync.empty() && has_steps))) return;
 

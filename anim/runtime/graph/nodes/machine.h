@@ -23,6 +23,7 @@ public:
     [[nodiscard]] Playhead progress(State state) const noexcept override;
     [[nodiscard]] bool steers(State state) const noexcept override { return child(state[now_].current).steers(state); }
     [[nodiscard]] float child_weight(State state, int index) const noexcept override;
+    [[nodiscard]] const MachineNode* as_machine() const noexcept override { return this; }
 
     [[nodiscard]] std::string_view state_name(State state) const noexcept { return names_[state[now_].current]; }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/failure.h"
 #include "graph/nodes/fades.h"
 #include "graph/nodes/nodes.h"
 #include "graph/pose_features.h"
@@ -40,8 +41,9 @@ public:
             const int own = static_cast<int>(graph_.players.size()) - child_count() + index;
             if (spec.children[index].kind() != NodeKind::clip || own < 0 || graph_.players[own].loops != 1 ||
                 graph_.players[own].drive != ClipPlayer::Drive::local) {
-                throw SpecError(*place.origin, "\"" + label_of(spec.children[index]) +
-                                                   "\" cannot be a manoeuvre: it must be a clip that plays once");
+                raise_error(
+                    SpecError(*place.origin, "\"" + label_of(spec.children[index]) +
+                                                 "\" cannot be a manoeuvre: it must be a clip that plays once"));
             }
             options_.push_back({measure_manoeuvre(*graph_.players[own].clip, hip_height_), own});
         }

@@ -3,6 +3,7 @@
 
 #include <glm/geometric.hpp>
 
+#include "core/failure.h"
 #include "graph/blend_space.h"
 #include "graph/nodes/nodes.h"
 #include "sinew/inspect.h"
@@ -17,8 +18,9 @@ void require_distinct(const NodeSpec& spec, std::span<const glm::vec2> points, c
         const auto first =
             static_cast<std::size_t>(std::find(points.begin(), points.end(), points[later]) - points.begin());
         if (first == later) continue;
-        throw SpecError(origin, "\"" + label_of(spec.children[first]) + "\" and \"" + label_of(spec.children[later]) +
-                                    "\" are at the same point of a blend space");
+        raise_error(SpecError(origin, "\"" + label_of(spec.children[first]) + "\" and \"" +
+                                          label_of(spec.children[later]) +
+                                          "\" are at the same point of a blend space"));
     }
 }
 
@@ -45,11 +47,9 @@ public:
         }
         // Two clips may happen to be equally fast; two written points are a slip.
         if (!by_velocity_) require_distinct(spec, points_, *place.origin);
-        try {
-            space_.emplace(points_);
-        } catch (const Error& error) {
-            throw SpecError(*place.origin, error.what());
-        }
+        Result<Space> space = attempt([this] { return Result<Space>{Space(points_)}; });
+        if (!space) raise_error(SpecError(*place.origin, space.error));
+        space_ = std::move(space.value);
     }
 
     void weigh(State state, const Share& share, PlanWriter& plan) const noexcept override {

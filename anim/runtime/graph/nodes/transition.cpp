@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/failure.h"
 #include "sinew/names.h"
 
 namespace sinew {
@@ -10,7 +11,7 @@ namespace {
 
 int find_state(std::span<const std::string> states, const std::string& name, const Origin& origin) {
     const int index = index_of(states, name);
-    if (index < 0) throw SpecError(origin, unknown_name("state", name, states));
+    if (index < 0) raise_error(SpecError(origin, unknown_name("state", name, states)));
     return index;
 }
 
@@ -38,7 +39,8 @@ Transition::Transition(const TransitionSpec& source, std::span<const std::string
       via(source.via.empty() ? no_state : find_state(states, source.via, source.origin)) {
     require_within(source.duration, 0.0f, largest_number, "duration", source.origin);
     require_within(source.exit_time.value_or(0.0f), 0.0f, largest_number, "exit_time", source.origin);
-    if (via == to) throw SpecError(source.origin, "a transition cannot go to \"" + source.to + "\" by way of itself");
+    if (via == to)
+        raise_error(SpecError(source.origin, "a transition cannot go to \"" + source.to + "\" by way of itself"));
     for (const ConditionSpec& condition : source.when) {
         conditions.push_back(
             {compiler.parameter(condition.parameter, source.origin), condition.comparison, condition.value});

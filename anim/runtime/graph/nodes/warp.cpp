@@ -2,6 +2,7 @@
 #include <optional>
 #include <utility>
 
+#include "core/failure.h"
 #include "graph/blend_space.h"
 #include "graph/nodes/nodes.h"
 #include "graph/pose_features.h"
@@ -56,7 +57,7 @@ public:
             speeds.emplace_back(speed, 0.0f);
             frequencies_.push_back(travel.period > 0.0f ? 1.0f / travel.period : 0.0f);
         }
-        if (gaits_.empty()) throw SpecError(*place.origin, "a blend that warps needs a clip that travels");
+        if (gaits_.empty()) raise_error(SpecError(*place.origin, "a blend that warps needs a clip that travels"));
         line_.emplace(speeds);
         decides_ = compiler.graph.warps = true;
     }
@@ -171,7 +172,7 @@ private:
 
 std::unique_ptr<Node> make_warp_node(const NodeSpec& spec, Compiler& compiler, const Place& place) {
     if (spec.kind() != NodeKind::blend1d || !std::get<BlendNodeSpec>(spec.settings).by_velocity)
-        throw SpecError(*place.origin, "only a blend1d with by_velocity can warp");
+        raise_error(SpecError(*place.origin, "only a blend1d with by_velocity can warp"));
     return std::make_unique<WarpNode>(spec, compiler, place);
 }
 

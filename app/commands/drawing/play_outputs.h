@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "anim/platform/file_draft.h"
-#include "app/commands/scene_flags.h"
-#include "app/commands/video_file.h"
+#include "app/commands/drawing/scene_flags.h"
+#include "app/commands/drawing/video_file.h"
 #include "app/scene/recording/motion_meter.h"
 #include "app/scene/recording/trace.h"
 

@@ -1,4 +1,4 @@
-#include "app/commands/video_file.h"
+#include "app/commands/drawing/video_file.h"
 
 #include <algorithm>
 
@@ -30,8 +30,7 @@ VideoFile::VideoFile(const std::filesystem::path& path, int width, int height, d
     arguments.insert(arguments.end(),
                      {"-s", fmt::format("{}x{}", width, height), "-r", fmt::format("{}", fps_), "-i", "-"});
     for (std::string& argument : encoding_for(path)) arguments.push_back(std::move(argument));
-    // Given the draft by name, ffmpeg could make it again after Ctrl+C had removed it.
-    arguments.emplace_back("file:/dev/stdout");
+    arguments.push_back("file:" + Process::name_for(draft_.path()));
     try {
         ffmpeg_.emplace(arguments, draft_.path());
     } catch (const MachineError& error) {
@@ -44,21 +43,15 @@ bool VideoFile::wants_frame(double time) const noexcept {
 }
 
 void VideoFile::add(const Image& frame) {
-    naming_file([&] { ffmpeg_->write(std::as_bytes(std::span(frame.pixels))); });
+    if (!ffmpeg_->write(std::as_bytes(std::span(frame.pixels)))) draft_.fail("ffmpeg stopped reading its input");
     ++frames_;
 }
 
 void VideoFile::finish() {
-    naming_file([&] { ffmpeg_->finish(); });
+    const Process::Exit exit = ffmpeg_->wait();
+    if (!exit.crash.empty()) draft_.fail("ffmpeg was stopped: " + exit.crash);
+    if (exit.code != 0) draft_.fail(fmt::format("ffmpeg failed with exit code {}", exit.code));
     draft_.commit();
-}
-
-void VideoFile::naming_file(const std::function<void()>& work) const {
-    try {
-        work();
-    } catch (const MachineError& error) {
-        draft_.fail(error.what());
-    }
 }
 
 }  // namespace sinew::commands

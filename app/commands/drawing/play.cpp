@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "app/commands/drawing/play_outputs.h"
 #include "app/commands/inputs.h"
-#include "app/commands/play_outputs.h"
 #include "app/commands/progress_line.h"
 
 namespace sinew::commands {

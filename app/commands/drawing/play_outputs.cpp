@@ -1,4 +1,4 @@
-#include "app/commands/play_outputs.h"
+#include "app/commands/drawing/play_outputs.h"
 
 #include <algorithm>
 #include <array>
@@ -67,6 +67,7 @@ void PlayOutputs::add_frame() {
 
 int PlayOutputs::finish() {
     if (trace_) trace_->flush();
+    trace_.reset();  // Windows renames no file that is open.
     if (trace_draft_) trace_draft_->commit();
     if (!flags_.record.empty()) save_recording(player_.timeline().recording(), flags_.record);
     if (!flags_.screenshot.empty()) write_file_atomically(flags_.screenshot, encode_png(picture()));

@@ -1,11 +1,10 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
 #include <optional>
 
 #include "anim/platform/file_draft.h"
-#include "anim/platform/piped_program.h"
+#include "anim/platform/process.h"
 
 namespace sinew {
 struct Image;
@@ -28,12 +27,10 @@ public:
     void finish();
 
 private:
-    void naming_file(const std::function<void()>& work) const;
-
     FileDraft draft_;
     double fps_;
     long frames_ = 0;
-    std::optional<PipedProgram> ffmpeg_;
+    std::optional<Process> ffmpeg_;
 };
 
 }  // namespace sinew::commands

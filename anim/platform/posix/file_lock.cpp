@@ -1,14 +1,11 @@
 #include "anim/platform/file_lock.h"
 
-#include "anim/platform/posix.h"
+#include <cerrno>
 
-#ifdef SINEW_POSIX
 #include <fcntl.h>
-#endif
+#include <unistd.h>
 
 namespace sinew {
-
-#ifdef SINEW_POSIX
 
 FileLock::FileLock(const std::filesystem::path& file)
     : descriptor_(::open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0600)) {
@@ -26,16 +23,5 @@ bool FileLock::is_held(const std::filesystem::path& file) {
     ::close(descriptor);
     return is_locked;
 }
-
-#else
-
-FileLock::FileLock(const std::filesystem::path&) {}
-FileLock::~FileLock() = default;
-
-bool FileLock::is_held(const std::filesystem::path&) {
-    return false;
-}
-
-#endif
 
 }  // namespace sinew

@@ -1,11 +1,11 @@
-#include "app/commands/scene_flags.h"
+#include "app/commands/drawing/scene_flags.h"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <limits>
 #include <map>
 
+#include <fast_float/fast_float.h>
 #include <fmt/core.h>
 
 #include "import/text.h"
@@ -41,7 +41,7 @@ std::optional<double> to_number(std::string_view text) {
     text = trimmed(text);
     if (text.starts_with('+')) text.remove_prefix(1);
     double value = 0.0;
-    const auto result = std::from_chars(text.data(), text.data() + text.size(), value);
+    const auto result = fast_float::from_chars(text.data(), text.data() + text.size(), value);
     const bool is_whole = result.ec == std::errc() && result.ptr == text.data() + text.size();
     if (!is_whole || !(std::abs(value) <= std::numeric_limits<float>::max())) return std::nullopt;
     return value;

@@ -1,4 +1,4 @@
-#include "renderer/offscreen.h"
+#include "renderer/system/offscreen_context.h"
 
 #include <array>
 #include <cstdlib>
@@ -75,7 +75,7 @@ OffscreenContext::~OffscreenContext() {
     eglDestroyContext(display_, context_);
 }
 
-Renderer::Function OffscreenContext::function(const char* name) {
+GlFunction OffscreenContext::function(const char* name) {
     return eglGetProcAddress(name);
 }
 

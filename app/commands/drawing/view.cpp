@@ -1,8 +1,8 @@
 #include <optional>
 
+#include "app/commands/drawing/scene_flags.h"
 #include "app/commands/inputs.h"
 #include "app/commands/outputs.h"
-#include "app/commands/scene_flags.h"
 #include "app/viewer/viewer.h"
 #include "project/queries.h"
 

@@ -1,7 +1,0 @@
-#pragma once
-
-namespace sinew {
-
-[[nodiscard]] bool stderr_is_terminal() noexcept;
-
-}  // namespace sinew
