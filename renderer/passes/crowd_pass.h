@@ -1,5 +1,6 @@
 #pragma once
 
+#include "renderer/gl/frame.h"
 #include "renderer/passes/skin_pass.h"
 #include "renderer/triangle_budget.h"
 

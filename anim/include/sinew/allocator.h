@@ -33,17 +33,17 @@ struct HostAllocator {
     using propagate_on_container_move_assignment = std::true_type;
     using propagate_on_container_swap = std::true_type;
 
+    static constexpr std::size_t item_size = sizeof(Item);  // NOLINT(bugprone-sizeof-expression): it may be a pointer.
+
     HostAllocator() = default;
     template <class Other>
     HostAllocator(const HostAllocator<Other>& other) noexcept : from(other.from) {}
     bool operator==(const HostAllocator& other) const noexcept { return from == other.from; }
 
     [[nodiscard]] Item* allocate(std::size_t count) {
-        return static_cast<Item*>(detail::allocate(from, count * sizeof(Item), alignof(Item)));
+        return static_cast<Item*>(detail::allocate(from, count * item_size, alignof(Item)));
     }
-    void deallocate(Item* items, std::size_t count) noexcept {
-        release(from, items, count * sizeof(Item), alignof(Item));
-    }
+    void deallocate(Item* items, std::size_t count) noexcept { release(from, items, count * item_size, alignof(Item)); }
 
     Allocator* from = current_allocator();
 };

@@ -17,7 +17,7 @@ std::filesystem::path find_path(const std::filesystem::path& folder, std::string
         }
         found /= part;
     }
-    return found;
+    return found.make_preferred();
 }
 
 }  // namespace sinew

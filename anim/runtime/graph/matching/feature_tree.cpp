@@ -19,7 +19,7 @@ double dot_of(const Axis& a, const Axis& b) {
 
 Axes covariance_of(std::span<const Features> poses) {
     const std::size_t stride = 1 + poses.size() / 2000;
-    const auto count = static_cast<double>((poses.size() + stride - 1) / stride);
+    const double count = std::ceil(static_cast<double>(poses.size()) / static_cast<double>(stride));
     Axis mean{};
     for (std::size_t pose = 0; pose < poses.size(); pose += stride) {
         for (int i = 0; i < feature_count; ++i) mean[i] += poses[pose][i] / count;

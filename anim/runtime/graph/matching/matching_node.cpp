@@ -1,6 +1,7 @@
 #include "graph/matching/matching_node.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "sinew/maths.h"
 
