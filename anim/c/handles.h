@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <new>
 #include <string_view>
 
@@ -35,6 +36,8 @@ SinewStatus allocating(const auto& call) noexcept {
         return call();
     } catch (const std::bad_alloc&) {
         return failed(SINEW_OUT_OF_MEMORY, "out of memory");
+    } catch (const std::exception& error) {  // On Windows, from a path that is not UTF-8.
+        return failed(SINEW_BAD_ARGUMENT, error.what());
     }
 #else
     return call();
