@@ -38,7 +38,7 @@ public:
 
     /// Null if that would take more than `room` bytes, or if some track is stepped.
     [[nodiscard]] std::shared_ptr<const ClipSamples> unpacked(std::size_t room) const {
-        const auto frames = static_cast<std::size_t>(tracks_.frame_count);
+        const auto frames = static_cast<std::uint64_t>(tracks_.frame_count);
         if ((frames + 1) * shape.rows() * sizeof(Row) > room || shape.joints == 0 ||
             std::ranges::any_of(tracks_.rows, [](const PackedTracks::TrackRow& row) { return row.stepped_lanes != 0; }))
             return nullptr;
