@@ -134,9 +134,7 @@ SinewStatus sinew_get_mesh(const SinewCharacter* character, int32_t index, Sinew
         return failed(SINEW_BAD_ARGUMENT, "sinew_get_mesh: a pointer is null, or there is no such mesh");
     const sinew::Model& model = character->character.model();
     const sinew::Mesh& found = model.meshes[index];
-    static const sinew::Material plain;
-    const sinew::Material& material =
-        static_cast<std::size_t>(found.material) < model.materials.size() ? model.materials[found.material] : plain;
+    const sinew::Material& material = model.materials[found.material];
     *mesh = {.vertices = reinterpret_cast<const SinewVertex*>(found.vertices.data()),
              .vertex_count = found.vertices.size(),
              .indices = found.indices.data(),
