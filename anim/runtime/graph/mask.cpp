@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "core/failure.h"
-#include "graph/compiler.h"
+#include "core/require.h"
 #include "sinew/names.h"
 
 namespace sinew {
@@ -12,8 +11,7 @@ namespace sinew {
 std::vector<float> joint_weights(const MaskSpec& spec, const Skeleton& skeleton) {
     std::vector<float> weights(skeleton.joint_count(), 0.0f);
     for (const MaskPartSpec& part : spec.parts) {
-        const int top = skeleton.find_joint(part.joint);
-        if (top == no_joint) raise_error(SpecError(part.origin, unknown_name("joint", part.joint, skeleton.names)));
+        const int top = joint_named(skeleton, part.joint, part.origin);
         require_within(part.weight, 0.0f, 1.0f, "weight", part.origin);
         require_within(static_cast<float>(part.feather), 0.0f, largest_number, "feather", part.origin);
 
