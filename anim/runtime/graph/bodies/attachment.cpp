@@ -116,7 +116,7 @@ void Attachments::evaluate(std::span<Instance* const> instances, float seconds, 
         const Item& item = items_[index];
         if (item.carrier) {
             const glm::vec3 facing = transform_vector(item.world_from_item, forward_axis);
-            instance.set_placement({item.world_from_item.translation(), std::atan2(facing.x, facing.z)});
+            instance.set_placement({item.world_from_item.translation(), heading_of(facing)});
             release_feet(instance);  // They stand on the carrier, not in the world.
         }
         instance.evaluate(workspace, item.carrier ? nullptr : ground);

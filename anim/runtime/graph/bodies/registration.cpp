@@ -34,7 +34,7 @@ Registration::Registration(Character character, std::string_view clip, std::stri
     arrival_ = std::min(arrival.value_or(clip_->duration), clip_->duration);
     const Transform pose = locator_at(named(clip_->locators, "locator", locator), arrival_);
     const glm::vec3 facing = pose.rotation * forward_axis;
-    clip_from_locator_ = {{pose.translation.x, 0.0f, pose.translation.z}, std::atan2(facing.x, facing.z)};
+    clip_from_locator_ = {{pose.translation.x, 0.0f, pose.translation.z}, heading_of(facing)};
     const float travel = travel_until(arrival_);
     travel_ = travel > min_travel * character_.description().body.height ? travel : 0.0f;
 }
