@@ -7,7 +7,7 @@
 // Link sinew::build for these. They let a tool keep files of its own as safely and portably as Sinew keeps its own.
 namespace sinew {
 
-/// Throws Error, as "PATH: cause", if it is missing, unreadable, not a plain file or longer than `most_bytes`.
+/// Throws Error, as "PATH: cause", if it is missing, unreadable, not a plain file or longer than `max_bytes`.
 [[nodiscard]] std::string read_file(const std::filesystem::path& path, std::size_t max_bytes);
 
 /// Leaves either the old file or the whole new one. Throws MachineError.

@@ -29,7 +29,7 @@ struct Place {
 /// Turns specs into a `Graph`, and resolves names for the nodes. Everything here throws SpecError.
 class Compiler {
 public:
-    /// Fills `graph`, which then refers to `parts`.
+    /// Fills `graph`, which then refers to `description`.
     static void compile(const Description& description, Graph& graph, StateLayout& layout);
 
     [[nodiscard]] std::unique_ptr<Node> node(const NodeSpec& spec, Place place);

@@ -10,7 +10,7 @@ namespace sinew {
 constexpr double shortest_pose_gap = 1e-4;
 
 /// The poses that one state machine's frozen and inertial transitions start from, before IK. Only a machine that has
-/// such transitions pays for one. The `Journal` alone changes it.
+/// such transitions, or a matching node, pays for one. The `Journal` alone changes it.
 class History {
 public:
     History(StateLayout& layout, const std::string& id, const Description& description);

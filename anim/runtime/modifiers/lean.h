@@ -6,8 +6,7 @@
 namespace sinew {
 
 /// Tilts a body to balance its acceleration, as far as it is playing gaits that were made in a straight line, or
-/// takes that are steered. A biped's
-/// head and chest lead its turns, and a quadruped's spine follows the curve.
+/// takes that are steered. A biped's head and chest lead its turns, and a quadruped's spine follows the curve.
 class Lean final : public Modifier {
 public:
     /// `rest` is in model space. Refers to `feet` and `trunk`. Throws SpecError.
