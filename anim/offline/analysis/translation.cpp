@@ -2,8 +2,9 @@
 
 #include <algorithm>
 
-#include "analysis/body/find_body.h"
 #include "analysis/body/geometry.h"
+#include "analysis/body/name_hints.h"
+#include "sinew/names.h"
 
 namespace sinew {
 namespace {
@@ -43,7 +44,7 @@ std::shared_ptr<const RawClip> with_model_offsets(const AnalysedRig& rig, std::s
     std::vector<TranslationMode> modes(clip->joint_count);
     for (const JointSpec& spec : settings) {
         if (spec.name.empty()) throw SpecError(spec.origin, "\"name\" must name a joint");
-        modes[named_joint(rig.skeleton, spec.name, spec.origin)] = spec.translation;
+        modes[joint_named(rig.skeleton, spec.name, spec.origin)] = spec.translation;
     }
     std::shared_ptr<RawClip> changed;
     for (int joint = 0; joint < clip->joint_count; ++joint) {

@@ -68,8 +68,7 @@ Locator keyed_locator(const LocatorSpec& spec) {
 }
 
 Locator joint_locator(const LocatorSpec& spec, const Skeleton& skeleton, const RawClip& raw, const Clip& clip) {
-    const int joint = skeleton.find_joint(spec.joint);
-    if (joint == no_joint) throw SpecError(spec.origin, unknown_name("joint", spec.joint, skeleton.names));
+    const int joint = joint_named(skeleton, spec.joint, spec.origin);
     Locator locator{spec.name};
     for (int frame = 0; frame < (raw.duration > 0.0f ? raw.frame_count : 1); ++frame) {
         const float time = raw.time_of(frame);

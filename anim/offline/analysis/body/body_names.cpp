@@ -6,15 +6,19 @@
 namespace sinew {
 namespace {
 
+int optional_joint(const Skeleton& skeleton, const std::string& name, const Origin& origin) {
+    return name.empty() ? no_joint : joint_named(skeleton, name, origin);
+}
+
 int required_joint(const Skeleton& skeleton, const std::string& name, const Origin& origin, const char* field) {
     if (name.empty()) throw SpecError(origin, std::string("\"") + field + "\" must name a joint");
-    return named_joint(skeleton, name, origin);
+    return joint_named(skeleton, name, origin);
 }
 
 std::vector<int> named_joints(const Skeleton& skeleton, const std::vector<std::string>& names, const Origin& origin) {
     std::vector<int> joints;
     for (const std::string& name : names) {
-        if (!name.empty()) joints.push_back(named_joint(skeleton, name, origin));
+        if (!name.empty()) joints.push_back(joint_named(skeleton, name, origin));
     }
     return joints;
 }
@@ -25,7 +29,7 @@ std::vector<Leg> named_legs(const BodySpec& spec, const Skeleton& skeleton) {
     legs.reserve(spec.legs.size());
     for (const LegSpec& leg : spec.legs) {
         legs.push_back({.hip = required_joint(skeleton, leg.hip, leg.origin, "hip"),
-                        .knee = named_joint(skeleton, leg.knee, leg.origin),
+                        .knee = optional_joint(skeleton, leg.knee, leg.origin),
                         .ankle = required_joint(skeleton, leg.ankle, leg.origin, "ankle"),
                         .toes = named_joints(skeleton, leg.toes, leg.origin)});
     }
@@ -39,9 +43,9 @@ std::vector<Arm> named_arms(const BodySpec& spec, const BoneTree& tree) {
     std::vector<Arm> arms;
     for (const ArmSpec& arm : spec.arms) {
         const int wrist = required_joint(skeleton, arm.wrist, arm.origin, "wrist");
-        arms.push_back({.clavicle = named_joint(skeleton, arm.clavicle, arm.origin),
+        arms.push_back({.clavicle = optional_joint(skeleton, arm.clavicle, arm.origin),
                         .shoulder = required_joint(skeleton, arm.shoulder, arm.origin, "shoulder"),
-                        .elbow = named_joint(skeleton, arm.elbow, arm.origin),
+                        .elbow = optional_joint(skeleton, arm.elbow, arm.origin),
                         .wrist = wrist,
                         .fingers = find_fingers(tree, wrist),
                         .is_left = arms.empty()});
@@ -51,19 +55,12 @@ std::vector<Arm> named_arms(const BodySpec& spec, const BoneTree& tree) {
 
 }  // namespace
 
-int named_joint(const Skeleton& skeleton, const std::string& name, const Origin& origin) {
-    if (name.empty()) return no_joint;
-    const int joint = skeleton.find_joint(name);
-    if (joint == no_joint) throw SpecError(origin, unknown_name("joint", name, skeleton.names));
-    return joint;
-}
-
 void override_body(BodyMap& body, const BodySpec& spec, const BoneTree& tree) {
     const Skeleton& skeleton = *tree.skeleton;
-    if (!spec.hips.empty()) body.hips = named_joint(skeleton, spec.hips, spec.origin);
+    if (!spec.hips.empty()) body.hips = joint_named(skeleton, spec.hips, spec.origin);
     if (!spec.spine.empty()) body.spine = named_joints(skeleton, spec.spine, spec.origin);
     if (!spec.neck.empty()) body.neck = named_joints(skeleton, spec.neck, spec.origin);
-    if (!spec.head.empty()) body.head = named_joint(skeleton, spec.head, spec.origin);
+    if (!spec.head.empty()) body.head = joint_named(skeleton, spec.head, spec.origin);
     if (!spec.arms.empty()) body.arms = named_arms(spec, tree);
     if (!spec.legs.empty()) body.legs = named_legs(spec, skeleton);
     if (body.hips != no_joint || body.legs.empty()) return;

@@ -21,7 +21,4 @@ void override_body(BodyMap& body, const BodySpec& spec, const BoneTree& tree);
 
 [[nodiscard]] BodySpec name_body(const BodyMap& body, const Skeleton& skeleton);
 
-/// Throws SpecError, offering the nearest name. An empty name gives `no_joint`.
-[[nodiscard]] int named_joint(const Skeleton& skeleton, const std::string& name, const Origin& origin);
-
 }  // namespace sinew

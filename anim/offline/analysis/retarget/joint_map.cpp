@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/body/find_body.h"
 #include "analysis/body/geometry.h"
 #include "analysis/retarget/same_skeleton.h"
+#include "sinew/names.h"
 #include "sources/joint_names.h"
 
 namespace sinew {
@@ -104,7 +104,7 @@ JointMap map_joints(const AnalysedRig& source, const AnalysedRig& target, std::s
     std::optional<std::vector<int>> matches = match_same_skeleton(source, target, map.body);
     for (const JointPairSpec& edit : edits) {
         if (edit.target.empty()) throw SpecError(edit.origin, "\"target\" must name a joint");
-        const int joint = named_joint(target.skeleton, edit.target, edit.origin);
+        const int joint = joint_named(target.skeleton, edit.target, edit.origin);
         const int driver = source.skeleton.find_joint(edit.source);
         if (driver == no_joint && !edit.source.empty()) continue;  // It is meant for another skeleton.
         if (matches && driver == no_joint) (*matches)[joint] = no_joint;
