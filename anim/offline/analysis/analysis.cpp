@@ -149,8 +149,7 @@ void stand_in_for_gait(Analysis& analysis, const std::string& missing, const std
 }
 
 bool is_capture(const Analysis& analysis, const AnalysedClip& clip) {
-    const bool is_made_loop = clip.facts.loops && !clip.facts.is_cut && clip.facts.duration < longest_made_loop;
-    return !is_made_loop && index_of(analysis.overrides.matched, clip.name) >= 0;
+    return !is_made_loop(clip.facts) && index_of(analysis.overrides.matched, clip.name) >= 0;
 }
 
 /// A clip is first measured as a candidate gait. Its role, or its having none, may ask for something else.

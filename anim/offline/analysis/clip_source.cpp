@@ -115,8 +115,7 @@ std::size_t add_parts_of(Analysis& analysis, int index, const RawClip& take) {
 }
 
 void survey_if_a_take(const Analysis& analysis, AnalysedClip& clip) {
-    if (clip.facts.is_pose || (clip.facts.loops && !clip.facts.is_cut && clip.facts.duration < longest_made_loop))
-        return;
+    if (clip.facts.is_pose || is_made_loop(clip.facts)) return;
     std::optional<Survey> survey = survey_take(*analysis.rig, *clip.source->raw, clip.name);
     if (!survey) return;
     const auto source = std::make_shared<ClipSource>(*clip.source);

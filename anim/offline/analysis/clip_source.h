@@ -15,6 +15,11 @@ struct Survey;
 /// Seconds. A longer clip that ends as it began is a performer who has come back to the mark.
 constexpr float longest_made_loop = 15.0f;
 
+/// Whether the whole clip was authored as a loop.
+[[nodiscard]] inline bool is_made_loop(const ClipFacts& facts) noexcept {
+    return facts.loops && !facts.is_cut && facts.duration < longest_made_loop;
+}
+
 /// What an analysed clip is prepared from.
 struct ClipSource {
     std::shared_ptr<const RawClip> raw;  ///< On the sources' skeleton, in the file's space.
