@@ -13,7 +13,7 @@ constexpr float fastest_spin = 40.0f;  ///< Radians a second.
 void RagdollPose::read(const Anatomy& anatomy, std::span<const Affine> model_pose, const Placement& placement,
                        float seconds) noexcept {
     const Affine world_from_model = to_affine(placement);
-    const glm::quat heading = glm::angleAxis(placement.heading, up_axis);
+    const glm::quat heading = turn_by(placement.heading);
     for (std::size_t index = 0; index < parts.size(); ++index) {
         const RigidPart& part = anatomy.parts[index];
         const Transform joint = decompose(model_pose[part.joint]);
@@ -63,7 +63,7 @@ void RagdollPose::write(const Anatomy& anatomy, std::span<Affine> model_pose,
 Placement RagdollPose::bearing(const Anatomy& anatomy, bool is_lying) const noexcept {
     const glm::vec3 axis = is_lying ? up_axis : forward_axis;
     const glm::vec3 way = parts[0].motion.rotation * axis + parts[anatomy.chest].motion.rotation * axis;
-    return {parts[0].motion.to_world(anatomy.parts[0], glm::vec3(0.0f)), std::atan2(way.x, way.z)};
+    return {parts[0].motion.to_world(anatomy.parts[0], glm::vec3(0.0f)), heading_of(way)};
 }
 
 }  // namespace sinew

@@ -51,8 +51,7 @@ std::vector<float> reversed_foot_downs(const BodyMap& body, const Clip& clip, co
 glm::quat rotation_of(const LocatorKeySpec& key) {
     if (!key.look_at) return glm::quat(glm::radians(key.rotation));
     const glm::vec3 ahead = *key.look_at - key.position;
-    return glm::angleAxis(std::atan2(ahead.x, ahead.z), up_axis) *
-           glm::angleAxis(-std::atan2(ahead.y, std::hypot(ahead.x, ahead.z)), left_axis);
+    return turn_by(heading_of(ahead)) * glm::angleAxis(-std::atan2(ahead.y, std::hypot(ahead.x, ahead.z)), left_axis);
 }
 
 Locator keyed_locator(const LocatorSpec& spec) {

@@ -86,12 +86,12 @@ void bend_leg(const Leg& leg, const glm::vec3& goal, std::span<JointPose> pose) 
 
     // A leg that is all but straight has no plane of its own, so its knee is sent the way that the thigh faces.
     const glm::vec3 old_line = unit(thigh + shin);
-    glm::vec3 outwards = thigh - old_line * glm::dot(thigh, old_line);
+    glm::vec3 outwards = across(thigh, old_line);
     const float straightness = std::max(0.06f * upper - glm::length(outwards), 0.0f);
     outwards += 2.0f * straightness * (hip.turn * forward_axis);
     const glm::vec3 line = unit(goal - hip.position);
     outwards = rotation_between(old_line, line) * outwards;
-    outwards = unit(outwards - line * glm::dot(outwards, line));
+    outwards = unit(across(outwards, line));
 
     const float along = (upper * upper - lower * lower + distance * distance) / (2.0f * distance);
     const glm::vec3 new_thigh = along * line + std::sqrt(std::max(upper * upper - along * along, 0.0f)) * outwards;
