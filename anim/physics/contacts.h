@@ -21,7 +21,7 @@ constexpr int max_ground_contacts = 6;  ///< For each part.
     return anatomy.parts.size() * (max_ground_contacts + 2);
 }
 
-/// Replaces `contacts`, whose capacity must be `most_contacts`.
+/// Replaces `contacts`, whose capacity must be at least `max_contacts`.
 void find_contacts(const Anatomy& anatomy, std::span<const PartState> parts, const StepSettings& settings,
                    std::vector<Contact>& contacts) noexcept;
 

@@ -23,7 +23,7 @@ struct Secondary;
 struct AnalysedClip {
     std::string name;
     std::string file;
-    int source_index = -1;  ///< Into the sources' clips; -1 if borrowed or made as a stand-in.
+    int source_index = -1;  ///< Into the sources' clips; -1 if borrowed, a stand-in or split from a long take.
     bool is_retargeted = false;
     bool is_borrowed = false;
     ClipFacts facts;
@@ -75,7 +75,7 @@ struct Analysis {
     BodyMap body;
     Transform staging;  ///< From the file's space to the staged one; already applied to the root joints.
 
-    std::vector<AnalysedClip> clips;  ///< The sources', in its order, then any borrowed or made.
+    std::vector<AnalysedClip> clips;  ///< The sources', in their order, then any cut, borrowed or made.
 
     /// The filled ones of `role_names`, in that order. A stand-in repeats another role's clip: with no run,
     /// `run` names the walk, for the graph to play faster.

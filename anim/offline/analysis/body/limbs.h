@@ -38,7 +38,7 @@ struct LowLimbs {
 
 [[nodiscard]] glm::vec3 centre_of(const BoneTree& tree, const LimbPair& pair) noexcept;
 
-/// The joints beyond an ankle, leaving out bare end markers when there are real toes.
+/// The joints beyond an ankle, leaving out those that are named as end markers.
 [[nodiscard]] std::vector<int> find_toes(const BoneTree& tree, int ankle);
 
 /// Thumb first, and then in order across the hand; at most three joints each.

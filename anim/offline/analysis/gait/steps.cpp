@@ -10,10 +10,9 @@
 namespace sinew {
 namespace {
 
-/// Samples that may run past the end of a loop.
+/// The samples at which a foot is furthest ahead, and then furthest behind. They may run past the end of a loop.
 struct Swing {
     int furthest = 0;
-
     int hindmost = 0;
 };
 
