@@ -88,7 +88,7 @@ struct Address {
         const std::size_t dot = target.rfind('.');
         // Ids and sids may hold dots, so only a known member counts as one.
         constexpr std::array<std::string_view, 4> members{"X", "Y", "Z", "ANGLE"};
-        const auto* member = std::ranges::find(members, dot == std::string_view::npos ? "" : target.substr(dot + 1));
+        const auto member = std::ranges::find(members, dot == std::string_view::npos ? "" : target.substr(dot + 1));
         if (member != members.end()) {
             indices.push_back(member - members.begin());
             target = target.substr(0, dot);

@@ -37,7 +37,7 @@ std::vector<TransformStep> take_steps(Element node) {
     constexpr std::array<std::string_view, 6> kinds{"matrix", "translate", "rotate", "scale", "lookat", "skew"};
     std::vector<TransformStep> steps;
     for (const Element element : std::vector<Element>(node.begin(), node.end())) {
-        const auto* kind = std::ranges::find(kinds, element.name());
+        const auto kind = std::ranges::find(kinds, element.name());
         if (kind == kinds.end()) continue;
         TransformStep& step = steps.emplace_back(
             TransformStep{static_cast<TransformStep::Kind>(kind - kinds.begin()), element.attribute("sid").value()});

@@ -80,7 +80,7 @@ private:
         const double count = number();
         for (int index = 0; index < count; ++index) {
             const std::string channel = keyword();
-            const auto* kind = std::ranges::find(kinds, channel.substr(1));
+            const auto kind = std::ranges::find(kinds, channel.substr(1));
             if (kind == kinds.end() || channel[0] < 'x' || channel[0] > 'z')
                 fail(fmt::format("\"{}\" is not a channel", channel));
             channels.push_back({static_cast<BvhChannel::Kind>(kind - kinds.begin()), channel[0] - 'x'});
