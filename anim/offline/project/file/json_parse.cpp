@@ -138,7 +138,11 @@ public:
     bool boolean(bool value) { return add(Json::boolean(value)); }
     bool number_integer(std::int64_t value) { return add_number(std::to_string(value)); }
     bool number_unsigned(std::uint64_t value) { return add_number(std::to_string(value)); }
-    bool number_float(double, const std::string& text) { return add_number(text); }
+    bool number_float(double, std::string text) {
+        // Before 3.12, the parser spells the point as the locale that the host program has set.
+        std::replace(text.begin(), text.end(), ',', '.');
+        return add_number(std::move(text));
+    }
     bool string(std::string& value) { return add(Json::string(std::move(value))); }
     bool binary(nlohmann::json::binary_t&) { return false; }
     bool start_object(std::size_t) { return open(Json::object()); }
