@@ -290,9 +290,13 @@ bool names_file(std::string_view name, const fs::path& path) {
 
 std::string shortest_name(const fs::path& path, std::span<const fs::path> paths) {
     const fs::path whole = fs::absolute(path).lexically_normal();
+    fs::path tail;
     std::string name;
     for (auto part = whole.end(); part != whole.begin();) {
-        name.insert(0, to_text((--part)->generic_string()) + (name.empty() ? "" : "/"));
+        --part;
+        tail = tail.empty() ? *part : *part / tail;
+        // Without its drive, a name that starts at the root fits no file.
+        name = to_text((tail.has_root_directory() ? whole : tail).generic_string());
         const auto is_rival = [&](const fs::path& other) {
             return other != path && other.filename() == path.filename() && names_file(name, other);
         };
