@@ -8,10 +8,6 @@
 namespace sinew {
 namespace {
 
-constexpr int short_type = 5123;
-constexpr int integer_type = 5125;
-constexpr int float_type = 5126;
-
 /// Readers need the bounds of positions and key times.
 void set_bounds(GltfJson& accessor, std::span<const float> numbers, std::size_t width, bool includes_zero) {
     std::vector<float> least(width, includes_zero ? 0.0f : std::numeric_limits<float>::max());
@@ -32,7 +28,7 @@ std::size_t GlbWriter::add(const char* list, GltfJson entry) {
 }
 
 std::size_t GlbWriter::add_view(std::span<const std::byte> bytes, Use use) {
-    buffer_.append(-buffer_.size() % 4, '\0');
+    buffer_.append(gltf::padding_after(buffer_.size()), '\0');
     GltfJson view{{"buffer", 0}, {"byteOffset", buffer_.size()}, {"byteLength", bytes.size()}};
     if (use != Use::other) view["target"] = static_cast<int>(use);
     buffer_.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
@@ -47,24 +43,25 @@ std::size_t GlbWriter::add_accessor(std::size_t view, int component_type, std::s
 
 std::size_t GlbWriter::add_floats(std::span<const float> numbers, std::size_t width, Use use) {
     const std::size_t index =
-        add_accessor(add_view(std::as_bytes(numbers), use), float_type, numbers.size() / width, width);
+        add_accessor(add_view(std::as_bytes(numbers), use), gltf::float_type, numbers.size() / width, width);
     if (width == 1 || (width == 3 && use == Use::vertices)) set_bounds(json["accessors"][index], numbers, width, false);
     return index;
 }
 
 std::size_t GlbWriter::add_integers(std::span<const std::uint16_t> numbers, std::size_t width, Use use) {
-    return add_accessor(add_view(std::as_bytes(numbers), use), short_type, numbers.size() / width, width);
+    return add_accessor(add_view(std::as_bytes(numbers), use), gltf::short_type, numbers.size() / width, width);
 }
 
 std::size_t GlbWriter::add_integers(std::span<const std::uint32_t> numbers, std::size_t width, Use use) {
-    return add_accessor(add_view(std::as_bytes(numbers), use), integer_type, numbers.size() / width, width);
+    return add_accessor(add_view(std::as_bytes(numbers), use), gltf::integer_type, numbers.size() / width, width);
 }
 
 std::size_t GlbWriter::add_sparse(std::span<const std::uint32_t> places, std::span<const float> vectors,
                                   std::size_t count) {
-    GltfJson accessor{{"componentType", float_type}, {"count", count}, {"type", "VEC3"}};
+    GltfJson accessor{{"componentType", gltf::float_type}, {"count", count}, {"type", "VEC3"}};
     accessor["sparse"]["count"] = places.size();
-    accessor["sparse"]["indices"] = {{"bufferView", add_view(std::as_bytes(places))}, {"componentType", integer_type}};
+    accessor["sparse"]["indices"] = {{"bufferView", add_view(std::as_bytes(places))},
+                                     {"componentType", gltf::integer_type}};
     accessor["sparse"]["values"]["bufferView"] = add_view(std::as_bytes(vectors));
     set_bounds(accessor, vectors, 3, places.size() < count);
     return add("accessors", std::move(accessor));

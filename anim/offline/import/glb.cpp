@@ -12,8 +12,8 @@ void append_number(std::string& bytes, std::size_t number) {
 }  // namespace
 
 std::string make_glb(std::string json, std::string_view binary) {
-    json.append(-json.size() % 4, ' ');
-    const std::size_t padding = -binary.size() % 4;
+    json.append(padding_after(json.size()), ' ');
+    const std::size_t padding = padding_after(binary.size());
     std::string bytes = "glTF";
     append_number(bytes, 2);
     append_number(bytes, header_size + chunk_header_size + json.size() +

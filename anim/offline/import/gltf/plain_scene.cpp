@@ -9,10 +9,6 @@
 namespace sinew::gltf {
 namespace {
 
-constexpr int short_type = 5123;
-constexpr int integer_type = 5125;
-constexpr int float_type = 5126;
-
 class PlainScene {
 public:
     explicit PlainScene(File& file) : file_(file) {
@@ -45,7 +41,7 @@ private:
     }
 
     std::size_t add_view(std::string_view bytes) {
-        buffer_.append(-buffer_.size() % 4, '\0');
+        buffer_.append(padding_after(buffer_.size()), '\0');
         const std::size_t offset = buffer_.size();
         buffer_ += bytes;
         return add("bufferViews", {{"buffer", 0}, {"byteOffset", offset}, {"byteLength", bytes.size()}});
