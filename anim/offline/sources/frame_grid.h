@@ -24,7 +24,7 @@ struct FrameGrid {
     std::vector<double> missed_keys;  ///< Times of keys that fall between frames.
 };
 
-/// The coarsest grid that lands on the clip's keys and is fine enough to analysis, if there is one.
+/// The coarsest grid that lands on the clip's keys and is fine enough to analyse, if there is one.
 [[nodiscard]] FrameGrid choose_grid(const SourceClip& clip, const TimeSpan& span);
 
 /// How far from a frame a key may be, in frames, and still be on it. Files round their times.

@@ -21,7 +21,8 @@ public:
 
     const File& file;
 
-    /// `kind` is a record's name, such as "Model", and `subkind` its third value, such as "Mesh". Empty ones match any.
+    /// `kind` is a record's name, such as "Model", and `subkind` its third value, such as "Mesh". An empty `subkind`
+    /// matches any.
     [[nodiscard]] std::vector<const Record*> all(std::string_view kind, std::string_view subkind = {}) const;
     [[nodiscard]] std::vector<Link> parts_of(const Record& owner, std::string_view kind,
                                              std::string_view subkind = {}) const;
