@@ -51,12 +51,6 @@ std::string format_condition(const ConditionSpec& condition) {
                        enum_names(Comparison{})[static_cast<std::size_t>(condition.comparison)], condition.value);
 }
 
-ConditionSpec parse_condition(std::string_view text) {
-    const std::optional<ConditionSpec> condition = try_condition(text);
-    if (!condition) throw Error(not_a_condition(text));
-    return *condition;
-}
-
 void replace_value(Json& json, Json value) {
     json.kind = value.kind;
     json.text = std::move(value.text);

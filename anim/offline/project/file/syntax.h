@@ -16,7 +16,4 @@ namespace sinew {
 /// A condition as the file has it: "speed > 0.1", "jump" or "!grounded".
 [[nodiscard]] std::string format_condition(const ConditionSpec& condition);
 
-/// Throws Error if `text` is none of those forms.
-[[nodiscard]] ConditionSpec parse_condition(std::string_view text);
-
 }  // namespace sinew
