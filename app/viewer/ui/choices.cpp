@@ -39,18 +39,6 @@ bool begin_list(const char* id, std::string_view shown, ImU32 shown_colour, cons
     return true;
 }
 
-bool edit_text(const char* id, std::string& value, const char* hint) {
-    need_glyphs(value);
-    std::array<char, 4096> buffer{};
-    value.copy(buffer.data(), buffer.size() - 1);
-    const Id scope(id);
-    const bool changed =
-        ImGui::InputTextWithHint("##text", hint, buffer.data(), buffer.size(), ImGuiInputTextFlags_AutoSelectAll);
-    name_last_item(id);
-    if (changed) value = buffer.data();
-    return changed;
-}
-
 }  // namespace
 
 bool name_choice(const char* id, std::string& name, std::span<const std::string> names, const char* none) {
@@ -94,7 +82,15 @@ bool choice(const char* id, int& index, std::span<const char* const> labels) {
 }
 
 bool text_box(const char* id, std::string& value, const char* hint) {
-    return edit_text(id, value, hint);
+    need_glyphs(value);
+    std::array<char, 4096> buffer{};
+    value.copy(buffer.data(), buffer.size() - 1);
+    const Id scope(id);
+    const bool changed =
+        ImGui::InputTextWithHint("##text", hint, buffer.data(), buffer.size(), ImGuiInputTextFlags_AutoSelectAll);
+    name_last_item(id);
+    if (changed) value = buffer.data();
+    return changed;
 }
 
 bool name_box(const char* id, std::string& value, const char* hint) {
@@ -102,7 +98,7 @@ bool name_box(const char* id, std::string& value, const char* hint) {
     static std::string typed;
     const ImGuiID box = ImGui::GetID(id);
     std::string shown = edited_box == box ? typed : value;
-    if (edit_text(id, shown, hint)) {
+    if (text_box(id, shown, hint)) {
         edited_box = box;
         typed = shown;
     }
