@@ -1,5 +1,3 @@
-#include <sstream>
-
 #include "app/viewer/shortcuts.h"
 #include "app/viewer/ui/widgets.h"
 #include "app/viewer/workbench.h"
@@ -17,8 +15,7 @@ void draw_group(const char* name, const std::vector<KeyHint>& hints) {
     for (const KeyHint& hint : hints) {
         Rect row = reserve(px(20));
         Point at = row.cut_left(px(128)).at(0.0f, 0.5f);
-        std::istringstream keys(hint.keys);
-        for (std::string key; keys >> key;) at.x += draw_key(at, key) + px(3);
+        for (const std::string& key : split_keys(hint.keys)) at.x += draw_key(at, key) + px(3);
         draw_text(row, hint.action);
     }
     ImGui::Spacing();

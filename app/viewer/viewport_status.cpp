@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <sstream>
 
 #include <fmt/core.h>
 
@@ -81,21 +80,14 @@ std::string loading_text(const Progress::Report& progress) {
     return fmt::format("Loading {}", std::filesystem::path(progress.detail).filename().string());
 }
 
-std::vector<std::string> keys_in(const KeyHint& hint) {
-    std::vector<std::string> keys;
-    std::istringstream stream(hint.keys);
-    for (std::string key; stream >> key;) keys.push_back(key);
-    return keys;
-}
-
 float hint_width(const KeyHint& hint) {
     float width = text_width(hint.action) + px(20);
-    for (const std::string& key : keys_in(hint)) width += key_width(key) + px(3);
+    for (const std::string& key : split_keys(hint.keys)) width += key_width(key) + px(3);
     return width;
 }
 
 void draw_hint(const Input& input, const KeyHint& hint, Rect area) {
-    for (const std::string& key : keys_in(hint)) {
+    for (const std::string& key : split_keys(hint.keys)) {
         area.min.x += draw_key(area.at(0.0f, 0.5f), key, input.holds(key)) + px(3);
     }
     area.min.x += px(3);

@@ -1,6 +1,7 @@
 #include "app/viewer/ui/keyboard.h"
 
 #include <algorithm>
+#include <sstream>
 
 #include <imgui.h>
 
@@ -31,6 +32,13 @@ bool was_pressed(std::string_view chord, bool counts_repeats) {
 
 bool keyboard_is_taken() {
     return ImGui::GetIO().WantTextInput || ImGui::IsPopupOpen("", ImGuiPopupFlags_AnyPopup);
+}
+
+std::vector<std::string> split_keys(const std::string& hint) {
+    std::vector<std::string> keys;
+    std::istringstream stream(hint);
+    for (std::string key; stream >> key;) keys.push_back(key);
+    return keys;
 }
 
 }  // namespace sinew::ui

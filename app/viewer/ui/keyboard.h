@@ -1,5 +1,6 @@
 #pragma once
 
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -15,5 +16,8 @@ void set_key_presses(std::vector<viewer::KeyPress> presses);
 
 /// Whether a text box, a menu or a dialog has the keyboard.
 [[nodiscard]] bool keyboard_is_taken();
+
+/// The keys or chords of a hint such as "A D", which has spaces between them.
+[[nodiscard]] std::vector<std::string> split_keys(const std::string& hint);
 
 }  // namespace sinew::ui
