@@ -15,9 +15,7 @@
 namespace sinew::viewer {
 
 void Files::browse_to_write(const char* title, const char* ending, const Writer& writer) {
-    const Project& project = bench_->project();
-    const std::string name =
-        project.resolved.sources.empty() && project.path.empty() ? "character" : display_name(project);
+    const std::string name = suggested_stem(bench_->project()) + ending;
     const auto lists = [ending](const std::filesystem::path& path) {
         return lower_case(path.extension().string()) == ending;
     };
@@ -35,8 +33,7 @@ void Files::browse_to_write(const char* title, const char* ending, const Writer&
             return writer(*kept, path, progress);
         });
     };
-    shell_.browser.emplace(FileBrowser::Request{
-        title, bench_->home_folder() / (name.substr(0, name.find('.')) + ending), ending, lists, start});
+    shell_.browser.emplace(FileBrowser::Request{title, bench_->home_folder() / name, ending, lists, start});
 }
 
 void Files::browse_to_bake() {

@@ -284,8 +284,8 @@ void Files::save_as(const std::function<void()>& then) {
     const Project& project = bench_->project();
     if (!project.sources)
         return shell_.notify("A pack cannot be saved. Open the files that it was baked from.", Severity::warning);
-    std::string name = project.resolved.sources.empty() && project.path.empty() ? "character" : display_name(project);
-    if (!names_character_file(project.path)) name = name.substr(0, name.find('.')) + ".sinew.json";
+    const std::string name =
+        names_character_file(project.path) ? display_name(project) : suggested_stem(project) + ".sinew.json";
     shell_.browser.emplace(FileBrowser::Request{"Save as", bench_->home_folder() / name, ".sinew.json",
                                                 names_character_file,
                                                 [this, then](const Paths& chosen) { write(chosen.front(), then); }});

@@ -25,7 +25,7 @@ void draw_recent(const Shell& shell, Files& files) {
     const std::vector<Preferences::Inputs> recent = shell.preferences.recent;
     for (int i = 0; i < std::ssize(recent); ++i) {
         const std::filesystem::path& first = recent[i].front();
-        const std::string name = (first.has_filename() ? first : first.parent_path()).filename().string();
+        const std::string name = input_name(first);
         if (item(i, recent[i].size() > 1 ? fmt::format("{} and {} more", name, recent[i].size() - 1) : name)) {
             files.open(recent[i]);
         }

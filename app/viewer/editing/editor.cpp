@@ -132,11 +132,19 @@ void Editor::settle() {
     ++revision_;
 }
 
+std::string input_name(const std::filesystem::path& input) {
+    return (input.has_filename() ? input : input.parent_path()).filename().string();
+}
+
 std::string display_name(const Project& project) {
     const std::vector<std::filesystem::path> inputs = inputs_of(project.path, project.resolved);
-    if (inputs.empty()) return "Default character";
-    const std::filesystem::path& first = inputs.front();
-    return (first.has_filename() ? first : first.parent_path()).filename().string();
+    return inputs.empty() ? "Default character" : input_name(inputs.front());
+}
+
+std::string suggested_stem(const Project& project) {
+    if (project.resolved.sources.empty() && project.path.empty()) return "character";
+    const std::string name = display_name(project);
+    return name.substr(0, name.find('.'));
 }
 
 std::size_t fault_count(const Project& project) {

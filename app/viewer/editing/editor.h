@@ -82,8 +82,14 @@ private:
     int revision_ = 0;
 };
 
+/// A file's or a folder's own name, even if its path ends in a separator.
+[[nodiscard]] std::string input_name(const std::filesystem::path& input);
+
 /// What to call a project: its character file's name, or its model's.
 [[nodiscard]] std::string display_name(const Project& project);
+
+/// The name to suggest for a file that is written from it, without an ending.
+[[nodiscard]] std::string suggested_stem(const Project& project);
 
 /// Its warnings and errors.
 [[nodiscard]] std::size_t fault_count(const Project& project);
