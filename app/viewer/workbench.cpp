@@ -69,8 +69,8 @@ void Workbench::notify(std::string text, Severity severity) {
     shell.notify(std::move(text), severity);
 }
 
-void Workbench::change_scene(const SceneEntry& scene, const SceneOptions& options) {
-    player = Player(scene, editor.project(), options);
+void Workbench::change_scene(const SceneEntry& scene) {
+    player = Player(scene, editor.project(), SceneOptions{});
     bound_ = editor.project();
     input = {};
     reset_camera();

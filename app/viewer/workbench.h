@@ -49,7 +49,7 @@ public:
     void notify(std::string text, Severity severity = Severity::notice);
 
     /// Throws Error, changing nothing, if the rig cannot do the scene.
-    void change_scene(const SceneEntry& scene, const SceneOptions& options = {});
+    void change_scene(const SceneEntry& scene);
 
     /// Hands the latest edit to the scene, and lets `seconds` of real time pass. Returns whether it played live.
     bool advance(double seconds);

@@ -70,7 +70,6 @@ void apply_theme(float scale) {
     style.IndentSpacing = 12;
     style.ScrollbarSize = 10;
     style.GrabMinSize = 8;
-    style.WindowMinSize = {1, 1};
     style.WindowBorderSize = 0;
     style.WindowRounding = 0;
     style.FrameRounding = style.GrabRounding = style.ChildRounding = 4;
