@@ -7,7 +7,7 @@
 
 namespace sinew::commands {
 
-/// The role and space flags, with no progress callback.
+/// The model, role and space flags, with no progress callback.
 [[nodiscard]] OpenOptions open_options(const InputFlags& inputs);
 
 /// Opens the inputs, with progress on a terminal, and prints the problems found.

@@ -41,7 +41,8 @@ struct PanelEntry {
 /// Null if there is none.
 [[nodiscard]] const PanelEntry* find_panel(std::string_view name);
 
-/// Each is in the file of its name; those that only edit settings are in settings.cpp.
+/// Each is in the file of its name, except `springs` (motion.cpp) and `body`, `feet`, `goals` and `attach_points`
+/// (settings.cpp).
 namespace panels {
 std::unique_ptr<Panel> weights();
 std::unique_ptr<Panel> transitions();

@@ -179,7 +179,7 @@ class RewindPanel : public Panel {
         }
     }
 
-    /// Scaled to its largest value, or to `least_top`. The ghost's is drawn behind it.
+    /// Scaled to its largest value, or to `min_top`. The ghost's is drawn behind it.
     static void draw_figure(const Workbench& bench, Plot plot, FigureOf figure_of, float min_top, ImU32 ink) {
         const std::vector<glm::vec2> points = history(bench.player.timeline(), plot, figure_of);
         const Timeline* ghost = bench.player.ghost();
