@@ -160,7 +160,7 @@ bool CrowdPass::take_counts() {
     std::array<GLuint, 2> totals{};
     glBindBuffer(GL_SHADER_STORAGE_BUFFER, measured_totals_);
     glGetBufferSubData(GL_SHADER_STORAGE_BUFFER, 0, sizeof totals, totals.data());
-    measured_ = {.triangles = totals[1],
+    measured_ = {.triangles = static_cast<long>(totals[1]),
                  .members_posed = static_cast<int>(totals[0]),
                  .gpu_seconds = 1e-9 * static_cast<double>(nanoseconds)};
     timing_ = Timing::idle;
