@@ -28,10 +28,6 @@ float Actor::get(std::string_view parameter) const noexcept {
     return id ? instance.get(*id) : 0.0f;
 }
 
-void Actor::turn(float radians) noexcept {
-    instance.set_placement({position(), wrap_angle(placement().heading + radians)});
-}
-
 void Actor::move(const glm::vec3& world_step) noexcept {
     instance.set_placement({position() + world_step, placement().heading});
 }

@@ -34,7 +34,6 @@ struct Actor {
 
     [[nodiscard]] const Placement& placement() const noexcept { return instance.placement(); }
     [[nodiscard]] glm::vec3 position() const noexcept { return placement().position; }
-    void turn(float radians) noexcept;  ///< To the left.
     void move(const glm::vec3& world_step) noexcept;
 
     /// Whether the last update emitted this event.

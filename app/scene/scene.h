@@ -119,7 +119,6 @@ protected:
 
     /// Whether a key or a chord went down on this step.
     [[nodiscard]] bool struck(std::string_view chord) const;
-    [[nodiscard]] const Input& input() const noexcept { return input_; }
 
     /// Frames all the visible actors.
     [[nodiscard]] Subject all_actors() const;
