@@ -81,7 +81,7 @@ void Jumper::keep_momentum(Actor& actor, float seconds) {
     graph_velocity_ = actor.instance.root_motion().position / seconds;
     graph_velocity_.y = 0.0f;
     if (momentum_ == glm::vec3(0.0f)) return;
-    actor.move(glm::angleAxis(actor.placement().heading, up_axis) * (momentum_ - graph_velocity_) * seconds);
+    actor.move(turn_by(actor.placement().heading) * (momentum_ - graph_velocity_) * seconds);
 }
 
 void Jumper::start(Actor& actor, const glm::vec3& velocity) {

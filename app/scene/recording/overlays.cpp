@@ -44,7 +44,7 @@ void draw_trail(DrawList& list, const Timeline& timeline, int joint, const glm::
 Decal footprint(const FootLog& foot, float min_size, const Ground* ground) {
     const glm::vec3 along = foot.tip - foot.heel;
     Decal print{.position = 0.5f * (foot.heel + foot.tip),
-                .heading = std::atan2(along.x, along.z),
+                .heading = heading_of(along),
                 .size = std::max(glm::length(along), min_size)};
     const GroundPoint below = ground ? ground->below(print.position) : GroundPoint{};
     print.position.y = below.height;

@@ -100,7 +100,7 @@ class Cover final : public SceneOf<Cover> {
     void run_up(const Input& input, float seconds) {
         // Steered by hand, it takes the part of either face that it is heading for.
         const float side = is_touring_ || actor().position().z < wall_centre().z ? 1.0f : -1.0f;
-        const glm::vec3 facing = glm::angleAxis(actor().placement().heading, up_axis) * forward_axis;
+        const glm::vec3 facing = turn_by(actor().placement().heading) * forward_axis;
         Placement spot{wall_centre() - 0.5f * side * scale_ * wall_size.z * forward_axis, side > 0.0f ? 0.0f : pi};
         if (!is_touring_) {
             const float half_width = scale_ * (0.5f * wall_size.x - 0.4f);

@@ -5,6 +5,7 @@
 #include "app/scene/crowd/cycles.h"
 #include "app/scene/crowd/stand_ins.h"
 #include "app/scene/scene.h"
+#include "app/scene/scene_helpers.h"
 #include "app/scene/scene_table.h"
 #include "renderer/flipbook.h"
 #include "sinew/ik.h"
@@ -146,7 +147,7 @@ private:
         add_figure(morph_targets, shown.morphed).channels = loop_weights(morph_count, progress);
 
         for (const Kind kind : {sprites, rigid_parts, keyframes, morph_targets, skin}) {
-            list.labels.push_back({place(kind).position + 1.08f * actor().height() * up_axis,
+            list.labels.push_back({place(kind).position + caption_height(actor().description()) * up_axis,
                                    fmt::format("{}\n{}\n{}", titles[kind], cost(kind), shown.detail(kind))});
         }
     }

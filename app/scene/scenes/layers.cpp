@@ -115,7 +115,7 @@ class Layers final : public SceneOf<Layers> {
 
         const glm::vec3 model_target = transform_point(to_affine(inverse(actor().placement())), target());
         const glm::vec3 line = model_target - shoulders();
-        actor().set("aim_yaw", std::clamp(glm::degrees(std::atan2(line.x, line.z)), -max_yaw, max_yaw));
+        actor().set("aim_yaw", std::clamp(glm::degrees(heading_of(line)), -max_yaw, max_yaw));
         const float pitch = glm::degrees(std::atan2(line.y, std::hypot(line.x, line.z)));
         actor().set("aim_pitch", std::clamp(pitch, -max_pitch, max_pitch));
     }

@@ -77,7 +77,7 @@ class RagdollScene final : public SceneOf<RagdollScene> {
         const int chest = body.spine.empty() ? body.hips : body.spine.back();
         const float bearing =
             actor().placement().heading + (blows_++ / 2 % 2 == 0 ? pi : 0.0f) + rng_.uniform(-0.7f, 0.7f);
-        const glm::vec3 direction = glm::angleAxis(bearing, up_axis) * forward_axis;
+        const glm::vec3 direction = turn_by(bearing) * forward_axis;
         const float speed = 1.3f * force * value("strength") * std::sqrt(stature(actor().character));
         ragdoll_->hit(JointId{chest}, direction * (speed * ragdoll_->mass()));
         blow_to_ = actor().joint_position(chest) - 0.1f * actor().height() * direction;

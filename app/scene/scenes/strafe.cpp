@@ -97,7 +97,7 @@ class Strafe final : public SceneOf<Strafe> {
 
         const Placement& step = actor().instance.root_motion();
         if (glm::length(step.position) < 1e-4f * height) return;
-        const float heading = actor().placement().heading + std::atan2(step.position.x, step.position.z);
+        const float heading = actor().placement().heading + heading_of(step.position);
         list.decals.push_back(
             {.kind = Decal::Kind::arrow,
              .position = (Placement{actor().position(), heading} * Placement{0.45f * height * forward_axis}).position,

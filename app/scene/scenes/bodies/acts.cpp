@@ -42,7 +42,7 @@ void ActList::add(const std::string& name, const std::string& clip, float fade_i
 void ActList::add_locator(const std::string& clip, const std::string& name, const Placement& place) {
     std::vector<Locator>& locators = description_.clips[&this->clip(clip) - description_.clips.data()].locators;
     std::erase_if(locators, [&name](const Locator& other) { return other.name == name; });
-    locators.push_back({name, {0.0f}, {Transform{place.position, glm::angleAxis(place.heading, up_axis)}}});
+    locators.push_back({name, {0.0f}, {Transform{place.position, turn_by(place.heading)}}});
 }
 
 const Clip& ActList::clip(std::string_view name) const {
