@@ -21,10 +21,10 @@ constexpr float seconds_in_cover = 1.5f;
 constexpr float wall_beyond = 0.45f / 2.0f;
 constexpr glm::vec3 wall_size{3.2f, 1.35f, 0.35f};  ///< For a person.
 
-/// The clip starts as the right foot lands, and its mirror image as the left does.
-constexpr std::array<const char*, 2> entries{"enter_on_right", "enter_on_left"};
-constexpr std::array<const char*, 2> holds{"cover_on_right", "cover_on_left"};
-constexpr std::array<const char*, 2> footsteps{"foot_down_right", "foot_down_left"};
+/// The clip starts as the left foot lands, and its mirror image as the right does.
+constexpr std::array<const char*, 2> entries{"enter_on_left", "enter_on_right"};
+constexpr std::array<const char*, 2> holds{"cover_on_left", "cover_on_right"};
+constexpr std::array<const char*, 2> footsteps{"foot_down_left", "foot_down_right"};
 
 std::array<std::string, 2> both_ways(const Project& project, CharacterFile& document, std::string_view name) {
     const std::string clip = needed_default_clip(project, document, name);
