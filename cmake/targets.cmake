@@ -14,7 +14,7 @@ function(sinew_settings target)
         # g++ spills 32-byte vectors to a stack that Windows aligns to 16.
         target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move -Wa,-mbig-obj)
     elseif(MSVC)
-        target_compile_options(${target} PRIVATE /utf-8 /bigobj /Zc:preprocessor /wd5030)
+        target_compile_options(${target} PRIVATE /utf-8 /bigobj /Zc:preprocessor /constexpr:steps10000000 /wd4068 /wd5030)
     endif()
     # Looking for warnings is a tenth of a first build, so only CI does.
     if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang" AND SINEW_WARNINGS_AS_ERRORS)

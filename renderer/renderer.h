@@ -63,7 +63,7 @@ public:
     /// As `skin_vertices`, but read back from the vertex shader that draws.
     [[nodiscard]] std::vector<SkinnedVertex> skin_on_gpu(const Figure& figure);
 
-    /// The plans' palettes, end to end, read back from the compute shader. Needs `Abilities::poses_crowds`.
+    /// Up to 65,535 plans' palettes, end to end, read back from the compute shader. Needs `Abilities::poses_crowds`.
     [[nodiscard]] std::vector<Affine> pose_on_gpu(const std::shared_ptr<const GpuRig>& rig,
                                                   std::span<const GpuPlan> plans);
 

@@ -31,12 +31,16 @@ struct Callbacks final : Allocator {
 };
 
 SinewStatus loaded(const Result<Character>& result, SinewCharacter** character) {
+    if (result.error == std::bad_alloc().what()) return failed(SINEW_OUT_OF_MEMORY, "out of memory");
     if (!result.value) return failed(SINEW_BAD_PACK, result.error);
     *character = new SinewCharacter{*result.value};
     return SINEW_OK;
 }
 
-const char* name_of(const Character& character, SinewKind kind, int id) {
+}  // namespace
+
+const char* name_of(const Character& character, SinewKind kind, int id) noexcept {
+    if (id < 0) return nullptr;
     const auto in = [id](std::span<const std::string> names) {
         return id < std::ssize(names) ? names[id].c_str() : nullptr;
     };
@@ -55,8 +59,6 @@ const char* name_of(const Character& character, SinewKind kind, int id) {
     }
     return nullptr;
 }
-
-}  // namespace
 
 SinewStatus failed(SinewStatus status, std::string_view cause) noexcept {
     last_error[cause.copy(last_error.data(), last_error.size() - 1)] = '\0';
@@ -102,7 +104,7 @@ void sinew_free_character(SinewCharacter* character) {
 }
 
 const char* sinew_name(const SinewCharacter* character, SinewKind kind, int32_t id) {
-    return character && id >= 0 ? name_of(character->character, kind, id) : nullptr;
+    return character ? name_of(character->character, kind, id) : nullptr;
 }
 
 int32_t sinew_find(const SinewCharacter* character, SinewKind kind, const char* name) {

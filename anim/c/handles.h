@@ -25,6 +25,9 @@ namespace sinew::c {
 /// Keeps `cause` for `sinew_last_error`, with no allocation.
 SinewStatus failed(SinewStatus status, std::string_view cause) noexcept;
 
+/// Null for an id that the character lacks.
+[[nodiscard]] const char* name_of(const Character& character, SinewKind kind, int id) noexcept;
+
 inline SinewStatus checked(bool is_good, const char* call) noexcept {
     return is_good ? SINEW_OK : failed(SINEW_BAD_ARGUMENT, call);
 }

@@ -35,9 +35,7 @@ const CItem* list_of(std::span<const Item> items, std::size_t* count) {
 }
 
 bool has(const SinewInstance* instance, SinewKind kind, int id) {
-    if (!instance) return false;
-    const SinewCharacter character{instance->instance.character()};
-    return sinew_name(&character, kind, id) != nullptr;
+    return instance && name_of(instance->instance.character(), kind, id);
 }
 
 SinewStatus give(const Placement& placement, SinewPlacement* out) {
@@ -135,6 +133,8 @@ SinewStatus sinew_get_placement(const SinewInstance* instance, SinewPlacement* p
 SinewStatus sinew_set_placement(SinewInstance* instance, const SinewPlacement* placement) {
     if (!instance || !placement) return failed(SINEW_BAD_ARGUMENT, "sinew_set_placement: a pointer is null");
     const auto& [x, y, z] = placement->position;
+    if (!std::isfinite(x + y + z + placement->heading))
+        return failed(SINEW_BAD_ARGUMENT, "sinew_set_placement: a number is not finite");
     instance->instance.set_placement({{x, y, z}, placement->heading});
     return SINEW_OK;
 }
@@ -184,24 +184,28 @@ SinewStatus sinew_world_from_point(const SinewInstance* instance, const SinewWor
     return SINEW_OK;
 }
 
-// The controller goes after the instance, whose own bytes are checked.
+// The controller goes after the instance, whose own bytes are checked. It goes twice, so that damage shows.
 size_t sinew_saved_size(const SinewInstance* instance) {
-    return instance ? instance->instance.saved_size() + sizeof(Controller) : 0;
+    return instance ? instance->instance.saved_size() + 2 * sizeof(Controller) : 0;
 }
 
 SinewStatus sinew_save(const SinewInstance* instance, void* bytes, size_t size) {
     const std::span room(static_cast<std::byte*>(bytes), bytes ? size : 0);
     if (!instance || room.size() < sinew_saved_size(instance) || !instance->instance.save(room))
         return failed(SINEW_BAD_ARGUMENT, "sinew_save: there is less room than sinew_saved_size");
-    std::memcpy(&room[instance->instance.saved_size()], &instance->controller, sizeof(Controller));
+    for (const std::size_t offset : {std::size_t{0}, sizeof(Controller)})
+        std::memcpy(&room[instance->instance.saved_size() + offset], &instance->controller, sizeof(Controller));
     return SINEW_OK;
 }
 
 SinewStatus sinew_restore(SinewInstance* instance, const void* bytes, size_t size) {
     if (!instance || !bytes) return failed(SINEW_BAD_ARGUMENT, "sinew_restore: a pointer is null");
     const std::span saved(static_cast<const std::byte*>(bytes), size);
-    if (size < sinew_saved_size(instance) || instance->instance.restore(saved) != RestoreResult::restored)
+    const std::size_t own = instance->instance.saved_size();
+    if (size < sinew_saved_size(instance) ||
+        std::memcmp(&saved[own], &saved[own + sizeof(Controller)], sizeof(Controller)) != 0 ||
+        instance->instance.restore(saved) != RestoreResult::restored)
         return failed(SINEW_BAD_SAVE, "sinew_restore: the bytes are damaged, or from another character or release");
-    std::memcpy(static_cast<void*>(&instance->controller), &saved[instance->instance.saved_size()], sizeof(Controller));
+    std::memcpy(static_cast<void*>(&instance->controller), &saved[own], sizeof(Controller));
     return SINEW_OK;
 }

@@ -30,8 +30,14 @@ void require_other_than(const std::filesystem::path& output, std::span<const std
     namespace fs = std::filesystem;
     if (output.empty()) return;
     std::error_code ignored;
+    const auto place_of = [&ignored](const fs::path& path) {
+        return fs::weakly_canonical(fs::absolute(path, ignored), ignored);
+    };
     for (const fs::path& other : taken) {
-        if (output == other || (fs::is_regular_file(output, ignored) && fs::equivalent(output, other, ignored))) {
+        const bool is_same_new_file =
+            !fs::exists(output, ignored) && !place_of(output).empty() && place_of(output) == place_of(other);
+        if (output == other || is_same_new_file ||
+            (fs::is_regular_file(output, ignored) && fs::equivalent(output, other, ignored))) {
             throw UsageError(
                 fmt::format("{}: it is an input or another output, and would be overwritten", output.string()));
         }

@@ -22,7 +22,6 @@ struct Actor {
     Instance instance;
     std::vector<Affine> model_pose;  ///< By joint, as drawn.
     glm::vec3 tint{1.0f};
-    bool is_visible = true;
 
     /// Of what `instance` plays now: the specs to give to `inspect_machine`.
     [[nodiscard]] const Description& description() const noexcept { return instance.character().description(); }

@@ -172,7 +172,6 @@ Subject Scene::all_actors() const {
     Bounds places;
     float tallest = 0.0f;
     for (const Actor& each : actors_) {
-        if (!each.is_visible) continue;
         places.add(each.position());
         tallest = std::max(tallest, each.height());
     }
@@ -189,9 +188,7 @@ Camera Scene::camera(const Orbit& orbit, float aspect) const {
 
 void Scene::draw(DrawList& list, const Orbit& orbit, float aspect) const {
     list.camera = camera(orbit, aspect);
-    for (const Actor& each : actors_) {
-        if (each.is_visible) list.figures.push_back(each.figure());
-    }
+    for (const Actor& each : actors_) list.figures.push_back(each.figure());
     for (const Handle& each : handles_) {
         list.shapes.push_back({.kind = Shape::Kind::sphere,
                                .world_from_shape = to_affine(Placement{each.position}),

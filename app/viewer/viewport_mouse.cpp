@@ -69,7 +69,7 @@ void ViewportMouse::update(Workbench& bench, const Rect& view, const Camera& cam
     }
 
     const Actor& actor = bench.actor();
-    if (!actor.is_visible || bench.shell.preferences.layout.is_in_front("Pose")) return;  // That picks for itself.
+    if (bench.shell.preferences.layout.is_in_front("Pose")) return;  // That picks for itself.
     const Figure figure = actor.figure();
     const bool may_pick = is_hovered && !handle && !(ImGui::IsItemActive() && has_dragged_);
     const bool shows_bones = bench.look.view == ViewMode::overlay || bench.look.view == ViewMode::skeleton;

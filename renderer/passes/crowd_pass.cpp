@@ -70,7 +70,7 @@ void CrowdPass::choose(Chunk& chunk, const PlannedCrowd& crowd, const Frame& fra
         }
         levels[level] = {level_tints[level], triangles};
     }
-    upload(GL_SHADER_STORAGE_BUFFER, chunk.commands, commands);
+    upload(GL_SHADER_STORAGE_BUFFER, chunk.commands, commands, GL_DYNAMIC_COPY);
     clear(chunk.chosen, sizeof(GLuint));
 
     // A member's bounds go into the planes, so that the shader has only its place to test.
@@ -122,7 +122,7 @@ void CrowdPass::pose(std::span<const PlannedCrowd> crowds, const Frame& frame) {
             glBeginQuery(GL_TIME_ELAPSED, timer_);
             timing_ = Timing::running;
         }
-        upload(GL_SHADER_STORAGE_BUFFER, totals_, std::array<GLuint, 2>{});
+        upload(GL_SHADER_STORAGE_BUFFER, totals_, std::array<GLuint, 2>{}, GL_DYNAMIC_COPY);
         for (const PlannedCrowd& crowd : crowds) {
             const std::size_t slots = crowd.model->skin.size();
             const std::size_t capacity = chunk_capacity(device_, slots);

@@ -74,8 +74,11 @@ TEST_F(CInterface, GoesOnAsSavedInTheMiddleOfATurn) {
     const SinewPlacement first = walk(10, -1.5f, 0.0f);
     ASSERT_EQ(sinew_restore(instance, saved.data(), saved.size()), SINEW_OK);
     EXPECT_EQ(walk(10, -1.5f, 0.0f).heading, first.heading);
-    saved[40] ^= 1;
-    EXPECT_EQ(sinew_restore(instance, saved.data(), saved.size()), SINEW_BAD_SAVE);
+    for (char& byte : saved) {
+        byte ^= 1;
+        ASSERT_EQ(sinew_restore(instance, saved.data(), saved.size()), SINEW_BAD_SAVE) << &byte - saved.data();
+        byte ^= 1;
+    }
 }
 
 TEST_F(CInterface, GivesFailuresAsValuesWithTheirCauses) {
@@ -117,6 +120,8 @@ TEST_F(CInterface, TakesTheHostsMemoryAndGivesItAllBack) {
     is_full = true;
     SinewInstance* refused = nullptr;
     EXPECT_EQ(sinew_new_instance(second, &refused), SINEW_OUT_OF_MEMORY);
+    SinewCharacter* third = nullptr;
+    EXPECT_EQ(sinew_load_pack(SINEW_FIXTURES "/version_1.sinew", &third), SINEW_OUT_OF_MEMORY);
     sinew_set_allocator(nullptr);
     sinew_free_instance(member);
     sinew_free_character(second);

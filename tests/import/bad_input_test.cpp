@@ -13,6 +13,7 @@
 #include "import/text.h"
 #include "sinew/build.h"
 #include "sinew/files.h"
+#include "sources/texture_finder.h"
 #include "tests/import/sample_files.h"
 #include "tests/support/error_of.h"
 #include "tests/support/near.h"
@@ -183,6 +184,14 @@ TEST(Text, SpellsOutAStrayByteAtTheEndOfAnyLength) {
         ASSERT_EQ(to_text(start + "\xE9"), start + "%XE9");
         ASSERT_EQ(to_text("\xFC" + start + "\xE9\xE9"), "%XFC" + start + "%XE9%XE9");
     }
+}
+
+TEST(Textures, APathWithTwoSlashesIsRelativeToTheModel) {
+    const TempFolder folder;
+    const std::filesystem::path deep = folder.write("rig/a/b/c/d/e/skin.png", "");
+    TextureFinder finder(folder / "rig/hero.fbx");
+    for (const char* name : {"//a/b/c/d/e/skin.png", R"(\\a\b\c\d\e\skin.png)", "%2F%2Fa/b/c/d/e/skin.png"})
+        EXPECT_EQ(finder.find(name), deep) << name;
 }
 
 TEST(Text, AUriKeepsWhatIsNoCode) {

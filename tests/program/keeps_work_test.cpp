@@ -167,5 +167,12 @@ TEST_F(KeepsWork, AnExportHasTheCharacterFilesClipsAndEvents) {
     EXPECT_NEAR(left[1], right[1], 0.01f);
 }
 
+TEST_F(KeepsWork, TwoSpellingsOfOneNewFileAreNotTwoOutputs) {
+    const Outcome outcome =
+        run_sinew(folder, {"play", "rig", "--seconds", "0.1", "--trace", "a", "--record", "./rig/../a"});
+    EXPECT_EQ(outcome.code, 2);
+    EXPECT_THAT(outcome.err, HasSubstr("another output"));
+}
+
 }  // namespace
 }  // namespace sinew::test

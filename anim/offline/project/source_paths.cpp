@@ -40,7 +40,8 @@ fs::path home_of(const fs::path& character_file) {
 }
 
 SpaceOverrides overrides_from(const SpaceSpec& space) {
-    if (space.unit && !(*space.unit > 0.0)) throw SpecError(space.origin, "the unit must be more than 0");
+    if (space.unit && !(*space.unit >= 1e-9 && *space.unit <= 1e9))
+        throw SpecError(space.origin, "the unit must be more than 0: from 1e-9 to 1e9 metres");
     return {space.up == UpAxis::stated ? "" : enum_names(UpAxis{})[static_cast<std::size_t>(space.up)], space.unit,
             space.left_handed};
 }

@@ -63,10 +63,16 @@ const std::vector<fs::path>& TextureFinder::nearby_images() {
     return images;
 }
 
-fs::path TextureFinder::find(std::string name) {
-    std::replace(name.begin(), name.end(), '\\', '/');
-    if (name.starts_with("file://")) name.erase(0, std::string_view("file://").size());
-    const std::array<fs::path, 2> spellings{name, to_text(from_uri(name))};
+fs::path TextureFinder::find(const std::string& name) {
+    const auto local = [](std::string path) {
+        std::replace(path.begin(), path.end(), '\\', '/');
+        if (path.starts_with("file://")) path.erase(0, std::string_view("file://").size());
+        // A drive letter follows a URI's slash. Two slashes start Blender's relative paths, and on Windows would have a
+        // model contact any host that it names.
+        if (path.starts_with("//") || (path.size() > 2 && path[2] == ':')) path.erase(0, path.find_first_not_of('/'));
+        return path;
+    };
+    const std::array<fs::path, 2> spellings{local(name), local(to_text(from_uri(name)))};
     for (const fs::path& spelling : spellings) {
         std::error_code ignored;
         if (is_picture_file(spelling) && fs::is_regular_file(folder_ / spelling, ignored)) return folder_ / spelling;

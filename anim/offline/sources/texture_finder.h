@@ -13,7 +13,7 @@ public:
     explicit TextureFinder(const std::filesystem::path& model_file);
 
     /// Empty if there is no such image.
-    [[nodiscard]] std::filesystem::path find(std::string name);
+    [[nodiscard]] std::filesystem::path find(const std::string& name);
 
 private:
     const std::vector<std::filesystem::path>& nearby_images();

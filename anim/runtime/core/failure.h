@@ -21,13 +21,13 @@ template <class Failure>
 #endif
 }
 
-/// Gives `call`'s `Result`, or else what it raised.
-template <class Call>
-std::invoke_result_t<Call> attempt(const Call& call) noexcept {
+/// Gives `call`'s `Result`, or else the `Caught` that it raised.
+template <class Caught = std::exception, class Call>
+std::invoke_result_t<Call> attempt(const Call& call) {
 #ifdef __cpp_exceptions
     try {
         return call();
-    } catch (const std::exception& error) {
+    } catch (const Caught& error) {
         return {std::nullopt, error.what()};
     }
 #else

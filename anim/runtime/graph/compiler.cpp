@@ -84,6 +84,9 @@ void Compiler::compile(const Description& description, Graph& graph, StateLayout
     for (const Clip& clip : description.clips) in_one_clip = std::max(in_one_clip, clip.events.size());
     graph.max_events = static_cast<int>(std::min<std::size_t>(events + in_one_clip * graph.layers.size(), 4096));
     add_voice_players(compiler);
+    if (graph.players.size() > UINT16_MAX)
+        raise_error(
+            Error("the graph's takes and clip nodes, with two more for each clip, are past the limit of 65535"));
 
     // A steady frame reads nothing from the end of its plan to the modifiers' state.
     graph.plan = layout.add<PlanStep>(graph.max_steps);

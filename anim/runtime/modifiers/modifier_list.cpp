@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "core/failure.h"
-#include "sinew/clip.h"
 #include "sinew/names.h"
 
 namespace sinew {
@@ -26,28 +25,6 @@ void check_ragdoll_spec(const RagdollSpec& spec, const Skeleton& skeleton) {
 }
 
 }  // namespace
-
-float ModifierFrame::gait_share() const noexcept {
-    float sum = 0.0f;
-    for (const BlendedClip& each : clips) sum += each.gait_velocity ? each.motion : 0.0f;
-    return sum;
-}
-
-float ModifierFrame::take_share() const noexcept {
-    float sum = 0.0f;
-    for (const BlendedClip& each : clips) sum += each.is_take ? each.motion : 0.0f;
-    return sum;
-}
-
-float ModifierFrame::animated_share(std::span<const int> joints) const noexcept {
-    float sum = 0.0f;
-    for (const BlendedClip& each : clips) {
-        const std::vector<std::uint8_t>& turning = each.clip->turning_joints;
-        const auto turns = [&](std::size_t joint) { return joint < turning.size() && turning[joint] != 0; };
-        if (std::ranges::any_of(joints, turns)) sum += each.presence;
-    }
-    return std::min(sum, 1.0f);
-}
 
 ModifierList::ModifierList(const Description& description, const GraphFacts& graph)
     : ModifierList(description, graph, to_model_space(description.skeleton, description.skeleton.rest)) {}

@@ -90,7 +90,8 @@ PackFile::Failure PackFile::read_contents() {
 
     const PoseShape shape{description.skeleton.joint_count(), description.skeleton.channel_count()};
     for (Clip& clip : description.clips) clip.samples = std::make_shared<ClipSlot>(shape);
-    const Result<Character> character = try_make_character(std::move(description));
+    const Result<Character> character =
+        attempt<Error>([&] { return Result<Character>{make_character(std::move(description))}; });
     if (!character.value) return damaged(character.error);
     character_ = *character.value;
     return {};
@@ -99,7 +100,7 @@ PackFile::Failure PackFile::read_contents() {
 PackFile::Failure PackFile::load_clip(std::size_t clip, std::size_t room_to_unpack) {
     Bytes bytes;
     if (const Failure cause = read(offsets_[clip], samples_[clip].size, bytes)) return source_.name + ": " + *cause;
-    const auto samples = attempt([&]() -> Result<std::shared_ptr<const ClipSamples>> {
+    const auto samples = attempt<Error>([&]() -> Result<std::shared_ptr<const ClipSamples>> {
         if (checksum(bytes) != samples_[clip].checksum) return {std::nullopt, "its samples fail their checksum"};
         return {load_compressed_samples(bytes, slot(clip).shape, room_to_unpack)};
     });

@@ -23,14 +23,14 @@ int play_script(const InputFlags& inputs, const SceneFlags& scene, const PlayFla
     PlayOutputs outputs(player, scene, flags);
     input.view_heading = view_heading(outputs.look().orbit);
 
-    const long steps = std::lround(*flags.seconds * flags.fps);
+    const long long steps = std::llround(*flags.seconds * flags.fps);
     if (steps == 0) {
         settings.apply(input, 0.0);
         player.step(input, 0.0);
     }
     {
         ProgressLine progress("Playing");
-        for (long step = 0; step < steps; ++step) {
+        for (long long step = 0; step < steps; ++step) {
             const double time = static_cast<double>(step) / flags.fps;
             keys.apply(input, time);
             settings.apply(input, time);
@@ -50,7 +50,7 @@ public:
 
     std::shared_ptr<const Project> open(const InputFlags& inputs) {
         const bool is_given = !inputs.paths.empty() || !(inputs.idle + inputs.walk + inputs.run + inputs.up).empty() ||
-                              inputs.unit || inputs.left_handed;
+                              inputs.unit || inputs.left_handed || !inputs.model.empty();
         if (!is_given) return naming_file([&] { return reader_.open(edits_.front()); });
 
         auto project = std::make_shared<const Project>(open_inputs(inputs));

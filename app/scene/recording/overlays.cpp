@@ -88,7 +88,6 @@ void draw_onion_skins(DrawList& list, const Timeline& timeline) {
 
 void draw_ghost(DrawList& list, const Scene& ghost) {
     for (const Actor& actor : ghost.actors()) {
-        if (!actor.is_visible) continue;
         Figure& figure = list.figures.emplace_back(actor.figure());
         figure.tint = {1.0f, 0.3f, 0.08f};
         figure.opacity = 0.4f;

@@ -57,7 +57,7 @@ public:
     [[nodiscard]] const Timeline* ghost() const noexcept { return ghost_.get(); }
     void drop_ghost() noexcept { ghost_.reset(); }
 
-    /// The first figure is the first actor's, if that is visible. Draw it before the player is next changed.
+    /// The first figure is the first actor's. Draw it before the player is next changed.
     [[nodiscard]] DrawList draw(const Look& look, float aspect, const Abilities& abilities = {}) const;
 
 private:

@@ -150,8 +150,7 @@ class CompressionPanel : public Panel {
     void decorate(const Workbench& bench, DrawList& list) override {
         const Actor& original = bench.actor();
         const std::vector<PlayingClip> playing = playing_clips(original.instance);
-        if (!sweep_ || bench.input.clip != clip_ || playing.size() != 1 || list.figures.empty() || !original.is_visible)
-            return;
+        if (!sweep_ || bench.input.clip != clip_ || playing.size() != 1 || list.figures.empty()) return;
         Actor compressed(sweep_->trials[chosen_].character);
         compressed.set(setting::clip_time, playing.front().time);
         compressed.instance.update(0.0);

@@ -82,7 +82,7 @@ class JointsPanel : public Panel {
 
     void decorate(const Workbench& bench, DrawList& list) override {
         const Actor& actor = bench.actor();
-        if (!actor.is_visible || list.figures.empty() || list.view == ViewMode::weights ||
+        if (list.figures.empty() || list.view == ViewMode::weights ||
             std::ssize(weights_) != actor.description().skeleton.joint_count())
             return;
         list.figures.front().heat = weights_;

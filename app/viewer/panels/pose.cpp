@@ -121,7 +121,7 @@ class PosePanel : public Panel {
 
     void decorate(const Workbench& bench, DrawList& list) override {
         shown_ = {};
-        if (!bench.actor().is_visible || list.figures.front().model != model_) return;
+        if (list.figures.front().model != model_) return;
         Figure& figure = list.figures.front();
         figure.model_pose = pose_.model_pose(bench.project(), figure.model_pose);
         fill_palette(*model_, figure.model_pose, figure.palette);

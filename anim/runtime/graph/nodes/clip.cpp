@@ -20,7 +20,8 @@ void require_right_kind(const Clip& clip, const Place& place) {
 }
 
 StrideMap stride_map(const Clip& clip, const Place& place) {
-    Result<StrideMap> map = attempt([&] { return Result<StrideMap>{StrideMap(clip.foot_downs, clip.duration)}; });
+    Result<StrideMap> map =
+        attempt<Error>([&] { return Result<StrideMap>{StrideMap(clip.foot_downs, clip.duration)}; });
     if (!map.value) raise_error(SpecError(*place.origin, "clip \"" + clip.name + "\": " + map.error));
     return std::move(*map.value);
 }

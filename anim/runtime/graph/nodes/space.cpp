@@ -47,7 +47,7 @@ public:
         }
         // Two clips may happen to be equally fast; two written points are a slip.
         if (!by_velocity_) require_distinct(spec, points_, *place.origin);
-        Result<Space> space = attempt([this] { return Result<Space>{Space(points_)}; });
+        Result<Space> space = attempt<Error>([this] { return Result<Space>{Space(points_)}; });
         if (!space) raise_error(SpecError(*place.origin, space.error));
         space_ = std::move(space.value);
     }
