@@ -15,6 +15,7 @@
 #include "project/edits.h"
 #include "sinew/build.h"
 #include "sinew/files.h"
+#include "sinew/inspect.h"
 #include "sinew/project.h"
 #include "tests/support/error_of.h"
 #include "tests/support/near.h"
@@ -109,6 +110,26 @@ TEST(Fixtures, TheVersion1CharacterFilePlaysAndBakes) {
     bake_pack(std::array{fixture("version_1.sinew.json")}, folder / "stick.sinew");
     expect_the_stick_figure(load_pack(folder / "stick.sinew"));
     EXPECT_THAT(folder.read("stick.sinew"), testing::Not(HasSubstr("fixtures")));
+}
+
+TEST(Fixtures, TheVersion2PackWarpsMatchesAndLeans) {
+    for (const Character& character :
+         {load_pack(fixture("version_2.sinew")), load_character(fixture("version_2.sinew.json"))}) {
+        EXPECT_EQ(character.description().graph.layers.at(1).space, BlendSpace::model);
+        EXPECT_EQ(character.description().post.lean.value().amount, 0.5f);
+        Instance walker(character);
+        const auto metres_in_a_second = [&](float speed) {
+            walker.set(character.parameter("speed"), speed);
+            for (int frame = 0; frame < 20; ++frame) walker.update(0.1);
+            return 10.0f * walker.root_motion().position.z;
+        };
+        // The walk goes 1.5 m in its second. Warped, its steps are longer as well as quicker.
+        EXPECT_NEAR(metres_in_a_second(2.0f), 2.0f, 1e-3f);
+        EXPECT_GT(inspect_gait(walker).period, 1.1f * 1.5f / 2.0f);
+        walker.set(character.parameter("matched"), 1.0f);
+        EXPECT_NEAR(metres_in_a_second(1.5f), 1.5f, 0.02f);
+        EXPECT_EQ(walker.state(), "matched");
+    }
 }
 
 TEST(Pack, TheDefaultCharacterPlaysAsItDidAndCanBeBuiltOn) {
