@@ -148,6 +148,18 @@ TEST(Lean, BalancesARunningTurnAndTheHeadLeadsIt) {
     }
 }
 
+TEST(Warping, HalfWayThroughAStartThePlantedFootIsUnderTheHips) {
+    for (const bool runs : {false, true}) {
+        Runner runner(loops_only());
+        ASSERT_TRUE(set_modifier_enabled(runner.instance, "feet", false));
+        runner.go({}, 0.5f);
+        runner.go((runs ? runner.speeds.run : runner.speeds.walk) * forward_axis, 0.15f);
+        const auto ankle = [&](const Leg& leg) { return runner.in_model(leg.ankle); };
+        const Leg planted = std::ranges::min(runner.body().legs, {}, [&](const Leg& leg) { return ankle(leg).y; });
+        EXPECT_NEAR(ankle(planted).z, runner.in_model(runner.body().hips).z, 0.06f) << runs;
+    }
+}
+
 TEST(Manoeuvres, PlayWhereTheyFitAndEndAsAsked) {
     for (const std::string gait : {"walk", "run"}) {
         Runner runner(whole_mannequin().character);

@@ -22,8 +22,23 @@ constexpr float stepping_fade = 0.05f;
 constexpr float sidestep_fade = 0.35f;
 
 // Strides from the leading foot's landing.
-constexpr float push_off_phase = 0.1f;
+constexpr float latest_push_off = 0.1f;
 constexpr float touch_down_phase = -0.04f;
+
+constexpr float half_a_start = 0.15f;  // Seconds.
+
+/// The phase from which a gait's planted foot passes under the hips half way through a start. From any later, the fade
+/// would drag that foot backwards.
+float push_off_phase(const ClipPlayer& gait) {
+    if (gait.clip->footwork.empty() || !gait.steady_velocity) return latest_push_off;
+    const auto is_ahead = [&](float phase) {
+        const FootworkKey place = features_at(*gait.clip, gait.time_at_phase(phase).in_clip).place;
+        return glm::dot(place.left - place.hips, *gait.steady_velocity) > 0.0f;
+    };
+    float phase = touch_down_phase;
+    while (phase < latest_push_off && is_ahead(phase + half_a_start / gait.period)) phase += 0.01f;
+    return std::min(phase, latest_push_off);
+}
 
 /// A blend of gaits by speed. Past either end it changes the length of the steps more than their rate.
 class WarpNode final : public Node {
@@ -39,7 +54,9 @@ public:
         const std::size_t first_player = graph_.players.size();
         compile_children(spec, compiler, place);
         for (const ClipPlayer& player : std::span(graph_.players).subspan(first_player)) {
-            if (player.has_feet) group_ = player.group;
+            if (!player.has_feet) continue;
+            push_offs_.push_back({glm::length(player.clip->velocity()), push_off_phase(player)});
+            group_ = player.group;
         }
 
         std::vector<glm::vec2> speeds;
@@ -76,8 +93,9 @@ public:
         const glm::vec3 apart = now->place.left - now->place.right;
         const bool left_leads = FloorTurn(heading_).undo({apart.x, apart.z}).y >= 0.0f;
         const bool is_in_air = std::max(now->place.left.y, now->place.right.y) > 0.25f * hip_height_;
-        skip_to_phase(graph_, state, group_,
-                      (left_leads ? 0.0f : 0.5f) + (is_in_air ? touch_down_phase : push_off_phase));
+        const auto unlike = [speed = glm::length(query(state))](PushOff gait) { return std::abs(gait.speed - speed); };
+        const float phase = is_in_air ? touch_down_phase : std::ranges::min(push_offs_, {}, unlike).phase;
+        skip_to_phase(graph_, state, group_, (left_leads ? 0.0f : 0.5f) + phase);
     }
 
     [[gnu::flatten]] void weigh(State state, const Share& share, PlanWriter& plan) const noexcept override {
@@ -114,6 +132,11 @@ public:
     }
 
 private:
+    struct PushOff {
+        float speed;
+        float phase;
+    };
+
     struct Solution {
         PointWeights gaits;
         float vigour = 1.0f;
@@ -162,6 +185,7 @@ private:
     float heading_ = 0.0f;  ///< Of the gaits' travel.
     int still_ = -1;
     int group_ = -1;
+    std::vector<PushOff> push_offs_;
     std::vector<int> gaits_;  ///< The child at each of the line's points.
     std::vector<float> frequencies_;
     std::optional<LineSpace> line_;
