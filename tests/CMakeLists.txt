@@ -66,7 +66,7 @@ find_package(Python3 REQUIRED COMPONENTS Interpreter)
 add_test(NAME Layout.FoldersAndTypesKeepToTheirPlaces COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/layout/check_layout.py)
 
 # Without SINEW_FUZZERS these are only compiled.
-foreach(name pack character_file recording key_script)
+foreach(name pack character_file recording key_script model_file)
     if(SINEW_FUZZERS)
         add_executable(fuzz_${name} fuzz/${name}.cpp)
         target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
@@ -78,8 +78,14 @@ foreach(name pack character_file recording key_script)
     set_target_properties(fuzz_${name} PROPERTIES UNITY_BUILD OFF)
     target_link_libraries(fuzz_${name} PRIVATE sinew_scene)
 endforeach()
+get_target_property(reader_libraries sinew-import LINK_LIBRARIES)
+target_link_libraries(fuzz_model_file PRIVATE ${reader_libraries})
 if(SINEW_FUZZERS)
     target_sources(fuzz_key_script PRIVATE ${PROJECT_SOURCE_DIR}/app/commands/drawing/scene_flags.cpp)
+    get_target_property(readers sinew-import SOURCES)
+    list(FILTER readers EXCLUDE REGEX "/main.cpp$")
+    target_sources(fuzz_model_file PRIVATE ${readers})
+    set_target_properties(fuzz_model_file PROPERTIES UNITY_BUILD ON)
 endif()
 
 # The examples, and what only other platforms link, are compiled here so that they get the project's warnings and lint.

@@ -11,17 +11,6 @@
 namespace sinew::collada {
 namespace {
 
-Scene take_nodes(Document& document) {
-    Scene scene;
-    for (Element node : document.nodes) {
-        const std::string name = node.attribute("name").value();
-        node.remove_attribute("name");
-        node.append_attribute("name").set_value(scene.nodes.size());
-        scene.nodes[node] = {name, take_steps(node)};
-    }
-    return scene;
-}
-
 /// Assimp passes over an element that it does not know.
 std::string without_animations(Document& document) {
     std::vector<std::pair<Element, std::string>> hidden;

@@ -28,4 +28,7 @@ struct Scene {
     std::map<Element, Morph> morphs;  ///< By base geometry.
 };
 
+/// Takes each node's name and transform out of the document, and names the node by its number.
+[[nodiscard]] Scene take_nodes(Document& document);
+
 }  // namespace sinew::collada
