@@ -19,6 +19,15 @@ constexpr UnpackConstants::Lanes in_every_lane(std::uint32_t value) {
     return {value, value, value, value, value, value, value, value};
 }
 
+constexpr decltype(UnpackConstants::deals) make_deals() {
+    decltype(UnpackConstants::deals) deals{};
+    for (unsigned set = 0; set < deals.size(); ++set) {
+        for (unsigned lane = 0, word = 0; lane < 4; ++lane)
+            deals[set][lane] = (set >> lane & 1) != 0 ? 0x03020100 + 0x04040404 * word++ : 0x80808080;
+    }
+    return deals;
+}
+
 class BitReader {
 public:
     explicit BitReader(std::span<const std::uint8_t> bytes) : bytes_(bytes) {}
@@ -130,6 +139,7 @@ std::size_t read_segments(BitReader& reader, std::span<const std::uint8_t> movin
     if (moving.empty()) tracks.frame_count = 1;
     std::size_t total = 0;
     for (int first = 0; first < tracks.frame_count; first += tracks.frames_per_segment) {
+        const auto first_curve = static_cast<std::uint32_t>(tracks.curves.size());
         std::uint32_t frame_bits = 0;
         for (const std::uint8_t moving_lanes : moving) {
             SegmentRow& row = tracks.segment_rows.emplace_back();
@@ -138,16 +148,20 @@ std::size_t read_segments(BitReader& reader, std::span<const std::uint8_t> movin
                 frame_bits += row.bits[lane] = static_cast<std::uint8_t>(reader.field(length_bits));
                 require_sound(row.bits[lane] <= max_residual_bits, "hold a value out of range");
                 row.level[lane] = reader.short_number();
-                row.slope_and_curve[2 * lane] = reader.short_number();
-                row.slope_and_curve[2 * lane + 1] = reader.short_number();
+                const SlopeAndCurve shape{reader.short_number(), reader.short_number()};
+                if (shape.slope == 0 && shape.curve == 0) continue;
+                row.curved_lanes |= 1 << lane;
+                tracks.curves.push_back(shape);
             }
         }
-        tracks.segments.push_back({static_cast<std::uint32_t>(total), (frame_bits + 7) / 8});
+        tracks.segments.push_back({static_cast<std::uint32_t>(total), (frame_bits + 7) / 8, first_curve});
         total += std::size_t{tracks.segments.back().bytes_per_frame} *
                  std::min(tracks.frames_per_segment, tracks.frame_count - first);
-        require_sound(total + tracks.segment_rows.size() * sizeof(SegmentRow) <= 2 * limits::decoded_clip_bytes,
+        require_sound(total + std::span(tracks.segment_rows).size_bytes() + std::span(tracks.curves).size_bytes() <=
+                          2 * limits::decoded_clip_bytes,
                       "are too large");
     }
+    tracks.curves.resize(tracks.curves.size() + PackedTracks::padding / sizeof(SlopeAndCurve));
     return total;
 }
 
@@ -156,7 +170,8 @@ std::size_t read_segments(BitReader& reader, std::span<const std::uint8_t> movin
 const UnpackConstants unpack_constants{{0, 0x04040404, 0x08080808, 0x0c0c0c0c, 0, 0x04040404, 0x08080808, 0x0c0c0c0c},
                                        in_every_lane(0x03020100),
                                        in_every_lane(7),
-                                       in_every_lane(parabola_bits)};
+                                       in_every_lane(parabola_bits),
+                                       make_deals()};
 
 PackedTracks read_packed_tracks(std::span<const std::uint8_t> bytes, PoseShape shape) {
     BitReader reader(bytes);

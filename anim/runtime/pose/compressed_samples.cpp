@@ -33,7 +33,7 @@ public:
     [[nodiscard]] std::size_t size_in_bytes() const noexcept override {
         const auto bytes = [](const auto&... lists) { return (std::span(lists).size_bytes() + ...); };
         return bytes(tracks_.rows, tracks_.constants, tracks_.bases, tracks_.segments, tracks_.segment_rows,
-                     tracks_.terms, tracks_.residuals);
+                     tracks_.curves, tracks_.terms, tracks_.residuals);
     }
 
     /// Null if that would take more than `room` bytes, or if some track is stepped.

@@ -27,7 +27,12 @@ constexpr int parabola_shift = 14;
 struct SegmentRow {
     std::array<std::uint8_t, lanes> bits;
     std::array<std::int16_t, lanes> level;
-    std::array<std::int16_t, 2 * lanes> slope_and_curve;
+    std::uint8_t curved_lanes;  ///< Each has the next `SlopeAndCurve`. Most lanes are flat or still.
+};
+
+struct SlopeAndCurve {
+    std::int16_t slope;
+    std::int16_t curve;
 };
 
 /// What multiplies the slope and the curve at one frame: t and 2t² - 1 for t from -1 to 1, in fixed point.
@@ -65,9 +70,10 @@ struct PackedTracks {
     struct Segment {
         std::uint32_t first_byte;
         std::uint32_t bytes_per_frame;
+        std::uint32_t first_curve;
     };
 
-    /// A vector load may read this far past the last residual.
+    /// A vector load may read this many bytes past the last residual or curve.
     static constexpr int padding = 16;
 
     PoseShape shape;
@@ -79,7 +85,8 @@ struct PackedTracks {
     HostVector<Row> constants;  ///< In row order: a constant row's offsets; a moving row's offsets, then its steps.
     HostVector<Basis> bases;
     HostVector<Segment> segments;
-    HostVector<SegmentRow> segment_rows;            ///< For each segment, one for each moving row.
+    HostVector<SegmentRow> segment_rows;  ///< For each segment, one for each moving row.
+    HostVector<SlopeAndCurve> curves;
     HostVector<std::array<std::int16_t, 2>> terms;  ///< `parabola_terms` for each frame of a whole segment.
     HostVector<std::uint8_t> residuals;             ///< Frame after frame, lowest bit first.
 };
@@ -92,6 +99,8 @@ struct alignas(32) UnpackConstants {
     Lanes next_bytes;  ///< Turns those copies into four bytes in a row.
     Lanes within_byte;
     Lanes free_bits;
+    /// For each set of four lanes, a shuffle that deals words out to those, and clears the others.
+    std::array<std::array<std::uint32_t, 4>, 16> deals;
 };
 
 extern const UnpackConstants unpack_constants;

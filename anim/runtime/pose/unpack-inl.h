@@ -32,16 +32,38 @@ struct FrameCursor {
         const auto segment = static_cast<std::uint32_t>(frame) / static_cast<std::uint32_t>(tracks.frames_per_segment);
         const std::uint32_t within = frame - segment * tracks.frames_per_segment;
         row = tracks.segment_rows.data() + static_cast<std::size_t>(segment) * tracks.moving_rows;
+        curves = tracks.curves.data() + tracks.segments[segment].first_curve;
         bytes = tracks.residuals.data() + tracks.segments[segment].first_byte +
                 within * tracks.segments[segment].bytes_per_frame;
         terms = tracks.terms[within][1] * 65536 + static_cast<std::uint16_t>(tracks.terms[within][0]);
     }
 
     const SegmentRow* row;
+    const SlopeAndCurve* curves;
     const std::uint8_t* bytes;
     std::int32_t terms;
     std::uint32_t bit = 0;
 };
+
+#if HWY_TARGET != HWY_SCALAR
+/// A row's slopes and curves, each pair in its lane. Moves `next` on to the next row's.
+HWY_INLINE hn::Vec<Shorts> next_curves(const SlopeAndCurve*& next, unsigned curved_lanes, [[maybe_unused]] int lane) {
+    const hn::FixedTag<std::uint8_t, 16> window;
+    const auto dealt = [&](const SlopeAndCurve* first, unsigned set) HWY_ATTR {
+        const auto* deal = reinterpret_cast<const std::uint8_t*>(unpack_constants.deals[set].data());
+        return hn::TableLookupBytesOr0(hn::LoadU(window, reinterpret_cast<const std::uint8_t*>(first)),
+                                       hn::Load(window, deal));
+    };
+    const auto low = dealt(next, curved_lanes & 15);
+    const auto high = dealt(next + hwy::PopCount(curved_lanes & 15), curved_lanes >> 4);
+    next += hwy::PopCount(curved_lanes);
+#if HWY_MAX_BYTES >= 32
+    return hn::BitCast(Shorts(), hn::Combine(hn::Twice<decltype(window)>(), high, low));
+#else
+    return hn::BitCast(Shorts(), lane == 0 ? low : high);
+#endif
+}
+#endif
 
 /// Some lanes of a segment's row, set up to decode any of its frames. Moves the cursor on to the next row.
 class RowDecoder {
@@ -51,6 +73,9 @@ public:
         for (int each = 0; each < lanes; ++each) {
             if (each == lane) bit_ = cursor.bit;
             cursor.bit += row_.bits[each];
+            if ((row_.curved_lanes >> each & 1) == 0) continue;
+            if (each == lane) shape_ = *cursor.curves;
+            ++cursor.curves;
         }
     }
 
@@ -59,8 +84,7 @@ public:
         for (int byte = 0; byte < 4; ++byte) word |= std::uint32_t{frame.bytes[bit_ / 8 + byte]} << (8 * byte);
         const int bits = row_.bits[lane_];
         const std::array terms{int{static_cast<std::int16_t>(frame.terms)}, frame.terms >> 16};
-        return all(static_cast<float>(predict(row_.level[lane_], row_.slope_and_curve[2 * lane_],
-                                              row_.slope_and_curve[2 * lane_ + 1], bits, terms) +
+        return all(static_cast<float>(predict(row_.level[lane_], shape_.slope, shape_.curve, bits, terms) +
                                       ((word >> (bit_ % 8)) & ((1u << bits) - 1))));
     }
 
@@ -68,6 +92,7 @@ private:
     const SegmentRow& row_;
     int lane_;
     std::uint32_t bit_ = 0;
+    SlopeAndCurve shape_{};
 #else
     HWY_INLINE RowDecoder(FrameCursor& cursor, int lane) {
         const SegmentRow& row = *cursor.row++;
@@ -94,7 +119,7 @@ private:
         above_ = hn::Set(Words(), ~0u) << bits;
         unit_ = hn::Max(bits, constant(constants.free_bits)) - constant(constants.free_bits);
         level_ = widen(row.level.data() + lane);
-        shape_ = hn::LoadU(Shorts(), row.slope_and_curve.data() + 2 * lane);
+        shape_ = next_curves(cursor.curves, row.curved_lanes, lane);
     }
 
     [[nodiscard]] HWY_INLINE V decode(const FrameCursor& frame) const {
