@@ -6,7 +6,8 @@ add_library(sinew_anim STATIC)
 add_library(sinew::anim ALIAS sinew_anim)
 sinew_sources(sinew_anim runtime/core runtime/pose runtime/modifiers runtime/graph runtime/gpu runtime/pack)
 # Highway has these include themselves, once for each instruction set.
-set(simd_sources runtime/pose/kernels.cpp runtime/pose/compressed_samples.cpp runtime/graph/matching/tree_search.cpp)
+set(simd_sources runtime/pose/kernels.cpp runtime/pose/compressed_samples.cpp runtime/modifiers/lane_kernels.cpp
+                 runtime/graph/matching/tree_search.cpp)
 set_source_files_properties(${simd_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=address,undefined")
     # These checks take minutes to compile in unrolled kernels, and AddressSanitizer watches the same accesses.

@@ -28,7 +28,7 @@ APART = {
 
 # Outside headers, by how their paths start, and the only folders that may include them.
 CONFINED = {
-    ("hwy/",): ["anim/runtime/pose", "anim/runtime/graph"],
+    ("hwy/",): ["anim/runtime/pose", "anim/runtime/modifiers", "anim/runtime/graph"],
     ("assimp/", "pugixml", "tiny_gltf", "yaml-cpp/", "zlib"): ["anim/offline/import"],
     ("unicode/",): ["anim/platform", "anim/offline/import", "renderer"],
     ("bt", "Bullet", "LinearMath/"): ["anim/physics"],

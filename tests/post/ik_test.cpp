@@ -77,7 +77,7 @@ TEST(TwoBone, KeepsItsLengthsWhenThePoleOrTheTargetIsDegenerate) {
     std::mt19937 random(1);  // NOLINT: a fixed seed is wanted.
     const auto point = [&random] { return glm::vec3(random() % 3, random() % 3, random() % 3) - 1.0f; };
     for (int round = 0; round < 2000; ++round) {
-        expect_lengths_kept({point(), point(), point(), point(), point(), point(), 1.0f, 0.0f, 0.03f});
+        expect_lengths_kept({point(), point(), point(), point(), point(), point(), 1.0f, 0.03f});
     }
 }
 
@@ -116,8 +116,8 @@ TEST(Goals, CostNothingUntilTheyHaveWeight) {
     description.post.lock_feet = false;
     Performer performer(description);
     const auto has_work = [&performer] {
-        return performer.instance.character().data().modifiers->has_work(modifier_state_of(performer.instance), nullptr,
-                                                                         0);
+        const ModifierList& modifiers = *performer.instance.character().data().modifiers;
+        return !modifiers.work(modifier_state_of(performer.instance), nullptr, 0).is_empty();
     };
     EXPECT_FALSE(has_work());
     aim(performer, "look", {{1, 1, 1}, 0.1f});

@@ -81,9 +81,16 @@ TEST_P(Batch, GivesEachInstanceWhatItWouldGetAlone) {
     for (int round = 0; round < 60; ++round) {
         SCOPED_TRACE(round);
         batch.clear();
-        // Every fourth batch is large enough to be written past the caches.
-        add_instances(random_character(round % 15), round % 4 == 0 ? 700 : 1 + below(40));
+        add_instances(random_character(round % 15), 1 + below(40));
         for (int run = below(4); run > 0; --run) add_instances(random_character(below(20)), 1 + below(20));
+        expect_what_each_would_get_alone();
+    }
+}
+
+TEST_P(Batch, ACrowdTooLargeForTheCachesGetsTheSame) {
+    for (const int slots : {1000, 1001, 1002, 1003}) {
+        batch.clear();
+        add_instances(random_character(slots), 180);
         expect_what_each_would_get_alone();
     }
 }

@@ -152,7 +152,10 @@ TEST_P(KernelTest, BlendHierarchyAndPaletteMatchDoublePrecision) {
         std::vector<Affine> model(1 + joints);
         kernels().blend(sources, shape, pose.data());
         kernels().blend_to_matrices(sources, shape, third.data(), matrices.data(), channel_rows.data());
-        kernels().hierarchy(matrices.data(), skeleton.parents, model.data() + 1);
+        std::vector<JointLink> links;
+        links.reserve(joints);
+        for (int joint = 0; joint < joints; ++joint) links.push_back({joint, skeleton.parents[joint]});
+        kernels().hierarchy(matrices.data(), links, model.data() + 1);
         EXPECT_FLOAT_EQ(channel_rows[1].lane[2], channels_of(pose.data(), shape)[10]);
 
         std::vector<glm::dmat4> exact_model;

@@ -18,30 +18,27 @@ double cross(glm::dvec2 a, glm::dvec2 b) {
 
 }  // namespace
 
-PointWeights without_crumbs(PointWeights weights) noexcept {
-    constexpr float min_weight = 1e-5f;
-    if (weights.count == 1) return weights;
-    PointWeights kept;
+void PointWeights::drop_crumbs() noexcept {
+    const auto is_crumb = [](const Entry& entry) { return entry.weight <= 1e-5f; };
+    if (count == 1 || std::ranges::none_of(all(), is_crumb)) return;
+    count = static_cast<int>(std::remove_if(entries.begin(), entries.begin() + count, is_crumb) - entries.begin());
     float total = 0.0f;
-    for (const auto& entry : weights.all()) total += entry.weight > min_weight ? entry.weight : 0.0f;
-    for (const auto& entry : weights.all()) {
-        if (entry.weight > min_weight) kept.add(entry.point, entry.weight / total);
-    }
-    return kept;
+    for (const Entry& entry : all()) total += entry.weight;
+    for (Entry& entry : all()) entry.weight /= total;
 }
 
-PointWeights by_stride(PointWeights weights, std::span<const float> frequencies) noexcept {
-    if (weights.count == 1) return weights;
+void PointWeights::go_by_stride(std::span<const float> frequencies) noexcept {
+    if (count == 1) return;
     float synced = 0.0f;
     float frequency = 0.0f;
-    for (const auto& entry : weights.all()) {
+    for (const Entry& entry : all()) {
         synced += frequencies[entry.point] > 0.0f ? entry.weight : 0.0f;
         frequency += entry.weight * frequencies[entry.point];
     }
-    for (auto& entry : weights.all()) {
-        if (frequencies[entry.point] > 0.0f) entry.weight *= frequencies[entry.point] * synced / frequency;
+    for (Entry& entry : all()) {
+        if (frequencies[entry.point] > 0.0f)
+            entry.weight = entry.weight * frequencies[entry.point] * synced / frequency;
     }
-    return without_crumbs(weights);
 }
 
 LineSpace::LineSpace(std::span<const glm::vec2> points) {

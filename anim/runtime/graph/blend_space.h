@@ -22,14 +22,14 @@ struct PointWeights {
         if (weight > 0.0f) entries[count++] = {point, weight};
     }
     [[nodiscard]] std::span<Entry> all() noexcept { return {entries.data(), static_cast<std::size_t>(count)}; }
+
+    /// Drops weights so small that they are rounding, and would cost a whole clip's sampling.
+    void drop_crumbs() noexcept;
+
+    /// Synced clips travel at blended stride over blended period, so a slow clip counts for more than its weight. This
+    /// undoes that exactly. `frequencies` are strides a second by point, and 0 for a clip that is not synced.
+    void go_by_stride(std::span<const float> frequencies) noexcept;
 };
-
-/// Without weights so small that they are rounding, and would cost a whole clip's sampling.
-[[nodiscard]] PointWeights without_crumbs(PointWeights weights) noexcept;
-
-/// Synced clips travel at blended stride over blended period, so a slow clip counts for more than its weight. This
-/// undoes that exactly. `frequencies` are strides a second by point, and 0 for a clip that is not synced.
-[[nodiscard]] PointWeights by_stride(PointWeights weights, std::span<const float> frequencies) noexcept;
 
 /// Points along X. A query past either end takes that end. Of equal points, the first is used.
 class LineSpace {

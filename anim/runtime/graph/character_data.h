@@ -49,7 +49,8 @@ struct WorkspaceData {
     /// Names the last evaluation here, and its instance holds the same number. No two evaluations share one.
     std::uint64_t stamp = 0;
     BatchScratch batch;
-    HostVector<BlendedClip> blended;
+    std::array<std::optional<ModifierFrame>, lanes> batch_frames;
+    HostVector<BlendedClip> blended;  ///< For an instance on its own, then for each of a batch.
     HostVector<BlendSource> stack;
     HostVector<Row*> free_below;  ///< For each stack entry, the first pose that was free when it was pushed.
 

@@ -66,7 +66,10 @@ bool blend_period(const Graph& graph, State state, int group, SyncState& sync) {
 
 void run_group(const Graph& graph, State state, int group, const Interval& interval, Motion& motion) {
     SyncState& sync = state[graph.groups[group].state];
-    if (!blend_period(graph, state, group, sync)) return;
+    // Settled weights give the period that they gave in the last step, which also left each clock at this phase.
+    const bool is_settled = state[header_slot].is_settled;
+    if (!is_settled) sync.is_playing = blend_period(graph, state, group, sync);
+    if (!sync.is_playing) return;
     const double from = sync.phase;
     const double to = from + interval.seconds * sync.strides_per_second;
     sync.phase = to;
@@ -75,8 +78,9 @@ void run_group(const Graph& graph, State state, int group, const Interval& inter
         const ClipPlayer& player = graph.players[step.index];
         if (player.drive != ClipPlayer::Drive::synced || player.group != group) continue;
         const StrideMap::Time now = player.time_at_phase(to);
-        motion.add(player, player.time_at_phase(from).running, now.running, step.share);
-        state[player.state].clock = now.running;
+        double& clock = state[player.state].clock;
+        motion.add(player, is_settled ? clock : player.time_at_phase(from).running, now.running, step.share);
+        clock = now.running;
         step.time = now.in_clip;
     }
     fire_group_events(graph, state, group, from, to, interval);

@@ -99,8 +99,7 @@ void Compiler::compile(const Description& description, Graph& graph, StateLayout
 void Compiler::add_parameters() {
     graph.parameter_names = names_of(description.graph.parameters);
     require_unique(graph.parameter_names, "parameter", description.graph.origin);
-    // The values lie side by side, so that later stages can take them as one span.
-    const Slot<float> values = layout.add<float>(description.graph.parameters.size());
+    const Slot<float> values = graph.parameter_values = layout.add<float>(description.graph.parameters.size());
     for (const ParameterSpec& spec : description.graph.parameters) {
         require_within(spec.initial, -largest_number, largest_number, "default", spec.origin);
         Parameter parameter{{static_cast<std::uint32_t>(values.offset + graph.parameters.size() * sizeof(float))}};

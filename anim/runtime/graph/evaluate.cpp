@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <chrono>
 #include <cmath>
+#include <utility>
 
 #include <hwy/cache_control.h>
 
@@ -14,11 +15,14 @@ namespace {
 /// How many instances ahead a batch asks for state.
 constexpr std::size_t prefetch_distance = 2;
 
+/// The update's code stays in the processor's caches while this many take their turns.
+constexpr std::size_t updates_together = 16;
+
 /// A batch costs the same however many it has, and fewer than this are quicker alone.
 constexpr std::size_t min_batch_size = 5;
 
 /// A batch with more bytes of palettes than this writes them past the caches, which saves reading the old ones in.
-constexpr std::size_t max_cached_bytes = std::size_t{128} << 10;
+constexpr std::size_t max_cached_bytes = std::size_t{8} << 20;
 
 /// Inline by force: g++ takes a function that only prefetches to have no effect, and drops the call.
 [[gnu::always_inline]] inline void prefetch(std::span<const std::byte> bytes) {
@@ -59,33 +63,33 @@ std::span<const BlendedClip> list_clips(const Graph& graph, State state, std::sp
         if (step.op != Op::clip) continue;
         const ClipPlayer& player = graph.players[step.index];
         const Share& share = step.share;
-        list[count++] = {player.clip,
-                         player.is_additive ? 0.0f : share.presence,
-                         share.motion,
-                         player.clip->foot_downs.empty() ? std::nullopt : player.steady_velocity,
-                         share.warp.stride,
-                         share.warp.direction,
-                         player.nudge.has_value()};
+        // Field by field: g++ would build a whole one on the stack, and stall on copying it.
+        BlendedClip& clip = list[count++];
+        clip.clip = player.clip;
+        clip.presence = player.is_additive ? 0.0f : share.presence;
+        clip.motion = share.motion;
+        clip.gait_velocity = player.steady_velocity;
+        if (player.clip->foot_downs.empty()) clip.gait_velocity.reset();
+        clip.stride = share.warp.stride;
+        clip.direction = share.warp.direction;
+        clip.is_take = player.nudge.has_value();
     }
     return list.first(count);
 }
 
-void apply_modifiers(Instance& instance, std::span<Affine> model_pose, const Evaluation& with) {
+ModifierFrame modifier_frame(Instance& instance, std::span<Affine> model_pose, const Ground* ground,
+                             std::span<BlendedClip> room) {
     const CharacterData& data = instance.character().data();
     const State state = state_of(instance);
-    const std::vector<Parameter>& parameters = data.graph.parameters;
-    data.modifiers->apply(
-        state.at(data.modifier_state),
-        {.pose = PoseEditor(data.modifiers->subtrees(), model_pose),
-         .channels = writable(instance.channels()),
-         .parameters = {parameters.empty() ? nullptr : state.at(parameters[0].value), parameters.size()},
-         .placement = state[header_slot].placement,
-         .ground = with.ground,
-         .seconds = state[header_slot].since_evaluated,
-         .clips = list_clips(data.graph, state, with.workspace.blended),
-         .velocity = state[header_slot].velocity,
-         .clips_turn = state[header_slot].clips_turn},
-        state[header_slot].disabled_modifiers);
+    return {.pose = PoseEditor(data.modifiers->subtrees(), model_pose),
+            .channels = writable(instance.channels()),
+            .parameters = {state.at(data.graph.parameter_values), data.graph.parameters.size()},
+            .placement = state[header_slot].placement,
+            .ground = ground,
+            .seconds = state[header_slot].since_evaluated,
+            .clips = list_clips(data.graph, state, room),
+            .velocity = state[header_slot].velocity,
+            .clips_turn = state[header_slot].clips_turn};
 }
 
 void hold_channels(Instance& instance) {
@@ -115,28 +119,73 @@ void mark_evaluated(Header& header) {
     header.was_evaluated = true;
 }
 
-/// The workspace must fit. An instance with nothing to do in model space leaves its palette to `batch`, if given.
+/// Takes instances of one character from their blends to their palettes, eight at a time.
+class InstanceBatch {
+public:
+    InstanceBatch(const CharacterData& data, const Evaluation& with)
+        : data_(data),
+          with_(with),
+          poses_(with.simd, with.workspace.batch, data.shape, data.description.model->skin,
+                 reinterpret_cast<Affine*>(with.workspace.palette.data()), with.streams) {}
+
+    void add(Instance& instance, std::span<const BlendSource> sources, std::uint32_t in_lanes) {
+        const State state = state_of(instance);
+        const int place = poses_.size();
+        poses_.add(sources, state.at(data_.channels), state.at(data_.palette));
+        if (state[header_slot].holds_channels) hold_channels(instance);
+        if (InstanceAccess::stamp(instance) != 0) InstanceAccess::set_stamp(instance, 0);
+
+        members_[place] = {state.at(data_.modifier_state), in_lanes, nullptr};
+        if (in_lanes != 0) {
+            const auto room = std::span(with_.workspace.blended).subspan((place + 1) * data_.graph.max_steps);
+            members_[place].frame =
+                &with_.workspace.batch_frames[place].emplace(modifier_frame(instance, {}, with_.ground, room));
+            is_modified_ = true;
+        }
+        mark_evaluated(state[header_slot]);
+        if (poses_.size() == lanes) finish();
+    }
+
+    void finish() {
+        if (is_empty()) return;
+        poses_.close();
+        if (std::exchange(is_modified_, false)) {
+            const ModifierList& modifiers = *data_.modifiers;
+            modifiers.apply_to_cores(std::span(members_).first(poses_.size()), poses_.place(modifiers.core()));
+            poses_.place(modifiers.beyond_core());
+        } else {
+            poses_.place(data_.skinned_joints.carriers);
+        }
+        poses_.finish();
+    }
+
+    [[nodiscard]] bool is_empty() const { return poses_.size() == 0; }
+
+private:
+    const CharacterData& data_;
+    const Evaluation& with_;
+    BatchBuilder poses_;
+    std::array<ModifierList::Member, lanes> members_;
+    bool is_modified_ = false;
+};
+
+/// The workspace must fit. An instance whose modifiers can run in lanes is left to `batch`, if given.
 template <class AnyTimer>
-void evaluate_stages(Instance& instance, const Evaluation& with, AnyTimer timer, BatchBuilder* batch = nullptr) {
+void evaluate_stages(Instance& instance, const Evaluation& with, AnyTimer timer, InstanceBatch* batch = nullptr) {
     const CharacterData& data = instance.character().data();
     const State state = state_of(instance);
     Header& header = state[header_slot];
     WorkspaceData& workspace = with.workspace;
     const Kernels& simd = with.simd;
-    const bool is_modified =
-        data.modifiers->has_work(state.at(data.modifier_state), with.ground, header.disabled_modifiers);
+    const ModifierList::Work work =
+        data.modifiers->work(state.at(data.modifier_state), with.ground, header.disabled_modifiers);
 
     if (data.graph.journal) replay_journal(data, state, workspace);
     PlanRunner runner(data, state, workspace, simd);
     std::span<const BlendSource> sources = runner.run(data.graph.steps(state), header.age);
     // Holding the last pose is better than showing the rest pose while a clip loads.
     const bool holds_palette = runner.is_starved() && header.was_evaluated;
-    if (batch && !is_modified && !holds_palette) {
-        batch->add(sources, state.at(data.channels), state.at(data.palette));
-        if (header.holds_channels) hold_channels(instance);
-        if (InstanceAccess::stamp(instance) != 0) InstanceAccess::set_stamp(instance, 0);
-        return mark_evaluated(header);
-    }
+    if (batch && !work.is_alone && !holds_palette) return batch->add(instance, sources, work.in_lanes);
 
     BlendSource hooked;
     if (with.hook) sources = {&(hooked = hooked_pose(instance, sources, with)), 1};
@@ -148,12 +197,20 @@ void evaluate_stages(Instance& instance, const Evaluation& with, AnyTimer timer,
     InstanceAccess::set_stamp(instance, ++workspace.stamp);
     const std::span<Affine> model_pose(workspace.model_pose.data() + 1, data.shape.joints);
     Affine* palette = with.streams ? reinterpret_cast<Affine*>(workspace.palette.data()) : state.at(data.palette);
-    if (is_modified || holds_palette) {
-        simd.hierarchy(workspace.matrices.data(), data.description.skeleton.parents, model_pose.data());
+    if (!work.is_empty() || holds_palette) {
+        const ModifierList& modifiers = *data.modifiers;
+        const bool needs_all = work.is_alone || holds_palette;
+        simd.hierarchy(workspace.matrices.data(), needs_all ? modifiers.every_joint() : modifiers.core(),
+                       model_pose.data());
         timer.lap(&StageTimes::hierarchy);
         if (holds_palette) return;
-        apply_modifiers(instance, model_pose, with);
+        const ModifierFrame frame = modifier_frame(instance, model_pose, with.ground, workspace.blended);
+        const ModifierList::Member member{state.at(data.modifier_state), work.in_lanes, &frame};
+        needs_all ? modifiers.apply(member.state, frame, header.disabled_modifiers)
+                  : modifiers.apply_to_cores({&member, 1}, nullptr);
         timer.lap(&StageTimes::post);
+        if (!needs_all) simd.hierarchy(workspace.matrices.data(), modifiers.beyond_core(), model_pose.data());
+        timer.lap(&StageTimes::hierarchy);
         simd.palette(model_pose.data(), data.description.model->skin, palette);
     } else {
         simd.hierarchy_and_palette(workspace.matrices.data(), data.skinned_joints, model_pose.data(), palette);
@@ -179,29 +236,33 @@ WorkspaceData& fitted(WorkspaceData& workspace, const CharacterData& data) {
     prefetch({block + data.modifier_state.offset / cache_line * cache_line, block + data.palette.offset});
 }
 
-/// Advances instances for as long as they are of the first one's character, and returns the rest.
-std::span<Instance> advance_run(std::span<Instance> instances, double seconds, const Evaluation& with) {
+/// All must be of one character.
+void advance_run(std::span<Instance> instances, double seconds, const Evaluation& with) {
     const CharacterData& data = instances[0].character().data();
     fitted(with.workspace, data);
-    std::optional<BatchBuilder> batch;
-    std::size_t end = 0;  // Of the run, as far as it has been looked at.
-    for (std::size_t index = 0;; ++index) {
-        while (end <= index + min_batch_size && end < instances.size() && &instances[end].character().data() == &data)
-            ++end;
-        if (index == end) break;
-        if (index + prefetch_distance < end) prefetch_state(instances[index + prefetch_distance], data);
-        instances[index].update(seconds);
-
-        // A batch leaves no model pose behind, so the last of the run goes alone.
-        const std::size_t left = end - index;
-        if (!batch && left > min_batch_size && with.simd.batch_palettes != nullptr && !with.hook)
-            batch.emplace(with.simd, with.workspace.batch, data.shape, data.skinned_joints,
-                          data.description.model->skin, with.streams);
-        const bool may_join = batch && left > (batch->is_empty() ? min_batch_size : 1);
-        evaluate_stages(instances[index], with, NoTimer(), may_join ? &*batch : nullptr);
+    if (instances.size() <= min_batch_size || with.hook || with.simd.batch_palettes == nullptr) {
+        for (Instance& instance : instances) {
+            if (&instance != &instances.back()) prefetch_state((&instance)[1], data);
+            instance.update(seconds);
+            evaluate_stages(instance, with, NoTimer());
+        }
+        return;
     }
-    if (batch) batch->finish();
-    return instances.subspan(end);
+    InstanceBatch batch(data, with);
+    for (std::size_t first = 0; first < instances.size(); first += updates_together) {
+        const std::size_t end = std::min(first + updates_together, instances.size());
+        for (std::size_t index = first; index < end; ++index) {
+            if (index + prefetch_distance < instances.size())
+                prefetch_state(instances[index + prefetch_distance], data);
+            instances[index].update(seconds);
+        }
+        for (std::size_t index = first; index < end; ++index) {
+            // A batch leaves no model pose behind, so the last of the run goes alone.
+            const bool may_join = instances.size() - index > (batch.is_empty() ? min_batch_size : 1);
+            evaluate_stages(instances[index], with, NoTimer(), may_join ? &batch : nullptr);
+        }
+    }
+    batch.finish();
 }
 
 }  // namespace
@@ -225,7 +286,14 @@ void advance(std::span<Instance> instances, double seconds, Workspace& workspace
     if (instances.empty()) return;
     Evaluation with{workspace.data(), ground, hook};
     with.streams = instances.size() * instances[0].character().data().palette_rows * sizeof(Row) > max_cached_bytes;
-    while (!instances.empty()) instances = advance_run(instances, seconds, with);
+    while (!instances.empty()) {
+        const auto is_other = [own = &instances[0].character().data()](const Instance& each) {
+            return &each.character().data() != own;
+        };
+        const auto count = static_cast<std::size_t>(std::ranges::find_if(instances, is_other) - instances.begin());
+        advance_run(instances.first(count), seconds, with);
+        instances = instances.subspan(count);
+    }
     if (with.streams) finish_streaming();
 }
 

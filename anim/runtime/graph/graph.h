@@ -92,6 +92,7 @@ struct Graph {
     std::vector<ClipPlayer> players;
     std::vector<SyncGroup> groups;  ///< The gait group is first.
     std::vector<Parameter> parameters;
+    Slot<float> parameter_values;  ///< They lie side by side.
     std::vector<Parameter> triggers;
     std::vector<Mask> masks;  ///< The first covers everything.
     std::vector<History> histories;

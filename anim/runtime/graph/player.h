@@ -82,6 +82,7 @@ struct SyncState {
     float period;
     float strides_per_second;
     std::int32_t leader;  ///< One more than the player whose events fire during this step, or 0.
+    bool is_playing;      ///< Some of its players are in the plan.
 };
 
 struct SyncGroup {

@@ -37,6 +37,7 @@ Decisions decide(const Graph& graph, State state) {
 
 /// Takes transitions, then plays for as long as nothing else can happen. Returns the seconds played.
 double step(const Graph& graph, State state, double left, double offset, bool is_last) {
+    state[header_slot].is_settled = false;
     const Decisions decisions = decide(graph, state);
     const bool is_changing = graph.root->advance(state, 0.0f, true);
     const double limit = std::min(std::max(decisions.horizon, 1e-7), is_changing ? longest_step : left);

@@ -31,7 +31,7 @@ void WorkspaceData::fit(const CharacterData& source) {
     grow(local_pose, source.shape.joints);
     grow(palette, static_cast<int>(source.palette_rows));
     batch.fit(source.shape);
-    grow(blended, source.graph.max_steps);
+    grow(blended, (1 + lanes) * source.graph.max_steps);
     grow(stack, source.graph.max_steps);
     grow(free_below, source.graph.max_steps);
     grow(poses, static_cast<int>(rows_needed(source)));

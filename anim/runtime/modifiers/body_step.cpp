@@ -13,25 +13,25 @@ constexpr float fastest_turn = 30.0f;  ///< Radians a second.
 
 }  // namespace
 
-std::optional<BodyStep> BodyTracker::follow(const ModifierFrame& frame, float leg_length) noexcept {
+bool BodyTracker::follow(const ModifierFrame& frame, float leg_length, BodyStep<float>& out_step) noexcept {
     const glm::vec3 moved = frame.placement.position - last_placement.position;
     const float turn = wrap_angle(frame.placement.heading - last_placement.heading);
     const float seconds = std::abs(frame.seconds);
-    const float covered = glm::length(on_floor(moved)) / leg_length;
+    const float covered = glm::length(on_floor(moved)) * (1.0f / leg_length);
+    const float farthest = leg_length * (0.5f + fastest_run * seconds);
     const bool follows_on = std::exchange(has_history, true) && seconds <= longest_gap &&
                             covered <= longest_nudge + (last_speed + hardest_start) * seconds &&
-                            glm::length(moved) <= leg_length * (0.5f + fastest_run * seconds) &&
+                            glm::dot(moved, moved) <= farthest * farthest &&
                             std::abs(turn) <= 1.0f + fastest_turn * seconds;
     last_placement = frame.placement;
     if (!follows_on) last_speed = 0.0f;
-    if (seconds > 0.0f) last_speed = std::min(fastest_run, covered / seconds);
-    if (!follows_on) return std::nullopt;
-    return BodyStep{seconds,
-                    FloorTurn(frame.placement.heading).undo(on_floor(moved)),
-                    moved.y,
-                    turn,
-                    wrap_angle(turn - frame.clips_turn),
-                    FloorTurn(turn)};
+    if (seconds > 0.0f) last_speed = std::min(fastest_run, covered * (1.0f / seconds));
+    if (follows_on) {
+        out_step = {seconds, moved, wrap_angle(frame.placement.heading), turn, wrap_angle(turn - frame.clips_turn)};
+    } else {
+        out_step = {};
+    }
+    return follows_on;
 }
 
 }  // namespace sinew

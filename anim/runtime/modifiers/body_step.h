@@ -1,20 +1,18 @@
 #pragma once
 
-#include <optional>
-
+#include "modifiers/lane_modifier.h"
 #include "sinew/maths.h"
-#include "sinew/modifier.h"
 
 namespace sinew {
 
 /// What happened to the whole character since it was last evaluated.
+template <class Real>
 struct BodyStep {
-    float seconds = 0.0f;
-    glm::vec2 travel{0.0f};  ///< In the present model space.
-    float climb = 0.0f;
-    float turn = 0.0f;
-    float steering = 0.0f;  ///< The part of `turn` that no clip animates.
-    FloorTurn old_from_new{0.0f};
+    Real seconds;
+    Vector3<Real> moved;  ///< In the world.
+    Real heading;         ///< The present one.
+    Real turn;
+    Real steering;  ///< The part of `turn` that no clip animates.
 };
 
 /// Follows a placement from one evaluation to the next, and notices teleports.
@@ -23,8 +21,8 @@ struct BodyTracker {
     float last_speed = 0.0f;  ///< Leg lengths a second.
     bool has_history = false;
 
-    /// Empty when the last evaluation says nothing about this one.
-    [[nodiscard]] std::optional<BodyStep> follow(const ModifierFrame& frame, float leg_length) noexcept;
+    /// Returns false, with no step, when the last evaluation says nothing about this one.
+    [[nodiscard]] bool follow(const ModifierFrame& frame, float leg_length, BodyStep<float>& out_step) noexcept;
 };
 
 [[nodiscard]] inline glm::vec2 on_floor(const glm::vec3& point) noexcept {

@@ -4,60 +4,92 @@
 #include <vector>
 
 #include "modifiers/foot_ground.h"
-#include "modifiers/foot_lock.h"
-#include "sinew/modifier.h"
+#include "modifiers/trunk.h"
+#include "sinew/post_spec.h"
 
 namespace sinew {
 
-constexpr int max_feet = 8;
-
-struct FootState {
-    FootLock lock;
-    FootGround ground;
-    float distance = 0.0f;  ///< What the last evaluation did.
-    float angle = 0.0f;
+/// How a planted foot is being held. All in model space, on the floor's plane.
+template <class Real>
+struct FootHold {
+    std::array<Vector2<Real>, sole_points> last_pivots;  ///< Twisted, but without `offset`.
+    Vector2<Real> offset;
+    Vector2<Real> return_velocity;
+    Real twist;  ///< About the ankle.
+    Real return_spin;
+    Real contact;        ///< The clip's, less what a step takes away.
+    Real hold;           ///< 1 while it does not slide at all.
+    Real step_progress;  ///< Of a small step back to its animation; 1 when there is none.
+    Real step_height;
+    Real speed;  ///< Of the animated foot over the ground.
+    Real clearance;
+    Real distance;  ///< What the last evaluation did.
+    Real angle;
 };
 
-/// What an instance holds for all its feet together.
+struct FootState {
+    FootHold<float> lock{.step_progress = 1.0f};
+    FootGround ground;
+};
+
+template <class Real>
+struct BodyStance {
+    Real pelvis;  ///< How far the body is raised.
+    Real pelvis_speed;
+    Real standing_time;  ///< With every foot down.
+    Real floor;          ///< The mean height of the ground under the feet.
+    Real pitch;          ///< Of a quadruped on a slope.
+};
+
+/// What an instance holds for all its feet together. A `FootState` for each comes after it.
 struct StanceState {
     BodyTracker tracker;
-    float pelvis = 0.0f;  ///< How far the body is raised.
-    float pelvis_speed = 0.0f;
-    float pitch = 0.0f;  ///< Of a quadruped on a slope.
+    BodyStance<float> stance{};
     float pitch_speed = 0.0f;
-    float standing_time = 0.0f;  ///< With every foot down.
     bool locks = true;
     bool is_airborne = false;
+
+    [[nodiscard]] FootState* feet() noexcept { return reinterpret_cast<FootState*>(this + 1); }
+};
+
+template <class Real>
+struct FeetInput {
+    BodyStep<Real> step;
+    Real speed;  ///< Leg lengths a second.
+    Real gaits;
+    Real takes;
+    Real locks;
+    Real is_first;
 };
 
 /// Plants feet: holds them, fits them to the ground, and lowers the body so that they reach.
-/// Its state is a `StanceState`, then a `FootState` for each foot.
-class Feet final : public Modifier {
-public:
-    /// `rest` is in model space. Refers to `subtrees`. Throws SpecError.
-    Feet(const PostSpec& post, const BodyMap& body, const Subtrees& subtrees, std::span<const Affine> rest);
+struct Feet final : LaneModifier {
+    /// Refers to all but `post`. Throws SpecError.
+    Feet(const PostSpec& post, std::span<const Foot> own_feet, const Trunk& own_trunk, const Subtrees& own_subtrees);
 
     [[nodiscard]] std::string_view name() const noexcept override { return "feet"; }
     [[nodiscard]] std::size_t state_size() const noexcept override {
-        return sizeof(StanceState) + feet_.size() * sizeof(FootState);
+        return sizeof(StanceState) + feet.size() * sizeof(FootState);
     }
     void start(std::byte* state) const noexcept override;
     [[nodiscard]] bool has_work(const std::byte* state, const Ground* ground) const noexcept override;
-    void apply(std::byte* state, const ModifierFrame& frame) const noexcept override;
+    void apply_to(const Bodies& bodies) const noexcept override;
     void carry_over(std::byte* state, const Modifier& old, const std::byte* old_state) const noexcept override;
     void explain(const std::byte* state, int joint, std::vector<Correction>& corrections) const override;
 
-    [[nodiscard]] std::span<const Foot> feet() const noexcept { return feet_; }
+    [[nodiscard]] bool follows(const Ground* ground) const noexcept { return ground && settings.follow_ground; }
 
-private:
-    class Pass;
+    /// Moves `goals` onto the host's ground, and sets the stance's floor and pitch. Both lists are by foot.
+    void fit_to_ground(const Body& body, const FeetInput<float>& input, const FootPose<float>* animated,
+                       FootGoal<float>* goals) const noexcept;
 
-    const Subtrees& subtrees_;
-    FeetSpec settings_;
-    bool locks_;
-    std::vector<Foot> feet_;
-    float leg_length_ = 0.0f;
-    bool has_contacts_ = false;
+    const Subtrees& subtrees;
+    FeetSpec settings;
+    bool locks_at_first;
+    std::span<const Foot> feet;
+    const Trunk& trunk;
+    float leg_length = 0.0f;
+    bool has_contacts = false;
 };
 
 }  // namespace sinew

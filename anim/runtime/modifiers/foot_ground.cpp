@@ -21,8 +21,8 @@ ModelGround::Sample ModelGround::below(const glm::vec3& point) const noexcept {
     return {found.height - origin_.y, slope};
 }
 
-void FootGround::update(const FootPose& foot, const ModelGround& ground, const glm::vec2& travel, float leg_length,
-                        float seconds, bool is_first) noexcept {
+void FootGround::update(const FootPose<float>& foot, const ModelGround& ground, const glm::vec2& travel,
+                        float leg_length, float seconds, bool is_first) noexcept {
     const float most = highest_step * leg_length;
     const glm::vec2 ankle = on_floor(foot.ankle);
     const ModelGround::Sample under = ground.below(0.5f * (foot.sole[0] + foot.sole[2]));

@@ -34,7 +34,7 @@ struct FootGround {
     glm::vec2 last_ankle{0.0f};
 
     /// `travel` is the ankle's since the last update. With no time and no history it takes the floor as it is.
-    void update(const FootPose& foot, const ModelGround& ground, const glm::vec2& travel, float leg_length,
+    void update(const FootPose<float>& foot, const ModelGround& ground, const glm::vec2& travel, float leg_length,
                 float seconds, bool is_first) noexcept;
 };
 

@@ -183,8 +183,7 @@ void GoalSolver::reach(const PoseEditor& pose, const glm::vec3& target, const st
     problem.softness = softness_;
     problem.pole = pole.value_or(forward_axis);
     problem.pole_weight = pole ? weight : 0.0f;
-    const TwoBoneAnswer answer = solve_two_bone(problem);
-    limb_.apply(pose, problem, answer, glm::quat_cast(answer.lower_turn));
+    limb_.apply(pose, problem, solve_two_bone(problem));
 }
 
 void GoalSolver::apply(GoalState& state, const ModifierFrame& frame, const PoseEditor& pose) const noexcept {

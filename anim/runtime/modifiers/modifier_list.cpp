@@ -31,21 +31,24 @@ ModifierList::ModifierList(const Description& description, const GraphFacts& gra
 
 ModifierList::ModifierList(const Description& description, const GraphFacts& graph, std::span<const Affine> rest)
     : subtrees_(description.skeleton),
-      feet_(description.post, description.body, subtrees_, rest),
-      trunk_(description.body, subtrees_, feet_.feet()),
-      warp_(feet_.feet(), trunk_, rest),
-      lean_(description.post.lean.value_or(LeanSpec{}), description.body, feet_.feet(), trunk_, rest),
+      legs_(make_feet(description.body, subtrees_, rest)),
+      trunk_(description.skeleton, description.body, subtrees_, legs_),
+      feet_(description.post, legs_, trunk_, subtrees_),
+      warp_(legs_, trunk_),
+      lean_(description.post.lean.value_or(LeanSpec{}), description.body, legs_, trunk_, rest),
       goals_(description, subtrees_, rest, graph.parameter_names),
       constraints_(description.post.constraints.value_or(std::vector<ConstraintSpec>()), description.skeleton,
                    subtrees_, rest),
       springs_(description.post.springs.value_or(SpringsSpec{}), description.skeleton, description.body, subtrees_,
                rest),
-      entries_{{&warp_}, {&lean_}, {&feet_}, {&goals_}, {&constraints_}, {&springs_}} {
+      entries_{{&warp_, &warp_}, {&lean_, &lean_}, {&feet_, &feet_}, {&goals_}, {&constraints_}, {&springs_}} {
     check_ragdoll_spec(description.post.ragdoll, description.skeleton);
+    for (const int joint : trunk_.whole_body.joints(true))
+        links_.push_back({joint, description.skeleton.parents[joint]});
     for (const ModifierSpec& spec : description.modifiers) add(spec);
 
     const std::optional<LeanSpec>& lean = description.post.lean;
-    const bool has_feet = !feet_.feet().empty();
+    const bool has_feet = !legs_.empty();
     std::erase_if(entries_, [&](const Entry& entry) {
         if (entry.modifier == &warp_) return !has_feet || !graph.warps;
         if (entry.modifier == &lean_) return !has_feet || !lean || lean->amount + lean->lead == 0.0f;
@@ -82,8 +85,15 @@ void ModifierList::start(std::byte* state) const noexcept {
     for (const Entry& entry : entries_) entry.modifier->start(state + entry.offset);
 }
 
-bool ModifierList::has_work(const std::byte* state, const Ground* ground, std::uint32_t disabled) const noexcept {
-    return std::ranges::any_of(entries_, [=](const Entry& entry) { return entry.has_work(state, ground, disabled); });
+ModifierList::Work ModifierList::work(const std::byte* state, const Ground* ground,
+                                      std::uint32_t disabled) const noexcept {
+    Work work;
+    for (const Entry& entry : entries_) {
+        if (!entry.has_work(state, ground, disabled)) continue;
+        work.in_lanes |= entry.in_lanes ? entry.bit : 0;
+        work.is_alone |= !entry.in_lanes || entry.bit == 0;
+    }
+    return work;
 }
 
 void ModifierList::apply(std::byte* state, const ModifierFrame& frame, std::uint32_t disabled) const noexcept {
@@ -95,14 +105,26 @@ void ModifierList::apply(std::byte* state, const ModifierFrame& frame, std::uint
     }
 }
 
+void ModifierList::apply_to_cores(std::span<const Member> members, Row* batch_rows) const noexcept {
+    for (const Entry& entry : entries_) {
+        std::array<Body, lanes> bodies;
+        std::size_t count = 0;
+        for (int lane = 0; lane < std::ssize(members); ++lane) {
+            const Member& member = members[lane];
+            if ((member.in_lanes & entry.bit) != 0) bodies[count++] = {member.state + entry.offset, member.frame, lane};
+        }
+        if (count > 0) entry.in_lanes->apply_to({{bodies.data(), count}, batch_rows, false});
+    }
+}
+
 bool ModifierList::is_built_in(const Modifier* modifier) const noexcept {
     const std::array<const Modifier*, 6> own{&warp_, &lean_, &feet_, &goals_, &constraints_, &springs_};
     return std::ranges::count(own, modifier) > 0;
 }
 
 void ModifierList::carry_over(std::byte* state, const ModifierList& old, const std::byte* old_state) const noexcept {
-    for (const auto& [modifier, offset, bit] : entries_) {
-        for (const auto& [earlier, old_offset, old_bit] : old.entries_) {
+    for (const auto& [modifier, in_lanes, offset, bit] : entries_) {
+        for (const auto& [earlier, old_in_lanes, old_offset, old_bit] : old.entries_) {
             if (earlier->name() == modifier->name() && old.is_built_in(earlier) == is_built_in(modifier))
                 modifier->carry_over(state + offset, *earlier, old_state + old_offset);
         }

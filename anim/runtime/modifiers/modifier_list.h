@@ -11,6 +11,7 @@
 #include "modifiers/lean.h"
 #include "modifiers/leg_warp.h"
 #include "modifiers/springs.h"
+#include "pose/kernels.h"
 #include "sinew/description.h"
 
 namespace sinew {
@@ -26,6 +27,7 @@ class ModifierList {
 public:
     struct Entry {
         const Modifier* modifier;
+        const LaneModifier* in_lanes = nullptr;  ///< The same, if it is one.
         std::size_t offset = 0;
         std::uint32_t bit = 0;  ///< In a set of those that are switched off; 0 if it cannot be.
 
@@ -33,6 +35,21 @@ public:
                                     std::uint32_t disabled) const noexcept {
             return (disabled & bit) == 0 && modifier->has_work(state + offset, ground);
         }
+    };
+
+    /// What an instance's modifiers have to do in this frame.
+    struct Work {
+        std::uint32_t in_lanes = 0;  ///< The bits of those that a batch can run.
+        bool is_alone = false;       ///< Some other has work.
+
+        [[nodiscard]] bool is_empty() const noexcept { return in_lanes == 0 && !is_alone; }
+    };
+
+    /// An instance on its way through the lane modifiers.
+    struct Member {
+        std::byte* state;
+        std::uint32_t in_lanes;
+        const ModifierFrame* frame;  ///< If it has work.
     };
 
     /// Refers to `description`. Throws SpecError.
@@ -49,9 +66,20 @@ public:
     // Each does for the whole list what `Modifier` does for one.
     [[nodiscard]] std::size_t state_size() const noexcept { return state_size_; }
     void start(std::byte* state) const noexcept;
-    [[nodiscard]] bool has_work(const std::byte* state, const Ground* ground, std::uint32_t disabled) const noexcept;
+    [[nodiscard]] Work work(const std::byte* state, const Ground* ground, std::uint32_t disabled) const noexcept;
     void apply(std::byte* state, const ModifierFrame& frame, std::uint32_t disabled) const noexcept;
     void carry_over(std::byte* state, const ModifierList& old, const std::byte* old_state) const noexcept;
+
+    // Lane modifiers need only the core of a pose. Placing the limbs after them saves moving each finger twice.
+    [[nodiscard]] std::span<const JointLink> every_joint() const noexcept { return links_; }
+    [[nodiscard]] std::span<const JointLink> core() const noexcept {
+        return every_joint().first(trunk_.whole_body.joints(false).size());
+    }
+    [[nodiscard]] std::span<const JointLink> beyond_core() const noexcept {
+        return every_joint().subspan(core().size());
+    }
+    /// With no `batch_rows`, the one member's frame has its pose.
+    void apply_to_cores(std::span<const Member> members, Row* batch_rows) const noexcept;
 
 private:
     ModifierList(const Description& description, const GraphFacts& graph, std::span<const Affine> rest);
@@ -60,14 +88,16 @@ private:
     [[nodiscard]] bool is_built_in(const Modifier* modifier) const noexcept;
 
     Subtrees subtrees_;
-    Feet feet_;
+    std::vector<Foot> legs_;
     Trunk trunk_;
+    Feet feet_;
     LegWarp warp_;
     Lean lean_;
     Goals goals_;
     Constraints constraints_;
     Springs springs_;
     std::vector<Entry> entries_;
+    std::vector<JointLink> links_;  ///< The core's first.
     std::size_t state_size_ = 0;
 };
 

@@ -70,14 +70,15 @@ public:
 
     void run(const ModifierFrame& frame) {
         // After a teleport the chains are as they were against the body.
-        const std::optional<BodyStep> step = swing.tracker.follow(frame, rig_.size_);
+        BodyStep<float> step;
+        const bool follows_on = swing.tracker.follow(frame, rig_.size_, step);
         const bool is_sound =
             std::ranges::all_of(links, [](const LinkState& link) { return std::isfinite(glm::length(link.tip)); });
         swing.has_started = swing.has_started && is_sound;
-        read_pose(frame, step && swing.has_started ? step : std::nullopt);
+        read_pose(frame, follows_on && swing.has_started ? std::optional(step) : std::nullopt);
         if (!std::exchange(swing.has_started, true)) settle();
 
-        const float seconds = step ? step->seconds : 0.0f;
+        const float seconds = step.seconds;
         float time = spring_step - swing.since_step;
         for (; time <= 1.0001f * seconds; time += spring_step) solve(std::min(time / seconds, 1.0f), 1.0f, true);
         swing.since_step = std::clamp(seconds - (time - spring_step), 0.0f, 0.9999f * spring_step);
@@ -92,7 +93,7 @@ public:
     std::span<SolidState> solids;
 
 private:
-    void read_pose(const ModifierFrame& frame, const std::optional<BodyStep>& step) {
+    void read_pose(const ModifierFrame& frame, const std::optional<BodyStep<float>>& step) {
         const PoseEditor& pose = frame.pose;
         for (std::size_t index = 0; index < chains.size(); ++index) {
             const Chain& chain = rig_.chains_[index];
@@ -102,7 +103,7 @@ private:
             if (step && chain.centre != no_joint) {
                 own.old_view = decompose(own.centre * inverse(pose[chain.centre]));
             } else if (step) {
-                own.old_view = {at_height(step->old_from_new(step->travel), step->climb), turn_by(step->turn)};
+                own.old_view = {turn_by(step->turn - step->heading) * step->moved, turn_by(step->turn)};
             }
             if (chain.centre != no_joint) own.centre = pose[chain.centre];
         }

@@ -2,55 +2,39 @@
 
 namespace sinew {
 
-Trunk::Trunk(const BodyMap& body, const Subtrees& subtrees, std::span<const Foot> feet)
-    : subtrees_(subtrees), feet_(feet) {
-    // Some rigs hang the hind legs from the spine's first joint.
+Trunk::Trunk(const Skeleton& skeleton, const BodyMap& body, const Subtrees& subtrees, std::span<const Foot> feet) {
     const auto add = [&](int joint) {
-        if (joint != no_joint && (feet.empty() || !subtrees.is_under(feet[0].limb.root, joint)))
-            joints_.push_back(joint);
+        // Some rigs hang the hind legs from the spine's first joint.
+        if (joint == no_joint || (!feet.empty() && subtrees.is_under(feet[0].hip, joint))) return;
+        if (segments.empty() || subtrees.is_under(joint, segments.back().joint)) segments.push_back({joint});
     };
     std::ranges::for_each(body.spine, add);
-    spine_count_ = joints_.size();
+    spine_count = static_cast<int>(segments.size());
     std::ranges::for_each(body.neck, add);
     add(body.head);
-    for (std::size_t index = 0; index < joints_.size(); ++index) {
-        const auto is_left_behind = [&](const Foot& foot) { return leaves_behind(joints_[index], foot); };
-        is_one_chain_ = is_one_chain_ && std::ranges::none_of(feet, is_left_behind) &&
-                        (index == 0 || subtrees.is_under(joints_[index], joints_[index - 1]));
-    }
-}
 
-/// A rig that was exported with its IK controls hangs its feet from the root.
-bool Trunk::leaves_behind(int joint, const Foot& foot) const noexcept {
-    return subtrees_.is_under(foot.limb.root, joint) && !subtrees_.is_under(foot.limb.end, joint);
-}
-
-void Trunk::bend(const PoseEditor& pose, const glm::vec3& spine, const glm::vec3& neck,
-                 const Affine* whole) const noexcept {
-    const std::size_t count = neck == glm::vec3(0.0f) ? spine_count_ : joints_.size();
-    const auto share_of = [](const glm::vec3& rotation, std::size_t joints) {
-        return glm::mat3_cast(from_rotation_vector(rotation / static_cast<float>(std::max<std::size_t>(joints, 1))));
+    std::vector<bool> is_core(skeleton.joint_count());
+    const auto add_to_core = [&](int joint) {
+        for (; joint != no_joint && !is_core[joint]; joint = skeleton.parents[joint]) is_core[joint] = true;
     };
-    const std::array turns{share_of(spine, spine_count_), share_of(neck, joints_.size() - spine_count_)};
-    if (whole && is_one_chain_) pose.move_all(*whole, count > 0 ? joints_[0] : no_joint);
-    Affine below;  // What the joints before this one have done to it, where it has yet to be moved.
-    for (std::size_t index = 0; index < count; ++index) {
-        const int joint = joints_[index];
-        const glm::vec3 pivot = transform_point(below, pose.position(joint));
-        const Affine motion = rigid_move(pivot, turns[index < spine_count_ ? 0 : 1], pivot);
-        if (is_one_chain_) {
-            below = motion * below;
-            pose.move(joint, whole ? *whole * below : below, index + 1 < count ? joints_[index + 1] : no_joint);
-            continue;
-        }
-        pose.move(joint, motion);
-        for (const Foot& foot : feet_) {
-            if (!leaves_behind(joint, foot)) continue;
-            pose.move(foot.limb.end, motion);
-            for (const int toe : foot.loose_toes) pose.move(toe, motion);
-        }
+    if (!feet.empty()) add_to_core(body.head != no_joint ? body.head : std::max(body.hips, 0));
+    for (const Segment& segment : segments) add_to_core(segment.joint);
+    for (const Foot& foot : feet) {
+        add_to_core(foot.ball_joint);
+        for (const auto* part : {&foot.upper_joints, &foot.lower_joints, &foot.foot_joints})
+            std::ranges::for_each(*part, add_to_core);
     }
-    if (whole && !is_one_chain_) pose.move_all(*whole);
+
+    for (int joint = 0; joint < skeleton.joint_count(); ++joint) {
+        whole_body.add(joint, is_core[joint]);
+        // A rig that was exported with its IK controls hangs its feet from the root, but they go with their hips.
+        const auto foot = std::ranges::find_if(
+            feet, [joint](const Foot& each) { return std::ranges::count(each.foot_joints, joint) > 0; });
+        const int leader = foot == feet.end() ? joint : foot->hip;
+        const auto carrier = std::find_if(segments.rbegin(), segments.rend(),
+                                          [&](const Segment& each) { return subtrees.is_under(leader, each.joint); });
+        (carrier == segments.rend() ? base : carrier->carried).add(joint, is_core[joint]);
+    }
 }
 
 }  // namespace sinew

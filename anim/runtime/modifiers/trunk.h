@@ -8,26 +8,18 @@
 namespace sinew {
 
 /// A body's spine and neck, for modifiers that bend them.
-class Trunk {
-public:
-    /// Refers to `subtrees` and `feet`.
-    Trunk(const BodyMap& body, const Subtrees& subtrees, std::span<const Foot> feet);
+struct Trunk {
+    struct Segment {
+        int joint;
+        JointSet carried;  ///< As far as the next segment.
+    };
 
-    /// Shares a rotation, given as axis times angle, among the spine's joints, and another among the neck's and the
-    /// head. Then moves the whole body by `whole`, if that is given. Each joint is moved once.
-    void bend(const PoseEditor& pose, const glm::vec3& spine, const glm::vec3& neck,
-              const Affine* whole = nullptr) const noexcept;
+    Trunk(const Skeleton& skeleton, const BodyMap& body, const Subtrees& subtrees, std::span<const Foot> feet);
 
-    [[nodiscard]] bool has_spine() const noexcept { return spine_count_ > 0; }
-
-private:
-    [[nodiscard]] bool leaves_behind(int joint, const Foot& foot) const noexcept;
-
-    const Subtrees& subtrees_;
-    std::span<const Foot> feet_;
-    std::vector<int> joints_;  ///< The spine's, then the neck's.
-    std::size_t spine_count_ = 0;
-    bool is_one_chain_ = true;  ///< Each hangs from the one before, and no foot is left behind.
+    JointSet whole_body;
+    JointSet base;                  ///< What no segment carries.
+    std::vector<Segment> segments;  ///< The spine's, then the neck's and the head. Each hangs from the one before.
+    int spine_count = 0;
 };
 
 }  // namespace sinew

@@ -13,6 +13,9 @@ namespace sinew {
     return {{row(0), row(1), row(2)}};
 }
 
+/// In limb lengths: a middle joint this far off the line shows which way the limb bends.
+constexpr float clear_bend = 0.06f;
+
 /// A limb as animated, and where its end should go, all in one space.
 struct TwoBoneProblem {
     glm::vec3 root{0.0f};
@@ -27,10 +30,7 @@ struct TwoBoneProblem {
     glm::vec3 pole = forward_axis;
     float pole_weight = 0.0f;
 
-    float roll = 0.0f;      ///< Radians about the line from root to target, added last.
     float softness = 0.0f;  ///< The share of the limb's length over which it eases straight.
-    /// It bends only the way of the hint. Captured knees overextend, and so do those that inertialization swings.
-    bool is_one_way = false;
 };
 
 struct TwoBoneAnswer {
@@ -40,8 +40,7 @@ struct TwoBoneAnswer {
     glm::mat3 lower_turn{1.0f};
 };
 
-/// Keeps both lengths and is finite for any finite problem. A target on the animated end changes nothing,
-/// unless the limb `is_one_way` and is bent the other.
+/// Keeps both lengths and is finite for any finite problem. A target on the animated end changes nothing.
 [[nodiscard]] TwoBoneAnswer solve_two_bone(const TwoBoneProblem& problem) noexcept;
 
 /// Three joints of a skeleton. Others may lie between them, and `end` need not hang from `middle`.
@@ -67,9 +66,8 @@ struct TwoBoneLimb {
     /// With the target on the end.
     [[nodiscard]] TwoBoneProblem problem(const PoseEditor& pose) const noexcept;
 
-    /// Turns the end joint by `end_turn`, from how it was animated.
-    void apply(const PoseEditor& pose, const TwoBoneProblem& problem, const TwoBoneAnswer& answer,
-               const glm::quat& end_turn) const noexcept;
+    /// The end joint turns with the lower bone.
+    void apply(const PoseEditor& pose, const TwoBoneProblem& problem, const TwoBoneAnswer& answer) const noexcept;
 };
 
 }  // namespace sinew

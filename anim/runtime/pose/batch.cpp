@@ -15,12 +15,12 @@ void BatchScratch::fit(PoseShape shape) {
     for (const int diagonal : {0, 5, 10}) model_rows[diagonal] = ones;
 }
 
-BatchBuilder::BatchBuilder(const Kernels& simd, BatchScratch& room, PoseShape shape, const SkinnedJoints& rig,
-                           std::span<const SkinSlot> skin, bool streams) noexcept
+BatchBuilder::BatchBuilder(const Kernels& simd, BatchScratch& room, PoseShape shape, std::span<const SkinSlot> skin,
+                           Affine* unused_palette, bool streams) noexcept
     : simd_(simd),
       shape_(shape),
-      rig_(rig),
       skin_(skin),
+      unused_palette_(unused_palette),
       batch_{.poses = room.poses.data(),
              .pose_rows = static_cast<std::size_t>(shape.rows()),
              .model_rows = room.model_rows.data() + batch_matrix_rows,
@@ -29,24 +29,30 @@ BatchBuilder::BatchBuilder(const Kernels& simd, BatchScratch& room, PoseShape sh
 void BatchBuilder::add(std::span<const BlendSource> sources, Row* out_channels, Affine* out_palette) noexcept {
     scaled_groups_[size_] =
         simd_.blend_for_batch(sources, shape_, batch_.poses + size_ * batch_.pose_rows, out_channels);
-    batch_.palettes[size_] = out_palette;
-    if (++size_ == lanes) finish();
+    batch_.palettes[size_++] = out_palette;
 }
 
-void BatchBuilder::finish() noexcept {
-    if (is_empty()) return;
+void BatchBuilder::close() noexcept {
     batch_.scaled_groups = *std::max_element(scaled_groups_.begin(), scaled_groups_.begin() + size_);
     for (int member = 0; member < size_; ++member) {
         Row* pose = batch_.poses + member * batch_.pose_rows;
         for (int group = scaled_groups_[member]; group < batch_.scaled_groups; ++group)
             std::fill_n(pose + group * rows_per_group + scale_row, 3, ones);
     }
-    // Empty places repeat the first member.
+    // Empty places repeat the first member's pose.
     for (int member = size_; member < lanes; ++member) {
         std::copy_n(batch_.poses, batch_.pose_rows, batch_.poses + member * batch_.pose_rows);
-        batch_.palettes[member] = batch_.palettes[0];
+        batch_.palettes[member] = unused_palette_;
     }
-    simd_.batch_palettes(batch_, rig_, skin_);
+}
+
+Row* BatchBuilder::place(std::span<const JointLink> joints) noexcept {
+    simd_.batch_hierarchy(batch_, joints);
+    return batch_.model_rows;
+}
+
+void BatchBuilder::finish() noexcept {
+    simd_.batch_palettes(batch_, skin_);
     size_ = 0;
 }
 

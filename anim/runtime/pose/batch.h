@@ -16,24 +16,28 @@ struct BatchScratch {
 };
 
 /// Collects the blended poses of one character's instances, and makes their palettes eight at a time.
-/// The room must fit the character, and like the rig and the skin must outlive this.
+/// The room must fit the character, and like the skin must outlive this.
 class BatchBuilder {
 public:
-    BatchBuilder(const Kernels& simd, BatchScratch& room, PoseShape shape, const SkinnedJoints& rig,
-                 std::span<const SkinSlot> skin, bool streams) noexcept;
+    BatchBuilder(const Kernels& simd, BatchScratch& room, PoseShape shape, std::span<const SkinSlot> skin,
+                 Affine* unused_palette, bool streams) noexcept;
 
-    /// The channels are written at once, and the palette when the batch is full or finished.
+    /// The channels are written at once, and the palette by `finish`. It must not be full.
     /// A palette starts on a cache line, and has the rest of its last one to itself.
     void add(std::span<const BlendSource> sources, Row* out_channels, Affine* out_palette) noexcept;
+    /// After the last `add`.
+    void close() noexcept;
+    /// Puts these joints in the members' model poses, and returns those, which may be changed until `finish`.
+    Row* place(std::span<const JointLink> joints) noexcept;
     void finish() noexcept;
 
-    [[nodiscard]] bool is_empty() const noexcept { return size_ == 0; }
+    [[nodiscard]] int size() const noexcept { return size_; }
 
 private:
     const Kernels& simd_;
     PoseShape shape_;
-    const SkinnedJoints& rig_;
     std::span<const SkinSlot> skin_;
+    Affine* unused_palette_;  ///< Empty places write here.
     Batch batch_;
     std::array<int, lanes> scaled_groups_{};
     int size_ = 0;

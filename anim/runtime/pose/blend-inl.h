@@ -71,9 +71,7 @@ public:
         if (has_float_rotations_) {
             const V4 from = load4(as_rows(at(stream)), lane);
             const V4 to = load4(as_rows(at(stream) + stream.stride), lane);
-            const V share = all(fraction_);
-            return {mix(from.x, to.x, share), mix(from.y, to.y, share), mix(from.z, to.z, share),
-                    mix(from.w, to.w, share)};
+            return add_scaled(scaled(from, all(1.0f - fraction_)), to, all(fraction_));
         }
         const auto* before = reinterpret_cast<const std::int16_t*>(at(stream));
         const auto* after = reinterpret_cast<const std::int16_t*>(at(stream) + stream.stride);

@@ -15,20 +15,10 @@
 namespace sinew::HWY_NAMESPACE {
 
 const Kernels* kernel_table() {
-    static constexpr Kernels table{blend,
-                                   blend_to_matrices,
-                                   combine<Overlay>,
-                                   combine<Additive>,
-                                   hierarchy,
-                                   palette,
-                                   move,
-                                   hierarchy_and_palette,
-                                   blend_for_batch,
-                                   batch_palettes,
-                                   stream,
-                                   subtract_poses,
-                                   sum_differences,
-                                   apply_difference};
+    static constexpr Kernels table{
+        blend,          blend_to_matrices,     combine<Overlay>, combine<Additive>, hierarchy,      palette,
+        move,           hierarchy_and_palette, blend_for_batch,  batch_hierarchy,   batch_palettes, stream,
+        subtract_poses, sum_differences,       apply_difference};
     return &table;
 }
 

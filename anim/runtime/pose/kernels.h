@@ -32,6 +32,14 @@ struct BlendSource {
 /// rows here, holding that matrix row of joints 0 and 4, 1 and 5, 2 and 6, then 3 and 7.
 constexpr int matrix_rows_per_group = 12;
 
+/// A step down the hierarchy. In a list of them, parents come first.
+struct JointLink {
+    int joint;
+    int parent;
+    int local =
+        (joint / lanes * matrix_rows_per_group + joint % 4) * lanes + (joint & 4);  ///< Its matrix's first float.
+};
+
 /// A skeleton and its skin, joint by joint.
 struct SkinnedJoints {
     struct alignas(64) Joint {
@@ -40,16 +48,11 @@ struct SkinnedJoints {
         std::ptrdiff_t slot_offset = -1;   ///< Of its first slot; negative if it has none.
     };
 
-    struct Carrier {
-        int joint;
-        int parent;
-    };
-
     SkinnedJoints(std::span<const int> parents, std::span<const SkinSlot> skin);
 
     std::vector<Joint> joints;
     std::vector<std::pair<std::size_t, SkinSlot>> other_slots;
-    std::vector<Carrier> carriers;  ///< The joints that have a slot, and their ancestors.
+    std::vector<JointLink> carriers;  ///< The joints that have a slot, and their ancestors.
 };
 
 /// In a batch a matrix has a row for each of its numbers, with a member in each lane.
@@ -81,7 +84,7 @@ struct Kernels {
     void (*add)(Row* pose, const Row* difference, const Row* mask, float amount, PoseShape shape) noexcept;
 
     /// `model_pose[-1]` must be the identity, which is what roots hang from.
-    void (*hierarchy)(const Row* matrices, std::span<const int> parents, Affine* model_pose) noexcept;
+    void (*hierarchy)(const Row* matrices, std::span<const JointLink> joints, Affine* model_pose) noexcept;
 
     void (*palette)(const Affine* model_pose, std::span<const SkinSlot> skin, Affine* out_palette) noexcept;
 
@@ -97,8 +100,9 @@ struct Kernels {
     int (*blend_for_batch)(std::span<const BlendSource> sources, PoseShape shape, Row* out_pose,
                            Row* out_channels) noexcept;
 
-    /// Gives each member the palette that it would get alone, to the last bit. Null where vectors have one lane.
-    void (*batch_palettes)(const Batch& batch, const SkinnedJoints& joints, std::span<const SkinSlot> skin) noexcept;
+    // These give each member what it would get alone, to the last bit. Null where vectors have one lane.
+    void (*batch_hierarchy)(const Batch& batch, std::span<const JointLink> joints) noexcept;
+    void (*batch_palettes)(const Batch& batch, std::span<const SkinSlot> skin) noexcept;
 
     /// Copies past the caches. Call `finish_streaming` before another thread may read the copy.
     void (*stream)(std::span<const Row> rows, Row* out) noexcept;

@@ -142,6 +142,18 @@ public:
         last_ = hn::LoadU(OneRow(), values + 8);
     }
 
+    /// Each vector has its row in every block of four lanes.
+    HWY_INLINE Matrix(V first, V second, V last) {
+#if HWY_MAX_BYTES >= 32
+        first_ = hn::ConcatUpperLower(Floats(), second, first);
+        last_ = hn::LowerHalf(last);
+#else
+        first_ = first;
+        second_ = second;
+        last_ = last;
+#endif
+    }
+
     template <int stride>
     [[nodiscard]] HWY_INLINE Matrix times(const float* inner) const {
         Matrix result = *this;
@@ -185,10 +197,10 @@ HWY_INLINE void for_each_local(const Row* matrices, std::size_t joints, const Vi
     }
 }
 
-HWY_FLATTEN inline void hierarchy(const Row* matrices, std::span<const int> parents, Affine* model_pose) noexcept {
-    for_each_local(matrices, parents.size(), [=](std::size_t joint, const float* local) HWY_ATTR {
-        Matrix(model_pose[parents[joint]]).times<local_stride>(local).store(model_pose[joint]);
-    });
+HWY_FLATTEN inline void hierarchy(const Row* matrices, std::span<const JointLink> joints, Affine* model_pose) noexcept {
+    const auto* locals = reinterpret_cast<const float*>(matrices);
+    for (const auto& [joint, parent, local] : joints)
+        Matrix(model_pose[parent]).times<local_stride>(locals + local).store(model_pose[joint]);
 }
 
 inline void palette(const Affine* model_pose, std::span<const SkinSlot> skin, Affine* out_palette) noexcept {
@@ -196,10 +208,13 @@ inline void palette(const Affine* model_pose, std::span<const SkinSlot> skin, Af
         skinned(Matrix(model_pose[slot.joint]), slot.joint_from_bind).store(*out_palette++);
 }
 
-inline void move(const Affine& motion, std::span<const int> joints, Affine* model_pose) noexcept {
-    const Matrix outer(motion);
+HWY_INLINE void move_joints(const Matrix& motion, std::span<const int> joints, Affine* model_pose) {
     for (const int joint : joints)
-        outer.times<4>(reinterpret_cast<const float*>(model_pose + joint)).store(model_pose[joint]);
+        motion.times<4>(reinterpret_cast<const float*>(model_pose + joint)).store(model_pose[joint]);
+}
+
+inline void move(const Affine& motion, std::span<const int> joints, Affine* model_pose) noexcept {
+    move_joints(Matrix(motion), joints, model_pose);
 }
 
 HWY_FLATTEN inline void hierarchy_and_palette(const Row* matrices, const SkinnedJoints& rig, Affine* model_pose,

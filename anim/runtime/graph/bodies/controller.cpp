@@ -40,15 +40,34 @@ GivenCourse* given_course_of(Instance& instance) {
     return slot ? state_of(instance).at(*slot) : nullptr;
 }
 
+/// Most frames change no parameter, and this finds that out sooner than `Instance::set`.
+class Parameters {
+public:
+    explicit Parameters(Instance& instance)
+        : instance_(instance), values_(state_of(instance).at(instance.character().data().graph.parameter_values)) {}
+
+    void set(ParameterId parameter, float value) const {
+        if (parameter != ParameterId{-1} && values_[static_cast<int>(parameter)] != value)
+            instance_.set(parameter, value);
+    }
+
+private:
+    Instance& instance_;
+    const float* values_;
+};
+
 /// Asks for movement along the facing, and gives whether a clip takes on the turn.
 bool ask(Instance& instance, float speed, float turn, float turn_rate = 0.0f) {
     const Movement& movement = movement_of(instance);
     if (GivenCourse* given = given_course_of(instance)) given->until = 0.0;
-    instance.set(movement.turn_rate, glm::degrees(turn_rate));
-    instance.set(movement.speed, speed);
-    instance.set(movement.turn, std::abs(turn) < faced ? 0.0f : glm::degrees(turn));
-    for (const ParameterId unused : {movement.targeted, movement.velocity_x, movement.velocity_z, movement.distance})
-        instance.set(unused, 0.0f);
+    const Parameters parameters(instance);
+    parameters.set(movement.turn_rate, glm::degrees(turn_rate));
+    parameters.set(movement.speed, speed);
+    parameters.set(movement.turn, std::abs(turn) < faced ? 0.0f : glm::degrees(turn));
+    parameters.set(movement.targeted, 0.0f);
+    parameters.set(movement.velocity_x, 0.0f);
+    parameters.set(movement.velocity_z, 0.0f);
+    parameters.set(movement.distance, 0.0f);
     return movement.may_steer && instance.character().data().graph.root->steers(state_of(instance));
 }
 
@@ -79,7 +98,8 @@ void ask_sidestep(Instance& instance, glm::vec2 velocity) {
 
     // A sharp turn is made slowly, on a planted foot, and not as a wide arc.
     const float sharpness = smooth_step(glm::radians(60.0f), glm::radians(150.0f), std::abs(error));
-    instance.set(movement.speed, glm::mix(speed, std::min(speed, movement.stepping_speed), sharpness));
+    if (sharpness > 0.0f)
+        instance.set(movement.speed, glm::mix(speed, std::min(speed, movement.stepping_speed), sharpness));
     swing(instance, error, seconds);
 }
 

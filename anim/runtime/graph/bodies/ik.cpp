@@ -103,7 +103,7 @@ void release_feet(Instance& instance) noexcept {
 std::vector<Correction> explain_corrections(const Instance& instance, int joint) {
     std::vector<Correction> corrections;
     if (joint < 0 || joint >= instance.character().joint_count()) return corrections;
-    for (const auto& [modifier, offset, bit] : modifiers_of(instance.character()).entries()) {
+    for (const auto& [modifier, in_lanes, offset, bit] : modifiers_of(instance.character()).entries()) {
         if ((state_of(instance)[header_slot].disabled_modifiers & bit) == 0)
             modifier->explain(modifier_state_of(instance) + offset, joint, corrections);
     }

@@ -84,8 +84,10 @@ private:
                 rate *= std::min(overshoot, fastest_overshoot);
             }
         }
-        const PointWeights found = space_->weigh(query);
-        return by_velocity_ ? by_stride(found, frequencies_) : without_crumbs(found);
+        PointWeights found = space_->weigh(query);
+        if (by_velocity_) found.go_by_stride(frequencies_);
+        found.drop_crumbs();
+        return found;
     }
 
     NodeInput x_;

@@ -93,7 +93,7 @@ public:
         const glm::vec3 apart = now->place.left - now->place.right;
         const bool left_leads = FloorTurn(heading_).undo({apart.x, apart.z}).y >= 0.0f;
         const bool is_in_air = std::max(now->place.left.y, now->place.right.y) > 0.25f * hip_height_;
-        const auto unlike = [speed = glm::length(query(state))](PushOff gait) { return std::abs(gait.speed - speed); };
+        const auto unlike = [speed = speed_of(state)](PushOff gait) { return std::abs(gait.speed - speed); };
         const float phase = is_in_air ? touch_down_phase : std::ranges::min(push_offs_, {}, unlike).phase;
         skip_to_phase(graph_, state, group_, (left_leads ? 0.0f : 0.5f) + phase);
     }
@@ -117,9 +117,7 @@ public:
     }
 
     [[nodiscard]] Playhead progress(State state) const noexcept override {
-        const auto apart = [this, speed = glm::length(query(state))](int gait) {
-            return std::abs(points_[gait].x - speed);
-        };
+        const auto apart = [this, speed = speed_of(state)](int gait) { return std::abs(points_[gait].x - speed); };
         return child(std::ranges::min(gaits_, {}, apart)).progress(state);
     }
 
@@ -127,7 +125,7 @@ public:
 
     void describe(State state, BlendView& view) const override {
         Node::describe(state, view);
-        view.query = {glm::length(query(state)), 0.0f};
+        view.query = {speed_of(state), 0.0f};
         view.points = points_;
     }
 
@@ -144,17 +142,18 @@ private:
         Warp warp;
     };
 
-    [[nodiscard]] glm::vec2 query(State state) const noexcept {
-        return turns_ ? glm::vec2(x_.get(state), y_.get(state)) : glm::vec2(std::max(x_.get(state), 0.0f), 0.0f);
+    [[nodiscard]] float speed_of(State state) const noexcept {
+        return turns_ ? glm::length(glm::vec2(x_.get(state), y_.get(state))) : std::max(x_.get(state), 0.0f);
     }
 
     [[nodiscard]] Solution solve(State state) const noexcept {
-        const glm::vec2 velocity = query(state);
-        const float speed = glm::length(velocity);
-        Solution found{by_stride(line_->weigh({speed, 0.0f}), frequencies_)};
+        const float speed = speed_of(state);
+        Solution found{line_->weigh({speed, 0.0f})};
+        found.gaits.go_by_stride(frequencies_);
+        found.gaits.drop_crumbs();
         if (turns_) {
             // Near a standstill the direction is noise, and it eases back to the clips' own.
-            const glm::vec2 own = FloorTurn(heading_).undo(velocity);
+            const glm::vec2 own = FloorTurn(heading_).undo({x_.get(state), y_.get(state)});
             found.warp.direction =
                 std::atan2(own.x, std::abs(own.y) + 1e-3f * hip_height_) * smooth_step(0.0f, 0.3f * hip_height_, speed);
         }

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "modifiers/feet.h"
+#include "modifiers/lean.h"
+#include "modifiers/leg_warp.h"
+
+namespace sinew {
+
+/// What `lanes/` gives for one instruction set. The inputs are by member.
+struct LaneKernels {
+    void (*warp)(const LegWarp& rig, const Bodies& bodies) noexcept;
+    void (*lean)(const Lean& rig, const Bodies& bodies, const LeanInput<float>* inputs) noexcept;
+    void (*feet)(const Feet& rig, const Bodies& bodies, const FeetInput<float>* inputs) noexcept;
+    TwoBoneAnswer (*solve_two_bone)(const TwoBoneProblem& problem) noexcept;
+};
+
+/// Of the instruction set that `kernels()` has.
+[[nodiscard]] const LaneKernels& lane_kernels() noexcept;
+
+}  // namespace sinew
