@@ -194,7 +194,7 @@ private:
     HWY_NOINLINE void pitch_body() {
         const Quat back = from_rotation_vector({stance_.pitch, 0.0f, 0.0f});
         const Mat3 turn = to_matrix({back.axis * -1.0f, back.w});
-        bodies_.move(rig_.trunk.whole_body, to_frame(turn, upwards(0.0f)), !Flags{});
+        bodies_.move(rig_.trunk.whole_body, to_frame(turn, upwards(0.0f)), everywhere());
         bodies_.for_each_legs([&](int legs) HWY_ATTR {
             Limb& limb = legs_[legs].limb;
             limb = {turn * limb.root, turn * limb.middle, turn * limb.end, turn * limb.bend_hint};

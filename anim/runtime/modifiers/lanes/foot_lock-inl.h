@@ -135,7 +135,7 @@ private:
         const FloorTurn twisted(twist);
         const Real per_give = (1.0f / sole_give) / leg_length;
         const Flags is_high = foot.height > hovering * leg_length && held == 0.0f;
-        Vec2 slide{};
+        Vec2 slide{0.0f, 0.0f};
         Real total_load = 0.0f;
 #pragma GCC unroll 3
         for (int point = 0; point < sole_points; ++point) {

@@ -66,7 +66,7 @@ HWY_INLINE Balance<Real> next_balance(const Lean& rig, const BodyLanes& bodies, 
     const Real activity =
         abs(push.x) + abs(push.y) + abs(turn_rate) + abs(now.tilt.x) + abs(now.tilt.y) + abs(now.lead);
     const Flags is_upright = activity < 0.5f * least_lean;
-    const Balance<Real> upright{now.velocity, now.acceleration};
+    const Balance<Real> upright{now.velocity, now.acceleration, {0.0f, 0.0f}, {0.0f, 0.0f}, 0.0f, 0.0f};
     if (!any(!is_upright)) return upright;
 
     // A walker catches a sharp turn with a step, where a runner must lean into it.
@@ -100,7 +100,7 @@ HWY_INLINE void tilt(const Lean& rig, const BodyLanes& bodies, const Vec3& axis,
         const Real lift = max(ankle.y - shape.standing.y, 0.0f);
         const Real is_down = 1.0f - smooth_step(0.08f, 0.4f, lift * (1.0f / rig.hip_height));
         const Vec3 place = ankle - upwards(lift) + turn.y * lift;
-        goals[legs] = {place + shift, from_rotation_vector(axis * -is_down)};
+        goals[legs] = {place + shift, from_rotation_vector(axis * -is_down), 0.0f};
         // The inner leg must not fold flat, and the outer one must still reach.
         const Vec3 hip = bodies.joint(legs, &FootLanes::hip).translation();
         rise = max(rise, kept_drop * (hip.y - ankle.y) - ((turn * hip).y - place.y));

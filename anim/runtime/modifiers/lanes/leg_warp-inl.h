@@ -37,7 +37,7 @@ HWY_INLINE void warp_legs(const LegWarp& rig, const BodyLanes& bodies, WarpState
         bend_trunk(bodies, rig.trunk, upwards(-pelvis), upwards(0.0f), turn_by(pelvis), upwards(-crouch), moves);
     const Real foot_turn = foot_share * warp.direction - pelvis;
     bodies.for_each_legs([&](int legs) HWY_ATTR {
-        reach(bodies, legs, {.target = targets[legs], .roll = -foot_turn}, turn_by(foot_turn), !Flags{});
+        reach(bodies, legs, {.target = targets[legs], .roll = -foot_turn}, turn_by(foot_turn), everywhere());
     });
 }
 

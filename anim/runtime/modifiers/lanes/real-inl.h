@@ -27,7 +27,7 @@ struct Real {
     using Three = Vec3;
     using Rotation = Quat;
 
-    Real() = default;
+    Real() = default;  // On NEON even `Real{}` holds anything, so zeros are spelled out.
     HWY_INLINE Real(V values) : v(values) {}
     HWY_INLINE Real(float value) : v(all(value)) {}
 
@@ -54,6 +54,7 @@ HWY_INLINE Flags operator&&(Flags a, Flags b) { return {hn::And(a.mask, b.mask)}
 HWY_INLINE Flags operator||(Flags a, Flags b) { return {hn::Or(a.mask, b.mask)}; }
 HWY_INLINE Flags operator!(Flags a) { return {hn::Not(a.mask)}; }
 
+HWY_INLINE Flags everywhere() { return Real(0.0f) == 0.0f; }
 HWY_INLINE bool any(Flags flags) { return !hn::AllFalse(Floats(), flags.mask); }
 HWY_INLINE Real select(Flags flags, Real yes, Real no) { return hn::IfThenElse(flags.mask, yes.v, no.v); }
 // clang-format on

@@ -23,12 +23,12 @@ struct Limb {
 
 struct LimbGoal {
     Vec3 target;
-    Real roll{};  ///< Radians about the line from root to target, added last.
-    Real softness{};
+    Real roll = 0.0f;  ///< Radians about the line from root to target, added last.
+    Real softness = 0.0f;
     /// It bends only the way of the hint. Captured knees overextend, and so do those that inertialization swings.
-    Flags is_one_way{};
-    Vec3 pole{};
-    Real pole_weight{};
+    Flags is_one_way = !everywhere();
+    Vec3 pole{0.0f, 0.0f, 0.0f};
+    Real pole_weight = 0.0f;
 };
 
 struct BentLimb {
