@@ -46,12 +46,7 @@ public:
     /// Moves `joint` and all below it, but for the subtree of `kept`.
     void move(int joint, const Affine& motion, int kept = no_joint) const noexcept;
 
-    void move_all(const Affine& motion, int kept = no_joint) const noexcept;
-    void raise_all(float height) const noexcept;
-
 private:
-    void move(std::span<const int> joints, const Affine& motion, int kept) const noexcept;
-
     const Subtrees& subtrees_;
     std::span<Affine> pose_;
 };

@@ -18,6 +18,7 @@ Lean::Lean(const LeanSpec& own_spec, const BodyMap& body, std::span<const Foot> 
       trunk(own_trunk),
       top_joint(body.head != no_joint ? body.head : std::max(body.hips, 0)),
       hip_height(std::max(body.hip_height, 1e-4f)),
+      per_natural_speed(1.0f / std::sqrt(earth_gravity * hip_height)),
       pivot(pivot_height * hip_height) {
     if (!(spec.amount >= 0.0f && spec.amount <= 4.0f && spec.lead >= 0.0f && spec.lead <= 4.0f))
         raise_error(SpecError(spec.origin, "lean: amount and lead must be from 0 to 4"));

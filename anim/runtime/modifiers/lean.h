@@ -5,6 +5,8 @@
 
 namespace sinew {
 
+constexpr float earth_gravity = 9.81f;
+
 /// Vectors are (left, forward).
 template <class Real>
 struct Balance {
@@ -46,6 +48,7 @@ struct Lean final : LaneModifier {
     const Trunk& trunk;
     int top_joint;
     float hip_height;
+    float per_natural_speed;   ///< Turns a speed into a pace that means the same at any size.
     float pivot;               ///< The height that a tilt leaves in place.
     float legs_tilt = 2.0f;    ///< Radians to the side that the legs can take.
     float body_length = 0.0f;  ///< From the hind legs to the front ones; 0 for a biped.

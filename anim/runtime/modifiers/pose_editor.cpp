@@ -29,25 +29,14 @@ glm::quat PoseEditor::rotation(int joint) const noexcept {
     return decompose(pose_[joint]).rotation;
 }
 
-void PoseEditor::move(std::span<const int> joints, const Affine& motion, int kept) const noexcept {
+void PoseEditor::move(int joint, const Affine& motion, int kept) const noexcept {
     const auto simd_move = kernels().move;
-    if (kept == no_joint) return simd_move(motion, joints, pose_.data());
+    const std::span<const int> joints = subtrees_.under(joint);
+    if (kept == no_joint || !subtrees_.is_under(kept, joint)) return simd_move(motion, joints, pose_.data());
     const std::span<const int> skipped = subtrees_.under(kept);
     simd_move(motion, {joints.data(), skipped.data()}, pose_.data());
     const std::span after(skipped.data() + skipped.size(), joints.data() + joints.size());
     if (!after.empty()) simd_move(motion, after, pose_.data());
-}
-
-void PoseEditor::move(int joint, const Affine& motion, int kept) const noexcept {
-    move(subtrees_.under(joint), motion, kept != no_joint && subtrees_.is_under(kept, joint) ? kept : no_joint);
-}
-
-void PoseEditor::move_all(const Affine& motion, int kept) const noexcept {
-    move(subtrees_.all(), motion, kept);
-}
-
-void PoseEditor::raise_all(float height) const noexcept {
-    for (Affine& joint : pose_) joint.rows[1].w += height;
 }
 
 }  // namespace sinew

@@ -22,8 +22,8 @@ TwoBoneLimb::TwoBoneLimb(int root_joint, int middle_joint, int end_joint, std::s
 TwoBoneProblem TwoBoneLimb::problem(const PoseEditor& pose) const noexcept {
     return {.root = pose.position(root),
             .middle = pose.position(middle),
-            .end = end_in(pose[end]),
-            .target = end_in(pose[end]),
+            .end = pose.position(end),
+            .target = pose.position(end),
             .bend_hint = transform_vector(pose[root], bend_hint)};
 }
 

@@ -63,7 +63,7 @@ struct TwoBoneLimb {
         return end == middle ? transform_point(end_joint, peg_end) : end_joint.translation();
     }
 
-    /// With the target on the end.
+    /// With the target on the end. This and `apply` are not for a peg.
     [[nodiscard]] TwoBoneProblem problem(const PoseEditor& pose) const noexcept;
 
     /// The end joint turns with the lower bone.

@@ -12,8 +12,6 @@
 HWY_BEFORE_NAMESPACE();
 namespace sinew::HWY_NAMESPACE {
 
-constexpr float earth_gravity = 9.81f;
-
 // Seconds in which each spring covers nine tenths of a change.
 constexpr float sensing_seconds = 0.1f;
 constexpr float tilting_seconds = 0.2f;
@@ -71,7 +69,7 @@ HWY_INLINE Balance<Real> next_balance(const Lean& rig, const BodyLanes& bodies, 
 
     // A walker catches a sharp turn with a step, where a runner must lean into it.
     const Real speed = length(velocity);
-    const Real pace = speed * (1.0f / std::sqrt(earth_gravity * rig.hip_height));
+    const Real pace = speed * rig.per_natural_speed;
     const Real most = glm::radians(rig.spec.most_tilt) * mix(walking_tilt, 1.0f, smooth_step(0.4f, 0.75f, pace));
     const bool is_biped = rig.feet.size() <= 2;
     const Vec2 wanted{limited(atan(push.x), most) * (is_biped ? 1.0f : quadruped_tilt),
