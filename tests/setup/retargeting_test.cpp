@@ -4,6 +4,7 @@
 
 #include "analysis/analysis.h"
 #include "analysis/body/geometry.h"
+#include "analysis/retarget/feet.h"
 #include "tests/setup/findings.h"
 #include "tests/setup/mannequin.h"
 #include "tests/support/analyse.h"
@@ -187,6 +188,18 @@ TEST(Retargeting, KeepsFeetPlantedAndLimbsAlignedOnOtherProportions) {
     }
     const int twist = target.joint("arm_twist_l");
     EXPECT_EQ(moved.pose(18)[twist].rotation, target.skeleton().rest[twist].rotation);
+}
+
+TEST(Retargeting, BendsAnOverextendedKneeTheRightWay) {
+    for (const float way : {1.0f, -1.0f}) {
+        std::array<JointPose, 3> pose;
+        const glm::vec3 thigh(0.0f, -0.5f, -0.05f * way);
+        pose[0].position = up_axis;
+        pose[1].position = up_axis + thigh;
+        pose[2].position = glm::vec3(0.0f);
+        bend_leg({.hip = 0, .knee = 1, .ankle = 2}, 0.2f * up_axis, way * forward_axis, pose);
+        EXPECT_TRUE(near(pose[0].turn * thigh, {0.0f, -0.4f, 0.3041f * way}, 1e-3f));
+    }
 }
 
 TEST(Retargeting, SeesThroughASourceWhoseRestPoseIsItsFirstFrame) {

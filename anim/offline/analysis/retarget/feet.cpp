@@ -73,7 +73,14 @@ float shortfall(const Leg& leg, std::span<const JointPose> pose, const glm::vec3
     return std::clamp(reach.y - std::sqrt(std::max(room, 0.0f)), 0.0f, 0.06f * length * std::max(unit(reach).y, 0.0f));
 }
 
-void bend_leg(const Leg& leg, const glm::vec3& goal, std::span<JointPose> pose) noexcept {
+glm::vec3 knee_way(const AnalysedRig& rig, const Leg& leg) noexcept {
+    const glm::vec3 hip = rig.standing[leg.hip].translation();
+    const glm::vec3 thigh = rig.standing[leg.knee].translation() - hip;
+    const glm::vec3 outwards = across(thigh, unit(rig.standing[leg.ankle].translation() - hip));
+    return outwards.z < -0.15f * glm::length(thigh) ? -forward_axis : forward_axis;
+}
+
+void bend_leg(const Leg& leg, const glm::vec3& goal, const glm::vec3& way, std::span<JointPose> pose) noexcept {
     JointPose& hip = pose[leg.hip];
     JointPose& knee = pose[leg.knee];
     const glm::vec3 thigh = knee.position - hip.position;
@@ -84,11 +91,14 @@ void bend_leg(const Leg& leg, const glm::vec3& goal, std::span<JointPose> pose) 
         std::clamp(glm::distance(goal, hip.position), std::abs(upper - lower) + 1e-4f * upper, upper + lower);
     if (glm::distance(goal, pose[leg.ankle].position) < 1e-5f * upper || !(upper * lower > 0.0f)) return;
 
-    // A leg that is all but straight has no plane of its own, so its knee is sent the way that the thigh faces.
     const glm::vec3 old_line = unit(thigh + shin);
+    const glm::vec3 facing = hip.turn * way;
     glm::vec3 outwards = across(thigh, old_line);
+    // Captured knees overextend, and bending one further would fold the leg the wrong way.
+    if (glm::dot(thigh, shin) > 0.0f) outwards -= 2.0f * std::min(glm::dot(outwards, facing), 0.0f) * facing;
+    // A leg that is all but straight has no plane of its own, so its knee is sent the way that the thigh faces.
     const float straightness = std::max(0.06f * upper - glm::length(outwards), 0.0f);
-    outwards += 2.0f * straightness * (hip.turn * forward_axis);
+    outwards += 2.0f * straightness * facing;
     const glm::vec3 line = unit(goal - hip.position);
     outwards = rotation_between(old_line, line) * outwards;
     outwards = unit(across(outwards, line));

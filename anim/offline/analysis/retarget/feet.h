@@ -38,7 +38,10 @@ struct FootFit {
 /// How far the hips must come down for the leg to reach `goal`.
 [[nodiscard]] float shortfall(const Leg& leg, std::span<const JointPose> pose, const glm::vec3& goal) noexcept;
 
+/// Forwards, unless it stands with its knee well back, as a bird seems to.
+[[nodiscard]] glm::vec3 knee_way(const AnalysedRig& rig, const Leg& leg) noexcept;
+
 /// Turns the thigh and the shin to bring the ankle to `goal`, keeping the plane that the knee bends in.
-void bend_leg(const Leg& leg, const glm::vec3& goal, std::span<JointPose> pose) noexcept;
+void bend_leg(const Leg& leg, const glm::vec3& goal, const glm::vec3& way, std::span<JointPose> pose) noexcept;
 
 }  // namespace sinew

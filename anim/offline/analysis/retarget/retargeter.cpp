@@ -241,7 +241,8 @@ void Retargeter::pose_body(std::span<const Affine> source_pose, const FootFit& f
     pelvis.y -= drop;
     place_links(pose, pelvis);
     for (std::size_t i = 0; i < legs.size(); ++i) {
-        if (is_solved(i)) bend_leg(legs[i], fit.ankle(source_pose, pose, i), pose);
+        if (is_solved(i))
+            bend_leg(legs[i], fit.ankle(source_pose, pose, i), knee_way(source_, source_.body.legs[i]), pose);
     }
     place_links(pose, pelvis);
 }
