@@ -2,17 +2,27 @@
 
 #include <memory>
 
+#include <gtest/gtest.h>
+
 #include "renderer/offscreen.h"
 #include "renderer/solids.h"
 #include "tests/support/near.h"
 
 namespace sinew::test {
 
-/// One for the whole program, so that each shader compiles once.
+/// One renderer for all of a program's tests, so that each shader compiles once. It closes as they end: before the
+/// driver's exit handlers run, and before the leak check, which cannot see all that an open llvmpipe context holds.
+struct SharedRenderer : testing::Environment {
+    void TearDown() override { offscreen.reset(); }
+
+    static inline std::unique_ptr<OffscreenRenderer> offscreen;
+};
+
+inline const testing::Environment* const shared_renderer = testing::AddGlobalTestEnvironment(new SharedRenderer);
+
 inline Renderer& renderer() {
-    // Never destroyed: the driver has its own exit handlers, which may run first.
-    static auto* const offscreen = new OffscreenRenderer;
-    return offscreen->renderer;
+    if (!SharedRenderer::offscreen) SharedRenderer::offscreen = std::make_unique<OffscreenRenderer>();
+    return SharedRenderer::offscreen->renderer;
 }
 
 /// Slot `i` is joint `i`, bound at the origin, and the palette is the identity.
