@@ -9,9 +9,13 @@ sinew_sources(sinew_anim runtime/core runtime/pose runtime/modifiers runtime/gra
 set(simd_sources runtime/pose/kernels.cpp runtime/pose/compressed_samples.cpp runtime/modifiers/lane_kernels.cpp
                  runtime/graph/matching/tree_search.cpp)
 set_source_files_properties(${simd_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+# `Product` says where to fuse. And g++ would copy the lanes' large structs through memory.
+set_source_files_properties(
+    runtime/modifiers/lane_kernels.cpp PROPERTIES COMPILE_OPTIONS
+    "$<$<NOT:$<BOOL:${MSVC}>>:-ffp-contract=off>;$<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=1024>")
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=address,undefined")
     # These checks take minutes to compile in unrolled kernels, and AddressSanitizer watches the same accesses.
-    set_source_files_properties(${simd_sources} PROPERTIES COMPILE_OPTIONS -fno-sanitize=null,pointer-overflow,object-size,alignment)
+    set_property(SOURCE ${simd_sources} APPEND PROPERTY COMPILE_OPTIONS -fno-sanitize=null,pointer-overflow,object-size,alignment)
 endif()
 target_include_directories(sinew_anim PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> PRIVATE ${runtime_headers})
 target_link_libraries(sinew_anim PUBLIC glm::glm PRIVATE hwy::hwy)

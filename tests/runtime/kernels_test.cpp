@@ -177,10 +177,13 @@ TEST_P(KernelTest, BlendHierarchyAndPaletteMatchDoublePrecision) {
         expect_same(to_mat4(palette[0]), glm::dmat4(to_mat4(model[21])) * Exact(bind).matrix(), 1e-5);
         expect_same(to_mat4(palette[1]), to_mat4(model[4]), 1e-6);
 
-        std::vector<Affine> in_one_pass(skin.size());
-        kernels().hierarchy_and_palette(matrices.data(), {skeleton.parents, skin}, model.data() + 1,
-                                        in_one_pass.data());
-        for (std::size_t slot = 0; slot < skin.size(); ++slot) EXPECT_EQ(in_one_pass[slot].rows, palette[slot].rows);
+        for (const int placed : {0, 4}) {
+            std::vector<Affine> in_one_pass(skin.size());
+            std::fill(model.begin() + 1 + placed, model.end(), Affine{});
+            kernels().hierarchy_and_palette(matrices.data(), {std::span(links).subspan(placed), skin, joints},
+                                            model.data() + 1, in_one_pass.data());
+            EXPECT_TRUE(std::ranges::equal(in_one_pass, palette, {}, &Affine::rows, &Affine::rows));
+        }
     }
 }
 

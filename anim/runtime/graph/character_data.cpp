@@ -77,8 +77,7 @@ CharacterData::CharacterData(Description source)
     : description(checked(std::move(source))),
       shape{description.skeleton.joint_count(), description.skeleton.channel_count()},
       rest_pose(make_pose(description.skeleton.rest, description.skeleton.rest_channels)),
-      neutral_pose(make_pose(std::vector<Transform>(shape.joints), std::vector<float>(shape.channels))),
-      skinned_joints(description.skeleton.parents, description.model->skin) {
+      neutral_pose(make_pose(std::vector<Transform>(shape.joints), std::vector<float>(shape.channels))) {
     for (const Clip& clip : description.clips) {
         for (const Locator& locator : clip.locators) {
             if (index_of(locator_names, locator.name) < 0) locator_names.push_back(locator.name);
@@ -89,6 +88,10 @@ CharacterData::CharacterData(Description source)
     Compiler::compile(description, graph, layout);
     held_channels = layout.add<float>(shape.channels);
     modifiers.emplace(description, GraphFacts{graph.parameter_names, graph.warps});
+    std::vector<JointLink> links;
+    for (int joint = 0; joint < shape.joints; ++joint) links.push_back({joint, description.skeleton.parents[joint]});
+    skinned_joints = {links, description.model->skin, shape.joints};
+    beyond_core = {modifiers->beyond_core(), description.model->skin, shape.joints};
     movement = Movement(description, graph);
     attach_points = compile_attach_points(description.post, description.skeleton, description.body,
                                           to_model_space(description.skeleton, description.skeleton.rest));

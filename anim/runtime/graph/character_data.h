@@ -24,6 +24,7 @@ struct CharacterData {
     std::vector<Row> rest_pose;
     std::vector<Row> neutral_pose;  ///< The difference that changes nothing.
     SkinnedJoints skinned_joints;
+    SkinnedJoints beyond_core;  ///< What is left to do once the lane modifiers have had the core.
     std::vector<std::string> locator_names;
 
     StateLayout layout;
@@ -49,7 +50,6 @@ struct WorkspaceData {
     /// Names the last evaluation here, and its instance holds the same number. No two evaluations share one.
     std::uint64_t stamp = 0;
     BatchScratch batch;
-    std::array<std::optional<ModifierFrame>, lanes> batch_frames;
     HostVector<BlendedClip> blended;  ///< For an instance on its own, then for each of a batch.
     HostVector<BlendSource> stack;
     HostVector<Row*> free_below;  ///< For each stack entry, the first pose that was free when it was pushed.

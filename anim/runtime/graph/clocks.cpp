@@ -67,7 +67,7 @@ bool blend_period(const Graph& graph, State state, int group, SyncState& sync) {
 void run_group(const Graph& graph, State state, int group, const Interval& interval, Motion& motion) {
     SyncState& sync = state[graph.groups[group].state];
     // Settled weights give the period that they gave in the last step, which also left each clock at this phase.
-    const bool is_settled = state[header_slot].is_settled;
+    const bool is_settled = state[header_slot].outlook == Outlook::settled;
     if (!is_settled) sync.is_playing = blend_period(graph, state, group, sync);
     if (!sync.is_playing) return;
     const double from = sync.phase;

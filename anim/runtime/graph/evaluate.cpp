@@ -139,7 +139,7 @@ public:
         if (in_lanes != 0) {
             const auto room = std::span(with_.workspace.blended).subspan((place + 1) * data_.graph.max_steps);
             members_[place].frame =
-                &with_.workspace.batch_frames[place].emplace(modifier_frame(instance, {}, with_.ground, room));
+                new (frames_[place]) ModifierFrame(modifier_frame(instance, {}, with_.ground, room));
             is_modified_ = true;
         }
         mark_evaluated(state[header_slot]);
@@ -152,7 +152,7 @@ public:
         if (std::exchange(is_modified_, false)) {
             const ModifierList& modifiers = *data_.modifiers;
             modifiers.apply_to_cores(std::span(members_).first(poses_.size()), poses_.place(modifiers.core()));
-            poses_.place(modifiers.beyond_core());
+            poses_.place(data_.beyond_core.carriers);
         } else {
             poses_.place(data_.skinned_joints.carriers);
         }
@@ -166,6 +166,8 @@ private:
     const Evaluation& with_;
     BatchBuilder poses_;
     std::array<ModifierList::Member, lanes> members_;
+    /// Each is made in place, since a copy would wait for its fields to be stored.
+    alignas(ModifierFrame) std::byte frames_[lanes][sizeof(ModifierFrame)];
     bool is_modified_ = false;
 };
 
@@ -209,9 +211,8 @@ void evaluate_stages(Instance& instance, const Evaluation& with, AnyTimer timer,
         needs_all ? modifiers.apply(member.state, frame, header.disabled_modifiers)
                   : modifiers.apply_to_cores({&member, 1}, nullptr);
         timer.lap(&StageTimes::post);
-        if (!needs_all) simd.hierarchy(workspace.matrices.data(), modifiers.beyond_core(), model_pose.data());
-        timer.lap(&StageTimes::hierarchy);
-        simd.palette(model_pose.data(), data.description.model->skin, palette);
+        needs_all ? simd.palette(model_pose.data(), data.description.model->skin, palette)
+                  : simd.hierarchy_and_palette(workspace.matrices.data(), data.beyond_core, model_pose.data(), palette);
     } else {
         simd.hierarchy_and_palette(workspace.matrices.data(), data.skinned_joints, model_pose.data(), palette);
     }

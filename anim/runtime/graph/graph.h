@@ -28,6 +28,13 @@ struct Facing {
     }
 };
 
+/// What the next update will have to do, unless the host first changes something.
+enum class Outlook : std::uint8_t {
+    open,     ///< All of its work.
+    settled,  ///< Only run the clocks: the plan's weights hold.
+    easing,   ///< Move weights too, but take no decisions.
+};
+
 /// The start of every instance's block.
 struct Header {
     Placement placement;
@@ -43,7 +50,7 @@ struct Header {
     std::uint32_t disabled_modifiers;  ///< A bit for each.
     std::uint16_t step_count;
     std::uint16_t event_count;
-    bool is_settled;   ///< The plan's weights will hold until a parameter changes.
+    Outlook outlook;
     bool was_watched;  ///< The machines decided at the start of the last step.
     bool was_evaluated;
     bool holds_channels;

@@ -33,7 +33,7 @@ struct NodeInput {
         const float target = state[parameter];
         const float gap = now.value - target;
         if (stiffness == 0.0f ||
-            std::abs(gap) + std::abs(now.velocity) / stiffness < 2e-4f * (1.0f + std::abs(target))) {
+            std::abs(gap) * stiffness + std::abs(now.velocity) < 2e-4f * stiffness * (1.0f + std::abs(target))) {
             now = {target, 0.0f};
             return false;
         }

@@ -149,7 +149,7 @@ void seek_gait(Instance& instance, double phase) noexcept {
     if (!(std::abs(phase) < 1e12)) return;
     const Graph& graph = instance.character().data().graph;
     state_of(instance)[graph.groups[0].state].phase = phase;
-    state_of(instance)[header_slot].is_settled = false;
+    state_of(instance)[header_slot].outlook = Outlook::open;
     stamp_times(graph, state_of(instance));
 }
 

@@ -33,7 +33,7 @@ void Instance::set(ParameterId parameter, float value) noexcept {
     float& stored = state[parameters[index].value];
     if (stored == value) return;
     stored = std::clamp(value, -largest_number, largest_number);
-    state[header_slot].is_settled = false;
+    state[header_slot].outlook = Outlook::open;
 }
 
 float Instance::get(ParameterId parameter) const noexcept {

@@ -24,7 +24,7 @@ bool is_duration(float seconds) {
 
 /// Shows a command in the plan at once, and has the next update work the weights out again.
 bool unsettle(const Graph& graph, State state) {
-    state[header_slot].is_settled = false;
+    state[header_slot].outlook = Outlook::open;
     write_plan(graph, state);
     return true;
 }

@@ -104,7 +104,7 @@ void Instance::rebind(const Character& character) {
     header.step_count = step_count;
     header.disabled_modifiers = 0;
     header.event_count = 0;
-    header.is_settled = false;
+    header.outlook = Outlook::open;
     header.was_evaluated = header.holds_channels = false;
     header.voice_count = 0;
 

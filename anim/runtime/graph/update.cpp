@@ -1,6 +1,7 @@
 #include "graph/update.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "graph/clocks.h"
 
@@ -31,15 +32,16 @@ Decisions decide(const Graph& graph, State state) {
         }
         state[trigger.use] = TriggerUse::none;
     }
-    state[header_slot].was_watched = true;
     return decisions;
 }
 
 /// Takes transitions, then plays for as long as nothing else can happen. Returns the seconds played.
 double step(const Graph& graph, State state, double left, double offset, bool is_last) {
-    state[header_slot].is_settled = false;
-    const Decisions decisions = decide(graph, state);
-    const bool is_changing = graph.root->advance(state, 0.0f, true);
+    Header& header = state[header_slot];
+    const bool is_easing = std::exchange(header.outlook, Outlook::open) == Outlook::easing;
+    const Decisions decisions = is_easing ? Decisions{} : decide(graph, state);
+    header.was_watched = !is_easing;
+    const bool is_changing = is_easing || graph.root->advance(state, 0.0f, true);
     const double limit = std::min(std::max(decisions.horizon, 1e-7), is_changing ? longest_step : left);
     const double seconds = is_last ? left : std::min(left, limit);
     if (graph.journal) {
@@ -51,12 +53,11 @@ double step(const Graph& graph, State state, double left, double offset, bool is
     if (is_changing) graph.root->advance(state, half, true);
     write_weights(graph, state);
     run_clocks(graph, state, seconds, offset);
-    if (is_changing) {
-        graph.root->advance(state, half, true);
-        if (seconds == left || graph.journal) write_plan(graph, state);
-    }
+    const bool eases_on = is_changing && graph.root->advance(state, half, true);
+    if (is_changing && (seconds == left || graph.journal)) write_plan(graph, state);
     if (graph.journal) graph.journal->after_step(graph, state);
-    state[header_slot].is_settled = !is_changing && !decisions.is_waiting;
+    if (!decisions.is_waiting && is_changing == eases_on)
+        header.outlook = eases_on ? Outlook::easing : Outlook::settled;
     return seconds;
 }
 
@@ -70,7 +71,7 @@ void write_plan(const Graph& graph, State state) noexcept {
 void update_graph(const Graph& graph, State state, double seconds) noexcept {
     Header& header = state[header_slot];
     header.event_count = 0;
-    if (header.is_settled || seconds < 0.0) {
+    if (header.outlook == Outlook::settled || seconds < 0.0) {
         header.was_watched = false;
         if (graph.journal) graph.journal->before_step(graph, state, seconds);
         run_clocks(graph, state, seconds, 0.0);

@@ -24,7 +24,7 @@ HWY_INLINE V4 product_row(const V4& outer, const Inner& inner) {
 
 /// Multiplies each of `joints` by `motion`, from the left.
 HWY_INLINE void move_batch(const std::array<V4, 3>& motion, std::span<const int> joints, Row* model_rows, int lane) {
-    for (const int joint : joints) {
+    for (const std::ptrdiff_t joint : joints) {
         Row* rows = model_rows + joint * batch_matrix_rows;
 #pragma GCC unroll 4
         for (int column = 0; column < 4; ++column) {
@@ -64,12 +64,12 @@ HWY_INLINE void spread(const V4& vectors, const Place& place) {
 }
 
 /// Four floats from each member's pose, as four vectors with a member in each lane.
-HWY_INLINE V4 load_across(const float* first, std::size_t stride) {
-    const auto members = [=](int member) HWY_ATTR {
+HWY_INLINE V4 load_across(const std::array<const float*, width>& poses, int row) {
+    const auto members = [&](int member) HWY_ATTR {
         const hn::FixedTag<float, four> block;
-        const auto low = hn::Load(block, first + member * stride);
+        const auto low = hn::Load(block, poses[member] + row * lanes);
 #if HWY_MAX_BYTES >= 32
-        return hn::Combine(Floats(), hn::Load(block, first + (member + four) * stride), low);
+        return hn::Combine(Floats(), hn::Load(block, poses[member + four] + row * lanes), low);
 #else
         return low;
 #endif
@@ -77,17 +77,22 @@ HWY_INLINE V4 load_across(const float* first, std::size_t stride) {
     return transposed({members(0), members(1), members(2), members(3)});
 }
 
-HWY_INLINE void gather_locals(const Row* poses, std::size_t pose_rows, int first_joint, bool is_scaled, Local* out) {
-    const float* first = poses[first_joint / lanes * rows_per_group].lane + first_joint % lanes;
+HWY_INLINE void gather_locals(Row* const* poses, std::size_t first_joint, bool is_scaled, Local* out) {
+    std::array<const float*, width> firsts;
+#pragma GCC unroll 8
+    for (int member = 0; member < width; ++member)
+        firsts[member] = poses[member][first_joint / lanes * rows_per_group].lane + first_joint % lanes;
     const auto gather = [&](int row) HWY_ATTR {
-        spread(load_across(first + row * lanes, pose_rows * lanes),
-               [=](int joint) HWY_ATTR { return &out[joint].rows[row]; });
+        spread(load_across(firsts, row), [=](int joint) HWY_ATTR { return &out[joint].rows[row]; });
     };
-#pragma GCC unroll 7
-    for (int row = 0; row < scale_row; ++row) gather(row);
-    for (int row = scale_row; is_scaled && row < rows_per_group; ++row) gather(row);
+#pragma GCC unroll 4
+    for (int row = rotation_row; row < translation_row; ++row) gather(row);
+        // The divisions go on while the other rows are gathered.
 #pragma GCC unroll 4
     for (int at = 0; at < four; ++at) out[at].factor = matrix_factor(out[at].rotation());
+#pragma GCC unroll 3
+    for (int row = translation_row; row < scale_row; ++row) gather(row);
+    for (int row = scale_row; is_scaled && row < rows_per_group; ++row) gather(row);
 }
 
 template <bool is_scaled>
@@ -106,19 +111,21 @@ HWY_INLINE void place_joint(const Local& joint, const Row* parent, Row* out, int
         store(product_row(load4(parent + row, lane), local), out + row, lane);
 }
 
+template <bool has_scales>
 HWY_INLINE void place_joints(const Batch& batch, int first_member, std::span<const JointLink> joints) {
-    const Row* poses = batch.poses + first_member * batch.pose_rows;
+    Row* const model_rows = batch.model_rows;
     Local locals[four];
-    int gathered = -1;
-    for (const auto& [joint, parent, local] : joints) {
-        const bool is_scaled = joint < batch.scaled_groups * lanes;
-        const int at = joint & (four - 1);
+    std::ptrdiff_t gathered = -1;
+    for (const JointLink& link : joints) {
+        const std::ptrdiff_t joint = link.joint;
+        const bool is_scaled = has_scales && joint < batch.scaled_groups * lanes;
+        const std::ptrdiff_t at = joint & (four - 1);
         if (joint - at != gathered) {
             gathered = joint - at;
-            gather_locals(poses, batch.pose_rows, gathered, is_scaled, locals);
+            gather_locals(&batch.poses[first_member], gathered, is_scaled, locals);
         }
-        const Row* from = batch.model_rows + parent * batch_matrix_rows;
-        Row* out = batch.model_rows + joint * batch_matrix_rows;
+        const Row* from = model_rows + std::ptrdiff_t{link.parent} * batch_matrix_rows;
+        Row* out = model_rows + joint * batch_matrix_rows;
         is_scaled ? place_joint<true>(locals[at], from, out, first_member)
                   : place_joint<false>(locals[at], from, out, first_member);
     }
@@ -128,7 +135,8 @@ HWY_INLINE void place_joints(const Batch& batch, int first_member, std::span<con
 HWY_INLINE V4 palette_row(const Row* model_rows, int first_member, const SkinSlot& slot, int row) {
     const auto bind = [&](int inner_row, int column)
                           HWY_ATTR { return all(slot.joint_from_bind.rows[inner_row][column]); };
-    return transposed(product_row(load4(model_rows + slot.joint * batch_matrix_rows + 4 * row, first_member), bind));
+    return transposed(
+        product_row(load4(model_rows + std::ptrdiff_t{slot.joint} * batch_matrix_rows + 4 * row, first_member), bind));
 }
 
 HWY_INLINE void store_palettes(const Batch& batch, int first_member, std::span<const SkinSlot> skin) {
@@ -201,7 +209,8 @@ HWY_INLINE void stream_palettes(const Batch& batch, int first_member, std::span<
 }
 
 HWY_FLATTEN inline void batch_hierarchy(const Batch& batch, std::span<const JointLink> joints) noexcept {
-    for (int first = 0; first < lanes; first += width) place_joints(batch, first, joints);
+    for (int first = 0; first < lanes; first += width)
+        batch.scaled_groups > 0 ? place_joints<true>(batch, first, joints) : place_joints<false>(batch, first, joints);
 }
 
 HWY_FLATTEN inline void batch_palettes(const Batch& batch, std::span<const SkinSlot> skin) noexcept {

@@ -21,27 +21,24 @@ BatchBuilder::BatchBuilder(const Kernels& simd, BatchScratch& room, PoseShape sh
       shape_(shape),
       skin_(skin),
       unused_palette_(unused_palette),
-      batch_{.poses = room.poses.data(),
-             .pose_rows = static_cast<std::size_t>(shape.rows()),
-             .model_rows = room.model_rows.data() + batch_matrix_rows,
-             .streams = streams} {}
+      poses_(room.poses.data()),
+      batch_{.model_rows = room.model_rows.data() + batch_matrix_rows, .streams = streams} {}
 
 void BatchBuilder::add(std::span<const BlendSource> sources, Row* out_channels, Affine* out_palette) noexcept {
-    scaled_groups_[size_] =
-        simd_.blend_for_batch(sources, shape_, batch_.poses + size_ * batch_.pose_rows, out_channels);
+    batch_.poses[size_] = poses_ + size_ * shape_.rows();
+    scaled_groups_[size_] = simd_.blend_for_batch(sources, shape_, batch_.poses[size_], out_channels);
     batch_.palettes[size_++] = out_palette;
 }
 
 void BatchBuilder::close() noexcept {
     batch_.scaled_groups = *std::max_element(scaled_groups_.begin(), scaled_groups_.begin() + size_);
     for (int member = 0; member < size_; ++member) {
-        Row* pose = batch_.poses + member * batch_.pose_rows;
         for (int group = scaled_groups_[member]; group < batch_.scaled_groups; ++group)
-            std::fill_n(pose + group * rows_per_group + scale_row, 3, ones);
+            std::fill_n(batch_.poses[member] + group * rows_per_group + scale_row, 3, ones);
     }
     // Empty places repeat the first member's pose.
     for (int member = size_; member < lanes; ++member) {
-        std::copy_n(batch_.poses, batch_.pose_rows, batch_.poses + member * batch_.pose_rows);
+        batch_.poses[member] = poses_;
         batch_.palettes[member] = unused_palette_;
     }
 }

@@ -38,6 +38,7 @@ private:
     PoseShape shape_;
     std::span<const SkinSlot> skin_;
     Affine* unused_palette_;  ///< Empty places write here.
+    Row* poses_;
     Batch batch_;
     std::array<int, lanes> scaled_groups_{};
     int size_ = 0;

@@ -16,15 +16,19 @@
 HWY_BEFORE_NAMESPACE();
 namespace sinew::HWY_NAMESPACE {
 
+struct WeighedRotation {
+    V4 rotation;  ///< Of any length.
+    V weight;     ///< The source's, over that length.
+};
+
 /// Reads a pose.
 class PoseReader {
 public:
     explicit PoseReader(const BlendSource& source) : pose_(source.pose), weight_(source.weight) {}
 
     [[nodiscard]] HWY_INLINE V weight() const { return all(weight_); }
-    [[nodiscard]] HWY_INLINE V rotation_weight(const V4&) const { return weight(); }
-    [[nodiscard]] HWY_INLINE V4 rotation(int group, int lane) const {
-        return load4(pose_ + group * rows_per_group + rotation_row, lane);
+    [[nodiscard]] HWY_INLINE WeighedRotation rotation(int group, int lane) const {
+        return {load4(pose_ + group * rows_per_group + rotation_row, lane), weight()};
     }
     [[nodiscard]] HWY_INLINE V3 translation(int group, int lane) const {
         return load3(pose_ + group * rows_per_group + translation_row, lane);
@@ -42,6 +46,7 @@ private:
 };
 
 /// Reads a clip's keys between two frames.
+template <bool has_float_rotations>
 class KeyReader {
 public:
     explicit KeyReader(const BlendSource& source)
@@ -50,35 +55,19 @@ public:
           groups_(tracks_->groups.data()),
           frame_(source.frame),
           fraction_(source.fraction),
-          weight_(source.weight),
-          has_float_rotations_(tracks_->has_float_rotations) {
-        const auto later = static_cast<std::int32_t>(fraction_ * rotation_key_scale);
-        key_weights_ = later << 16 | (static_cast<std::int32_t>(rotation_key_scale) - later);
-    }
+          weight_(source.weight) {}
 
     [[nodiscard]] HWY_INLINE V weight() const { return all(weight_); }
 
-    /// The weight over the rotation's length. That length is near `unit`, so one Newton step gives it.
-    [[nodiscard]] HWY_INLINE V rotation_weight(const V4& rotation) const {
+    [[nodiscard]] HWY_INLINE WeighedRotation rotation(int group, int lane) const {
         constexpr float unit = rotation_key_scale * rotation_key_scale;
-        const V near_one = hn::NegMulAdd(dot(rotation, rotation), all(0.5f / unit / unit), all(1.5f));
-        return near_one * all(weight_ * (1.0f / unit));
-    }
-
-    /// Not of unit length.
-    [[nodiscard]] HWY_INLINE V4 rotation(int group, int lane) const {
+        const V weight = all(weight_ * (1.0f / unit));
         const Stream stream = groups_[group].rotation;
-        if (has_float_rotations_) {
-            const V4 from = load4(as_rows(at(stream)), lane);
-            const V4 to = load4(as_rows(at(stream) + stream.stride), lane);
-            return add_scaled(scaled(from, all(1.0f - fraction_)), to, all(fraction_));
-        }
-        const auto* before = reinterpret_cast<const std::int16_t*>(at(stream));
-        const auto* after = reinterpret_cast<const std::int16_t*>(at(stream) + stream.stride);
-        V4 result;
-        mix_two_parts(before, after, RotationKeys::index(0, lane), result.x, result.y);
-        mix_two_parts(before, after, RotationKeys::index(2, lane), result.z, result.w);
-        return result;
+        if (has_float_rotations && stream.stride == 0) return {load4(as_rows(rows_ + stream.offset), lane), weight};
+        const V4 mixed = mix_rotations(at(stream), at(stream) + stream.stride, lane);
+        // Its length is near `unit`, so one Newton step gives the reciprocal.
+        return {mixed,
+                hn::NegMulAdd(dot(mixed, mixed), all(weight_ * (0.5f / unit / unit / unit)), weight * all(1.5f))};
     }
 
     [[nodiscard]] HWY_INLINE V3 translation(int group, int lane) const {
@@ -104,20 +93,30 @@ private:
         return mix(load3(as_rows(at(stream)), lane), load3(as_rows(at(stream) + stream.stride), lane), all(fraction_));
     }
 
+    [[nodiscard]] HWY_INLINE V4 mix_rotations(const std::byte* before, const std::byte* after, int lane) const {
+        if (has_float_rotations) return mix(load4(as_rows(before), lane), load4(as_rows(after), lane), all(fraction_));
+        const auto* from = reinterpret_cast<const std::int16_t*>(before);
+        const auto* to = reinterpret_cast<const std::int16_t*>(after);
+        V4 result;
+        mix_two_parts(from, to, RotationKeys::index(0, lane), result.x, result.y);
+        mix_two_parts(from, to, RotationKeys::index(2, lane), result.z, result.w);
+        return result;
+    }
+
     HWY_INLINE void mix_two_parts(const std::int16_t* before, const std::int16_t* after, int index, V& first,
                                   V& second) const {
+        const auto later = static_cast<std::int32_t>(fraction_ * rotation_key_scale);
+        const std::int32_t earlier = static_cast<std::int32_t>(rotation_key_scale) - later;
 #if HWY_TARGET == HWY_SCALAR
-        const auto part = [&](int at) {
-            return all(static_cast<float>(before[at] * (key_weights_ & 0xffff) + after[at] * (key_weights_ >> 16)));
-        };
+        const auto part = [&](int at) { return all(static_cast<float>(before[at] * earlier + after[at] * later)); };
         first = part(index);
         second = part(index + 4);
 #else
         const Shorts shorts;
         const auto a = hn::Load(shorts, before + index);
         const auto b = hn::Load(shorts, after + index);
-        first = hn::ConvertTo(Floats(), weigh_pairs(hn::InterleaveLower(shorts, a, b), key_weights_));
-        second = hn::ConvertTo(Floats(), weigh_pairs(hn::InterleaveUpper(shorts, a, b), key_weights_));
+        first = hn::ConvertTo(Floats(), weigh_pairs(hn::InterleaveLower(shorts, a, b), later << 16 | earlier));
+        second = hn::ConvertTo(Floats(), weigh_pairs(hn::InterleaveUpper(shorts, a, b), later << 16 | earlier));
 #endif
     }
 
@@ -127,9 +126,14 @@ private:
     std::uint32_t frame_;
     float fraction_;
     float weight_;
-    bool has_float_rotations_;
-    std::int32_t key_weights_;  ///< The two frames' shares, as a pair of 16-bit numbers.
 };
+
+/// Calls `read` with the reader that suits a source.
+template <class Read>
+HWY_INLINE auto with_reader(const BlendSource& source, const Read& read) {
+    if (source.pose) return read(PoseReader(source));
+    return source.tracks->has_float_rotations ? read(KeyReader<true>(source)) : read(KeyReader<false>(source));
+}
 
 /// Geometric where the signs agree, and linear where they differ or one is zero.
 inline HWY_NOINLINE V mix_unequal_scales(V from, V to, V amount) {
@@ -147,41 +151,42 @@ HWY_INLINE V3 mix_scale(const V3& from, const V3& to, V amount) {
     return {mix_scale(from.x, to.x, amount), mix_scale(from.y, to.y, amount), mix_scale(from.z, to.z, amount)};
 }
 
-/// Adds one source's rotations, translations and channels to `sum`, or starts it. A pass for each source keeps
-/// the chains of dependent instructions short, which is worth more than keeping the sums in registers.
-template <bool is_first, bool is_alone, class Reader>
-HWY_INLINE void accumulate(const Reader reader, PoseShape shape, Row* sum) {
+enum class Summing { alone, first, later };
+
+/// Adds sources' rotations, translations and channels to `sum`, or starts it.
+template <Summing summing, class Reader, class... Others>
+HWY_INLINE void accumulate(PoseShape shape, Row* sum, const Reader reader, const Others... others) {
     const int groups = shape.groups();
     for (int group = 0; group < groups; ++group, sum += rows_per_group) {
         for (int lane = 0; lane < lanes; lane += width) {
-            const V4 rotation = reader.rotation(group, lane);
-            const V3 translation = reader.translation(group, lane);
-            if (is_alone) {
-                store(rotation, sum + rotation_row, lane);
-                store(translation, sum + translation_row, lane);
-            } else if (is_first) {
-                store(scaled(rotation, reader.rotation_weight(rotation)), sum + rotation_row, lane);
-                store(scaled(translation, reader.weight()), sum + translation_row, lane);
-            } else {
-                store(add_rotation(load4(sum + rotation_row, lane), rotation, reader.rotation_weight(rotation)),
-                      sum + rotation_row, lane);
-                store(add_scaled(load3(sum + translation_row, lane), translation, reader.weight()),
-                      sum + translation_row, lane);
-            }
+            WeighedRotation next = reader.rotation(group, lane);
+            V4 rotation = summing == Summing::alone   ? next.rotation
+                          : summing == Summing::first ? scaled(next.rotation, next.weight)
+                                                      : add_rotation(load4(sum, lane), next.rotation, next.weight);
+            ((next = others.rotation(group, lane), rotation = add_rotation(rotation, next.rotation, next.weight)), ...);
+            store(rotation, sum + rotation_row, lane);
+
+            V3 translation = reader.translation(group, lane);
+            if (summing == Summing::first) translation = scaled(translation, reader.weight());
+            if (summing == Summing::later)
+                translation = add_scaled(load3(sum + translation_row, lane), translation, reader.weight());
+            ((translation = add_scaled(translation, others.translation(group, lane), others.weight())), ...);
+            store(translation, sum + translation_row, lane);
         }
     }
     for (int row = 0; row < shape.rows() - shape.first_channel_row(); ++row) {
         for (int lane = 0; lane < lanes; lane += width) {
-            const V before = is_first ? all(0.0f) : load(sum + row, lane);
-            store(hn::MulAdd(reader.channel(shape, row, lane), reader.weight(), before), sum + row, lane);
+            V total = summing == Summing::later ? load(sum + row, lane) : all(0.0f);
+            total = hn::MulAdd(reader.channel(shape, row, lane), reader.weight(), total);
+            ((total = hn::MulAdd(others.channel(shape, row, lane), others.weight(), total)), ...);
+            store(total, sum + row, lane);
         }
     }
 }
 
-template <bool is_first, bool is_alone = false>
-HWY_INLINE void accumulate(const BlendSource& source, PoseShape shape, Row* sum) {
-    if (source.pose) return accumulate<is_first, is_alone>(PoseReader(source), shape, sum);
-    accumulate<is_first, is_alone>(KeyReader(source), shape, sum);
+template <Summing summing>
+HWY_FLATTEN HWY_NOINLINE void accumulate_one(const BlendSource& source, PoseShape shape, Row* sum) {
+    with_reader(source, [&](const auto& reader) HWY_ATTR { accumulate<summing>(shape, sum, reader); });
 }
 
 /// A running mean, which gives the weighted geometric mean.
@@ -192,7 +197,7 @@ inline HWY_NOINLINE void average_scales(std::span<const BlendSource> sources, in
             float total = 0.0f;
             for (const BlendSource& source : sources) {
                 const V3 scale =
-                    source.pose ? PoseReader(source).scale(group, lane) : KeyReader(source).scale(group, lane);
+                    with_reader(source, [&](const auto& reader) HWY_ATTR { return reader.scale(group, lane); });
                 total += source.weight;
                 mean = &source == sources.data() ? scale : mix_scale(mean, scale, all(source.weight / total));
             }
@@ -215,9 +220,13 @@ HWY_INLINE int scaled_groups(const BlendSource& source, PoseShape shape) {
     return 0;
 }
 
+HWY_INLINE bool has_float_keys(const BlendSource& source) {
+    return !source.pose && source.tracks->has_float_rotations;
+}
+
 /// Leaves the average in `sum`, with rotations of any length. Returns how many groups' scales it wrote: the others
 /// are 1.
-HWY_INLINE int average(std::span<const BlendSource> sources, PoseShape shape, Row* sum) {
+HWY_FLATTEN inline HWY_NOINLINE int average(std::span<const BlendSource> sources, PoseShape shape, Row* sum) {
     // A source that is about to be overwritten goes first.
     const BlendSource* first = sources.data();
     int scaled = 0;
@@ -226,9 +235,18 @@ HWY_INLINE int average(std::span<const BlendSource> sources, PoseShape shape, Ro
         scaled = std::max(scaled, scaled_groups(source, shape));
     }
     if (scaled > 0) average_scales(sources, scaled, sum);
-    sources.size() == 1 ? accumulate<true, true>(*first, shape, sum) : accumulate<true>(*first, shape, sum);
-    for (const BlendSource& source : sources) {
-        if (&source != first) accumulate<false>(source, shape, sum);
+    const BlendSource* rest = sources.data();
+    if (sources.size() == 1) {
+        accumulate_one<Summing::alone>(*first, shape, sum);
+    } else if (first == rest && has_float_keys(sources[0]) && has_float_keys(sources[1])) {
+        // The commonest blend, in one pass. With more at once, the sums would not fit in registers.
+        accumulate<Summing::first>(shape, sum, KeyReader<true>(sources[0]), KeyReader<true>(sources[1]));
+        rest += 2;
+    } else {
+        accumulate_one<Summing::first>(*first, shape, sum);
+    }
+    for (; rest != std::to_address(sources.end()); ++rest) {
+        if (rest != first) accumulate_one<Summing::later>(*rest, shape, sum);
     }
     return scaled;
 }

@@ -1,5 +1,8 @@
 #include "pose/kernels.h"
 
+#include <algorithm>
+#include <utility>
+
 #include "pose/simd_targets.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -37,24 +40,28 @@ const std::vector<std::int64_t>& runnable_targets() {
 
 }  // namespace
 
-SkinnedJoints::SkinnedJoints(std::span<const int> parents, std::span<const SkinSlot> skin) {
-    constexpr std::ptrdiff_t stride = sizeof(Affine);
-    for (const int parent : parents) joints.push_back({.parent_offset = parent * stride});
-    for (std::size_t slot = 0; slot < skin.size(); ++slot) {
-        Joint& joint = joints[skin[slot].joint];
-        if (joint.slot_offset >= 0) {
-            other_slots.emplace_back(slot, skin[slot]);
+SkinnedJoints::SkinnedJoints(std::span<const JointLink> links, std::span<const SkinSlot> skin, int joint_count) {
+    constexpr std::int32_t stride = sizeof(Affine);
+    std::vector<Joint*> without_slot(joint_count);
+    joints.reserve(links.size());
+    for (const auto& [joint, parent, local] : links)
+        without_slot[joint] = &joints.emplace_back(Joint{{}, local, joint * stride, parent * stride});
+    std::vector<bool> carries(joint_count);
+    for (int index = 0; index < std::ssize(skin); ++index) {
+        const SkinSlot& slot = skin[index];
+        carries[slot.joint] = true;
+        if (Joint* joint = std::exchange(without_slot[slot.joint], nullptr)) {
+            joint->joint_from_bind = slot.joint_from_bind;
+            joint->slot_offset = index * stride;
         } else {
-            joint = {skin[slot].joint_from_bind, joint.parent_offset, static_cast<std::ptrdiff_t>(slot) * stride};
+            other_slots.emplace_back(index, slot);
         }
     }
-    std::vector<bool> carries(parents.size());
-    for (const SkinSlot& slot : skin) {
-        for (int joint = slot.joint; joint >= 0 && !carries[joint]; joint = parents[joint]) carries[joint] = true;
+    for (auto link = links.rbegin(); link != links.rend(); ++link) {
+        if (carries[link->joint] && link->parent >= 0) carries[link->parent] = true;
     }
-    for (int joint = 0; joint < std::ssize(parents); ++joint) {
-        if (carries[joint]) carriers.push_back({joint, parents[joint]});
-    }
+    std::ranges::copy_if(links, std::back_inserter(carriers),
+                         [&](const JointLink& link) { return carries[link.joint]; });
 }
 
 void finish_streaming() noexcept {

@@ -40,19 +40,24 @@ struct JointLink {
         (joint / lanes * matrix_rows_per_group + joint % 4) * lanes + (joint & 4);  ///< Its matrix's first float.
 };
 
-/// A skeleton and its skin, joint by joint.
+/// The way from a skeleton's local matrices to its skin, joint by joint.
 struct SkinnedJoints {
     struct alignas(64) Joint {
         Affine joint_from_bind;
-        std::ptrdiff_t parent_offset = 0;  ///< In bytes, which saves a multiplication for each joint.
-        std::ptrdiff_t slot_offset = -1;   ///< Of its first slot; negative if it has none.
+        std::int32_t local;  ///< As in `JointLink`.
+        // In bytes, which saves multiplications.
+        std::int32_t offset;
+        std::int32_t parent_offset;
+        std::int32_t slot_offset = -1;  ///< Of its first slot; negative if it has none.
     };
 
-    SkinnedJoints(std::span<const int> parents, std::span<const SkinSlot> skin);
+    SkinnedJoints() = default;
+    /// Joints that have no link must be in the model pose already.
+    SkinnedJoints(std::span<const JointLink> links, std::span<const SkinSlot> skin, int joint_count);
 
     std::vector<Joint> joints;
     std::vector<std::pair<std::size_t, SkinSlot>> other_slots;
-    std::vector<JointLink> carriers;  ///< The joints that have a slot, and their ancestors.
+    std::vector<JointLink> carriers;  ///< The links that lead to a slot.
 };
 
 /// In a batch a matrix has a row for each of its numbers, with a member in each lane.
@@ -60,8 +65,7 @@ constexpr int batch_matrix_rows = 12;
 
 /// Eight instances of one character, between their blends and their palettes.
 struct Batch {
-    Row* poses = nullptr;  ///< One after another.
-    std::size_t pose_rows = 0;
+    std::array<Row*, lanes> poses{};
     int scaled_groups = 0;      ///< Later groups' scales are taken to be 1.
     Row* model_rows = nullptr;  ///< Scratch: a matrix for each joint, with the identity before the first.
     std::array<Affine*, lanes> palettes{};

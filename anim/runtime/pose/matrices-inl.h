@@ -183,19 +183,7 @@ HWY_INLINE Matrix skinned(const Matrix& model_from_joint, const Affine& joint_fr
     return model_from_joint.times<4>(reinterpret_cast<const float*>(&joint_from_bind));
 }
 
-constexpr int local_stride = 4 * lanes;
-
-/// Calls `visit` with each joint, and its local matrix, whose rows are `local_stride` floats apart.
-template <class Visit>
-HWY_INLINE void for_each_local(const Row* matrices, std::size_t joints, const Visit& visit) {
-    for (std::size_t first = 0; first < joints; first += lanes, matrices += matrix_rows_per_group) {
-#pragma GCC unroll 8
-        for (std::size_t lane = 0; lane < lanes; ++lane) {
-            if (first + lane == joints) return;
-            visit(first + lane, matrices[lane % 4].lane + lane / 4 * 4);
-        }
-    }
-}
+constexpr int local_stride = 4 * lanes;  // Floats between the rows of a local matrix.
 
 HWY_FLATTEN inline void hierarchy(const Row* matrices, std::span<const JointLink> joints, Affine* model_pose) noexcept {
     const auto* locals = reinterpret_cast<const float*>(matrices);
@@ -222,16 +210,14 @@ HWY_FLATTEN inline void hierarchy_and_palette(const Row* matrices, const Skinned
     const auto at = [](Affine* first, std::ptrdiff_t bytes) -> Affine& {
         return *reinterpret_cast<Affine*>(reinterpret_cast<std::byte*>(first) + bytes);
     };
-    const SkinnedJoints::Joint* joints = rig.joints.data();
-    for_each_local(matrices, rig.joints.size(), [=](std::size_t index, const float* local) HWY_ATTR {
-        const SkinnedJoints::Joint& joint = joints[index];
-        const Matrix model = Matrix(at(model_pose, joint.parent_offset)).times<local_stride>(local);
-        model.store(model_pose[index]);
+    const auto* locals = reinterpret_cast<const float*>(matrices);
+    for (const SkinnedJoints::Joint& joint : rig.joints) {
+        const Matrix model = Matrix(at(model_pose, joint.parent_offset)).times<local_stride>(locals + joint.local);
+        model.store(at(model_pose, joint.offset));
         if (joint.slot_offset >= 0) skinned(model, joint.joint_from_bind).store(at(out_palette, joint.slot_offset));
-    });
-    for (const auto& [index, slot] : rig.other_slots) {
-        skinned(Matrix(model_pose[slot.joint]), slot.joint_from_bind).store(out_palette[index]);
     }
+    for (const auto& [index, slot] : rig.other_slots)
+        skinned(Matrix(model_pose[slot.joint]), slot.joint_from_bind).store(out_palette[index]);
 }
 
 inline void stream(std::span<const Row> rows, Row* out) noexcept {

@@ -18,15 +18,20 @@ struct alignas(32) Row {
 /// A local pose is a run of rows: ten for each group of eight joints, then its float channels.
 enum GroupRow : int { rotation_row = 0, translation_row = 4, scale_row = 7, rows_per_group = 10 };
 
+/// How many rows hold that many values.
+[[nodiscard]] constexpr int rows_for(int values) noexcept {
+    return static_cast<int>(static_cast<unsigned>(values + lanes - 1) / lanes);  // Unsigned, so that it is a shift.
+}
+
 struct PoseShape {
     int joints = 0;
     int channels = 0;
 
     bool operator==(const PoseShape&) const = default;
 
-    [[nodiscard]] int groups() const noexcept { return (joints + lanes - 1) / lanes; }
+    [[nodiscard]] int groups() const noexcept { return rows_for(joints); }
     [[nodiscard]] int first_channel_row() const noexcept { return groups() * rows_per_group; }
-    [[nodiscard]] int rows() const noexcept { return first_channel_row() + (channels + lanes - 1) / lanes; }
+    [[nodiscard]] int rows() const noexcept { return first_channel_row() + rows_for(channels); }
 };
 
 /// Rotation rows are x, y, z, w.

@@ -69,6 +69,10 @@ HWY_INLINE V3 mix(const V3& from, const V3& to, V amount) {
     return {mix(from.x, to.x, amount), mix(from.y, to.y, amount), mix(from.z, to.z, amount)};
 }
 
+HWY_INLINE V4 mix(const V4& from, const V4& to, V amount) {
+    return {mix(from.x, to.x, amount), mix(from.y, to.y, amount), mix(from.z, to.z, amount), mix(from.w, to.w, amount)};
+}
+
 HWY_INLINE V3 scaled(const V3& a, V factor) {
     return {a.x * factor, a.y * factor, a.z * factor};
 }

@@ -18,7 +18,7 @@ constexpr float foot_share = 0.75f;
 
 constexpr float crouch_by_stride = 0.075f;  // Leg lengths that the hips sink, for each square of the stride's scale.
 
-HWY_INLINE void warp_legs(const LegWarp& rig, const BodyLanes& bodies, WarpState<Real>& warp) {
+HWY_INLINE void warp_legs(const LegWarp& rig, const BodyLanes auto& bodies, WarpState<Real>& warp) {
     const FloorTurn turn(warp.direction);
     Vec3 targets[max_feet];
     bodies.for_each_legs([&](int legs) HWY_ATTR {
@@ -45,8 +45,8 @@ HWY_FLATTEN inline void warp_legs(const LegWarp& rig, const Bodies& all_bodies) 
     const auto stored = [&](int member) -> auto& {
         return *reinterpret_cast<WarpState<float>*>(all_bodies.members[member].state);
     };
-    in_lanes(all_bodies, rig.feet, [&](const BodyLanes& bodies) HWY_ATTR {
-        auto warp = bodies.load<WarpState<Real>>(stored);
+    in_lanes(all_bodies, rig.feet, [&](const BodyLanes auto& bodies) HWY_ATTR {
+        auto warp = bodies.template load<WarpState<Real>>(stored);
         warp_legs(rig, bodies, warp);
         bodies.store(warp, stored);
     });

@@ -51,7 +51,7 @@ public:
         : rate_(4.0f / settle_time), seconds_(seconds), decay_(exp(seconds * (-4.0f / settle_time))) {}
 
     template <class Value>
-    HWY_INLINE void pull(Value& value, Value& velocity, const Value& target) const {
+    HWY_INLINE void pull(Value& value, Value& velocity, const std::type_identity_t<Value>& target) const {
         const Value error = value - target;
         const Real decay = select(dot(error, error) + dot(velocity, velocity) < 1e-12f, 0.0f, decay_);
         const Value push = (velocity + error * rate_) * seconds_;
@@ -162,7 +162,10 @@ HWY_INLINE Vec3 transform_vector(const Frame& frame, const Vec3& vector) {
 }
 
 HWY_INLINE Vec3 transform_point(const Frame& frame, const Vec3& point) {
-    return transform_vector(frame, point) + frame.translation();
+    const auto line = [&](const Frame::Line& own) HWY_ATTR {
+        return own.shift + own.axes.x * point.x + own.axes.y * point.y + own.axes.z * point.z;
+    };
+    return {line(frame.x), line(frame.y), line(frame.z)};
 }
 
 HWY_INLINE Frame to_frame(const Mat3& turn, const Vec3& shift) {
@@ -172,7 +175,7 @@ HWY_INLINE Frame to_frame(const Mat3& turn, const Vec3& shift) {
 }
 
 HWY_INLINE Frame rigid_move(const Vec3& from, const Mat3& turn, const Vec3& to) {
-    return to_frame(turn, to - turn * from);
+    return to_frame(turn, to - turn.x * from.x - turn.y * from.y - turn.z * from.z);
 }
 
 }  // namespace sinew::HWY_NAMESPACE

@@ -9,6 +9,7 @@
 #define SINEW_MODIFIERS_LANES_REAL_INL_H
 #endif
 
+#include <concepts>
 #include <numbers>
 
 #include <hwy/contrib/math/math-inl.h>
@@ -38,10 +39,24 @@ struct Flags {
     hn::Mask<Floats> mask;
 };
 
+/// Remembers its factors, so that adding to it is one fused step. The compiler is told to fuse nothing itself, since it
+/// might choose differently for a batch and for one body.
+template <class Value>
+struct Product : Value {
+    Value value;
+    Real factor;
+};
+
 // clang-format off
+HWY_INLINE Product<Real> operator*(Real a, Real b) { return {a.v * b.v, a, b}; }
 HWY_INLINE Real operator+(Real a, Real b) { return a.v + b.v; }
+HWY_INLINE Real operator+(Real a, const Product<Real>& b) { return hn::MulAdd(b.value.v, b.factor.v, a.v); }
+HWY_INLINE Real operator+(const Product<Real>& a, Real b) { return b + a; }
+HWY_INLINE Real operator+(const Product<Real>& a, const Product<Real>& b) { return Real(a.v) + b; }
 HWY_INLINE Real operator-(Real a, Real b) { return a.v - b.v; }
-HWY_INLINE Real operator*(Real a, Real b) { return a.v * b.v; }
+HWY_INLINE Real operator-(Real a, const Product<Real>& b) { return hn::NegMulAdd(b.value.v, b.factor.v, a.v); }
+HWY_INLINE Real operator-(const Product<Real>& a, Real b) { return hn::MulSub(a.value.v, a.factor.v, b.v); }
+HWY_INLINE Real operator-(const Product<Real>& a, const Product<Real>& b) { return Real(a.v) - b; }
 HWY_INLINE Real operator/(Real a, Real b) { return a.v / b.v; }
 HWY_INLINE Real operator-(Real a) { return hn::Neg(a.v); }
 HWY_INLINE Flags operator<(Real a, Real b) { return {hn::Lt(a.v, b.v)}; }
@@ -64,8 +79,8 @@ template <class Wide>
 constexpr int reals_in = sizeof(Wide) / sizeof(Real);
 
 template <class Wide>
-requires(reals_in<Wide> > 1 && !std::is_arithmetic_v<Wide>) HWY_INLINE Wide
-    select(Flags flags, const Wide& yes, const Wide& no) {
+requires(reals_in<Wide> > 1 && !std::is_arithmetic_v<Wide> && !std::derived_from<Wide, Real>) HWY_INLINE Wide
+    select(Flags flags, const std::type_identity_t<Wide>& yes, const Wide& no) {
     Wide result;
 #pragma GCC unroll 24
     for (int at = 0; at < reals_in<Wide>; ++at) {
@@ -116,8 +131,14 @@ HWY_INLINE Vec2 operator+(const Vec2& a, const Vec2& b) {
 HWY_INLINE Vec2 operator-(const Vec2& a, const Vec2& b) {
     return {a.x - b.x, a.y - b.y};
 }
-HWY_INLINE Vec2 operator*(const Vec2& a, Real factor) {
-    return {a.x * factor, a.y * factor};
+HWY_INLINE Product<Vec2> operator*(const Vec2& a, Real factor) {
+    return {{a.x * factor, a.y * factor}, a, factor};
+}
+HWY_INLINE Vec2 operator+(const Vec2& a, const Product<Vec2>& b) {
+    return {a.x + b.value.x * b.factor, a.y + b.value.y * b.factor};
+}
+HWY_INLINE Vec2 operator-(const Vec2& a, const Product<Vec2>& b) {
+    return {a.x - b.value.x * b.factor, a.y - b.value.y * b.factor};
 }
 HWY_INLINE Real dot(const Vec2& a, const Vec2& b) {
     return a.x * b.x + a.y * b.y;
@@ -136,8 +157,14 @@ HWY_INLINE Vec3 operator+(const Vec3& a, const Vec3& b) {
 HWY_INLINE Vec3 operator-(const Vec3& a, const Vec3& b) {
     return {a.x - b.x, a.y - b.y, a.z - b.z};
 }
-HWY_INLINE Vec3 operator*(const Vec3& a, Real factor) {
-    return {a.x * factor, a.y * factor, a.z * factor};
+HWY_INLINE Product<Vec3> operator*(const Vec3& a, Real factor) {
+    return {{a.x * factor, a.y * factor, a.z * factor}, a, factor};
+}
+HWY_INLINE Vec3 operator+(const Vec3& a, const Product<Vec3>& b) {
+    return {a.x + b.value.x * b.factor, a.y + b.value.y * b.factor, a.z + b.value.z * b.factor};
+}
+HWY_INLINE Vec3 operator-(const Vec3& a, const Product<Vec3>& b) {
+    return {a.x - b.value.x * b.factor, a.y - b.value.y * b.factor, a.z - b.value.z * b.factor};
 }
 HWY_INLINE Real dot(const Vec3& a, const Vec3& b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;

@@ -50,7 +50,7 @@ HWY_INLINE Mat3 bone_turn(const Vec3& old_bone, const Vec3& old_hinge, const Vec
 /// `bend`, which is at right angles to `from`, after the shortest turn from there to `to`.
 HWY_INLINE Vec3 carried(const Vec3& bend, const Vec3& from, const Vec3& to) {
     const Real nearness = 1.0f + dot(from, to);
-    const Vec3 result = bend - (from + to) * (dot(to, bend) / nearness);
+    const Vec3 result = bend - (from + to) * (1.0f / nearness) * dot(to, bend);
     if (HWY_LIKELY(!any(nearness < 0.1f))) return result;
     return select(nearness < 0.1f, unit_across(to_matrix(rotation_between(from, to)) * bend, to), result);
 }
@@ -119,7 +119,7 @@ HWY_FLATTEN inline HWY_NOINLINE BentLimb solve(const Limb& limb, const LimbGoal&
         // A limb that is clearly bent lies in the plane of its hinge already.
         if (!any(is_unclear)) return bone_turn(was, old_hinge, new_bone * per_length, hinge);
         return bone_turn(was, select(is_unclear, unit_across(old_hinge, was), old_hinge),
-                         select(is_unclear, unit_or(new_bone, line), new_bone * per_length), hinge);
+                         select<Vec3>(is_unclear, unit_or(new_bone, line), new_bone * per_length), hinge);
     };
     BentLimb bent{limb.root + new_upper, limb.root + line * span, turn_of(upper, new_upper, per_upper),
                   turn_of(lower, line * span - new_upper, per_lower)};
