@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "renderer/camera.h"
-#include "sinew/gpu_posing.h"
+#include "renderer/plan_upload.h"
 #include "sinew/model.h"
 
 // One frame's picture as plain data, with no OpenGL. Everything is in world space, and colours are linear RGB.
@@ -87,13 +87,14 @@ struct CrowdBatch {
 
 /// Many characters of one model, which the GPU culls, poses and gives levels of detail.
 struct PlannedCrowd {
-    /// For `GpuPlan::user`. `build` scales the width and the height. A plan whose `user` is all 0 is not drawn.
+    /// For `GpuPlan::user`. `build` scales the width and the height.
     [[nodiscard]] static std::array<std::uint32_t, 2> look(const glm::vec3& tint, glm::vec2 build);
 
     std::shared_ptr<const Model> model;
     std::shared_ptr<const GpuRig> rig;
-    std::span<const GpuPlan> plans;  ///< They must outlive the draw.
-    Bounds each;                     ///< Around any member and its shadow, from its place.
+    std::shared_ptr<PlanUpload> plans;
+    std::vector<int> left_out;  ///< Members that are drawn some other way, in rising order.
+    Bounds each;                ///< Around any member and its shadow, from its place.
     Bounds all;
     float size = 1.0f;    ///< The longer of a member's height and its length.
     float detail = 1.0f;  ///< 2 keeps each level out to twice the distance, and 0 draws only the finest.

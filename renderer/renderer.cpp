@@ -61,6 +61,7 @@ void Renderer::State::prepare(const DrawList& list) {
     painter.sheets.drop_unused();
     painter.skins.models.drop_unused();
     painter.crowds.rigs.drop_unused();
+    painter.crowds.uploads.drop_unused();
     for (const SpriteBatch& batch : list.sprites) {
         if (!batch.flipbook || batch.sprites.empty()) continue;
         painter.sheets.get(batch.flipbook, [&] { return upload_sheet(*batch.flipbook); });

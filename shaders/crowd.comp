@@ -21,6 +21,7 @@ struct Command {  // As DrawCommand.
 
 layout(std430, binding = 1) readonly buffer Plans { Plan plans[]; };
 layout(std430, binding = 2) buffer Chosen { uint chosen_count; uint chosen[]; };
+layout(std430, binding = 3) readonly buffer LeftOut { int left_out[]; };
 layout(std430, binding = 4) writeonly buffer Members { Member members[]; };
 layout(std430, binding = 5) buffer Commands { Command commands[]; };
 layout(std430, binding = 6) buffer Levels { int last_levels[]; };
@@ -30,8 +31,20 @@ uniform vec4 planes[6];            // A member shows if its place is inside them
 uniform vec4 levels[level_count];  // Each one's tint and triangles.
 uniform vec4 eye;                  // With the triangles that a member a metre from it may have.
 uniform int plan_count;
+uniform int first_member;  // In the crowd, of the first plan.
+uniform int left_out_count;
 uniform int mesh_count;
 uniform bool shows_levels;
+
+bool is_left_out(int member) {
+    int low = 0;
+    for (int high = left_out_count; low < high;) {
+        int middle = (low + high) / 2;
+        if (left_out[middle] == member) return true;
+        if (left_out[middle] < member) low = middle + 1; else high = middle;
+    }
+    return false;
+}
 
 int finest_within(float triangles) {
     int level = 0;
@@ -51,7 +64,7 @@ int choose_level(int index, vec3 place) {
 
 void main() {
     int index = int(gl_GlobalInvocationID.x);
-    if (index >= plan_count || plans[index].look == uvec2(0u)) return;
+    if (index >= plan_count || is_left_out(first_member + index)) return;
     vec4 place = plans[index].placement;
     for (int side = 0; side < 6; ++side) {
         if (dot(planes[side], vec4(place.xyz, 1.0)) < 0.0) return;

@@ -14,8 +14,8 @@ std::array<std::uint32_t, 2> PlannedCrowd::look(const glm::vec3& tint, glm::vec2
 namespace gl {
 namespace {
 
-// As in shaders/crowd.comp, after those of `GpuRig`.
-enum CrowdBinding : GLuint { members_binding = 4, commands_binding, levels_binding, totals_binding };
+// As in shaders/crowd.comp, around the two that it shares with `GpuRig`. A GPU may have only eight.
+enum CrowdBinding : GLuint { left_out_binding = 3, members_binding, commands_binding, levels_binding, totals_binding };
 constexpr std::size_t choosing_group = 64;
 
 constexpr std::size_t max_groups = 65535;  // Along one axis, on any GPU.
@@ -28,6 +28,14 @@ void clear(GLuint buffer, std::size_t bytes) {
     glBindBuffer(GL_SHADER_STORAGE_BUFFER, buffer);
     glClearBufferSubData(GL_SHADER_STORAGE_BUFFER, GL_R32UI, 0, static_cast<GLsizeiptr>(bytes), GL_RED_INTEGER,
                          GL_UNSIGNED_INT, nullptr);
+}
+
+/// The GPU does this, into memory of its own, which the shaders read far faster than what the CPU wrote.
+void copy_plans(GLuint from, std::size_t first, std::size_t count, GLuint to) {
+    glBindBuffer(GL_COPY_READ_BUFFER, from);
+    glBindBuffer(GL_COPY_WRITE_BUFFER, to);
+    glCopyBufferSubData(GL_COPY_READ_BUFFER, GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(first * sizeof(GpuPlan)), 0,
+                        static_cast<GLsizeiptr>(count * sizeof(GpuPlan)));
 }
 
 std::size_t chunk_capacity(const Device& device, std::size_t slots) {
@@ -46,18 +54,18 @@ void CrowdPass::start_frame(bool has_crowds) noexcept {
     measured_ = {};
 }
 
-void CrowdPass::fit(Chunk& chunk, std::span<const GpuPlan> plans, std::size_t slots) {
-    upload(GL_SHADER_STORAGE_BUFFER, chunk.plans, plans);
-    if (chunk.size == plans.size() && chunk.slots == slots) return;
-    chunk.size = plans.size();
+void CrowdPass::fit(Chunk& chunk, std::size_t size, std::size_t slots) {
+    if (chunk.size == size && chunk.slots == slots) return;
+    chunk.size = size;
     chunk.slots = slots;
+    allocate(GL_SHADER_STORAGE_BUFFER, chunk.plans, chunk.size * sizeof(GpuPlan));
     allocate(GL_SHADER_STORAGE_BUFFER, chunk.palettes, chunk.size * slots * sizeof(Affine));
     allocate(GL_SHADER_STORAGE_BUFFER, chunk.members, chunk.size * detail_levels * sizeof(CrowdMember));
     allocate(GL_SHADER_STORAGE_BUFFER, chunk.chosen, (1 + chunk.size) * sizeof(GLuint));
     upload(GL_SHADER_STORAGE_BUFFER, chunk.levels, std::vector<GLint>(chunk.size, -1), GL_DYNAMIC_COPY);
 }
 
-void CrowdPass::choose(Chunk& chunk, const PlannedCrowd& crowd, const Frame& frame) {
+void CrowdPass::choose(Chunk& chunk, const PlannedCrowd& crowd, std::size_t first_member, const Frame& frame) {
     GpuModel& model = skins_.copy_of(crowd.model);
     std::vector<DrawCommand> commands;
     std::array<glm::vec4, detail_levels> levels;
@@ -88,10 +96,13 @@ void CrowdPass::choose(Chunk& chunk, const PlannedCrowd& crowd, const Frame& fra
     program.set("levels", levels);
     program.set("eye", glm::vec4(frame.camera.eye, crowd.detail > 0.0f ? allowed : 1e30));
     program.set("plan_count", static_cast<int>(chunk.size));
+    program.set("first_member", static_cast<int>(first_member));
+    program.set("left_out_count", static_cast<int>(crowd.left_out.size()));
     program.set("mesh_count", static_cast<int>(crowd.model->meshes.size()));
     program.set("shows_levels", static_cast<int>(crowd.shows_levels));
     bind_storage(GpuRig::plans_binding, chunk.plans);
     bind_storage(GpuRig::chosen_binding, chunk.chosen);
+    bind_storage(left_out_binding, left_out_);
     bind_storage(members_binding, chunk.members);
     bind_storage(commands_binding, chunk.commands);
     bind_storage(levels_binding, chunk.levels);
@@ -126,12 +137,16 @@ void CrowdPass::pose(std::span<const PlannedCrowd> crowds, const Frame& frame) {
         for (const PlannedCrowd& crowd : crowds) {
             const std::size_t slots = crowd.model->skin.size();
             const std::size_t capacity = chunk_capacity(device_, slots);
-            for (std::size_t first = 0; first < crowd.plans.size(); first += capacity) {
+            if (!crowd.plans->has_plans()) continue;
+            const GLuint plans = uploads.get(crowd.plans, [&] { return PlanBuffers(crowd.plans); }).latest();
+            upload(GL_SHADER_STORAGE_BUFFER, left_out_, crowd.left_out.empty() ? std::vector{0} : crowd.left_out);
+            for (std::size_t first = 0; first < crowd.plans->size(); first += capacity) {
                 Chunk& chunk = used < chunks_.size() ? chunks_[used] : chunks_.emplace_back();
                 ++used;
                 chunk.model = crowd.model;
-                fit(chunk, crowd.plans.subspan(first, std::min(capacity, crowd.plans.size() - first)), slots);
-                choose(chunk, crowd, frame);
+                fit(chunk, std::min(capacity, crowd.plans->size() - first), slots);
+                copy_plans(plans, first, chunk.size, chunk.plans);
+                choose(chunk, crowd, first, frame);
                 write_palettes(chunk, crowd.rig);
             }
         }
@@ -180,7 +195,8 @@ RenderCounts CrowdPass::with_counts(RenderCounts counts) const noexcept {
 
 std::vector<Affine> CrowdPass::read_back(const std::shared_ptr<const GpuRig>& rig, std::span<const GpuPlan> plans) {
     Chunk chunk;
-    fit(chunk, plans, rig->character().model().skin.size());
+    fit(chunk, plans.size(), rig->character().model().skin.size());
+    upload(GL_SHADER_STORAGE_BUFFER, chunk.plans, plans);
     std::vector<GLuint> chosen(1 + plans.size(), plans.size());
     std::iota(chosen.begin() + 1, chosen.end(), 0);
     upload(GL_SHADER_STORAGE_BUFFER, chunk.chosen, chosen);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "renderer/gl/frame.h"
+#include "renderer/gl/plan_buffers.h"
 #include "renderer/passes/skin_pass.h"
 #include "renderer/triangle_budget.h"
 
@@ -29,6 +30,7 @@ public:
                                                 std::span<const GpuPlan> plans);
 
     SharedCache<GpuRig, Buffer> rigs;
+    SharedCache<PlanUpload, PlanBuffers> uploads;
 
 private:
     /// As many members as one buffer of palettes can hold.
@@ -41,8 +43,8 @@ private:
         Buffer levels;  ///< Each member's in the last frame.
     };
 
-    void fit(Chunk& chunk, std::span<const GpuPlan> plans, std::size_t slots);
-    void choose(Chunk& chunk, const PlannedCrowd& crowd, const Frame& frame);
+    void fit(Chunk& chunk, std::size_t size, std::size_t slots);
+    void choose(Chunk& chunk, const PlannedCrowd& crowd, std::size_t first_member, const Frame& frame);
     void write_palettes(const Chunk& chunk, const std::shared_ptr<const GpuRig>& rig);
 
     Device& device_;
@@ -50,6 +52,7 @@ private:
     std::vector<Chunk> chunks_;
     TriangleBudget budget_;
 
+    Buffer left_out_;
     Buffer totals_;  ///< Members and triangles.
     Buffer measured_totals_;
     Object<Kind::query> timer_;

@@ -44,6 +44,12 @@ int meshes_in(const CrowdTally& tally) {
     return std::reduce(tally.meshes.begin(), tally.meshes.end());
 }
 
+int differing(const Image& a, const Image& b) {
+    int count = 0;
+    for (std::size_t i = 0; i < a.pixels.size(); ++i) count += std::abs(a.pixels[i] - b.pixels[i]) > 40;
+    return count;
+}
+
 TEST(Crowd, GivesMembersTheirOwnStatesSpeedsAndPhases) {
     const Crowd crowd = crowd_of_400();
     std::set<std::string_view> states;
@@ -144,14 +150,46 @@ TEST(Crowd, LooksTheSamePosedOnTheGpuInAnyNumberOfBuffers) {
 
     view.poses_on_gpu = false;
     const Image on_cpu = picture();
-    const auto differing = [&on_gpu](const Image& other) {
-        int count = 0;
-        for (std::size_t i = 0; i < other.pixels.size(); ++i)
-            count += std::abs(other.pixels[i] - on_gpu.pixels[i]) > 40;
-        return count;
-    };
-    EXPECT_LT(differing(in_parts), 20);
-    EXPECT_LT(20 * differing(on_cpu), differing(renderer().render({.camera = view.camera}, 160, 160, {.samples = 1})));
+    EXPECT_LT(differing(in_parts, on_gpu), 20);
+    const Image empty = renderer().render({.camera = view.camera}, 160, 160, {.samples = 1});
+    EXPECT_LT(20 * differing(on_cpu, on_gpu), differing(empty, on_gpu));
+}
+
+/// From within the crowd, with every member drawn, and the near ones posed on the CPU.
+Image picture_from_the_gpu(Crowd& crowd, float facing = 1.0f) {
+    DrawList list{.camera = {.eye = {0, 2, 0}, .target = {0, 1, 10 * facing}}, .shadows = false};
+    const CrowdTally tally =
+        crowd.show({.camera = list.camera, .aspect = 1.0f, .detail = 0.3f, .culls = false, .poses_on_gpu = true}, list);
+    Image picture = renderer().render(list, 64, 64, {.samples = 1});
+    EXPECT_GT(meshes_in(tally), 0);
+    EXPECT_EQ(renderer().counts().members_posed + meshes_in(tally), 400);
+    return picture;
+}
+
+TEST(Crowd, TheGpuGetsTheLatestPlansHoweverUpdatesAndDrawsFall) {
+    Crowd crowd = crowd_of_400();
+    renderer().limit_palette_texels(30'000);
+    float facing = 1.0f;
+    for (const int updates : {0, 1, 0, 2, 1}) {
+        for (int count = 0; count < updates; ++count) crowd.update(0.3);
+        facing = -facing;
+        Crowd copy = crowd;
+        const Image expected = picture_from_the_gpu(copy, facing);
+        copy.update(1.0);
+        EXPECT_LT(differing(picture_from_the_gpu(crowd, facing), expected), 20) << updates;
+        EXPECT_GT(differing(picture_from_the_gpu(copy, facing), expected), 200) << updates;
+    }
+    renderer().limit_palette_texels(std::numeric_limits<int>::max());
+}
+
+TEST(Crowd, OutlivesTheRendererThatPosedIt) {
+    Crowd crowd = crowd_of_400();
+    picture_from_the_gpu(crowd);
+    SharedRenderer::offscreen.reset();
+    crowd.update(0.3);
+    const Image before = picture_from_the_gpu(crowd);
+    SharedRenderer::offscreen.reset();
+    EXPECT_LT(differing(picture_from_the_gpu(crowd), before), 20);
 }
 
 TEST(Crowd, FromAfarEveryMemberIsAMeshOfAFewDozenTriangles) {

@@ -91,7 +91,7 @@ void Crowd::rebind(const Character& character, const GaitSpeeds& speeds) {
     speed_parameter_ = character.find_parameter("speed");
     for (Instance& member : members_) member.rebind(character);
     rig_.reset();
-    plans_.clear();
+    planning_ = Planning();
     for (Party& party : parties_) party.posed_at = -1.0;
 }
 
@@ -159,26 +159,31 @@ void Crowd::advance(Party& party, double seconds, const std::optional<glm::vec3>
     }
     if (std::abs(party.placement.heading) > pi) party.placement.heading = wrap_angle(party.placement.heading);
     for (int rank = 0; rank < party.size; ++rank) members[rank].set_placement(placement_of(party, rank));
-    if (!plans_.empty()) write_plans(party);
 }
 
-void Crowd::write_plans(const Party& party) noexcept {
-    // These members are far away, where a plan that is only near the pose will do.
-    for (int member = party.first; member < party.first + party.size; ++member)
-        rig_->write_plan(members_[member], plans_[member]);
+void Crowd::write_plans(const Party& party, std::span<GpuPlan> plans) const noexcept {
+    for (int member = party.first; member < party.first + party.size; ++member) {
+        // These members are far away, where a plan that is only near the pose will do.
+        GpuPlan plan{.user = planning_.looks[member]};
+        rig_->write_plan(members_[member], plan);
+        plans[member] = plan;  // Whole, since a driver's memory is slow to read.
+    }
 }
 
 void Crowd::update(double seconds, const std::optional<glm::vec3>& bystander) {
     if (!(seconds > 0.0)) return;
     if (time_ - census_time_ >= thought_seconds) take_census(bystander);
-    in_parallel(parties_.size(), parties_in_a_task,
-                [&](std::size_t party) { advance(parties_[party], seconds, bystander); });
+    const std::span<GpuPlan> plans = planning_.upload ? planning_.upload->rewrite() : std::span<GpuPlan>();
+    in_parallel(parties_.size(), parties_in_a_task, [&](std::size_t party) {
+        advance(parties_[party], seconds, bystander);
+        if (!plans.empty()) write_plans(parties_[party], plans);
+    });
     time_ += seconds;
 }
 
 std::size_t Crowd::size_in_bytes() const noexcept {
     const std::size_t each = members_.empty() ? 0 : members_[0].size_in_bytes();
-    return members_.size() * each + plans_.size() * sizeof(GpuPlan) +
+    return members_.size() * each + planning_.looks.size() * (sizeof(GpuPlan) + sizeof(GpuPlan::user)) +
            parties_.size() * (sizeof(Party) + sizeof(Footing)) + neighbourhood_.size_in_bytes();
 }
 

@@ -96,6 +96,17 @@ private:
         bool has_morphs = false;  ///< They move, so members cannot be drawn by palette alone.
     };
 
+    /// Set for as long as the GPU poses. A copy starts without it, since it may write to a renderer's memory.
+    struct Planning {
+        Planning() = default;
+        Planning(const Planning&) {}
+        Planning& operator=(const Planning&) { return *this = Planning(); }
+        Planning& operator=(Planning&&) = default;
+
+        std::shared_ptr<PlanUpload> upload;
+        std::vector<std::array<std::uint32_t, 2>> looks;  ///< By member.
+    };
+
     void add_party(const Character& character, int size, glm::vec2 place, Rng rng);
     [[nodiscard]] float speed_of(const Party& party) const noexcept;
     [[nodiscard]] float half_width_of(const Party& party) const noexcept;
@@ -104,14 +115,13 @@ private:
     void take_census(const std::optional<glm::vec3>& bystander);
     void think(Party& party) noexcept;
     void advance(Party& party, double seconds, const std::optional<glm::vec3>& bystander) noexcept;
-    void write_plans(const Party& party) noexcept;
+    void write_plans(const Party& party, std::span<GpuPlan> plans) const noexcept;
 
     [[nodiscard]] bool is_in_view(const Party& party, const Frustum& frustum) const noexcept;
     [[nodiscard]] float share_at_a_metre(const CrowdView& view) const noexcept;
     CrowdTally look(const CrowdView& view, std::vector<Sprite>& sprites);
     CrowdTally plan(const CrowdView& view, DrawList& list);
     void sight(Party& party, int level, float share, const CrowdView& view, CrowdTally& tally);
-    void set_planned(const Party& party, bool is_planned) noexcept;
     void add_sprites(const Party& party, const CrowdView& view, std::vector<Sprite>& sprites) const;
     void pose(const Sighting& sighting, std::span<Affine> palettes);
     void add_members(const Sighting& sighting, const CrowdView& view, CrowdBatch& batch, DrawList& list) const;
@@ -132,7 +142,7 @@ private:
     bool shared_poses_ = true;
 
     std::shared_ptr<const GpuRig> rig_;  ///< Made when it is first needed.
-    std::vector<GpuPlan> plans_;         ///< By member, for as long as the GPU poses.
+    Planning planning_;
 };
 
 }  // namespace sinew

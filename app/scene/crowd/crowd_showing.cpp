@@ -124,7 +124,7 @@ void Crowd::sight(Party& party, int level, float share, const CrowdView& view, C
 }
 
 CrowdTally Crowd::look(const CrowdView& view, std::vector<Sprite>& sprites) {
-    plans_ = std::vector<GpuPlan>();
+    planning_ = Planning();
     const Frustum frustum(clip_from_world(view.camera, view.aspect));
     const float at_a_metre = share_at_a_metre(view);
     const bool sharing_changed = std::exchange(shared_poses_, view.shares_poses) != view.shares_poses;
@@ -144,28 +144,24 @@ CrowdTally Crowd::look(const CrowdView& view, std::vector<Sprite>& sprites) {
     return tally;
 }
 
-void Crowd::set_planned(const Party& party, bool is_planned) noexcept {
-    for (int member = party.first; member < party.first + party.size; ++member) {
-        plans_[member].user = {};
-        if (is_planned) plans_[member].user = PlannedCrowd::look(tint_of(member, 0, {}), build_of(member));
-    }
-}
-
 CrowdTally Crowd::plan(const CrowdView& view, DrawList& list) {
     if (!rig_) rig_ = std::make_shared<GpuRig>(members_[0].character());
-    if (plans_.empty()) {
-        plans_.resize(members_.size());
-        in_parallel(parties_.size(), 128, [&](std::size_t party) {
-            write_plans(parties_[party]);
-            set_planned(parties_[party], true);
-        });
+    if (!planning_.upload) {
+        planning_.upload = std::make_shared<PlanUpload>(members_.size());
+        for (int member = 0; member < std::ssize(members_); ++member)
+            planning_.looks.push_back(PlannedCrowd::look(tint_of(member, 0, {}), build_of(member)));
     }
-    for (const Sighting& sighting : std::exchange(sightings_, {})) set_planned(parties_[sighting.party], true);
+    if (!planning_.upload->has_plans()) {
+        const std::span<GpuPlan> plans = planning_.upload->rewrite();
+        in_parallel(parties_.size(), 128, [&](std::size_t party) { write_plans(parties_[party], plans); });
+    }
+    sightings_.clear();
 
     const Frustum frustum(clip_from_world(view.camera, view.aspect));
     const float at_a_metre = share_at_a_metre(view);
     const float reach = at_a_metre / near_share / assets_->room + 1.0f;  // With what one runs between censuses.
-    CrowdTally tally{.planned = static_cast<int>(members_.size())};
+    CrowdTally tally;
+    std::vector<int> near_members;
     for (const int index :
          neighbourhood_.parties_near(glm::vec2(view.camera.eye.x, view.camera.eye.z) / assets_->room, reach)) {
         Party& party = parties_[index];
@@ -173,13 +169,15 @@ CrowdTally Crowd::plan(const CrowdView& view, DrawList& list) {
         if (share <= near_share || !is_in_view(party, frustum)) continue;
         sight(party, view.uses_levels ? std::min(level_for(view.detail * share), as_sprite - 1) : 0, share, view,
               tally);
-        set_planned(party, false);
-        tally.planned -= party.size;
+        for (int rank = 0; rank < party.size; ++rank) near_members.push_back(party.first + rank);
     }
+    std::ranges::sort(near_members);
+    tally.planned = static_cast<int>(members_.size() - near_members.size());
     const glm::vec3 spread = (square_radius_ + strays) * assets_->room * glm::vec3(1.0f, 0.0f, 1.0f);
     list.planned_crowds.push_back({.model = assets_->instanced.model(),
                                    .rig = rig_,
-                                   .plans = plans_,
+                                   .plans = planning_.upload,
+                                   .left_out = std::move(near_members),
                                    .each = assets_->swept,
                                    .all = {assets_->swept.low - spread, assets_->swept.high + spread},
                                    .size = assets_->size,
