@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "graph/blend_space.h"
+#include "graph/character_data.h"
 #include "tests/runtime/random_graphs.h"
 #include "tests/support/allocations.h"
 
@@ -89,6 +90,33 @@ TEST(Property, RandomGraphsPlayAlikeHoweverSeldomTheyAreEvaluated) {
             if (rng.below(10) != 0) continue;
             pair[1].evaluate(workspace);
             ASSERT_EQ(pair[0].palette()[0].rows, pair[1].palette()[0].rows) << "seed " << seed << ", frame " << frame;
+        }
+    }
+}
+
+// Between the host's changes an update skips the machines' decisions. It must not miss one.
+TEST(Property, RandomGraphsTakeEveryTransitionWhileTheirWeightsEase) {
+    for (unsigned seed = 0; seed < 400; ++seed) {
+        Rng rng(seed);
+        Toy toy = rng.toy();
+        toy.description.model = std::make_shared<Model>(Model{.skin = {{10}}});
+        const Character character = toy.with(rng.tree(3, false, false));
+        Workspace workspace(character);
+        std::vector<Instance> pair(2, Instance(character));
+        for (int frame = 0; frame < 240; ++frame) {
+            const auto parameter = static_cast<ParameterId>(rng.below(12));
+            const float value = rng.between(-1.5f, 1.5f);
+            if (rng.below(12) == 0) {
+                for (Instance& each : pair) each.set(parameter, value);
+            }
+            // The second always decides, but like the first forgets exit times that went by with no transition ready.
+            Header& header = state_of(pair[1])[header_slot];
+            if (header.outlook == Outlook::easing) header.outlook = Outlook::open;
+            header.was_watched = state_of(pair[0])[header_slot].was_watched;
+            advance(pair, 1.0 / 60.0, workspace);
+            ASSERT_EQ(pair[0].state(), pair[1].state()) << "seed " << seed << ", frame " << frame;
+            ASSERT_TRUE(near(pair[0].palette()[0].translation(), pair[1].palette()[0].translation(), 1e-3f))
+                << "seed " << seed << ", frame " << frame;
         }
     }
 }

@@ -107,6 +107,7 @@ void ModifierList::apply(std::byte* state, const ModifierFrame& frame, std::uint
 
 void ModifierList::apply_to_cores(std::span<const Member> members, Row* batch_rows) const noexcept {
     for (const Entry& entry : entries_) {
+        if (!entry.in_lanes) continue;
         std::array<Body, lanes> bodies;
         std::size_t count = 0;
         for (int lane = 0; lane < std::ssize(members); ++lane) {

@@ -214,7 +214,7 @@ bool MachineNode::take_next(State state, bool& may_use_triggers, Decisions& deci
     bool may_use_triggers = true;
     int hops = 0;
     while (hops < max_hops && take_next(state, may_use_triggers, decisions)) ++hops;
-    decisions.is_waiting |= hops == max_hops;
+    decisions.is_waiting |= hops == max_hops || !may_use_triggers;  // Either may have held a transition back.
     if (!has_exit_times_) return child(now.current).decide(state, decisions);
 
     const int player = state_playhead(state).player;
