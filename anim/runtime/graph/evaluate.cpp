@@ -179,12 +179,12 @@ void evaluate_stages(Instance& instance, const Evaluation& with, AnyTimer timer,
     Header& header = state[header_slot];
     WorkspaceData& workspace = with.workspace;
     const Kernels& simd = with.simd;
-    const ModifierList::Work work =
-        data.modifiers->work(state.at(data.modifier_state), with.ground, header.disabled_modifiers);
 
     if (data.graph.journal) replay_journal(data, state, workspace);
     PlanRunner runner(data, state, workspace, simd);
     std::span<const BlendSource> sources = runner.run(data.graph.steps(state), header.age);
+    const ModifierList::Work work =
+        data.modifiers->work(state.at(data.modifier_state), with.ground, header.disabled_modifiers);
     // Holding the last pose is better than showing the rest pose while a clip loads.
     const bool holds_palette = runner.is_starved() && header.was_evaluated;
     if (batch && !work.is_alone && !holds_palette) return batch->add(instance, sources, work.in_lanes);
