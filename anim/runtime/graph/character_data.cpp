@@ -89,6 +89,7 @@ CharacterData::CharacterData(Description source)
     held_channels = layout.add<float>(shape.channels);
     modifiers.emplace(description, GraphFacts{graph.parameter_names, graph.warps});
     std::vector<JointLink> links;
+    links.reserve(shape.joints);
     for (int joint = 0; joint < shape.joints; ++joint) links.push_back({joint, description.skeleton.parents[joint]});
     skinned_joints = {links, description.model->skin, shape.joints};
     beyond_core = {modifiers->beyond_core(), description.model->skin, shape.joints};

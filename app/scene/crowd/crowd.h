@@ -100,8 +100,11 @@ private:
     struct Planning {
         Planning() = default;
         Planning(const Planning&) {}
-        Planning& operator=(const Planning&) { return *this = Planning(); }
-        Planning& operator=(Planning&&) = default;
+        Planning& operator=(Planning other) noexcept {
+            upload.swap(other.upload);
+            looks.swap(other.looks);
+            return *this;
+        }
 
         std::shared_ptr<PlanUpload> upload;
         std::vector<std::array<std::uint32_t, 2>> looks;  ///< By member.
