@@ -13,6 +13,13 @@
 namespace sinew::test {
 namespace {
 
+/// Its palette starts with the end of the chain.
+Character random_character(Rng& rng) {
+    Toy toy = rng.toy();
+    toy.description.model = std::make_shared<Model>(Model{.skin = {{10}, {3}}});
+    return toy.with(rng.tree(3, false, false));
+}
+
 TEST(Property, RandomGraphsGiveSoundPosesAndAllocateNothing) {
     for (unsigned seed = 0; seed < 400; ++seed) {
         SCOPED_TRACE(seed);
@@ -50,9 +57,7 @@ TEST(Property, RandomGraphsPlayAlikeInABatchWhichAllocatesNothing) {
     for (unsigned seed = 0; seed < 200; ++seed) {
         SCOPED_TRACE(seed);
         Rng rng(seed);
-        Toy toy = rng.toy();
-        toy.description.model = std::make_shared<Model>(Model{.skin = {{10}, {3}}});
-        const Character character = toy.with(rng.tree(3, false, false));
+        const Character character = random_character(rng);
         Workspace workspace(character);
         std::vector<Instance> batch(20, Instance(character));
         for (int frame = 0; frame < 20; ++frame) {
@@ -73,9 +78,7 @@ TEST(Property, RandomGraphsPlayAlikeInABatchWhichAllocatesNothing) {
 TEST(Property, RandomGraphsPlayAlikeHoweverSeldomTheyAreEvaluated) {
     for (unsigned seed = 0; seed < 400; ++seed) {
         Rng rng(seed);
-        Toy toy = rng.toy();
-        toy.description.model = std::make_shared<Model>(Model{.skin = {{10}}});
-        const Character character = toy.with(rng.tree(3, false, false));
+        const Character character = random_character(rng);
         Workspace workspace(character);
         std::vector<Instance> pair(2, Instance(character));
         for (int frame = 0; frame < 120; ++frame) {
@@ -98,9 +101,7 @@ TEST(Property, RandomGraphsPlayAlikeHoweverSeldomTheyAreEvaluated) {
 TEST(Property, RandomGraphsTakeEveryTransitionWhileTheirWeightsEase) {
     for (unsigned seed = 0; seed < 400; ++seed) {
         Rng rng(seed);
-        Toy toy = rng.toy();
-        toy.description.model = std::make_shared<Model>(Model{.skin = {{10}}});
-        const Character character = toy.with(rng.tree(3, false, false));
+        const Character character = random_character(rng);
         Workspace workspace(character);
         std::vector<Instance> pair(2, Instance(character));
         for (int frame = 0; frame < 240; ++frame) {
