@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <map>
+#include <numeric>
 
 #include <meshoptimizer.h>
 
@@ -97,6 +99,50 @@ std::uint64_t hash_of(const glm::vec3& point) {
     return hash;
 }
 
+/// By vertex, a number that those joined by triangles share. A seam parts them.
+Indices islands_of(const Mesh& mesh) {
+    Indices islands(mesh.vertices.size());
+    std::iota(islands.begin(), islands.end(), 0U);
+    const auto root = [&](std::uint32_t vertex) {
+        while (islands[vertex] != vertex) vertex = islands[vertex] = islands[islands[vertex]];
+        return vertex;
+    };
+    for (std::size_t corner = 0; corner < mesh.indices.size(); ++corner) {
+        const std::uint32_t first = root(mesh.indices[corner / 3 * 3]);
+        islands[root(mesh.indices[corner])] = first;
+    }
+    for (std::uint32_t vertex = 0; vertex < islands.size(); ++vertex) islands[vertex] = root(vertex);
+    return islands;
+}
+
+/// A triangle that was made across a seam would show all of the texture between its corners. So its stray corners
+/// become copies, with the UVs of a corner that stays.
+Mesh with_seams_mended(Mesh mesh, Indices& kept) {
+    const Indices islands = islands_of(mesh);
+    std::multimap<std::uint32_t, std::uint32_t> copies;
+    for (auto first = kept.begin(); first != kept.end(); first += 3) {
+        const std::uint32_t stays = islands[first[1]] == islands[first[2]] ? first[1] : first[0];
+        for (std::uint32_t& corner : std::span(first, 3)) {
+            if (islands[corner] == islands[stays]) continue;
+            Vertex copy = mesh.vertices[corner];
+            copy.uv = mesh.vertices[stays].uv;
+            for_each_vertex_list(mesh, [corner](auto& list) {
+                if (!list.empty()) list.push_back(list[corner]);
+            });
+            if (!mesh.second_uvs.empty()) mesh.second_uvs.back() = mesh.second_uvs[stays];
+            corner = copies.emplace(corner, static_cast<std::uint32_t>(mesh.vertices.size()))->second;
+            mesh.vertices.push_back(copy);
+        }
+    }
+    for (MorphTarget& morph : mesh.morphs) {
+        for (const MorphOffset& offset : std::vector(morph.offsets)) {
+            for (auto [copy, end] = copies.equal_range(offset.vertex); copy != end; ++copy)
+                morph.offsets.push_back({copy->second, offset.position, offset.normal});
+        }
+    }
+    return mesh;
+}
+
 Mesh with_only(const Mesh& mesh, Indices kept) {
     if (kept.empty()) return {.name = mesh.name, .material = mesh.material};
     Mesh result = mesh;
@@ -128,16 +174,22 @@ Mesh with_only(const Mesh& mesh, Indices kept) {
 
 }  // namespace
 
-std::vector<Mesh> simplify(std::span<const Mesh> meshes, int detail) {
+std::vector<Mesh> simplify(std::span<const Mesh> meshes, int detail, std::span<const Material> materials) {
     detail = std::clamp(detail, 0, detail_levels - 1);
     const auto far_level = detail - std::ssize(allowed_error);
     double area = 1e-30;
     for (const Mesh& mesh : meshes) area += far_level < 0 ? 0.0 : area_of(mesh);
     std::vector<Mesh> simplified;
     for (const Mesh& mesh : meshes) {
-        simplified.push_back(
-            with_only(mesh, far_level < 0 ? fewer_triangles(mesh, detail)
-                                          : few_triangles(mesh, far_triangles[far_level] * area_of(mesh) / area)));
+        Indices kept = far_level < 0 ? fewer_triangles(mesh, detail)
+                                     : few_triangles(mesh, far_triangles[far_level] * area_of(mesh) / area);
+        const auto material = static_cast<std::size_t>(mesh.material);
+        if (detail > 1 && material < materials.size() && materials[material].texture >= 0) {
+            const Mesh mended = with_seams_mended(mesh, kept);
+            simplified.push_back(with_only(mended, std::move(kept)));
+        } else {
+            simplified.push_back(with_only(mesh, std::move(kept)));
+        }
     }
     return simplified;
 }

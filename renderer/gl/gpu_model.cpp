@@ -134,7 +134,7 @@ GpuModel::GpuModel(Device& device, const Model& source)
 const std::vector<GpuMesh>& GpuModel::meshes(int detail) {
     std::vector<GpuMesh>& level = levels_[std::clamp(detail, 0, detail_levels - 1)];
     if (level.empty()) {
-        for (const Mesh& mesh : simplify(model.meshes, detail))
+        for (const Mesh& mesh : simplify(model.meshes, detail, model.materials))
             level.emplace_back(device_, mesh, material(mesh.material).is_translucent);
     }
     return level;
