@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <limits>
 #include <optional>
@@ -25,6 +26,9 @@ struct Bounds {
     [[nodiscard]] bool empty() const noexcept { return !(low.x <= high.x); }
     [[nodiscard]] glm::vec3 centre() const noexcept { return 0.5f * (low + high); }
     [[nodiscard]] glm::vec3 half_size() const noexcept { return 0.5f * (high - low); }
+    [[nodiscard]] float longest_side() const noexcept {
+        return std::max({high.x - low.x, high.y - low.y, high.z - low.z});
+    }
 
     void add(const glm::vec3& point) noexcept;
     void add(const Bounds& other) noexcept;

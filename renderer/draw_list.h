@@ -33,8 +33,9 @@ enum class SurfaceView {
     emission
 };
 
-/// Level 0 is the model itself; each further one has about a third of the triangles.
-constexpr int detail_levels = 7;
+/// Level 0 is the model itself, and each further one has about a third of the triangles. The last are proxies.
+constexpr int detail_levels = 8;
+constexpr int first_proxy_level = 4;
 
 /// For telling the levels apart.
 constexpr std::array<glm::vec3, detail_levels> level_tints{{{1.0f, 0.2f, 0.15f},
@@ -43,7 +44,8 @@ constexpr std::array<glm::vec3, detail_levels> level_tints{{{1.0f, 0.2f, 0.15f},
                                                             {0.15f, 0.5f, 1.0f},
                                                             {0.75f, 0.3f, 1.0f},
                                                             {0.1f, 0.9f, 0.9f},
-                                                            {1.0f, 0.4f, 0.7f}}};
+                                                            {1.0f, 0.4f, 0.7f},
+                                                            {1.0f, 1.0f, 1.0f}}};
 
 /// What the renderer that a list is for can do.
 struct Abilities {

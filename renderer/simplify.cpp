@@ -3,12 +3,11 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <map>
-#include <numeric>
 
 #include <meshoptimizer.h>
 
 #include "renderer/draw_list.h"
+#include "renderer/skinning.h"
 #include "sinew/maths.h"
 
 namespace sinew {
@@ -18,73 +17,33 @@ using Indices = std::vector<std::uint32_t>;
 
 constexpr std::uint32_t dropped = ~0U;
 
-/// By level, as a share of the mesh's size.
-constexpr std::array allowed_error{0.0f, 0.003f, 0.012f, 0.03f};
+/// By level, as a share of the model's size.
+constexpr std::array<float, first_proxy_level> allowed_error{0.0f, 0.009f, 0.024f, 0.045f};
 
-/// The further levels are a few pixels high, so they go by triangles in the whole model, whatever the error.
-constexpr std::array far_triangles{240.0, 110.0, 48.0};
-static_assert(allowed_error.size() + far_triangles.size() == detail_levels);
+/// meshoptimizer's error is a mean over the faces that a vertex replaces, and the worst is about this many times more.
+constexpr float worst_over_mean = 3.0f;
 
-constexpr std::size_t fewest_indices = std::size_t{3} * 24;
-constexpr std::size_t cheap_enough_indices = std::size_t{3} * 600;
+constexpr std::size_t fewest_triangles = 24;
 
-Indices fewer_triangles(const Mesh& mesh, int detail) {
-    const std::size_t wanted =
-        std::max(static_cast<std::size_t>(mesh.indices.size() / std::pow(3.0, detail)), fewest_indices);
-    if (wanted >= mesh.indices.size()) return mesh.indices;
+/// A thin limb can collapse to nothing with hardly any error, so the area is watched as well.
+constexpr float min_area_kept = 0.9f;
 
-    const float* positions = &mesh.vertices[0].position.x;
-    Indices kept(mesh.indices.size());
-    kept.resize(meshopt_simplify(kept.data(), mesh.indices.data(), mesh.indices.size(), positions, mesh.vertices.size(),
-                                 sizeof(Vertex), wanted, allowed_error[detail], 0, nullptr));
-    if (detail == 1 || kept.size() <= std::max(2 * wanted, cheap_enough_indices)) return kept;
-
-    // Seams and hard edges stop edges from collapsing. From far away they no longer matter.
-    Indices coarse(kept.size());
-    coarse.resize(meshopt_simplifySloppy(coarse.data(), kept.data(), kept.size(), positions, mesh.vertices.size(),
-                                         sizeof(Vertex), wanted, allowed_error[detail], nullptr));
-    return coarse.empty() ? kept : coarse;
-}
-
-double area_of(const Mesh& mesh) {
-    double area = 0.0;
-    for (auto corner = mesh.indices.begin(); corner != mesh.indices.end(); corner += 3) {
-        const auto at = [&](int i) { return mesh.vertices[corner[i]].position; };
-        area += 0.5 * glm::length(glm::cross(at(1) - at(0), at(2) - at(0)));
-    }
-    return area;
-}
-
-/// Collapsing edges keeps limbs apart, where merging by cells would web them. So seams are welded first.
-Indices few_triangles(const Mesh& mesh, double triangles) {
-    const auto wanted = 3 * static_cast<std::size_t>(std::lround(triangles));
-    if (wanted >= mesh.indices.size()) return mesh.indices;
-    std::vector<glm::vec3> points;
-    points.reserve(mesh.vertices.size());
-    for (const Vertex& vertex : mesh.vertices) points.push_back(vertex.position);
+/// No edge collapses across a hard one, and from afar they matter less than the seams of the texture. So the normals
+/// are cleared, and vertices that are then alike become one.
+Mesh without_hard_edges(Mesh mesh) {
+    for (Vertex& vertex : mesh.vertices) vertex.normal = {};
     Indices welded(mesh.indices.size());
-    meshopt_generateShadowIndexBuffer(welded.data(), mesh.indices.data(), welded.size(), points.data(), points.size(),
-                                      sizeof points[0], sizeof points[0]);
-    // Vertices that are no longer used would still count as seams.
-    std::vector<glm::vec3> used(points.size());
-    Indices moved_to(points.size());
-    used.resize(meshopt_optimizeVertexFetchRemap(moved_to.data(), welded.data(), welded.size(), points.size()));
-    meshopt_remapIndexBuffer(welded.data(), welded.data(), welded.size(), moved_to.data());
-    meshopt_remapVertexBuffer(used.data(), points.data(), points.size(), sizeof points[0], moved_to.data());
+    meshopt_generateShadowIndexBuffer(welded.data(), mesh.indices.data(), welded.size(), mesh.vertices.data(),
+                                      mesh.vertices.size(), sizeof(Vertex), sizeof(Vertex));
+    return with_only(mesh, std::move(welded));
+}
 
-    Indices kept(welded.size());
-    kept.resize(meshopt_simplify(kept.data(), welded.data(), welded.size(), &used[0].x, used.size(), sizeof used[0],
-                                 wanted, 1.0f, 0, nullptr));
-    if (kept.size() > 2 * wanted) {
-        kept.resize(meshopt_simplifySloppy(kept.data(), kept.data(), kept.size(), &used[0].x, used.size(),
-                                           sizeof used[0], 3 * wanted / 2, 1.0f, nullptr));
-    }
-    Indices came_from(used.size());
-    for (std::uint32_t vertex = 0; vertex < moved_to.size(); ++vertex) {
-        if (moved_to[vertex] != dropped) came_from[moved_to[vertex]] = vertex;
-    }
-    for (std::uint32_t& index : kept) index = came_from[index];
-    return kept;
+/// A vertex's own normal, from some crease that is gone, would blotch its now large triangles.
+void fit_normals(Mesh& mesh) {
+    const float mean_area = area_of(mesh, mesh.indices) / static_cast<float>(mesh.indices.size() + 1) + 1e-30f;
+    for (std::size_t corner = 0; corner < mesh.indices.size(); ++corner)
+        mesh.vertices[mesh.indices[corner]].normal += area_vector(mesh, &mesh.indices[corner / 3 * 3]);
+    for (Vertex& vertex : mesh.vertices) vertex.normal = unit_or(vertex.normal / mean_area, up_axis);
 }
 
 std::uint64_t scramble(std::uint64_t bits) {
@@ -99,49 +58,7 @@ std::uint64_t hash_of(const glm::vec3& point) {
     return hash;
 }
 
-/// By vertex, a number that those joined by triangles share. A seam parts them.
-Indices islands_of(const Mesh& mesh) {
-    Indices islands(mesh.vertices.size());
-    std::iota(islands.begin(), islands.end(), 0U);
-    const auto root = [&](std::uint32_t vertex) {
-        while (islands[vertex] != vertex) vertex = islands[vertex] = islands[islands[vertex]];
-        return vertex;
-    };
-    for (std::size_t corner = 0; corner < mesh.indices.size(); ++corner) {
-        const std::uint32_t first = root(mesh.indices[corner / 3 * 3]);
-        islands[root(mesh.indices[corner])] = first;
-    }
-    for (std::uint32_t vertex = 0; vertex < islands.size(); ++vertex) islands[vertex] = root(vertex);
-    return islands;
-}
-
-/// A triangle that was made across a seam would show all of the texture between its corners. So its stray corners
-/// become copies, with the UVs of a corner that stays.
-Mesh with_seams_mended(Mesh mesh, Indices& kept) {
-    const Indices islands = islands_of(mesh);
-    std::multimap<std::uint32_t, std::uint32_t> copies;
-    for (auto first = kept.begin(); first != kept.end(); first += 3) {
-        const std::uint32_t stays = islands[first[1]] == islands[first[2]] ? first[1] : first[0];
-        for (std::uint32_t& corner : std::span(first, 3)) {
-            if (islands[corner] == islands[stays]) continue;
-            Vertex copy = mesh.vertices[corner];
-            copy.uv = mesh.vertices[stays].uv;
-            for_each_vertex_list(mesh, [corner](auto& list) {
-                if (!list.empty()) list.push_back(list[corner]);
-            });
-            if (!mesh.second_uvs.empty()) mesh.second_uvs.back() = mesh.second_uvs[stays];
-            corner = copies.emplace(corner, static_cast<std::uint32_t>(mesh.vertices.size()))->second;
-            mesh.vertices.push_back(copy);
-        }
-    }
-    for (MorphTarget& morph : mesh.morphs) {
-        for (const MorphOffset& offset : std::vector(morph.offsets)) {
-            for (auto [copy, end] = copies.equal_range(offset.vertex); copy != end; ++copy)
-                morph.offsets.push_back({copy->second, offset.position, offset.normal});
-        }
-    }
-    return mesh;
-}
+}  // namespace
 
 Mesh with_only(const Mesh& mesh, Indices kept) {
     if (kept.empty()) return {.name = mesh.name, .material = mesh.material};
@@ -172,26 +89,49 @@ Mesh with_only(const Mesh& mesh, Indices kept) {
     return result;
 }
 
-}  // namespace
-
-std::vector<Mesh> simplify(std::span<const Mesh> meshes, int detail, std::span<const Material> materials) {
-    detail = std::clamp(detail, 0, detail_levels - 1);
-    const auto far_level = detail - std::ssize(allowed_error);
-    double area = 1e-30;
-    for (const Mesh& mesh : meshes) area += far_level < 0 ? 0.0 : area_of(mesh);
-    std::vector<Mesh> simplified;
-    for (const Mesh& mesh : meshes) {
-        Indices kept = far_level < 0 ? fewer_triangles(mesh, detail)
-                                     : few_triangles(mesh, far_triangles[far_level] * area_of(mesh) / area);
-        const auto material = static_cast<std::size_t>(mesh.material);
-        if (detail > 1 && material < materials.size() && materials[material].texture >= 0) {
-            const Mesh mended = with_seams_mended(mesh, kept);
-            simplified.push_back(with_only(mended, std::move(kept)));
-        } else {
-            simplified.push_back(with_only(mesh, std::move(kept)));
+DetailLevel simplify(std::span<const Mesh> meshes, int detail) {
+    const float size = std::max(bounds_of(meshes).longest_side(), 1e-6f);
+    DetailLevel level;
+    for (const Mesh& source : meshes) {
+        const Mesh mesh = detail > 1 ? without_hard_edges(source) : source;
+        const float min_area = min_area_kept * area_of(mesh, mesh.indices);
+        const auto share = static_cast<std::size_t>(mesh.indices.size() / std::pow(3.0, detail + 1));
+        Indices kept = mesh.indices;
+        for (std::size_t wanted = std::max(share, fewest_triangles); 3 * wanted < kept.size(); wanted += wanted / 3) {
+            Indices fewer = kept;
+            const float error = collapse_edges(mesh, fewer, wanted, allowed_error.at(detail) * size);
+            if (area_of(mesh, fewer) < min_area) continue;
+            level.error = std::max(level.error, error / size);
+            kept = std::move(fewer);
+            break;
         }
+        level.meshes.push_back(with_only(mesh, std::move(kept)));
+        if (detail > 1) fit_normals(level.meshes.back());
     }
-    return simplified;
+    return level;
+}
+
+glm::vec3 area_vector(const Mesh& mesh, const std::uint32_t* corners) {
+    const auto at = [&](int corner) { return mesh.vertices[corners[corner]].position; };
+    return 0.5f * glm::cross(at(1) - at(0), at(2) - at(0));
+}
+
+float area_of(const Mesh& mesh, std::span<const std::uint32_t> indices) {
+    double area = 0.0;
+    for (std::size_t first = 0; first < indices.size(); first += 3)
+        area += glm::length(area_vector(mesh, &indices[first]));
+    return static_cast<float>(area);
+}
+
+float collapse_edges(const Mesh& mesh, std::vector<std::uint32_t>& indices, std::size_t triangles, float max_error) {
+    const float* positions = &mesh.vertices[0].position.x;
+    const float unit =
+        worst_over_mean * std::max(meshopt_simplifyScale(positions, mesh.vertices.size(), sizeof(Vertex)), 1e-12f);
+    float error = 0.0f;
+    indices.resize(meshopt_simplify(indices.data(), indices.data(), indices.size(), positions, mesh.vertices.size(),
+                                    sizeof(Vertex), std::min(3 * triangles, indices.size()),
+                                    std::min(max_error / unit, 1.0f), 0, &error));
+    return error * unit;
 }
 
 bool is_solid(const Mesh& mesh) {

@@ -25,6 +25,14 @@ std::vector<SkinnedVertex> skin_vertices(const Figure& figure) {
     return skinned;
 }
 
+Bounds bounds_of(std::span<const Mesh> meshes) noexcept {
+    Bounds bounds;
+    for (const Mesh& mesh : meshes) {
+        for (const Vertex& vertex : mesh.vertices) bounds.add(vertex.position);
+    }
+    return bounds;
+}
+
 SkinBounds::SkinBounds(const Model& model) : slots_(std::max<std::size_t>(model.skin.size(), 1)) {
     for (const Mesh& mesh : model.meshes) {
         std::vector<Bounds> reach;

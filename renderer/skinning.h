@@ -15,6 +15,9 @@ namespace sinew {
 /// Every vertex in world space, mesh after mesh, after morphs and skinning.
 [[nodiscard]] std::vector<SkinnedVertex> skin_vertices(const Figure& figure);
 
+/// In the bind pose.
+[[nodiscard]] Bounds bounds_of(std::span<const Mesh> meshes) noexcept;
+
 /// Bounds that follow the animation: a box for each skin slot, around the vertices that it moves.
 class SkinBounds {
 public:

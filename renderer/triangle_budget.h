@@ -8,13 +8,15 @@ namespace sinew {
 /// How many triangles a crowd's member may have for its size on screen. It follows the GPU's time for a frame.
 class TriangleBudget {
 public:
-    /// Each triangle that shows is then about a pixel, so a change of level cannot be seen.
-    static constexpr double most = 0.3;
-    static constexpr double least = 0.004;
+    /// No level then loses detail that is larger than a pixel.
+    static constexpr double most = 1.0;
+    static constexpr double least = 0.005;
     static constexpr double affordable_seconds = 0.012;
 
-    /// Triangles for each square pixel of the member's size.
+    /// A share of the most triangles.
     [[nodiscard]] double density() const noexcept { return density_; }
+    /// The size of the detail that a level may lose.
+    [[nodiscard]] double allowed_pixels() const noexcept { return 1.0 / std::sqrt(density_); }
 
     /// Small steps, and none near the target, so that the levels drift and do not flicker.
     void follow(double gpu_seconds) noexcept {

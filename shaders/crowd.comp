@@ -1,7 +1,7 @@
 // Culls a planned crowd, gives each member that is left a level of detail, and fills the indirect draws.
 layout(local_size_x = 64) in;
 
-const int level_count = 7;
+const int level_count = 8;
 
 struct Plan {  // As sinew::GpuPlan.
     vec4 placement;
@@ -28,8 +28,9 @@ layout(std430, binding = 6) buffer Levels { int last_levels[]; };
 layout(std430, binding = 7) buffer Totals { uint total_members; uint total_triangles; };
 
 uniform vec4 planes[6];            // A member shows if its place is inside them all.
-uniform vec4 levels[level_count];  // Each one's tint and triangles.
-uniform vec4 eye;                  // With the triangles that a member a metre from it may have.
+uniform vec4 levels[level_count];  // Each one's error, triangles and meshes.
+uniform vec4 tints[level_count];
+uniform vec4 eye;                  // With the error that a member a metre from it may have.
 uniform int plan_count;
 uniform int first_member;  // In the crowd, of the first plan.
 uniform int left_out_count;
@@ -46,18 +47,18 @@ bool is_left_out(int member) {
     return false;
 }
 
-int finest_within(float triangles) {
-    int level = 0;
-    while (level < level_count - 1 && levels[level].w > triangles) ++level;
+int coarsest_within(float error) {
+    int level = level_count - 1;
+    while (level > 0 && levels[level].x > error) --level;
     return level;
 }
 
 // Each member has thresholds of its own, so that no ring of them changes at once, and keeps its level near one.
 int choose_level(int index, vec3 place) {
-    vec3 offset = place - eye.xyz;
-    float allowed = eye.w / max(dot(offset, offset), 1e-3) * (0.85 + 0.3 * fract(0.618034 * float(index & 1023)));
+    float allowed = eye.w * distance(place, eye.xyz) * (0.92 + 0.16 * fract(0.618034 * float(index & 1023)));
     int last = last_levels[index];
-    int level = last < 0 ? finest_within(allowed) : clamp(last, finest_within(1.15 * allowed), finest_within(0.85 * allowed));
+    int level = last < 0 ? coarsest_within(allowed)
+                         : clamp(last, coarsest_within(0.92 * allowed), coarsest_within(1.08 * allowed));
     last_levels[index] = level;
     return level;
 }
@@ -74,14 +75,14 @@ void main() {
     uint palette = atomicAdd(chosen_count, 1u);
     chosen[palette] = uint(index);
     uint rank = atomicAdd(commands[level * mesh_count].members, 1u);
-    for (int mesh = 1; mesh < mesh_count; ++mesh) atomicAdd(commands[level * mesh_count + mesh].members, 1u);
+    for (int mesh = 1; mesh < int(levels[level].z); ++mesh) atomicAdd(commands[level * mesh_count + mesh].members, 1u);
     atomicAdd(total_members, 1u);
-    atomicAdd(total_triangles, uint(levels[level].w));
+    atomicAdd(total_triangles, uint(levels[level].y));
 
     vec2 build = unpackHalf2x16(plans[index].look.y);
     float sine = sin(place.w), cosine = cos(place.w);
     members[uint(level * plan_count) + rank] = Member(
         vec4[3](vec4(build.x * cosine, 0.0, sine, place.x), vec4(0.0, build.y, 0.0, place.y),
                 vec4(-build.x * sine, 0.0, cosine, place.z)),
-        shows_levels ? levels[level].rgb : unpackUnorm4x8(plans[index].look.x).rgb, palette);
+        shows_levels ? tints[level].rgb : unpackUnorm4x8(plans[index].look.x).rgb, palette);
 }

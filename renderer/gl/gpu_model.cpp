@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "renderer/simplify.h"
+#include "renderer/proxies.h"
 #include "sinew/error.h"
 
 namespace sinew::gl {
@@ -131,13 +131,26 @@ GpuModel::GpuModel(Device& device, const Model& source)
     }
 }
 
-const std::vector<GpuMesh>& GpuModel::meshes(int detail) {
-    std::vector<GpuMesh>& level = levels_[std::clamp(detail, 0, detail_levels - 1)];
-    if (level.empty()) {
-        for (const Mesh& mesh : simplify(model.meshes, detail, model.materials))
-            level.emplace_back(device_, mesh, material(mesh.material).is_translucent);
+const GpuLevel& GpuModel::level(int detail) {
+    detail = std::clamp(detail, 0, detail_levels - 1);
+    const auto fill = [this](int index, const DetailLevel& source) {
+        GpuLevel& level = levels_[index].emplace();
+        level.error = source.error;
+        for (const Mesh& mesh : source.meshes) {
+            level.meshes.emplace_back(device_, mesh, material(mesh.material).is_translucent);
+            level.triangles += static_cast<int>(mesh.indices.size() / 3);
+        }
+    };
+    if (levels_[detail]) return *levels_[detail];
+    if (detail < first_proxy_level) {
+        fill(detail, simplify(model.meshes, detail));
+    } else {
+        const Proxies proxies = make_proxies(model, level(first_proxy_level - 1).triangles);
+        proxy_material_ = proxies.material;
+        for (int index = first_proxy_level; index < detail_levels; ++index)
+            fill(index, proxies.levels[index - first_proxy_level]);
     }
-    return level;
+    return *levels_[detail];
 }
 
 GLuint GpuModel::texture(int index, bool is_colour) {
@@ -155,6 +168,7 @@ GLuint GpuModel::texture(int index, bool is_colour) {
 
 const Material& GpuModel::material(int index) const {
     static const Material plain;
+    if (index == Proxies::material_index) return proxy_material_;
     return static_cast<std::size_t>(index) < model.materials.size() ? model.materials[index] : plain;
 }
 

@@ -41,12 +41,19 @@ struct GpuMesh {
     std::vector<Triangle> triangles;  ///< Only if it is translucent.
 };
 
+/// A `DetailLevel`.
+struct GpuLevel {
+    std::vector<GpuMesh> meshes;
+    float error = 0.0f;
+    int triangles = 0;
+};
+
 /// A model's copy on the GPU. Each level of detail and each texture goes up when it is first drawn.
 class GpuModel {
 public:
     GpuModel(Device& device, const Model& model);
 
-    [[nodiscard]] const std::vector<GpuMesh>& meshes(int detail);
+    [[nodiscard]] const GpuLevel& level(int detail);
 
     /// 0 for no texture, or one that cannot be read. A colour is sRGB, and anything else linear.
     [[nodiscard]] GLuint texture(int index, bool is_colour = true);
@@ -65,7 +72,8 @@ private:
     };
 
     Device& device_;
-    std::array<std::vector<GpuMesh>, detail_levels> levels_;
+    std::array<std::optional<GpuLevel>, detail_levels> levels_;
+    Material proxy_material_;
     std::vector<std::array<TextureSlot, 2>> textures_;
 };
 

@@ -67,16 +67,19 @@ void CrowdPass::fit(Chunk& chunk, std::size_t size, std::size_t slots) {
 
 void CrowdPass::choose(Chunk& chunk, const PlannedCrowd& crowd, std::size_t first_member, const Frame& frame) {
     GpuModel& model = skins_.copy_of(crowd.model);
-    std::vector<DrawCommand> commands;
+    const std::size_t mesh_count = crowd.model->meshes.size();
+    std::vector<DrawCommand> commands(detail_levels * mesh_count);
     std::array<glm::vec4, detail_levels> levels;
-    for (int level = 0; level < detail_levels; ++level) {
-        int triangles = 0;
-        for (const GpuMesh& mesh : model.meshes(level)) {
-            commands.push_back({.indices = static_cast<GLuint>(mesh.index_count),
-                                .first_member = static_cast<GLuint>(level * chunk.size)});
-            triangles += mesh.index_count / 3;
+    std::array<glm::vec4, detail_levels> tints;
+    for (int detail = 0; detail < detail_levels; ++detail) {
+        const GpuLevel& level = model.level(detail);
+        for (std::size_t mesh = 0; mesh < level.meshes.size(); ++mesh) {
+            commands[detail * mesh_count + mesh] = {.indices = static_cast<GLuint>(level.meshes[mesh].index_count),
+                                                    .first_member = static_cast<GLuint>(detail * chunk.size)};
         }
-        levels[level] = {level_tints[level], triangles};
+        const bool saves = level.triangles > 0 && level.triangles < model.level(0).triangles;
+        levels[detail] = {saves ? level.error : 1e30f, level.triangles, level.meshes.size(), 0.0f};
+        tints[detail] = {level_tints[detail], 1.0f};
     }
     upload(GL_SHADER_STORAGE_BUFFER, chunk.commands, commands, GL_DYNAMIC_COPY);
     clear(chunk.chosen, sizeof(GLuint));
@@ -89,16 +92,17 @@ void CrowdPass::choose(Chunk& chunk, const PlannedCrowd& crowd, std::size_t firs
         if (!crowd.culls) plane = glm::vec4(0.0f);
     }
     const float pixels = crowd.size * frame.size().y / (2.0f * std::tan(0.5f * frame.camera.field_of_view));
-    const double allowed = budget_.density() * std::pow(crowd.detail * pixels, 2.0);
+    const double allowed_error = crowd.detail > 0.0f ? budget_.allowed_pixels() / (crowd.detail * pixels) : -1.0;
 
     const Program program = device_.shaders.use_compute("crowd.comp");
     program.set("planes", planes);
     program.set("levels", levels);
-    program.set("eye", glm::vec4(frame.camera.eye, crowd.detail > 0.0f ? allowed : 1e30));
+    program.set("tints", tints);
+    program.set("eye", glm::vec4(frame.camera.eye, allowed_error));
     program.set("plan_count", static_cast<int>(chunk.size));
     program.set("first_member", static_cast<int>(first_member));
     program.set("left_out_count", static_cast<int>(crowd.left_out.size()));
-    program.set("mesh_count", static_cast<int>(crowd.model->meshes.size()));
+    program.set("mesh_count", static_cast<int>(mesh_count));
     program.set("shows_levels", static_cast<int>(crowd.shows_levels));
     bind_storage(GpuRig::plans_binding, chunk.plans);
     bind_storage(GpuRig::chosen_binding, chunk.chosen);

@@ -100,7 +100,8 @@ void Painter::cast_shadows(const DrawList& list, const Plan& plan, const Frame& 
     frame.upload(frame_block_, frame.shadow.clip_from_world);
     const Look look{depth_only};
     const int coarser = frame.fine ? 0 : 1;
-    for (const Figure* figure : plan.figures) skins.draw(*figure, look, figure->detail + coarser);
+    for (const Figure* figure : plan.figures)
+        skins.draw(*figure, look, std::min(figure->detail + coarser, first_proxy_level - 1));  // A proxy has no morphs.
     for (const CrowdBatch& batch : list.crowds) {
         if (is_drawable(batch)) skins.draw(batch, look, batch.detail + 2 * coarser);
     }

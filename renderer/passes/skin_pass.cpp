@@ -155,15 +155,16 @@ void SkinPass::draw_mesh(GpuModel& model, const GpuMesh& mesh, const Pose& pose,
 }
 
 void SkinPass::draw_meshes(GpuModel& model, int detail, const Pose& pose, const Look& look) {
-    const std::vector<GpuMesh>& meshes = model.meshes(detail);
+    const std::vector<GpuMesh>& meshes = model.level(detail).meshes;
     for (std::size_t i = 0; i < meshes.size(); ++i) {
         const Material& material = model.material(meshes[i].material);
         if (look.has(translucent) && !material.is_translucent) continue;
         // A sheet casts a shadow from either side.
         const bool is_one_sided = !material.is_double_sided && !look.has(depth_only);
+        const bool is_solid = detail < first_proxy_level && model.solid[i];
         const bool hides_backs =
-            is_one_sided || (model.solid[i] && material.alpha_cutoff == 0.0f && !material.is_translucent);
-        const std::size_t command = detail * meshes.size() + i;
+            is_one_sided || (is_solid && material.alpha_cutoff == 0.0f && !material.is_translucent);
+        const std::size_t command = detail * model.model.meshes.size() + i;
         draw_mesh(model, meshes[i], pose, look, hides_backs && !pose.mirrored ? Cull::back : Cull::none, command);
         if (material.toon && material.toon->outline_width > 0.0f && look.is_painted() && !material.is_translucent &&
             !pose.mirrored)
@@ -185,7 +186,7 @@ void SkinPass::draw_translucent(const Figure& figure, const Look& look, const Ca
         depth_rows[slot] = away.x * placed.rows[0] + away.y * placed.rows[1] + away.z * placed.rows[2];
     }
     std::vector<std::pair<std::pair<int, float>, const GpuMesh*>> meshes;
-    for (const GpuMesh& mesh : model.meshes(figure.detail)) {
+    for (const GpuMesh& mesh : model.level(figure.detail).meshes) {
         if (mesh.triangles.empty()) continue;
         float depth = 0.0f;
         for (const GpuMesh::Triangle& triangle : mesh.triangles)

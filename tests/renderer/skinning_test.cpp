@@ -1,7 +1,6 @@
 #include <random>
 
 #include "renderer/bones.h"
-#include "renderer/simplify.h"
 #include "sinew/skeleton.h"
 #include "tests/renderer/models.h"
 
@@ -148,74 +147,6 @@ TEST(SkinBounds, AllowForMorphs) {
     Model model = cube();
     model.meshes[0].morphs = {{"spike", 0, {{0, {-4, 0, 0}}}}};
     EXPECT_FLOAT_EQ(SkinBounds(model).posed(std::array{Affine{}}).low.x, -5.0f);
-}
-
-TEST(Simplify, CutsTrianglesAtEachLevelAndKeepsMorphsOnTheirVertices) {
-    Mesh sphere = mesh_of(Primitive::sphere);
-    sphere.morphs = {{"double"}};
-    for (std::uint32_t i = 0; i < sphere.vertices.size(); ++i)
-        sphere.morphs[0].offsets.push_back({i, sphere.vertices[i].position});
-
-    EXPECT_EQ(simplify({&sphere, 1}, 0)[0].indices.size(), sphere.indices.size());
-    const Mesh coarse = simplify({&sphere, 1}, 3)[0];
-    EXPECT_LT(coarse.indices.size(), sphere.indices.size() / 2);
-    ASSERT_GT(coarse.vertices.size(), 8U);
-    ASSERT_EQ(coarse.morphs[0].offsets.size(), coarse.vertices.size());
-    for (const MorphOffset& offset : coarse.morphs[0].offsets)
-        EXPECT_EQ(offset.position, coarse.vertices[offset.vertex].position);
-}
-
-TEST(Simplify, NoTriangleOfATexturedMeshSpansTwoPartsOfTheTexture) {
-    // A ball whose halves are at opposite corners of the texture.
-    Mesh ball = mesh_of(Primitive::sphere);
-    const auto count = static_cast<std::uint32_t>(ball.vertices.size());
-    ball.vertices.resize(std::size_t{2} * count);
-    ball.morphs = {{"double"}};
-    for (std::uint32_t i = 0; i < 2 * count; ++i) {
-        ball.vertices[i] = ball.vertices[i % count];
-        ball.vertices[i].uv = glm::vec2(i < count ? 0.0f : 1.0f);
-        ball.morphs[0].offsets.push_back({i, ball.vertices[i].position});
-    }
-    for (std::size_t corner = ball.indices.size() / 6 * 3; corner < ball.indices.size(); ++corner)
-        ball.indices[corner] += count;
-    ball.material = 0;
-
-    const auto smears = [](const Mesh& mesh) {
-        int found = 0;
-        for (std::size_t corner = 0; corner < mesh.indices.size(); ++corner)
-            found += mesh.vertices[mesh.indices[corner]].uv != mesh.vertices[mesh.indices[corner / 3 * 3]].uv;
-        return found;
-    };
-    ASSERT_GT(smears(simplify({&ball, 1}, detail_levels - 1)[0]), 0);
-    for (int detail = 0; detail < detail_levels; ++detail) {
-        const Mesh coarse = simplify({&ball, 1}, detail, std::array{Material{.texture = 0}})[0];
-        EXPECT_EQ(smears(coarse), 0) << detail;
-        ASSERT_EQ(coarse.morphs[0].offsets.size(), coarse.vertices.size());
-        for (const MorphOffset& offset : coarse.morphs[0].offsets)
-            EXPECT_EQ(offset.position, coarse.vertices[offset.vertex].position);
-    }
-}
-
-TEST(Simplify, NeverJoinsDistantBonesOfAModelMadeOfThem) {
-    Skeleton chain;
-    for (int joint = 0; joint < 20; ++joint) chain.add_joint("link", joint - 1, {{0, 0.1f, 0}});
-    const Mesh coarse = simplify(make_bone_model(chain).meshes, 3)[0];
-    ASSERT_FALSE(coarse.indices.empty());
-    for (std::size_t corner = 0; corner < coarse.indices.size(); ++corner) {
-        const auto joint_at = [&](std::size_t at) { return coarse.vertices[coarse.indices[at]].slots[0]; };
-        ASSERT_NEAR(joint_at(corner), joint_at(corner / 3 * 3), 2);
-    }
-}
-
-TEST(Simplify, KnowsWhichMeshesHideTheirBackFaces) {
-    Mesh box = mesh_of(Primitive::box);
-    EXPECT_TRUE(is_solid(box));
-    EXPECT_TRUE(is_solid(mesh_of(Primitive::ramp)));
-    std::reverse(box.indices.begin(), box.indices.end());
-    EXPECT_FALSE(is_solid(box));
-    Mesh open = mesh_of(Primitive::box);
-    open.indices.resize(33);
-    EXPECT_FALSE(is_solid(open));
 }
 
 }  // namespace

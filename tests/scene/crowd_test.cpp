@@ -203,6 +203,22 @@ TEST(Crowd, FromAfarEveryMemberIsAMeshOfAFewDozenTriangles) {
     EXPECT_THAT(renderer().counts().triangles / 400, testing::AllOf(testing::Ge(24), testing::Le(72)));
 }
 
+TEST(Crowd, LooksWithItsLevelsAsItDoesWithTheWholeMesh) {
+    Crowd crowd = crowd_of_400();
+    const Camera camera{.eye = {0, 12, -45}, .target = {0, 1, -15}, .field_of_view = 0.25f};
+    const auto picture = [&](float detail) {
+        DrawList list{.camera = camera, .backdrop = false, .shadows = false};
+        crowd.show({.camera = camera, .aspect = 1.0f, .detail = detail * gpu_detail, .poses_on_gpu = true}, list);
+        return halve(renderer().render(list, 160, 160));
+    };
+    // Drawn at twice the size and halved, so this is the default detail.
+    const Image with_levels = picture(0.5f);
+    const long triangles = renderer().counts().triangles;
+    const Image whole = picture(100.0f);
+    EXPECT_LT(5 * triangles, renderer().counts().triangles);
+    EXPECT_LT(12 * differing(with_levels, whole), differing(Image(80, 80), whole));
+}
+
 TEST(Crowd, DrawsEveryMemberWhoseBodyIsInView) {
     Crowd crowd = crowd_of_400();
     DrawList list;
