@@ -1,5 +1,8 @@
+#include <random>
+
 #include <gmock/gmock.h>
 
+#include "pose/kernels.h"
 #include "tests/post/dummy.h"
 #include "tests/support/error_of.h"
 #include "tests/support/near.h"
@@ -126,6 +129,50 @@ TEST(Springs, GiveWayToAClipThatAnimatesThem) {
         Performer performer(description);
         performer.step(frame);
         EXPECT_EQ(performer.at("tail3").y < 1.59f, always);
+    }
+}
+
+TEST(Springs, AtRestInAJointsSpaceIgnoreItsMotion) {
+    ChainSpec chain = hair;
+    chain.centre = "hips";
+    Performer performer(with_tail(chain));
+    for (int step = 0; step < 300; ++step) performer.step(frame);
+    const glm::vec3 hanging = performer.at("tail3");
+    shake(performer, 50, 60.0f);
+    EXPECT_TRUE(
+        near(performer.at("tail3"), transform_point(to_affine(performer.instance.placement()), hanging), 1e-3f));
+}
+
+TEST(Springs, SwingInABatchAsTheyDoAlone) {
+    ChainSpec chain = hair;
+    chain.whole_bones = true;
+    chain.most_bend = 20.0f;
+    Description description = with_tail(
+        chain, {{.name = "back", .joint = "hips", .offset = {0, 0.2f, -0.1f}, .axis = {0, 0.3f, 0}, .radius = 0.15f},
+                {.name = "shelf", .shape = ColliderShape::plane, .offset = {0, 1.3f, 0}, .axis = up_axis}});
+    description.model = std::make_shared<Model>(Model{.skin = {{description.skeleton.joint_count() - 1}}});
+    const Character character = make_character(description);
+    Workspace workspace(character);
+    for (std::size_t target = simd_targets().size(); target-- > 0;) {
+        use_simd_target(target);
+        std::mt19937 random(1);
+        std::vector<Instance> batch(19, Instance(character));
+        for (int step = 0; step < 60; ++step) {
+            // Some are new, some teleport, and some have more steps to take than others.
+            for (Instance& instance : batch) {
+                if (random() % 30 == 0) instance = Instance(character);
+                if (random() % 5 == 0) instance.update(0.001 * (random() % 50));
+                instance.set_placement(shaken(static_cast<float>(random() % 30 == 0 ? 9 : step) * frame));
+            }
+            std::vector<Instance> alone = batch;
+            advance(batch, frame, workspace);
+            for (std::size_t index = 0; index < batch.size(); ++index) {
+                alone[index].update(frame);
+                alone[index].evaluate(workspace);
+                ASSERT_EQ(batch[index].palette().back().rows, alone[index].palette().back().rows)
+                    << target << " " << step;
+            }
+        }
     }
 }
 

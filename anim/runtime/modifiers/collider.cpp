@@ -26,15 +26,7 @@ float Collider::clearance(const glm::vec3& point) const noexcept {
     return keeps_inside ? -outside : outside;
 }
 
-glm::vec3 Collider::push(const glm::vec3& point, float margin) const noexcept {
-    const float depth = margin - clearance(point);
-    if (!(depth > 0.0f)) return glm::vec3(0.0f);
-    if (is_plane) return depth * axis;
-    return (keeps_inside ? -depth : depth) * unit_or(point - core_near(point), forward_axis);
-}
-
 float Collider::nearest_along(const glm::vec3& head, const glm::vec3& tip) const noexcept {
-    constexpr float nearest_to_head = 0.4f;  // Swinging does little to free a bone's top.
     if (is_plane || keeps_inside) return 1.0f;
     float share = 1.0f;
     for (int round = 0; round < 2; ++round)

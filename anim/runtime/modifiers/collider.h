@@ -5,6 +5,9 @@
 
 namespace sinew {
 
+/// Swinging does little to free a bone's top, so no point nearer to its head than this share is kept out.
+constexpr float nearest_to_head = 0.4f;
+
 /// A capsule or a plane, placed in some space.
 struct Collider {
     glm::vec3 start{0.0f};
@@ -15,8 +18,6 @@ struct Collider {
 
     [[nodiscard]] Collider moved(const Affine& matrix) const noexcept;
 
-    /// The shortest move that leaves `point` at least `margin` from its surface, on the allowed side.
-    [[nodiscard]] glm::vec3 push(const glm::vec3& point, float margin) const noexcept;
     /// How far `point` is on the allowed side; negative on the other.
     [[nodiscard]] float clearance(const glm::vec3& point) const noexcept;
     /// The share of the way from `head` to `tip` at which a bone comes nearest to a capsule that keeps it out; else 1.

@@ -9,11 +9,12 @@
 #include "modifiers/lanes/feet-inl.h"
 #include "modifiers/lanes/lean-inl.h"
 #include "modifiers/lanes/leg_warp-inl.h"
+#include "modifiers/lanes/springs-inl.h"
 
 namespace sinew::HWY_NAMESPACE {
 
 const LaneKernels* lane_kernel_table() {
-    static constexpr LaneKernels table{warp_legs, lean_bodies, plant_feet, solve_one};
+    static constexpr LaneKernels table{warp_legs, lean_bodies, plant_feet, swing_springs, solve_one};
     return &table;
 }
 

@@ -3,6 +3,7 @@
 #include "modifiers/feet.h"
 #include "modifiers/lean.h"
 #include "modifiers/leg_warp.h"
+#include "modifiers/springs.h"
 
 namespace sinew {
 
@@ -11,6 +12,7 @@ struct LaneKernels {
     void (*warp)(const LegWarp& rig, const Bodies& bodies) noexcept;
     void (*lean)(const Lean& rig, const Bodies& bodies, const LeanInput<float>* inputs) noexcept;
     void (*feet)(const Feet& rig, const Bodies& bodies, const FeetInput<float>* inputs) noexcept;
+    void (*springs)(const Springs& rig, const Bodies& bodies, const Springs::Parts* states) noexcept;
     TwoBoneAnswer (*solve_two_bone)(const TwoBoneProblem& problem) noexcept;
 };
 

@@ -32,7 +32,8 @@ ModifierList::ModifierList(const Description& description, const GraphFacts& gra
 ModifierList::ModifierList(const Description& description, const GraphFacts& graph, std::span<const Affine> rest)
     : subtrees_(description.skeleton),
       legs_(make_feet(description.body, subtrees_, rest)),
-      trunk_(description.skeleton, description.body, subtrees_, legs_),
+      trunk_(description.skeleton, description.body, subtrees_, legs_,
+             Springs::joints_in(description.post.springs.value_or(SpringsSpec{}), description.skeleton)),
       feet_(description.post, legs_, trunk_, subtrees_),
       warp_(legs_, trunk_),
       lean_(description.post.lean.value_or(LeanSpec{}), description.body, legs_, trunk_, rest),
@@ -40,8 +41,9 @@ ModifierList::ModifierList(const Description& description, const GraphFacts& gra
       constraints_(description.post.constraints.value_or(std::vector<ConstraintSpec>()), description.skeleton,
                    subtrees_, rest),
       springs_(description.post.springs.value_or(SpringsSpec{}), description.skeleton, description.body, subtrees_,
-               rest),
-      entries_{{&warp_, &warp_}, {&lean_, &lean_}, {&feet_, &feet_}, {&goals_}, {&constraints_}, {&springs_}} {
+               trunk_, rest),
+      entries_{{&warp_, &warp_}, {&lean_, &lean_}, {&feet_, &feet_},
+               {&goals_},        {&constraints_},  {&springs_, &springs_}} {
     check_ragdoll_spec(description.post.ragdoll, description.skeleton);
     for (const int joint : trunk_.whole_body.joints(true))
         links_.push_back({joint, description.skeleton.parents[joint]});

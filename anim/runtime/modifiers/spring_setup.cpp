@@ -10,8 +10,21 @@
 
 namespace sinew {
 
+std::vector<int> Springs::joints_in(const SpringsSpec& spec, const Skeleton& skeleton) {
+    std::vector<int> joints;
+    const auto add = [&](const std::string& name, const Origin& origin) {
+        if (!name.empty()) joints.push_back(joint_named(skeleton, name, origin));
+    };
+    for (const ColliderSpec& collider : spec.colliders) add(collider.joint, collider.origin);
+    for (const ChainSpec& chain : spec.chains) {
+        add(chain.centre, chain.origin);
+        for (const std::string& name : chain.joints) add(name, chain.origin);
+    }
+    return joints;
+}
+
 Springs::Springs(const SpringsSpec& spec, const Skeleton& skeleton, const BodyMap& body, const Subtrees& subtrees,
-                 std::span<const Affine> rest)
+                 const Trunk& trunk, std::span<const Affine> rest)
     : subtrees_(subtrees), size_(std::max(0.5f * body.height, 1e-4f)) {
     if (spec.colliders.size() > limits::joints)
         raise_error(SpecError(spec.origin, "the limit is " + std::to_string(limits::joints) + " colliders"));
@@ -25,17 +38,20 @@ Springs::Springs(const SpringsSpec& spec, const Skeleton& skeleton, const BodyMa
         require_within(glm::length(each.offset), 0.0f, largest_number, "offset's length", each.origin);
         require_within(glm::length(each.axis), is_plane ? 1e-6f : 0.0f, largest_number, "axis's length", each.origin);
         const Collider shape{place.translation() + each.offset, each.axis, each.radius, is_plane, each.inside};
-        solids_.push_back({joint, shape.moved(inverse(place))});
+        solids.push_back({joint, shape.moved(inverse(place))});
     }
     for (const ChainSpec& chain : spec.chains) add_chain(chain, skeleton, collider_names, rest);
 
-    std::ranges::sort(links_, {}, &Link::joint);
+    std::ranges::sort(links, {}, &Link::joint);
     std::vector<int> link_above(skeleton.joint_count(), -1);
     for (int joint = 0, link = 0; joint < skeleton.joint_count(); ++joint) {
         if (skeleton.parents[joint] != no_joint) link_above[joint] = link_above[skeleton.parents[joint]];
-        if (link == std::ssize(links_) || links_[link].joint != joint) continue;
-        links_[link].parent = link_above[joint];
-        link_above[joint] = link++;
+        if (link < std::ssize(links) && links[link].joint == joint) {
+            links[link].parent = link_above[joint];
+            link_above[joint] = link++;
+        }
+        if (link_above[joint] >= 0)
+            links[link_above[joint]].carried.add(joint, std::ranges::count(trunk.whole_body.joints(false), joint) > 0);
     }
 }
 
@@ -49,11 +65,13 @@ void Springs::add_chain(const ChainSpec& spec, const Skeleton& skeleton, std::sp
     require_within(spec.most_bend, 0.0f, 180.0f, "most_bend", origin);
     require_within(spec.radius, 0.0f, largest_number, "radius", origin);
     require_within(glm::length(spec.tip.value_or(up_axis)), 0.0f, largest_number, "tip's length", origin);
+    const int centre = spec.centre.empty() ? no_joint : joint_named(skeleton, spec.centre, origin);
+    if (std::ranges::count(centres, centre) == 0) centres.push_back(centre);
     Chain chain{spec.stiffness,
                 spec.gravity,
                 spec.drag,
                 spec.damping,
-                spec.centre.empty() ? no_joint : joint_named(skeleton, spec.centre, origin),
+                static_cast<int>(std::ranges::find(centres, centre) - centres.begin()),
                 spec.whole_bones,
                 spec.always};
     for (const std::string& name : spec.joints) {
@@ -66,29 +84,30 @@ void Springs::add_chain(const ChainSpec& spec, const Skeleton& skeleton, std::sp
         const int joint = chain.joints[index];
         const int next = index + 1 < chain.joints.size() ? chain.joints[index + 1] : no_joint;
         if (next == no_joint && !spec.tip) break;
-        if (std::ranges::count(links_, joint, &Link::joint) > 0)
+        if (std::ranges::count(links, joint, &Link::joint) > 0)
             raise_error(SpecError(origin, "the joint \"" + skeleton.names[joint] + "\" swings in two chains"));
         const glm::vec3 head = rest[joint].translation();
         const glm::vec3 tip = next == no_joint ? head + *spec.tip : rest[next].translation();
         Link link{joint,
-                  static_cast<int>(chains_.size()),
+                  static_cast<int>(chains.size()),
                   -1,
                   next,
                   transform_point(inverse(rest[joint]), tip),
-                  index == 0 ? -1.0f : std::cos(glm::radians(spec.most_bend))};
+                  glm::radians(spec.most_bend),
+                  index == 0 ? -2.0f : std::cos(glm::radians(spec.most_bend))};
         for (const std::string& name : spec.colliders) {
             const int collider = index_of(collider_names, name);
             if (collider < 0) raise_error(SpecError(origin, unknown_name("collider", name, collider_names)));
-            const Solid& solid = solids_[collider];
+            const Solid& solid = solids[collider];
             const Collider shape = solid.joint == no_joint ? solid.shape : solid.shape.moved(rest[solid.joint]);
             // A skirt's bones start inside the hips, and must not be thrown out of them.
             const float room = shape.clearance(glm::mix(head, tip, shape.nearest_along(head, tip)));
             link.contacts.push_back({collider, spec.whole_bones ? std::min(spec.radius, room) : spec.radius});
         }
-        links_.push_back(std::move(link));
+        links.push_back(std::move(link));
     }
     if (!spec.tip && !chain.joints.empty()) chain.joints.pop_back();
-    chains_.push_back(std::move(chain));
+    chains.push_back(std::move(chain));
 }
 
 }  // namespace sinew

@@ -2,7 +2,8 @@
 
 namespace sinew {
 
-Trunk::Trunk(const Skeleton& skeleton, const BodyMap& body, const Subtrees& subtrees, std::span<const Foot> feet) {
+Trunk::Trunk(const Skeleton& skeleton, const BodyMap& body, const Subtrees& subtrees, std::span<const Foot> feet,
+             std::span<const int> also_core) {
     const auto add = [&](int joint) {
         // Some rigs hang the hind legs from the spine's first joint.
         if (joint == no_joint || (!feet.empty() && subtrees.is_under(feet[0].hip, joint))) return;
@@ -18,6 +19,7 @@ Trunk::Trunk(const Skeleton& skeleton, const BodyMap& body, const Subtrees& subt
         for (; joint != no_joint && !is_core[joint]; joint = skeleton.parents[joint]) is_core[joint] = true;
     };
     if (!feet.empty()) add_to_core(body.head != no_joint ? body.head : std::max(body.hips, 0));
+    std::ranges::for_each(also_core, add_to_core);
     for (const Segment& segment : segments) add_to_core(segment.joint);
     for (const Foot& foot : feet) {
         add_to_core(foot.ball_joint);

@@ -14,7 +14,8 @@ struct Trunk {
         JointSet carried;  ///< As far as the next segment.
     };
 
-    Trunk(const Skeleton& skeleton, const BodyMap& body, const Subtrees& subtrees, std::span<const Foot> feet);
+    Trunk(const Skeleton& skeleton, const BodyMap& body, const Subtrees& subtrees, std::span<const Foot> feet,
+          std::span<const int> also_core);
 
     JointSet whole_body;
     JointSet base;                  ///< What no segment carries.

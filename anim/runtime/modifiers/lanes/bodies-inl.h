@@ -60,7 +60,11 @@ public:
     }
     HWY_INLINE void for_each_member(const auto& work) const { work(0); }
 
+    /// Those that are `wanted`, which some must be.
+    [[nodiscard]] HWY_INLINE const OneBody& only(Flags /*wanted*/) const { return *this; }
+
     /// From `find(member)`.
+    [[nodiscard]] HWY_INLINE Real load_number(const auto& find) const { return find(0); }
     template <class Wide>
     [[nodiscard]] HWY_INLINE Wide load(const auto& find) const {
         return broadcast<Wide>(find(0));
@@ -165,6 +169,20 @@ public:
         }
     }
 
+    [[nodiscard]] HWY_INLINE BatchBodies only(Flags wanted) const {
+        BatchBodies some = *this;
+        some.is_used_ = is_used_ && wanted;
+        std::uint8_t bits[8];
+        hn::StoreMaskBits(Floats(), some.is_used_.mask, bits);
+        some.used_ = bits[0];
+        return some;
+    }
+
+    [[nodiscard]] HWY_INLINE Real load_number(const auto& find) const {
+        Row row;
+        for (int lane = 0; lane < width; ++lane) row.lane[lane] = find(members_[lane]);
+        return HWY_NAMESPACE::load(&row, 0);
+    }
     template <class Wide>
     [[nodiscard]] HWY_INLINE Wide load(const auto& find) const {
         return gather<Wide, width>([&](int lane) -> auto& { return find(members_[lane]); });

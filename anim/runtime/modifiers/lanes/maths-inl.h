@@ -32,6 +32,10 @@ HWY_INLINE Vec3 unit_or(const Vec3& vector, const Vec3& fallback) {
     return select(size > 1e-7f, vector * (1.0f / size), fallback);
 }
 
+HWY_INLINE Vec3 mix(const Vec3& from, const Vec3& to, Real amount) {
+    return from + (to - from) * amount;
+}
+
 HWY_INLINE Vec3 across(const Vec3& vector, const Vec3& unit) {
     return vector - unit * dot(vector, unit);
 }
@@ -74,6 +78,29 @@ HWY_INLINE Quat operator*(const Quat& a, const Quat& b) {
     return {b.axis * a.w + a.axis * b.w + cross(a.axis, b.axis), a.w * b.w - dot(a.axis, b.axis)};
 }
 
+HWY_INLINE Vec3 operator*(const Quat& turn, const Vec3& vector) {
+    const Vec3 twice = cross(turn.axis + turn.axis, vector);
+    return vector + twice * turn.w + cross(turn.axis, twice);
+}
+
+HWY_INLINE Quat identity() {
+    return {upwards(0.0f), 1.0f};
+}
+
+HWY_INLINE Quat conjugate(const Quat& turn) {
+    return {{-turn.axis.x, -turn.axis.y, -turn.axis.z}, turn.w};
+}
+
+HWY_INLINE Quat normalize(const Quat& turn) {
+    const Real factor = 1.0f / sqrt(dot(turn.axis, turn.axis) + turn.w * turn.w);
+    return {turn.axis * factor, turn.w * factor};
+}
+
+/// By the shorter way, and at a nearly even rate.
+HWY_INLINE Quat part_of(const Quat& turn, Real share) {
+    return normalize(Quat{turn.axis * copysign(share, turn.w), mix(1.0f, abs(turn.w), share)});
+}
+
 /// For an angle within a little over half a turn: half its sine over the angle, and half its cosine. Series in the
 /// angle's square need no root, division or reduction.
 HWY_INLINE Vec2 half_turn(Real angle_squared) {
@@ -91,7 +118,7 @@ HWY_INLINE Quat from_rotation_vector(const Vec3& vector) {
 }
 
 HWY_INLINE Quat turn_by(Real heading) {
-    if (!any(heading != 0.0f)) return {upwards(0.0f), 1.0f};
+    if (!any(heading != 0.0f)) return identity();
     const Vec2 half = half_turn(heading * heading);
     return {upwards(heading * half.x), half.y};
 }
@@ -101,8 +128,7 @@ HWY_INLINE Quat rotation_between(const Vec3& from, const Vec3& to) {
     Quat turn{cross(from, to), lengths + dot(from, to)};
     const Vec3 other = select(abs(from.x) < 0.7f * length(from), Vec3{1.0f, 0.0f, 0.0f}, upwards(1.0f));
     turn = select(turn.w < 1e-6f * lengths, Quat{cross(from, other), 0.0f}, turn);
-    const Real factor = 1.0f / sqrt(dot(turn.axis, turn.axis) + turn.w * turn.w);
-    return select(lengths > 1e-18f, Quat{turn.axis * factor, turn.w * factor}, Quat{upwards(0.0f), 1.0f});
+    return select(lengths > 1e-18f, normalize(turn), identity());
 }
 
 struct FloorTurn {
