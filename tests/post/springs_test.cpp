@@ -42,6 +42,16 @@ void shake(Performer& performer, int frames, float fps) {
     }
 }
 
+/// Turns one joint in its parent's space.
+struct Turned final : PoseHook {
+    Turned(int turned, const glm::quat& by) : joint(turned), rotation(by) {}
+    void edit_local_pose(const Instance& /*instance*/, std::span<Transform> pose) noexcept override {
+        pose[joint].rotation = rotation;
+    }
+    int joint;
+    glm::quat rotation;
+};
+
 TEST(Springs, FollowVrmsRuleStepByStep) {
     const ChainSpec chain{.stiffness = 0.8f, .gravity = {0.0f, -0.3f, 0.0f}, .drag = 0.4f, .radius = 0.03f};
     const ColliderSpec ball{.name = "ball", .offset = {0.13f, 1.5f, -0.4f}, .radius = 0.12f};
@@ -78,13 +88,15 @@ TEST(Springs, FollowVrmsRuleStepByStep) {
 
 TEST(Springs, StartWhereTheyHangAndKeepToPlanesAndInsides) {
     const auto tip_with = [](std::vector<ColliderSpec> colliders) {
-        Performer performer(with_tail(hair, std::move(colliders)));
+        Performer performer(with_tail(hair, std::move(colliders), {.armature_scale = 100.0f, .has_odd_axes = true}));
         performer.step(frame);
         return performer.at("tail3");
     };
     EXPECT_LT(tip_with({}).y, 1.25f);
     EXPECT_NEAR(tip_with({{.name = "shelf", .shape = ColliderShape::plane, .offset = {0, 1.5f, 0}, .axis = up_axis}}).y,
                 1.52f, 0.005f);
+    const ColliderSpec brim{.name = "brim", .joint = "head", .shape = ColliderShape::plane, .axis = up_axis};
+    EXPECT_NEAR(tip_with({brim}).y, 1.57f, 0.005f);
     const glm::vec3 middle(0.0f, 1.7f, -0.3f);
     EXPECT_NEAR(glm::distance(tip_with({{.name = "bowl", .offset = middle, .radius = 0.3f, .inside = true}}), middle),
                 0.28f, 0.01f);
@@ -133,23 +145,35 @@ TEST(Springs, GiveWayToAClipThatAnimatesThem) {
 }
 
 TEST(Springs, AtRestInAJointsSpaceIgnoreItsMotion) {
-    ChainSpec chain = hair;
-    chain.centre = "hips";
-    Performer performer(with_tail(chain));
-    for (int step = 0; step < 300; ++step) performer.step(frame);
-    const glm::vec3 hanging = performer.at("tail3");
-    shake(performer, 50, 60.0f);
-    EXPECT_TRUE(
-        near(performer.at("tail3"), transform_point(to_affine(performer.instance.placement()), hanging), 1e-3f));
+    for (const char* centre : {"hips", ""}) {
+        const Description description =
+            with_tail({.stiffness = 0.1f, .centre = centre}, {}, {.armature_scale = 100.0f, .has_odd_axes = true});
+        Performer performer(description);
+        const auto tip = [&] { return transform_point(inverse(performer.world_from("hips")), performer.at("tail3")); };
+        performer.step(frame);
+        const glm::vec3 at_rest = tip();
+        for (int step = 0; step < 40; ++step) {
+            const int hips = description.body.hips;
+            Turned hook(
+                hips, turn(3.0f * step, glm::normalize(glm::vec3(1, 2, 3))) * description.skeleton.rest[hips].rotation);
+            performer.instance.set_placement(shaken(step * frame));
+            performer.instance.update(frame);
+            performer.instance.evaluate(performer.workspace, nullptr, &hook);
+        }
+        EXPECT_EQ(glm::distance(tip(), at_rest) < 1e-3f * glm::length(at_rest), *centre != 0);
+    }
 }
 
-TEST(Springs, SwingInABatchAsTheyDoAlone) {
+TEST(Springs, AndConstraintsWorkInABatchAsTheyDoAlone) {
     ChainSpec chain = hair;
     chain.whole_bones = true;
     chain.most_bend = 20.0f;
     Description description = with_tail(
         chain, {{.name = "back", .joint = "hips", .offset = {0, 0.2f, -0.1f}, .axis = {0, 0.3f, 0}, .radius = 0.15f},
                 {.name = "shelf", .shape = ColliderShape::plane, .offset = {0, 1.3f, 0}, .axis = up_axis}});
+    description.post.constraints = {
+        {{.joint = "tail0", .kind = ConstraintKind::twist, .source = "wrist_l", .weight = 0.5f},
+         {.joint = "tail0", .kind = ConstraintKind::aim, .source = "hips", .axis = forward_axis, .weight = 0.3f}}};
     description.model = std::make_shared<Model>(Model{.skin = {{description.skeleton.joint_count() - 1}}});
     const Character character = make_character(description);
     Workspace workspace(character);
@@ -182,16 +206,6 @@ TEST(Springs, MistakesAreNamed) {
     EXPECT_THAT(refusal({.colliders = {"nose"}}), testing::HasSubstr("unknown collider \"nose\""));
     EXPECT_THAT(refusal({.joints = {"knee_l"}}), testing::HasSubstr("must hang from"));
 }
-
-/// Turns one joint in its parent's space.
-struct Turned final : PoseHook {
-    Turned(int turned, const glm::quat& by) : joint(turned), rotation(by) {}
-    void edit_local_pose(const Instance& /*instance*/, std::span<Transform> pose) noexcept override {
-        pose[joint].rotation = rotation;
-    }
-    int joint;
-    glm::quat rotation;
-};
 
 TEST(Constraints, RollCopyAndAim) {
     const auto follower = [](ConstraintSpec constraint, const glm::quat& wrist) {

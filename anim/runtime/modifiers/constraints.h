@@ -2,54 +2,53 @@
 
 #include <vector>
 
-#include "sinew/modifier.h"
+#include "modifiers/trunk.h"
 #include "sinew/post_spec.h"
 
 namespace sinew {
 
-/// Twist joints, and VRM's node constraints. Its state is a `Now` for each.
-class Constraints final : public Modifier {
+template <class Real>
+struct ConstraintState {
+    Real animated_share;  ///< Of the pose, that comes from clips which turn the joint.
+    Real animated_roll;   ///< The source's, before IK.
+    Rotation<Real> turn;  ///< What the last evaluation did.
+};
+
+/// Twist joints, and VRM's node constraints. Its state is a `ConstraintState` for each.
+class Constraints final : public LaneModifier {
 public:
-    /// `rest` is in model space. Refers to `subtrees`. Throws SpecError.
-    Constraints(std::span<const ConstraintSpec> specs, const Skeleton& skeleton, const Subtrees& subtrees,
-                std::span<const Affine> rest);
-
-    [[nodiscard]] std::string_view name() const noexcept override { return "constraints"; }
-    [[nodiscard]] std::size_t state_size() const noexcept override { return constraints_.size() * sizeof(Now); }
-    [[nodiscard]] bool has_work(const std::byte*, const Ground*) const noexcept override {
-        return !constraints_.empty();
-    }
-    void observe(std::byte* state, const ModifierFrame& frame) const noexcept override;
-    void apply(std::byte* state, const ModifierFrame& frame) const noexcept override;
-    void explain(const std::byte* state, int joint, std::vector<Correction>& corrections) const override;
-
-private:
-    struct Now {
-        float animated_roll;  ///< The source's, before IK.
-        float angle;          ///< What the last evaluation did.
-    };
-
     struct Constraint {
         ConstraintKind kind;
         int joint;
         int parent;
         int source;
         int source_parent;  ///< What the source's turn is measured against.
-        int kept;           ///< The joint's child that leads to the source, which must stay where it is.
         glm::vec3 axis;
         float weight;
+        JointSet carried;  ///< Without the child that leads to the source, which must stay where it is.
     };
 
-    /// A joint's rotation from the rest pose, in model space.
-    [[nodiscard]] glm::quat turned(const PoseEditor& pose, int joint) const noexcept;
-    [[nodiscard]] glm::quat turned_against(const PoseEditor& pose, int joint, int parent) const noexcept;
-    /// As `turned_against` its parent.
-    [[nodiscard]] glm::quat wanted(const Constraint& constraint, const Now& now,
-                                   const ModifierFrame& frame) const noexcept;
+    /// Those that constraints read or turn, which the core must have. Throws SpecError.
+    [[nodiscard]] static std::vector<int> joints_in(std::span<const ConstraintSpec> specs, const Skeleton& skeleton);
 
-    const Subtrees& subtrees_;
-    std::vector<Constraint> constraints_;
-    std::vector<glm::quat> rest_;
+    /// `rest` is in model space. Throws SpecError.
+    Constraints(std::span<const ConstraintSpec> specs, const Skeleton& skeleton, const Subtrees& subtrees,
+                const Trunk& trunk, std::span<const Affine> rest);
+
+    [[nodiscard]] std::string_view name() const noexcept override { return "constraints"; }
+    [[nodiscard]] std::size_t state_size() const noexcept override {
+        return constraints.size() * sizeof(ConstraintState<float>);
+    }
+    [[nodiscard]] bool has_work(const std::byte*, const Ground*) const noexcept override {
+        return !constraints.empty();
+    }
+    void observe(std::byte* state, const ModifierFrame& frame) const noexcept override;
+    void observe_in(const Bodies& bodies) const noexcept;
+    void apply_to(const Bodies& bodies) const noexcept override;
+    void explain(const std::byte* state, int joint, std::vector<Correction>& corrections) const override;
+
+    std::vector<Constraint> constraints;
+    std::vector<glm::quat> rest_rotations;  ///< By joint, in model space.
 };
 
 }  // namespace sinew

@@ -6,6 +6,7 @@
 #define HWY_TARGET_INCLUDE "modifiers/lane_kernels.cpp"
 #include <hwy/foreach_target.h>
 
+#include "modifiers/lanes/constraints-inl.h"
 #include "modifiers/lanes/feet-inl.h"
 #include "modifiers/lanes/lean-inl.h"
 #include "modifiers/lanes/leg_warp-inl.h"
@@ -14,7 +15,8 @@
 namespace sinew::HWY_NAMESPACE {
 
 const LaneKernels* lane_kernel_table() {
-    static constexpr LaneKernels table{warp_legs, lean_bodies, plant_feet, swing_springs, solve_one};
+    static constexpr LaneKernels table{warp_legs,          lean_bodies,   plant_feet, observe_twists,
+                                       follow_constraints, swing_springs, solve_one};
     return &table;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "modifiers/constraints.h"
 #include "modifiers/feet.h"
 #include "modifiers/lean.h"
 #include "modifiers/leg_warp.h"
@@ -12,6 +13,8 @@ struct LaneKernels {
     void (*warp)(const LegWarp& rig, const Bodies& bodies) noexcept;
     void (*lean)(const Lean& rig, const Bodies& bodies, const LeanInput<float>* inputs) noexcept;
     void (*feet)(const Feet& rig, const Bodies& bodies, const FeetInput<float>* inputs) noexcept;
+    void (*observe_twists)(const Constraints& rig, const Bodies& bodies) noexcept;
+    void (*constraints)(const Constraints& rig, const Bodies& bodies) noexcept;
     void (*springs)(const Springs& rig, const Bodies& bodies, const Springs::Parts* states) noexcept;
     TwoBoneAnswer (*solve_two_bone)(const TwoBoneProblem& problem) noexcept;
 };

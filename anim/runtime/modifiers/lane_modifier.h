@@ -43,7 +43,7 @@ struct Bodies {
 };
 
 /// Some of a skeleton's joints, with those of its core first. The core is what lane modifiers look at: the trunk, the
-/// legs, the springs with their colliders, and what they hang from.
+/// legs, the joints that springs and constraints name, and what they hang from.
 class JointSet {
 public:
     void add(int joint, bool is_core) {

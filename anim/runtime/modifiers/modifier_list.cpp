@@ -24,6 +24,15 @@ void check_ragdoll_spec(const RagdollSpec& spec, const Skeleton& skeleton) {
     }
 }
 
+std::vector<int> secondary_joints(const Description& description) {
+    const PostSpec& post = description.post;
+    std::vector<int> joints;
+    if (post.constraints) joints = Constraints::joints_in(*post.constraints, description.skeleton);
+    if (post.springs)
+        std::ranges::copy(Springs::joints_in(*post.springs, description.skeleton), std::back_inserter(joints));
+    return joints;
+}
+
 }  // namespace
 
 ModifierList::ModifierList(const Description& description, const GraphFacts& graph)
@@ -32,18 +41,17 @@ ModifierList::ModifierList(const Description& description, const GraphFacts& gra
 ModifierList::ModifierList(const Description& description, const GraphFacts& graph, std::span<const Affine> rest)
     : subtrees_(description.skeleton),
       legs_(make_feet(description.body, subtrees_, rest)),
-      trunk_(description.skeleton, description.body, subtrees_, legs_,
-             Springs::joints_in(description.post.springs.value_or(SpringsSpec{}), description.skeleton)),
+      trunk_(description.skeleton, description.body, subtrees_, legs_, secondary_joints(description)),
       feet_(description.post, legs_, trunk_, subtrees_),
       warp_(legs_, trunk_),
       lean_(description.post.lean.value_or(LeanSpec{}), description.body, legs_, trunk_, rest),
       goals_(description, subtrees_, rest, graph.parameter_names),
       constraints_(description.post.constraints.value_or(std::vector<ConstraintSpec>()), description.skeleton,
-                   subtrees_, rest),
+                   subtrees_, trunk_, rest),
       springs_(description.post.springs.value_or(SpringsSpec{}), description.skeleton, description.body, subtrees_,
                trunk_, rest),
-      entries_{{&warp_, &warp_}, {&lean_, &lean_}, {&feet_, &feet_},
-               {&goals_},        {&constraints_},  {&springs_, &springs_}} {
+      entries_{{&warp_, &warp_},      {&lean_, &lean_}, {&feet_, &feet_}, {&goals_}, {&constraints_, &constraints_},
+               {&springs_, &springs_}} {
     check_ragdoll_spec(description.post.ragdoll, description.skeleton);
     for (const int joint : trunk_.whole_body.joints(true))
         links_.push_back({joint, description.skeleton.parents[joint]});
@@ -108,15 +116,22 @@ void ModifierList::apply(std::byte* state, const ModifierFrame& frame, std::uint
 }
 
 void ModifierList::apply_to_cores(std::span<const Member> members, Row* batch_rows) const noexcept {
-    for (const Entry& entry : entries_) {
-        if (!entry.in_lanes) continue;
-        std::array<Body, lanes> bodies;
+    std::array<Body, lanes> bodies;
+    const auto with_work = [&](const Entry& entry) {
         std::size_t count = 0;
         for (int lane = 0; lane < std::ssize(members); ++lane) {
             const Member& member = members[lane];
             if ((member.in_lanes & entry.bit) != 0) bodies[count++] = {member.state + entry.offset, member.frame, lane};
         }
-        if (count > 0) entry.in_lanes->apply_to({{bodies.data(), count}, batch_rows, false});
+        return Bodies{{bodies.data(), count}, batch_rows, false};
+    };
+    if (!constraints_.constraints.empty()) {
+        const Bodies some = with_work(*std::ranges::find(entries_, &constraints_, &Entry::in_lanes));
+        if (!some.members.empty()) constraints_.observe_in(some);
+    }
+    for (const Entry& entry : entries_) {
+        if (!entry.in_lanes) continue;
+        if (const Bodies some = with_work(entry); !some.members.empty()) entry.in_lanes->apply_to(some);
     }
 }
 

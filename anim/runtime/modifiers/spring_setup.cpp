@@ -50,8 +50,7 @@ Springs::Springs(const SpringsSpec& spec, const Skeleton& skeleton, const BodyMa
             links[link].parent = link_above[joint];
             link_above[joint] = link++;
         }
-        if (link_above[joint] >= 0)
-            links[link_above[joint]].carried.add(joint, std::ranges::count(trunk.whole_body.joints(false), joint) > 0);
+        if (link_above[joint] >= 0) links[link_above[joint]].carried.add(joint, trunk.is_core[joint]);
     }
 }
 

@@ -14,7 +14,7 @@ Trunk::Trunk(const Skeleton& skeleton, const BodyMap& body, const Subtrees& subt
     std::ranges::for_each(body.neck, add);
     add(body.head);
 
-    std::vector<bool> is_core(skeleton.joint_count());
+    is_core.resize(skeleton.joint_count());
     const auto add_to_core = [&](int joint) {
         for (; joint != no_joint && !is_core[joint]; joint = skeleton.parents[joint]) is_core[joint] = true;
     };

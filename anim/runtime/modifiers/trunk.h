@@ -17,6 +17,7 @@ struct Trunk {
     Trunk(const Skeleton& skeleton, const BodyMap& body, const Subtrees& subtrees, std::span<const Foot> feet,
           std::span<const int> also_core);
 
+    std::vector<bool> is_core;  ///< By joint.
     JointSet whole_body;
     JointSet base;                  ///< What no segment carries.
     std::vector<Segment> segments;  ///< The spine's, then the neck's and the head. Each hangs from the one before.

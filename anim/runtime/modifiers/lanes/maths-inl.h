@@ -20,6 +20,11 @@ HWY_INLINE Real smooth_step(float from, float to, Real value) {
     return smooth_step((value - from) * (1.0f / (to - from)));
 }
 
+HWY_INLINE Real wrap_angle(Real angle) {
+    constexpr float whole_turn = 2.0f * std::numbers::pi_v<float>;
+    return angle - Real(hn::Round((angle * (1.0f / whole_turn)).v)) * whole_turn;
+}
+
 HWY_INLINE Real soft_limit(Real value, Real start, Real limit) {
     const Flags is_over = value > start;
     if (!any(is_over)) return value;
@@ -96,11 +101,6 @@ HWY_INLINE Quat normalize(const Quat& turn) {
     return {turn.axis * factor, turn.w * factor};
 }
 
-/// By the shorter way, and at a nearly even rate.
-HWY_INLINE Quat part_of(const Quat& turn, Real share) {
-    return normalize(Quat{turn.axis * copysign(share, turn.w), mix(1.0f, abs(turn.w), share)});
-}
-
 /// For an angle within a little over half a turn: half its sine over the angle, and half its cosine. Series in the
 /// angle's square need no root, division or reduction.
 HWY_INLINE Vec2 half_turn(Real angle_squared) {
@@ -115,6 +115,12 @@ HWY_INLINE Vec2 half_turn(Real angle_squared) {
 HWY_INLINE Quat from_rotation_vector(const Vec3& vector) {
     const Vec2 half = half_turn(dot(vector, vector));
     return {vector * half.x, half.y};
+}
+
+/// `share` is from -1 to 1.
+HWY_INLINE Quat part_of(const Quat& turn, Real share) {
+    const Real sine = length(turn.axis) + 1e-12f;
+    return from_rotation_vector(turn.axis * (share * copysign(2.0f * atan2(sine, abs(turn.w)) / sine, turn.w)));
 }
 
 HWY_INLINE Quat turn_by(Real heading) {
@@ -192,6 +198,20 @@ HWY_INLINE Vec3 transform_point(const Frame& frame, const Vec3& point) {
         return own.shift + own.axes.x * point.x + own.axes.y * point.y + own.axes.z * point.z;
     };
     return {line(frame.x), line(frame.y), line(frame.z)};
+}
+
+/// As `decompose` gives it.
+HWY_INLINE Quat rotation_of(const Frame& frame) {
+    const Real handedness = copysign(1.0f, dot(frame.x.axes, cross(frame.y.axes, frame.z.axes)));
+    const Vec3 x = unit_or(Vec3{frame.x.axes.x, frame.y.axes.x, frame.z.axes.x} * handedness, {1.0f, 0.0f, 0.0f});
+    const Vec3 y = unit_or(across({frame.x.axes.y, frame.y.axes.y, frame.z.axes.y}, x), upwards(1.0f));
+    const Vec3 z = cross(x, y);
+    // Each is the rotation times one of its own parts. A large one is chosen, which rounds least.
+    const Quat by_x{{1.0f + x.x - y.y - z.z, x.y + y.x, z.x + x.z}, y.z - z.y};
+    const Quat by_y{{x.y + y.x, 1.0f - x.x + y.y - z.z, y.z + z.y}, z.x - x.z};
+    const Quat by_z{{z.x + x.z, y.z + z.y, 1.0f - x.x - y.y + z.z}, x.y - y.x};
+    const Quat by_w{{y.z - z.y, z.x - x.z, x.y - y.x}, 1.0f + x.x + y.y + z.z};
+    return normalize(select(z.z < 0.0f, select(x.x > y.y, by_x, by_y), select(x.x < -y.y, by_z, by_w)));
 }
 
 HWY_INLINE Frame to_frame(const Mat3& turn, const Vec3& shift) {

@@ -26,15 +26,13 @@ HWY_INLINE Rigid inverse(const Rigid& motion) {
     return {conjugate(motion.turn), conjugate(motion.turn) * (upwards(0.0f) - motion.shift)};
 }
 
-/// What takes `from` to `to`, where they differ in little but place and turn.
+/// What takes `from` to `to`, but for any change of scale.
 HWY_INLINE Rigid motion_between(const Frame& from, const Frame& to) {
     const Mat3 rows = cofactors(from);
     const Real factor = 1.0f / dot(rows.x, from.x.axes);
     const Mat3 turn{transform_vector(to, rows.x * factor), transform_vector(to, rows.y * factor),
                     transform_vector(to, rows.z * factor)};
-    const Quat twice{{turn.y.z - turn.z.y, turn.z.x - turn.x.z, turn.x.y - turn.y.x},
-                     max(1.0f + turn.x.x + turn.y.y + turn.z.z, 1e-6f)};
-    return {normalize(twice), to.translation() - turn * from.translation()};
+    return {rotation_of(to_frame(turn, upwards(0.0f))), to.translation() - turn * from.translation()};
 }
 
 /// One evaluation.
@@ -150,7 +148,8 @@ private:
         for (std::size_t index = 0; index < rig_.centres.size(); ++index) {
             const auto to_last = load<Rigid>(space(index, &SpringSpace::to_last));
             const Real back = 1.0f - step.through;
-            const Rigid to_instant{part_of(to_last.turn, back), to_last.shift * back};
+            const Quat turn{to_last.turn.axis * copysign(back, to_last.turn.w), mix(1.0f, abs(to_last.turn.w), back)};
+            const Rigid to_instant{normalize(turn), to_last.shift * back};
             const Rigid carry = to_instant * load<Rigid>(space(index, &SpringSpace::from_step));
             some.store(to_frame(to_matrix(carry.turn), carry.shift), space(index, &SpringSpace::carry));
             if (step.is_kept) some.store(inverse(to_instant), space(index, &SpringSpace::from_step));
