@@ -64,15 +64,17 @@ bool blend_period(const Graph& graph, State state, int group, SyncState& sync) {
     return true;
 }
 
-void run_group(const Graph& graph, State state, int group, const Interval& interval, Motion& motion) {
+/// Returns how many of the plan's steps are the group's.
+int run_group(const Graph& graph, State state, int group, const Interval& interval, Motion& motion) {
     SyncState& sync = state[graph.groups[group].state];
     // Settled weights give the period that they gave in the last step, which also left each clock at this phase.
     const bool is_settled = state[header_slot].outlook == Outlook::settled;
     if (!is_settled) sync.is_playing = blend_period(graph, state, group, sync);
-    if (!sync.is_playing) return;
+    if (!sync.is_playing) return 0;
     const double from = sync.phase;
     const double to = from + interval.seconds * sync.strides_per_second;
     sync.phase = to;
+    int count = 0;
     for (PlanStep& step : graph.steps(state)) {
         if (!plays(step)) continue;
         const ClipPlayer& player = graph.players[step.index];
@@ -82,8 +84,10 @@ void run_group(const Graph& graph, State state, int group, const Interval& inter
         motion.add(player, is_settled ? clock : player.time_at_phase(from).running, now.running, step.share);
         clock = now.running;
         step.time = now.in_clip;
+        ++count;
     }
     fire_group_events(graph, state, group, from, to, interval);
+    return count;
 }
 
 void run_voice(const Graph& graph, State state, PlanStep& step, const Interval& interval, Motion& motion) {
@@ -140,10 +144,11 @@ double clock_of(const Graph& graph, const ClipPlayer& player, State state) noexc
 [[gnu::flatten]] void run_clocks(const Graph& graph, State state, double seconds, double offset) noexcept {
     const Interval interval{offset, seconds};
     Motion motion;
-    for (int group = 0; group < static_cast<int>(graph.groups.size()); ++group) {
-        run_group(graph, state, group, interval, motion);
-    }
-    for (PlanStep& step : graph.steps(state)) {
+    // The last step is a blend, and most often all the others are synced.
+    int others = state[header_slot].step_count - 1;
+    for (int group = 0; group < std::ssize(graph.groups); ++group)
+        others -= run_group(graph, state, group, interval, motion);
+    for (PlanStep& step : others > 0 ? graph.steps(state) : std::span<PlanStep>()) {
         if (plays(step) && graph.players[step.index].drive != ClipPlayer::Drive::synced) {
             run_player(graph, state, step, interval, motion);
         }

@@ -26,6 +26,7 @@ constexpr std::size_t max_cached_bytes = std::size_t{8} << 20;
 
 /// Inline by force: g++ takes a function that only prefetches to have no effect, and drops the call.
 [[gnu::always_inline]] inline void prefetch(std::span<const std::byte> bytes) {
+#pragma GCC unroll 4
     for (std::size_t byte = 0; byte < bytes.size(); byte += cache_line) hwy::Prefetch(&bytes[byte]);
 }
 
@@ -181,12 +182,17 @@ void evaluate_stages(Instance& instance, const Evaluation& with, AnyTimer timer,
     const Kernels& simd = with.simd;
 
     if (data.graph.journal) replay_journal(data, state, workspace);
-    PlanRunner runner(data, state, workspace, simd);
-    std::span<const BlendSource> sources = runner.run(data.graph.steps(state), header.age);
+    std::span<const BlendSource> sources =
+        PlanRunner::plain_blend(data.graph, data.graph.steps(state), workspace.stack.data());
+    bool holds_palette = false;
+    if (sources.empty()) {
+        PlanRunner runner(data, state, workspace, simd);
+        sources = runner.run(data.graph.steps(state), header.age);
+        // Holding the last pose is better than showing the rest pose while a clip loads.
+        holds_palette = runner.is_starved() && header.was_evaluated;
+    }
     const ModifierList::Work work =
         data.modifiers->work(state.at(data.modifier_state), with.ground, header.disabled_modifiers);
-    // Holding the last pose is better than showing the rest pose while a clip loads.
-    const bool holds_palette = runner.is_starved() && header.was_evaluated;
     if (batch && !work.is_alone && !holds_palette) return batch->add(instance, sources, work.in_lanes);
 
     BlendSource hooked;
@@ -228,13 +234,18 @@ WorkspaceData& fitted(WorkspaceData& workspace, const CharacterData& data) {
     return workspace;
 }
 
-/// Asks ahead of need for the parts of a block that a steady frame reads.
-[[gnu::always_inline]] inline void prefetch_state(const Instance& instance, const CharacterData& data) {
+/// Asks ahead of need for the part of a block that a steady update reads.
+[[gnu::always_inline]] inline void prefetch_graph_state(const Instance& instance, const CharacterData& data) {
     constexpr std::size_t usual_plan_bytes = 4 * sizeof(PlanStep);
+    prefetch({InstanceAccess::block(instance), data.graph.plan.offset + usual_plan_bytes});
+}
+
+/// Likewise the modifiers' state, unless they are off, and the channels after it.
+[[gnu::always_inline]] inline void prefetch_pose_state(const Instance& instance, const CharacterData& data) {
     const std::byte* block = InstanceAccess::block(instance);
-    prefetch({block, data.graph.plan.offset + usual_plan_bytes});
-    // Then the modifiers' state and the channels, from the start of a cache line.
-    prefetch({block + data.modifier_state.offset / cache_line * cache_line, block + data.palette.offset});
+    const bool is_bare = data.modifiers->are_all_off(state_of(instance)[header_slot].disabled_modifiers);
+    const std::size_t first = is_bare ? data.channels.offset : data.modifier_state.offset;
+    prefetch({block + first / cache_line * cache_line, block + data.palette.offset});
 }
 
 /// All must be of one character.
@@ -243,7 +254,8 @@ void advance_run(std::span<Instance> instances, double seconds, const Evaluation
     fitted(with.workspace, data);
     if (instances.size() <= min_batch_size || with.hook || with.simd.batch_palettes == nullptr) {
         for (Instance& instance : instances) {
-            if (&instance != &instances.back()) prefetch_state((&instance)[1], data);
+            if (&instance != &instances.back()) prefetch_graph_state((&instance)[1], data);
+            if (instances.size() > 1) prefetch_pose_state(instance, data);
             instance.update(seconds);
             evaluate_stages(instance, with, NoTimer());
         }
@@ -254,7 +266,8 @@ void advance_run(std::span<Instance> instances, double seconds, const Evaluation
         const std::size_t end = std::min(first + updates_together, instances.size());
         for (std::size_t index = first; index < end; ++index) {
             if (index + prefetch_distance < instances.size())
-                prefetch_state(instances[index + prefetch_distance], data);
+                prefetch_graph_state(instances[index + prefetch_distance], data);
+            prefetch_pose_state(instances[index], data);
             instances[index].update(seconds);
         }
         for (std::size_t index = first; index < end; ++index) {

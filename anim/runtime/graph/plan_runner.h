@@ -26,6 +26,21 @@ public:
           scratch_(workspace.local_pose),
           pass_(pass) {}
 
+    /// Most plans only blend clips whose keys the kernel can read. Gives what `run` would for those, and else nothing.
+    [[nodiscard]] static std::span<const BlendSource> plain_blend(const Graph& graph, std::span<const PlanStep> steps,
+                                                                  BlendSource* room) {
+        const ClipPlayer* players = graph.players.data();
+        BlendSource* source = room;
+        float total = 0.0f;
+        for (const PlanStep& step : steps.first(steps.size() - 1)) {
+            const ClipSamples* samples = step.op == Op::clip ? players[step.index].slot->acquire() : nullptr;
+            if (!samples || !samples->direct) return {};
+            *source = keys_at(*samples->direct, step.time, std::max(step.share.weight, min_weight));
+            total += source++->weight;
+        }
+        return normalised({room, source}, total);
+    }
+
     /// Runs all but the last step, which is always a blend, and returns that blend's sources.
     [[gnu::flatten]] std::span<const BlendSource> run(std::span<const PlanStep> steps, double age) {
         for (const PlanStep& step : steps.first(steps.size() - 1)) {
@@ -49,6 +64,8 @@ public:
 private:
     /// What stands in for a clip that is not in memory: it shows only if nothing else in its blend is.
     static constexpr float stand_in_weight = 1e-6f;
+
+    static constexpr float min_weight = 1e-20f;
 
     [[gnu::noinline]] void run(const PlanStep& step, double age) {
         const Graph& graph = character_.graph;
@@ -110,7 +127,11 @@ private:
         free_ = free_below_[size_];
         const std::span<BlendSource> sources(stack_ + size_, count);
         float total = 0.0f;
-        for (BlendSource& source : sources) total += source.weight = std::max(source.weight, 1e-20f);
+        for (BlendSource& source : sources) total += source.weight = std::max(source.weight, min_weight);
+        return normalised(sources, total);
+    }
+
+    static std::span<BlendSource> normalised(std::span<BlendSource> sources, float total) {
         if (std::abs(total - 1.0f) > 1e-6f) {
             for (BlendSource& source : sources) source.weight /= total;
         }

@@ -67,6 +67,7 @@ ModifierList::ModifierList(const Description& description, const GraphFacts& gra
     std::uint32_t bit = 1;
     for (Entry& entry : entries_) {
         entry.bit = std::exchange(bit, bit << 1);
+        bits_ = bits_ << 1 | 1;
         entry.offset =
             (state_size_ + Modifier::state_alignment - 1) / Modifier::state_alignment * Modifier::state_alignment;
         state_size_ = entry.offset + entry.modifier->state_size();
@@ -98,6 +99,7 @@ void ModifierList::start(std::byte* state) const noexcept {
 ModifierList::Work ModifierList::work(const std::byte* state, const Ground* ground,
                                       std::uint32_t disabled) const noexcept {
     Work work;
+    if (are_all_off(disabled)) return work;
     for (const Entry& entry : entries_) {
         if (!entry.has_work(state, ground, disabled)) continue;
         work.in_lanes |= entry.in_lanes ? entry.bit : 0;

@@ -62,6 +62,9 @@ public:
     [[nodiscard]] const Feet& feet() const noexcept { return feet_; }
     [[nodiscard]] const Goals& goals() const noexcept { return goals_; }
     [[nodiscard]] std::uint32_t bit_of(std::string_view name) const noexcept;
+    [[nodiscard]] bool are_all_off(std::uint32_t disabled) const noexcept {
+        return (bits_ & ~std::uint64_t{disabled}) == 0;
+    }
 
     // Each does for the whole list what `Modifier` does for one.
     [[nodiscard]] std::size_t state_size() const noexcept { return state_size_; }
@@ -99,6 +102,7 @@ private:
     std::vector<Entry> entries_;
     std::vector<JointLink> links_;  ///< The core's first.
     std::size_t state_size_ = 0;
+    std::uint64_t bits_ = 0;  ///< The entries', and higher ones if some have none.
 };
 
 }  // namespace sinew

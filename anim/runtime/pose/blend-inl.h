@@ -45,6 +45,8 @@ private:
     float weight_;
 };
 
+constexpr float rotation_unit = rotation_key_scale * rotation_key_scale;
+
 /// Reads a clip's keys between two frames.
 template <bool has_float_rotations>
 class KeyReader {
@@ -60,7 +62,7 @@ public:
     [[nodiscard]] HWY_INLINE V weight() const { return all(weight_); }
 
     [[nodiscard]] HWY_INLINE WeighedRotation rotation(int group, int lane) const {
-        constexpr float unit = rotation_key_scale * rotation_key_scale;
+        constexpr float unit = rotation_unit;
         const V weight = all(weight_ * (1.0f / unit));
         const Stream stream = groups_[group].rotation;
         if (has_float_rotations && stream.stride == 0) return {load4(as_rows(rows_ + stream.offset), lane), weight};
@@ -128,6 +130,32 @@ private:
     float weight_;
 };
 
+/// Reads float keys from `moving_groups` on, as `KeyReader` would.
+class StillReader {
+public:
+    explicit StillReader(const BlendSource& source)
+        : rows_(reinterpret_cast<const std::byte*>(source.tracks->rows.data())),
+          groups_(source.tracks->groups.data()),
+          weight_(source.weight) {}
+
+    [[nodiscard]] HWY_INLINE V weight() const { return all(weight_); }
+    [[nodiscard]] HWY_INLINE WeighedRotation rotation(int group, int lane) const {
+        return {load4(at(groups_[group].rotation), lane), all(weight_ * (1.0f / rotation_unit))};
+    }
+    [[nodiscard]] HWY_INLINE V3 translation(int group, int lane) const {
+        return load3(at(groups_[group].translation), lane);
+    }
+
+private:
+    [[nodiscard]] HWY_INLINE const Row* at(const Stream& stream) const {
+        return reinterpret_cast<const Row*>(rows_ + stream.offset);
+    }
+
+    const std::byte* rows_;
+    const GroupStreams* groups_;
+    float weight_;
+};
+
 /// Calls `read` with the reader that suits a source.
 template <class Read>
 HWY_INLINE auto with_reader(const BlendSource& source, const Read& read) {
@@ -153,11 +181,12 @@ HWY_INLINE V3 mix_scale(const V3& from, const V3& to, V amount) {
 
 enum class Summing { alone, first, later };
 
-/// Adds sources' rotations, translations and channels to `sum`, or starts it.
+/// Adds sources' rotations and translations to `pose`, or starts it.
 template <Summing summing, class Reader, class... Others>
-HWY_INLINE void accumulate(PoseShape shape, Row* sum, const Reader reader, const Others... others) {
-    const int groups = shape.groups();
-    for (int group = 0; group < groups; ++group, sum += rows_per_group) {
+HWY_INLINE void accumulate_joints(int first_group, int end_group, Row* pose, const Reader reader,
+                                  const Others... others) {
+    Row* sum = pose + first_group * rows_per_group;
+    for (int group = first_group; group < end_group; ++group, sum += rows_per_group) {
         for (int lane = 0; lane < lanes; lane += width) {
             WeighedRotation next = reader.rotation(group, lane);
             V4 rotation = summing == Summing::alone   ? next.rotation
@@ -174,6 +203,11 @@ HWY_INLINE void accumulate(PoseShape shape, Row* sum, const Reader reader, const
             store(translation, sum + translation_row, lane);
         }
     }
+}
+
+template <Summing summing, class Reader, class... Others>
+HWY_INLINE void accumulate_channels(PoseShape shape, Row* pose, const Reader reader, const Others... others) {
+    Row* sum = pose + shape.first_channel_row();
     for (int row = 0; row < shape.rows() - shape.first_channel_row(); ++row) {
         for (int lane = 0; lane < lanes; lane += width) {
             V total = summing == Summing::later ? load(sum + row, lane) : all(0.0f);
@@ -186,7 +220,10 @@ HWY_INLINE void accumulate(PoseShape shape, Row* sum, const Reader reader, const
 
 template <Summing summing>
 HWY_FLATTEN HWY_NOINLINE void accumulate_one(const BlendSource& source, PoseShape shape, Row* sum) {
-    with_reader(source, [&](const auto& reader) HWY_ATTR { accumulate<summing>(shape, sum, reader); });
+    with_reader(source, [&](const auto& reader) HWY_ATTR {
+        accumulate_joints<summing>(0, shape.groups(), sum, reader);
+        accumulate_channels<summing>(shape, sum, reader);
+    });
 }
 
 /// A running mean, which gives the weighted geometric mean.
@@ -240,7 +277,13 @@ HWY_FLATTEN inline HWY_NOINLINE int average(std::span<const BlendSource> sources
         accumulate_one<Summing::alone>(*first, shape, sum);
     } else if (first == rest && has_float_keys(sources[0]) && has_float_keys(sources[1])) {
         // The commonest blend, in one pass. With more at once, the sums would not fit in registers.
-        accumulate<Summing::first>(shape, sum, KeyReader<true>(sources[0]), KeyReader<true>(sources[1]));
+        const KeyReader<true> one(sources[0]);
+        const KeyReader<true> other(sources[1]);
+        const int moving = std::max(sources[0].tracks->moving_groups, sources[1].tracks->moving_groups);
+        accumulate_channels<Summing::first>(shape, sum, one, other);
+        accumulate_joints<Summing::first>(0, moving, sum, one, other);
+        accumulate_joints<Summing::first>(moving, shape.groups(), sum, StillReader(sources[0]),
+                                          StillReader(sources[1]));
         rest += 2;
     } else {
         accumulate_one<Summing::first>(*first, shape, sum);

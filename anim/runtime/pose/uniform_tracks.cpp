@@ -91,8 +91,10 @@ std::vector<Column> split_into_columns(const RawClip& clip, UniformTracks& track
 }  // namespace
 
 UniformTracks make_uniform_tracks(const RawClip& clip, bool has_float_rotations) {
-    UniformTracks tracks{
-        .frame_count = clip.frame_count, .duration = clip.duration, .has_float_rotations = has_float_rotations};
+    UniformTracks tracks{.frame_count = clip.frame_count,
+                         .duration = clip.duration,
+                         .frames_per_second = clip.duration > 0.0f ? (clip.frame_count - 1.0) / clip.duration : 0.0,
+                         .has_float_rotations = has_float_rotations};
     tracks.groups.resize(PoseShape{clip.joint_count}.groups());
     std::vector<Column> columns = split_into_columns(clip, tracks);
     const auto moving =
@@ -107,6 +109,10 @@ UniformTracks make_uniform_tracks(const RawClip& clip, bool has_float_rotations)
         *column->stream = {static_cast<std::uint32_t>(tracks.rows.size() * sizeof(Row)),
                            static_cast<std::uint32_t>(column < moving ? 0 : frame_rows * sizeof(Row))};
         append(*column, 0);
+    }
+    for (int group = 0; group < std::ssize(tracks.groups); ++group) {
+        if (tracks.groups[group].rotation.stride + tracks.groups[group].translation.stride > 0)
+            tracks.moving_groups = group + 1;
     }
     tracks.rows.reserve(tracks.rows.size() + static_cast<std::size_t>(frame_rows) * clip.frame_count);
     for (int frame = 1; frame <= clip.frame_count; ++frame) {

@@ -24,6 +24,7 @@ void Fades::jump_to(State state, int target) const noexcept {
 void Fades::fade_to(State state, int target, float duration, Curve curve) const noexcept {
     Stack& stack = state[stack_];
     if (stack.count == static_cast<int>(stack.fades.size())) fold(state, 1);
+    stack.target_bits = (stack.count > 0 ? stack.target_bits : 0U) | 1U << target % 32;
     stack.fades[stack.count++] = {0.0f, duration, static_cast<std::uint16_t>(target), static_cast<std::uint8_t>(curve)};
 }
 
@@ -66,11 +67,11 @@ float Fades::weight(State state, int target) const noexcept {
     return result;
 }
 
-bool Fades::involves(State state, int target) const noexcept {
-    const Stack& stack = state[stack_];
-    return state.at(beneath_)[target] > 0.0f ||
-           std::any_of(stack.fades.begin(), stack.fades.begin() + stack.count,
-                       [target](const Fade& fade) { return fade.target == target; });
+bool Fades::fades_to(const Stack& stack, int target) noexcept {
+    for (int index = 0; index < stack.count; ++index) {
+        if (stack.fades[index].target == target) return true;
+    }
+    return false;
 }
 
 }  // namespace sinew

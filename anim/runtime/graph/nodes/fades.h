@@ -25,7 +25,19 @@ public:
     [[nodiscard]] float weight(State state, int target) const noexcept;
 
     /// Whether `target` has weight, or is about to.
-    [[nodiscard]] bool involves(State state, int target) const noexcept;
+    [[nodiscard]] bool involves(State state, int target) const noexcept {
+        // Most states are in no fade, and their bit shows that at once.
+        const Stack& stack = state[stack_];
+        return state.at(beneath_)[target] > 0.0f ||
+               ((stack.target_bits >> target % 32 & 1) != 0 && fades_to(stack, target));
+    }
+
+    /// Calls `visit` with each such target, in rising order.
+    void for_each_involved(State state, const auto& visit) const noexcept {
+        for (int target = 0, count = states_; target < count; ++target) {
+            if (involves(state, target)) visit(target);
+        }
+    }
 
 private:
     struct Fade {
@@ -39,8 +51,11 @@ private:
 
     struct Stack {
         int count;
+        std::uint32_t target_bits;  ///< Has the bit of each fade's target, modulo 32.
         std::array<Fade, 6> fades;  ///< Oldest first.
     };
+
+    [[nodiscard]] static bool fades_to(const Stack& stack, int target) noexcept;
 
     /// Folds the oldest fades into the weights beneath, as they now stand.
     void fold(State state, int count) const noexcept;

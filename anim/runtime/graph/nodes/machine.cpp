@@ -234,26 +234,27 @@ bool MachineNode::take_next(State state, bool& may_use_triggers, Decisions& deci
     bool is_changing = child(now.current).advance(state, seconds, is_current);
     is_changing |= is_inertializing(state);
     if (!fades_.is_running(state)) return is_changing;
-    if (fades_.involves(state, frozen())) graph_.journal->hold(state);
-    for (int index = 0; index < child_count(); ++index) {
-        if (index != now.current && fades_.involves(state, index)) child(index).advance(state, seconds, false);
-    }
+    fades_.for_each_involved(state, [&](int index) {
+        if (index == frozen()) {
+            graph_.journal->hold(state);
+        } else if (index != now.current) {
+            child(index).advance(state, seconds, false);
+        }
+    });
     return fades_.advance(state, seconds) || is_changing;
 }
 
 void MachineNode::weigh_states(State state, const Share& share, PlanWriter& plan) const noexcept {
     if (!fades_.is_running(state)) return child(state[now_].current).weigh(state, share, plan);
-    for (int index = 0; index < child_count(); ++index) {
-        if (const float weight = fades_.weight(state, index); weight > 0.0f) {
-            child(index).weigh(state, share.times(weight), plan);
-        }
-    }
-    if (const float weight = fades_.weight(state, frozen()); weight > 0.0f) {
+    fades_.for_each_involved(state, [&](int index) {
+        const float weight = fades_.weight(state, index);
+        if (!(weight > 0.0f)) return;
+        if (index != frozen()) return child(index).weigh(state, share.times(weight), plan);
         plan.push(Op::frozen, history_, share.times(weight), static_cast<float>(state[now_].frozen_player));
-    }
+    });
 }
 
-void MachineNode::weigh(State state, const Share& share, PlanWriter& plan) const noexcept {
+[[gnu::flatten]] void MachineNode::weigh(State state, const Share& share, PlanWriter& plan) const noexcept {
     if (history_ < 0) return weigh_states(state, share, plan);
     const PlanWriter::Blend outer = plan.open();
     weigh_states(state, share.inner(), plan);

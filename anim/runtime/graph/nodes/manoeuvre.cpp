@@ -80,10 +80,10 @@ public:
 
     void weigh(State state, const Share& share, PlanWriter& plan) const noexcept override {
         if (!fades_.is_running(state)) return child(state[now_].current).weigh(state, share, plan);
-        for (int index = 0; index < child_count(); ++index) {
+        fades_.for_each_involved(state, [&](int index) {
             if (const float weight = fades_.weight(state, index); weight > 0.0f)
                 child(index).weigh(state, share.times(weight), plan);
-        }
+        });
     }
 
     [[nodiscard]] bool steers(State state) const noexcept override {
