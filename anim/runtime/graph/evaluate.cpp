@@ -16,7 +16,7 @@ namespace {
 constexpr std::size_t prefetch_distance = 2;
 
 /// The update's code stays in the processor's caches while this many take their turns.
-constexpr std::size_t updates_together = 16;
+constexpr std::size_t updates_together = 32;
 
 /// A batch costs the same however many it has, and fewer than this are quicker alone.
 constexpr std::size_t min_batch_size = 5;
@@ -58,14 +58,19 @@ struct Evaluation {
     bool streams = false;  ///< Palettes are written past the caches.
 };
 
-std::span<const BlendedClip> list_clips(const Graph& graph, State state, std::span<BlendedClip> list) {
-    std::size_t count = 0;
-    for (const PlanStep& step : graph.steps(state)) {
+BodyFrame modifier_frame(Instance& instance, std::span<Affine> model_pose, const Ground* ground,
+                         std::span<BlendedClip> room) {
+    const CharacterData& data = instance.character().data();
+    const State state = state_of(instance);
+    BlendedClip* next = room.data();
+    float gaits = 0.0f;
+    float takes = 0.0f;
+    for (const PlanStep& step : data.graph.steps(state)) {
         if (step.op != Op::clip) continue;
-        const ClipPlayer& player = graph.players[step.index];
+        const ClipPlayer& player = data.graph.players[step.index];
         const Share& share = step.share;
         // Field by field: g++ would build a whole one on the stack, and stall on copying it.
-        BlendedClip& clip = list[count++];
+        BlendedClip& clip = *next++;
         clip.clip = player.clip;
         clip.presence = player.is_additive ? 0.0f : share.presence;
         clip.motion = share.motion;
@@ -74,23 +79,20 @@ std::span<const BlendedClip> list_clips(const Graph& graph, State state, std::sp
         clip.stride = share.warp.stride;
         clip.direction = share.warp.direction;
         clip.is_take = player.nudge.has_value();
+        if (clip.gait_velocity) gaits += share.motion;
+        if (clip.is_take) takes += share.motion;
     }
-    return list.first(count);
-}
-
-ModifierFrame modifier_frame(Instance& instance, std::span<Affine> model_pose, const Ground* ground,
-                             std::span<BlendedClip> room) {
-    const CharacterData& data = instance.character().data();
-    const State state = state_of(instance);
-    return {.pose = PoseEditor(data.modifiers->subtrees(), model_pose),
-            .channels = writable(instance.channels()),
-            .parameters = {state.at(data.graph.parameter_values), data.graph.parameters.size()},
-            .placement = state[header_slot].placement,
-            .ground = ground,
-            .seconds = state[header_slot].since_evaluated,
-            .clips = list_clips(data.graph, state, room),
-            .velocity = state[header_slot].velocity,
-            .clips_turn = state[header_slot].clips_turn};
+    return {{.pose = PoseEditor(data.modifiers->subtrees(), model_pose),
+             .channels = writable(instance.channels()),
+             .parameters = {state.at(data.graph.parameter_values), data.graph.parameters.size()},
+             .placement = state[header_slot].placement,
+             .ground = ground,
+             .seconds = state[header_slot].since_evaluated,
+             .clips = {room.data(), next},
+             .velocity = state[header_slot].velocity,
+             .clips_turn = state[header_slot].clips_turn},
+            gaits,
+            takes};
 }
 
 void hold_channels(Instance& instance) {
@@ -139,8 +141,7 @@ public:
         members_[place] = {state.at(data_.modifier_state), in_lanes, nullptr};
         if (in_lanes != 0) {
             const auto room = std::span(with_.workspace.blended).subspan((place + 1) * data_.graph.max_steps);
-            members_[place].frame =
-                new (frames_[place]) ModifierFrame(modifier_frame(instance, {}, with_.ground, room));
+            members_[place].frame = new (frames_[place]) BodyFrame(modifier_frame(instance, {}, with_.ground, room));
             is_modified_ = true;
         }
         mark_evaluated(state[header_slot]);
@@ -168,7 +169,7 @@ private:
     BatchBuilder poses_;
     std::array<ModifierList::Member, lanes> members_;
     /// Each is made in place, since a copy would wait for its fields to be stored.
-    alignas(ModifierFrame) std::byte frames_[lanes][sizeof(ModifierFrame)];
+    alignas(BodyFrame) std::byte frames_[lanes][sizeof(BodyFrame)];
     bool is_modified_ = false;
 };
 
@@ -212,7 +213,7 @@ void evaluate_stages(Instance& instance, const Evaluation& with, AnyTimer timer,
                        model_pose.data());
         timer.lap(&StageTimes::hierarchy);
         if (holds_palette) return;
-        const ModifierFrame frame = modifier_frame(instance, model_pose, with.ground, workspace.blended);
+        const BodyFrame frame = modifier_frame(instance, model_pose, with.ground, workspace.blended);
         const ModifierList::Member member{state.at(data.modifier_state), work.in_lanes, &frame};
         needs_all ? modifiers.apply(member.state, frame, header.disabled_modifiers)
                   : modifiers.apply_to_cores({&member, 1}, nullptr);
@@ -248,6 +249,22 @@ WorkspaceData& fitted(WorkspaceData& workspace, const CharacterData& data) {
     prefetch({block + first / cache_line * cache_line, block + data.palette.offset});
 }
 
+/// A whole batch pays if one of it leans, so those that do are kept together. The last stays last.
+std::array<Instance*, updates_together> upright_first(std::span<Instance> instances, const CharacterData& data) {
+    std::array<Instance*, updates_together> order;
+    std::size_t next_upright = 0;
+    std::size_t first_leaning = instances.size() - 1;
+    order[first_leaning] = &instances.back();
+    for (Instance& instance : instances.first(first_leaning)) {
+        const State state = state_of(instance);
+        const bool leans = data.modifiers->leans(state.at(data.modifier_state), state[header_slot].disabled_modifiers);
+        order[leans ? first_leaning - 1 : next_upright] = &instance;
+        first_leaning -= leans ? 1 : 0;
+        next_upright += leans ? 0 : 1;
+    }
+    return order;
+}
+
 /// All must be of one character.
 void advance_run(std::span<Instance> instances, double seconds, const Evaluation& with) {
     const CharacterData& data = instances[0].character().data();
@@ -270,10 +287,11 @@ void advance_run(std::span<Instance> instances, double seconds, const Evaluation
             prefetch_pose_state(instances[index], data);
             instances[index].update(seconds);
         }
+        const std::array order = upright_first(instances.subspan(first, end - first), data);
         for (std::size_t index = first; index < end; ++index) {
             // A batch leaves no model pose behind, so the last of the run goes alone.
             const bool may_join = instances.size() - index > (batch.is_empty() ? min_batch_size : 1);
-            evaluate_stages(instances[index], with, NoTimer(), may_join ? &batch : nullptr);
+            evaluate_stages(*order[index - first], with, NoTimer(), may_join ? &batch : nullptr);
         }
     }
     batch.finish();

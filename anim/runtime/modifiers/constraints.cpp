@@ -40,7 +40,8 @@ Constraints::Constraints(std::span<const ConstraintSpec> specs, const Skeleton& 
 }
 
 void Constraints::observe(std::byte* state, const ModifierFrame& frame) const noexcept {
-    const Body body{state, &frame, 0};
+    const BodyFrame own{frame};
+    const Body body{state, &own, 0};
     observe_in({{&body, 1}});
 }
 

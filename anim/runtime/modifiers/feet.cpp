@@ -9,7 +9,7 @@
 namespace sinew {
 namespace {
 
-void begin_frame(const Feet& rig, StanceState& state, const ModifierFrame& frame, FeetInput<float>& input) {
+void begin_frame(const Feet& rig, StanceState& state, const BodyFrame& frame, FeetInput<float>& input) {
     const bool is_first =
         !state.tracker.follow(frame, rig.leg_length, input.step) || !std::isfinite(state.stance.pelvis);
     if (is_first) {
@@ -19,15 +19,15 @@ void begin_frame(const Feet& rig, StanceState& state, const ModifierFrame& frame
     }
     input.is_first = is_first ? 1.0f : 0.0f;
     input.locks = state.locks ? 1.0f : 0.0f;
-    input.gaits = frame.gait_share();
-    input.takes = frame.take_share();
+    input.gaits = frame.gaits;
+    input.takes = frame.takes;
     input.speed = state.tracker.last_speed;
     FootState* next = state.feet();
     for (const Foot& foot : rig.feet)
         next++->lock.contact = foot.contact_channel >= 0 ? frame.channels[foot.contact_channel] : 0.0f;
 }
 
-void end_frame(const Feet& rig, StanceState& state, const ModifierFrame& frame) {
+void end_frame(const Feet& rig, StanceState& state, const BodyFrame& frame) {
     bool is_moved = std::abs(state.stance.pelvis) > 1e-5f;
     const FootState* next = state.feet();
     for (const Foot& foot : rig.feet) {

@@ -29,9 +29,15 @@ using Vector3 = typename VectorsOf<Real>::Three;
 template <class Real>
 using Rotation = typename VectorsOf<Real>::Rotation;
 
+/// A frame, with what several modifiers would each work out from it.
+struct BodyFrame : ModifierFrame {
+    float gaits = gait_share();
+    float takes = take_share();
+};
+
 struct Body {
     std::byte* state;
-    const ModifierFrame* frame;
+    const BodyFrame* frame;
     int lane;  ///< In the batch.
 };
 
@@ -65,7 +71,8 @@ public:
     virtual void apply_to(const Bodies& bodies) const noexcept = 0;
 
     void apply(std::byte* state, const ModifierFrame& frame) const noexcept final {
-        const Body body{state, &frame, 0};
+        const BodyFrame own{frame};
+        const Body body{state, &own, 0};
         apply_to({{&body, 1}});
     }
 };

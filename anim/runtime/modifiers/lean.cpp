@@ -36,12 +36,12 @@ Lean::Lean(const LeanSpec& own_spec, const BodyMap& body, std::span<const Foot> 
     std::array<LeanInput<float>, lanes> inputs;
     auto input = inputs.begin();
     for (const Body& body : bodies.members) {
-        const ModifierFrame& frame = *body.frame;
+        const BodyFrame& frame = *body.frame;
         auto& state = *reinterpret_cast<LeanState*>(body.state);
         if (!state.tracker.follow(frame, hip_height, input->step)) state.balance = {frame.velocity};
         input->per_second = input->step.seconds >= 1e-5f ? 1.0f / frame.seconds : 0.0f;
-        input->gaits = frame.gait_share();
-        input->takes = frame.take_share();
+        input->gaits = frame.gaits;
+        input->takes = frame.takes;
         ++input;
     }
     lane_kernels().lean(*this, bodies, inputs.data());

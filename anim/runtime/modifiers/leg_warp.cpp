@@ -9,7 +9,7 @@ namespace {
 constexpr float full_effect_weight = 0.5f;  // Of the gaits; below it, the warp fades with them.
 
 /// Returns whether there is any.
-bool find_warp(const ModifierFrame& frame, WarpState<float>& warp) {
+bool find_warp(const BodyFrame& frame, WarpState<float>& warp) {
     glm::vec2 change(0.0f);
     glm::vec2 travel(0.0f);
     for (const BlendedClip& each : frame.clips) {
@@ -20,7 +20,7 @@ bool find_warp(const ModifierFrame& frame, WarpState<float>& warp) {
     }
     warp = {};
     if (glm::dot(travel, travel) < 1e-18f) return false;
-    change /= std::max(frame.gait_share(), full_effect_weight);
+    change /= std::max(frame.gaits, full_effect_weight);
     warp = {glm::normalize(travel), change.x, change.y};
     return glm::length(change) >= 1e-4f;
 }

@@ -71,6 +71,12 @@ ModifierList::ModifierList(const Description& description, const GraphFacts& gra
         entry.offset =
             (state_size_ + Modifier::state_alignment - 1) / Modifier::state_alignment * Modifier::state_alignment;
         state_size_ = entry.offset + entry.modifier->state_size();
+        if (entry.modifier == &lean_) lean_entry_ = entry;
+        if (entry.in_lanes && entry.in_lanes != &feet_ && entry.bit != 0) {
+            steady_bits_ |= entry.bit;
+        } else {
+            fitful_.push_back(entry);
+        }
     }
 }
 
@@ -98,9 +104,8 @@ void ModifierList::start(std::byte* state) const noexcept {
 
 ModifierList::Work ModifierList::work(const std::byte* state, const Ground* ground,
                                       std::uint32_t disabled) const noexcept {
-    Work work;
-    if (are_all_off(disabled)) return work;
-    for (const Entry& entry : entries_) {
+    Work work{steady_bits_ & ~disabled};
+    for (const Entry& entry : fitful_) {
         if (!entry.has_work(state, ground, disabled)) continue;
         work.in_lanes |= entry.in_lanes ? entry.bit : 0;
         work.is_alone |= !entry.in_lanes || entry.bit == 0;

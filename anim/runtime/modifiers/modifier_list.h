@@ -49,7 +49,7 @@ public:
     struct Member {
         std::byte* state;
         std::uint32_t in_lanes;
-        const ModifierFrame* frame;  ///< If it has work.
+        const BodyFrame* frame;  ///< If it has work.
     };
 
     /// Refers to `description`. Throws SpecError.
@@ -64,6 +64,11 @@ public:
     [[nodiscard]] std::uint32_t bit_of(std::string_view name) const noexcept;
     [[nodiscard]] bool are_all_off(std::uint32_t disabled) const noexcept {
         return (bits_ & ~std::uint64_t{disabled}) == 0;
+    }
+    /// As of the last evaluation.
+    [[nodiscard]] bool leans(const std::byte* state, std::uint32_t disabled) const noexcept {
+        return (lean_entry_.bit & ~disabled) != 0 &&
+               reinterpret_cast<const LeanState*>(state + lean_entry_.offset)->balance.tilt.x != 0.0f;
     }
 
     // Each does for the whole list what `Modifier` does for one.
@@ -100,7 +105,10 @@ private:
     Constraints constraints_;
     Springs springs_;
     std::vector<Entry> entries_;
-    std::vector<JointLink> links_;  ///< The core's first.
+    Entry lean_entry_{};
+    std::vector<Entry> fitful_;      ///< Those that do not always have work.
+    std::uint32_t steady_bits_ = 0;  ///< The others'.
+    std::vector<JointLink> links_;   ///< The core's first.
     std::size_t state_size_ = 0;
     std::uint64_t bits_ = 0;  ///< The entries', and higher ones if some have none.
 };

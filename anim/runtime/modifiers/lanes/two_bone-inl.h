@@ -76,7 +76,7 @@ HWY_INLINE Real roll_to_pole(const LimbGoal& goal, const Vec3& line, const Vec3&
     return angle * goal.pole_weight * smooth_step(0.0f, 0.3f, length(pole));
 }
 
-HWY_FLATTEN inline HWY_NOINLINE BentLimb solve(const Limb& limb, const LimbGoal& goal) {
+HWY_INLINE BentLimb solve(const Limb& limb, const LimbGoal& goal) {
     const Vec3 upper = limb.middle - limb.root;
     const Vec3 lower = limb.end - limb.middle;
     const Real upper_length = length(upper);
@@ -128,7 +128,7 @@ HWY_FLATTEN inline HWY_NOINLINE BentLimb solve(const Limb& limb, const LimbGoal&
     return bent;
 }
 
-inline TwoBoneAnswer solve_one(const TwoBoneProblem& problem) noexcept {
+HWY_FLATTEN inline TwoBoneAnswer solve_one(const TwoBoneProblem& problem) noexcept {
     const Limb limb{broadcast<Vec3>(problem.root), broadcast<Vec3>(problem.middle), broadcast<Vec3>(problem.end),
                     broadcast<Vec3>(problem.bend_hint)};
     const LimbGoal goal{.target = broadcast<Vec3>(problem.target),
