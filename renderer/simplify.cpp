@@ -106,7 +106,15 @@ DetailLevel simplify(std::span<const Mesh> meshes, int detail) {
             break;
         }
         level.meshes.push_back(with_only(mesh, std::move(kept)));
-        if (detail > 1) fit_normals(level.meshes.back());
+        if (detail <= 1) continue;
+        Mesh& coarse = level.meshes.back();
+        fit_normals(coarse);
+        // Where many hard edges have gone, the shading blurs across a triangle, however well its shape fits.
+        if (10 * mesh.vertices.size() < 9 * source.vertices.size() && !coarse.indices.empty()) {
+            const float blur =
+                std::sqrt(3.0f * area_of(coarse, coarse.indices) / static_cast<float>(coarse.indices.size()));
+            level.error = std::max(level.error, std::min(blur / size, allowed_error.at(detail)));
+        }
     }
     return level;
 }

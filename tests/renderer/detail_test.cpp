@@ -63,6 +63,14 @@ TEST(Simplify, KnowsWhichMeshesHideTheirBackFaces) {
     EXPECT_FALSE(is_solid(open));
 }
 
+TEST(Simplify, CountsLostHardEdgesAsError) {
+    const Mesh box = mesh_of(Primitive::box);
+    EXPECT_EQ(simplify({&box, 1}, 1).error, 0.0f);
+    const DetailLevel smoothed = simplify({&box, 1}, 2);
+    EXPECT_EQ(smoothed.meshes[0].vertices.size(), 8U);
+    EXPECT_GT(smoothed.error, 0.02f);
+}
+
 TEST(Simplify, KeepsThinLimbs) {
     Mesh spider = placed(Primitive::sphere, {}, glm::vec3(0.1f));
     for (int leg = 0; leg < 8; ++leg) {
