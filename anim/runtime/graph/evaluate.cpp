@@ -58,19 +58,14 @@ struct Evaluation {
     bool streams = false;  ///< Palettes are written past the caches.
 };
 
-BodyFrame modifier_frame(Instance& instance, std::span<Affine> model_pose, const Ground* ground,
-                         std::span<BlendedClip> room) {
-    const CharacterData& data = instance.character().data();
-    const State state = state_of(instance);
-    BlendedClip* next = room.data();
-    float gaits = 0.0f;
-    float takes = 0.0f;
-    for (const PlanStep& step : data.graph.steps(state)) {
+std::span<const BlendedClip> list_clips(const Graph& graph, State state, std::span<BlendedClip> list) {
+    std::size_t count = 0;
+    for (const PlanStep& step : graph.steps(state)) {
         if (step.op != Op::clip) continue;
-        const ClipPlayer& player = data.graph.players[step.index];
+        const ClipPlayer& player = graph.players[step.index];
         const Share& share = step.share;
         // Field by field: g++ would build a whole one on the stack, and stall on copying it.
-        BlendedClip& clip = *next++;
+        BlendedClip& clip = list[count++];
         clip.clip = player.clip;
         clip.presence = player.is_additive ? 0.0f : share.presence;
         clip.motion = share.motion;
@@ -79,20 +74,23 @@ BodyFrame modifier_frame(Instance& instance, std::span<Affine> model_pose, const
         clip.stride = share.warp.stride;
         clip.direction = share.warp.direction;
         clip.is_take = player.nudge.has_value();
-        if (clip.gait_velocity) gaits += share.motion;
-        if (clip.is_take) takes += share.motion;
     }
+    return list.first(count);
+}
+
+BodyFrame modifier_frame(Instance& instance, std::span<Affine> model_pose, const Ground* ground,
+                         std::span<BlendedClip> room) {
+    const CharacterData& data = instance.character().data();
+    const State state = state_of(instance);
     return {{.pose = PoseEditor(data.modifiers->subtrees(), model_pose),
              .channels = writable(instance.channels()),
              .parameters = {state.at(data.graph.parameter_values), data.graph.parameters.size()},
              .placement = state[header_slot].placement,
              .ground = ground,
              .seconds = state[header_slot].since_evaluated,
-             .clips = {room.data(), next},
+             .clips = list_clips(data.graph, state, room),
              .velocity = state[header_slot].velocity,
-             .clips_turn = state[header_slot].clips_turn},
-            gaits,
-            takes};
+             .clips_turn = state[header_slot].clips_turn}};
 }
 
 void hold_channels(Instance& instance) {
@@ -235,18 +233,13 @@ WorkspaceData& fitted(WorkspaceData& workspace, const CharacterData& data) {
     return workspace;
 }
 
-/// Asks ahead of need for the part of a block that a steady update reads.
-[[gnu::always_inline]] inline void prefetch_graph_state(const Instance& instance, const CharacterData& data) {
+/// Asks ahead of need for the parts of a block that a steady frame reads.
+[[gnu::always_inline]] inline void prefetch_state(const Instance& instance, const CharacterData& data) {
     constexpr std::size_t usual_plan_bytes = 4 * sizeof(PlanStep);
-    prefetch({InstanceAccess::block(instance), data.graph.plan.offset + usual_plan_bytes});
-}
-
-/// Likewise the modifiers' state, unless they are off, and the channels after it.
-[[gnu::always_inline]] inline void prefetch_pose_state(const Instance& instance, const CharacterData& data) {
     const std::byte* block = InstanceAccess::block(instance);
-    const bool is_bare = data.modifiers->are_all_off(state_of(instance)[header_slot].disabled_modifiers);
-    const std::size_t first = is_bare ? data.channels.offset : data.modifier_state.offset;
-    prefetch({block + first / cache_line * cache_line, block + data.palette.offset});
+    prefetch({block, data.graph.plan.offset + usual_plan_bytes});
+    // Then the modifiers' state and the channels, from the start of a cache line.
+    prefetch({block + data.modifier_state.offset / cache_line * cache_line, block + data.palette.offset});
 }
 
 /// A whole batch pays if one of it leans, so those that do are kept together. The last stays last.
@@ -271,8 +264,7 @@ void advance_run(std::span<Instance> instances, double seconds, const Evaluation
     fitted(with.workspace, data);
     if (instances.size() <= min_batch_size || with.hook || with.simd.batch_palettes == nullptr) {
         for (Instance& instance : instances) {
-            if (&instance != &instances.back()) prefetch_graph_state((&instance)[1], data);
-            if (instances.size() > 1) prefetch_pose_state(instance, data);
+            if (&instance != &instances.back()) prefetch_state((&instance)[1], data);
             instance.update(seconds);
             evaluate_stages(instance, with, NoTimer());
         }
@@ -283,8 +275,7 @@ void advance_run(std::span<Instance> instances, double seconds, const Evaluation
         const std::size_t end = std::min(first + updates_together, instances.size());
         for (std::size_t index = first; index < end; ++index) {
             if (index + prefetch_distance < instances.size())
-                prefetch_graph_state(instances[index + prefetch_distance], data);
-            prefetch_pose_state(instances[index], data);
+                prefetch_state(instances[index + prefetch_distance], data);
             instances[index].update(seconds);
         }
         const std::array order = upright_first(instances.subspan(first, end - first), data);

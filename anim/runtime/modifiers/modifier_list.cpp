@@ -67,11 +67,11 @@ ModifierList::ModifierList(const Description& description, const GraphFacts& gra
     std::uint32_t bit = 1;
     for (Entry& entry : entries_) {
         entry.bit = std::exchange(bit, bit << 1);
-        bits_ = bits_ << 1 | 1;
         entry.offset =
             (state_size_ + Modifier::state_alignment - 1) / Modifier::state_alignment * Modifier::state_alignment;
         state_size_ = entry.offset + entry.modifier->state_size();
         if (entry.modifier == &lean_) lean_entry_ = entry;
+        if (entry.modifier == &constraints_) constraints_entry_ = entry;
         if (entry.in_lanes && entry.in_lanes != &feet_ && entry.bit != 0) {
             steady_bits_ |= entry.bit;
         } else {
@@ -132,9 +132,8 @@ void ModifierList::apply_to_cores(std::span<const Member> members, Row* batch_ro
         }
         return Bodies{{bodies.data(), count}, batch_rows, false};
     };
-    if (!constraints_.constraints.empty()) {
-        const Bodies some = with_work(*std::ranges::find(entries_, &constraints_, &Entry::in_lanes));
-        if (!some.members.empty()) constraints_.observe_in(some);
+    if (constraints_entry_.bit != 0) {
+        if (const Bodies some = with_work(constraints_entry_); !some.members.empty()) constraints_.observe_in(some);
     }
     for (const Entry& entry : entries_) {
         if (!entry.in_lanes) continue;

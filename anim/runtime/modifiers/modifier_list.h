@@ -62,9 +62,6 @@ public:
     [[nodiscard]] const Feet& feet() const noexcept { return feet_; }
     [[nodiscard]] const Goals& goals() const noexcept { return goals_; }
     [[nodiscard]] std::uint32_t bit_of(std::string_view name) const noexcept;
-    [[nodiscard]] bool are_all_off(std::uint32_t disabled) const noexcept {
-        return (bits_ & ~std::uint64_t{disabled}) == 0;
-    }
     /// As of the last evaluation.
     [[nodiscard]] bool leans(const std::byte* state, std::uint32_t disabled) const noexcept {
         return (lean_entry_.bit & ~disabled) != 0 &&
@@ -105,12 +102,12 @@ private:
     Constraints constraints_;
     Springs springs_;
     std::vector<Entry> entries_;
-    Entry lean_entry_{};
+    Entry lean_entry_{};  ///< These two have no bit if the character lacks them.
+    Entry constraints_entry_{};
     std::vector<Entry> fitful_;      ///< Those that do not always have work.
     std::uint32_t steady_bits_ = 0;  ///< The others'.
     std::vector<JointLink> links_;   ///< The core's first.
     std::size_t state_size_ = 0;
-    std::uint64_t bits_ = 0;  ///< The entries', and higher ones if some have none.
 };
 
 }  // namespace sinew

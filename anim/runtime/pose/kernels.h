@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -24,14 +23,9 @@ struct BlendSource {
     float weight = 1.0f;
 };
 
-/// As `frame_position` places the time.
 [[nodiscard]] inline BlendSource keys_at(const UniformTracks& tracks, float time, float weight) noexcept {
-    if (!(time > 0.0f && time < tracks.duration))
-        return {nullptr, &tracks, time > 0.0f ? tracks.frame_count - 1U : 0U, 0.0f, weight};
-    const double position = time * tracks.frames_per_second;
-    const auto frame = static_cast<std::int32_t>(position + 1e-4);
-    return {nullptr, &tracks, static_cast<std::uint32_t>(frame), std::max(0.0f, static_cast<float>(position - frame)),
-            weight};
+    const FramePosition at = frame_position(time, tracks.duration, tracks.frame_count);
+    return {nullptr, &tracks, static_cast<std::uint32_t>(at.frame), at.fraction, weight};
 }
 
 /// Local matrices on their way to `Kernels::hierarchy`. For each group and matrix row there are four

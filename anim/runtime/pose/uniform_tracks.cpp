@@ -91,10 +91,8 @@ std::vector<Column> split_into_columns(const RawClip& clip, UniformTracks& track
 }  // namespace
 
 UniformTracks make_uniform_tracks(const RawClip& clip, bool has_float_rotations) {
-    UniformTracks tracks{.frame_count = clip.frame_count,
-                         .duration = clip.duration,
-                         .frames_per_second = clip.duration > 0.0f ? (clip.frame_count - 1.0) / clip.duration : 0.0,
-                         .has_float_rotations = has_float_rotations};
+    UniformTracks tracks{
+        .frame_count = clip.frame_count, .duration = clip.duration, .has_float_rotations = has_float_rotations};
     tracks.groups.resize(PoseShape{clip.joint_count}.groups());
     std::vector<Column> columns = split_into_columns(clip, tracks);
     const auto moving =
