@@ -6,12 +6,14 @@ add_library(sinew_anim STATIC)
 add_library(sinew::anim ALIAS sinew_anim)
 sinew_sources(sinew_anim runtime/core runtime/pose runtime/modifiers runtime/graph runtime/gpu runtime/pack)
 # Highway has these include themselves, once for each instruction set.
-set(simd_sources runtime/pose/kernels.cpp runtime/pose/compressed_samples.cpp runtime/modifiers/lane_kernels.cpp
+set(lane_sources runtime/modifiers/one_body_kernels.cpp runtime/modifiers/batch_body_kernels.cpp)
+set(simd_sources ${lane_sources} runtime/pose/kernels.cpp runtime/pose/batch_kernels.cpp runtime/pose/compressed_samples.cpp
                  runtime/graph/matching/tree_search.cpp)
 set_source_files_properties(${simd_sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-# `Product` says where to fuse. And g++ would copy the lanes' large structs through memory.
+# `Product` says where to fuse, but after a precompiled header g++ fuses whatever its flags say. It would also copy the
+# lanes' large structs through memory.
 set_source_files_properties(
-    runtime/modifiers/lane_kernels.cpp PROPERTIES COMPILE_OPTIONS
+    ${lane_sources} PROPERTIES SKIP_PRECOMPILE_HEADERS ON COMPILE_OPTIONS
     "$<$<NOT:$<BOOL:${MSVC}>>:-ffp-contract=off>;$<$<CXX_COMPILER_ID:GNU>:--param=sra-max-scalarization-size-Ospeed=1024>")
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=address,undefined")
     # These checks take minutes to compile in unrolled kernels, and AddressSanitizer watches the same accesses.

@@ -3,19 +3,30 @@
 #include <string_view>
 
 #include "bench/suite.h"
+#include "pose/kernels.h"
 #include "sinew/error.h"
+#include "sinew/names.h"
 
 namespace {
 
-constexpr const char* usage = R"(usage: ./run bench [--json] [--only TEXT]... [--repeat N] [--unit METRES] [INPUT...]
+constexpr const char* usage =
+    R"(usage: ./run bench [--json] [--only TEXT]... [--repeat N] [--simd NAME] [--unit METRES] [INPUT...]
 
   --json          print the results as JSON
   --only TEXT     run only the rows whose names contain TEXT
   --repeat N      rounds of timing, of which the median is shown (15)
+  --simd NAME     hold Sinew to one instruction set, such as AVX2
   --unit METRES   the inputs' real unit
 
 Set OZZ_ROOT or ACL_ROOT to time those libraries too.
 )";
+
+void use_instruction_set(std::string_view name) {
+    const std::vector<std::string> names = sinew::simd_targets();
+    const int index = sinew::index_of(names, name);
+    if (index < 0) throw sinew::Error(sinew::unknown_name("instruction set", name, names));
+    sinew::use_simd_target(index);
+}
 
 int run(std::span<char*> words) {
     using namespace sinew::bench;
@@ -33,6 +44,8 @@ int run(std::span<char*> words) {
             filters.emplace_back(*++word);
         } else if (flag == "--repeat" && has_value && std::atoi(word[1]) > 0) {
             repetitions = std::atoi(*++word);
+        } else if (flag == "--simd" && has_value) {
+            use_instruction_set(*++word);
         } else if (flag == "--unit" && has_value && std::atof(word[1]) > 0.0) {
             options.space.unit = std::atof(*++word);
         } else if (flag.starts_with("-")) {

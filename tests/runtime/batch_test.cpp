@@ -81,7 +81,7 @@ TEST_P(Batch, GivesEachInstanceWhatItWouldGetAlone) {
     for (int round = 0; round < 60; ++round) {
         SCOPED_TRACE(round);
         batch.clear();
-        add_instances(random_character(round % 15), 1 + below(40));
+        add_instances(random_character(round % 15), 1 + below(90));
         for (int run = below(4); run > 0; --run) add_instances(random_character(below(20)), 1 + below(20));
         expect_what_each_would_get_alone();
     }

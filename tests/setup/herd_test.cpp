@@ -27,7 +27,7 @@ struct Hillside final : Ground {
 class Herd {
 public:
     Herd(const Character& character, const Ground* ground)
-        : members(12, Instance(character)), controllers_(members.size()), workspace_(character), ground_(ground) {
+        : members(max_batch_size + 4, Instance(character)), controllers_(members.size()), workspace_(character), ground_(ground) {
         set_modifier_enabled(members[0], "lean", false);
         set_modifier_enabled(members[2], "feet", false);
         set_foot_locking(members[3], false);

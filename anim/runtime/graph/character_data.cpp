@@ -98,9 +98,8 @@ CharacterData::CharacterData(Description source)
                                           to_model_space(description.skeleton, description.skeleton.rest));
     modifier_state = layout.add<std::byte>(modifiers->state_size(), Modifier::state_alignment);
     channels = layout.add<Row>(shape.rows() - shape.first_channel_row());
-    palette_rows =
-        (description.model->skin.size() * sizeof(Affine) + cache_line - 1) / cache_line * (cache_line / sizeof(Row));
-    palette = {layout.add<Row>(palette_rows, cache_line).offset};
+    palette_lines = (description.model->skin.size() * sizeof(Affine) + cache_line - 1) / cache_line;
+    palette = {layout.add<CacheLine>(palette_lines).offset};
     if (layout.size() > 256 * limits::mebibyte) {
         raise_error(SpecError(description.graph.origin, "the limit is 256 MiB of state for an instance"));
     }

@@ -36,7 +36,7 @@ struct CharacterData {
     std::vector<AttachPoint> attach_points;
     Slot<Row> channels;
     Slot<Affine> palette;
-    std::size_t palette_rows = 0;   ///< What it takes up, in whole cache lines.
+    std::size_t palette_lines = 0;
     std::vector<Row> first_state;   ///< A new instance's block.
     std::uint32_t fingerprint = 0;  ///< Equal for characters whose instances' blocks mean the same.
 };
@@ -45,7 +45,7 @@ struct WorkspaceData {
     HostVector<Row> poses;
     HostVector<Row> matrices;
     HostVector<Affine> model_pose;  ///< After one identity, which roots hang from.
-    HostVector<Row> palette;        ///< On its way to be streamed.
+    HostVector<CacheLine> palette;  ///< On its way to be streamed, or of a batch's empty places.
     HostVector<Transform> local_pose;
     /// Names the last evaluation here, and its instance holds the same number. No two evaluations share one.
     std::uint64_t stamp = 0;
@@ -57,8 +57,8 @@ struct WorkspaceData {
     void fit(const CharacterData& character);
     [[nodiscard]] bool fits(const CharacterData& character) const noexcept {
         return poses.size() >= rows_needed(character) && stack.size() >= std::size_t(character.graph.max_steps) &&
-               model_pose.size() > std::size_t(character.shape.joints) && palette.size() >= character.palette_rows &&
-               batch.poses.size() >= std::size_t{lanes} * character.shape.rows();
+               model_pose.size() > std::size_t(character.shape.joints) && palette.size() >= character.palette_lines &&
+               batch.poses.size() >= std::size_t{max_batch_size} * character.shape.rows();
     }
 
     /// A pose for each step at worst, one for the result, and one of scratch.

@@ -16,12 +16,9 @@ namespace {
 constexpr std::size_t prefetch_distance = 2;
 
 /// The update's code stays in the processor's caches while this many take their turns.
-constexpr std::size_t updates_together = 32;
+constexpr std::size_t updates_together = 64;
 
-/// A batch costs the same however many it has, and fewer than this are quicker alone.
-constexpr std::size_t min_batch_size = 5;
-
-/// A batch with more bytes of palettes than this writes them past the caches, which saves reading the old ones in.
+/// A call with more bytes of palettes than this writes them past the caches, which saves reading the old ones in.
 constexpr std::size_t max_cached_bytes = std::size_t{8} << 20;
 
 /// Inline by force: g++ takes a function that only prefetches to have no effect, and drops the call.
@@ -120,7 +117,7 @@ void mark_evaluated(Header& header) {
     header.was_evaluated = true;
 }
 
-/// Takes instances of one character from their blends to their palettes, eight at a time.
+/// Takes instances of one character from their blends to their palettes, a batch at a time.
 class InstanceBatch {
 public:
     InstanceBatch(const CharacterData& data, const Evaluation& with)
@@ -143,7 +140,7 @@ public:
             is_modified_ = true;
         }
         mark_evaluated(state[header_slot]);
-        if (poses_.size() == lanes) finish();
+        if (poses_.is_full()) finish();
     }
 
     void finish() {
@@ -165,9 +162,9 @@ private:
     const CharacterData& data_;
     const Evaluation& with_;
     BatchBuilder poses_;
-    std::array<ModifierList::Member, lanes> members_;
+    std::array<ModifierList::Member, max_batch_size> members_;
     /// Each is made in place, since a copy would wait for its fields to be stored.
-    alignas(BodyFrame) std::byte frames_[lanes][sizeof(BodyFrame)];
+    alignas(BodyFrame) std::byte frames_[max_batch_size][sizeof(BodyFrame)];
     bool is_modified_ = false;
 };
 
@@ -222,7 +219,7 @@ void evaluate_stages(Instance& instance, const Evaluation& with, AnyTimer timer,
         simd.hierarchy_and_palette(workspace.matrices.data(), data.skinned_joints, model_pose.data(), palette);
     }
     if (with.streams)
-        simd.stream({workspace.palette.data(), data.palette_rows}, state.at(Slot<Row>{data.palette.offset}));
+        simd.stream({workspace.palette.data(), data.palette_lines}, state.at(Slot<CacheLine>{data.palette.offset}));
     timer.lap(&StageTimes::palette);
     mark_evaluated(header);
     if (with.hook) with.hook->read_model_pose(instance, model_pose);
@@ -262,7 +259,9 @@ std::array<Instance*, updates_together> upright_first(std::span<Instance> instan
 void advance_run(std::span<Instance> instances, double seconds, const Evaluation& with) {
     const CharacterData& data = instances[0].character().data();
     fitted(with.workspace, data);
-    if (instances.size() <= min_batch_size || with.hook || with.simd.batch_palettes == nullptr) {
+    // A batch costs the same however many it has, and fewer than this are quicker alone.
+    const std::size_t min_batch_size = 3 + batch_kernels().size / 4;
+    if (instances.size() <= min_batch_size || with.hook || batch_kernels().size == 0) {
         for (Instance& instance : instances) {
             if (&instance != &instances.back()) prefetch_state((&instance)[1], data);
             instance.update(seconds);
@@ -308,7 +307,7 @@ void advance(std::span<Instance> instances, double seconds, Workspace& workspace
              PoseHook* hook) noexcept {
     if (instances.empty()) return;
     Evaluation with{workspace.data(), ground, hook};
-    with.streams = instances.size() * instances[0].character().data().palette_rows * sizeof(Row) > max_cached_bytes;
+    with.streams = instances.size() * instances[0].character().data().palette_lines * cache_line > max_cached_bytes;
     while (!instances.empty()) {
         const auto is_other = [own = &instances[0].character().data()](const Instance& each) {
             return &each.character().data() != own;

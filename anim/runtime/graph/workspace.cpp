@@ -29,9 +29,9 @@ void WorkspaceData::fit(const CharacterData& source) {
     grow(matrices, source.shape.groups() * matrix_rows_per_group);
     grow(model_pose, 1 + source.shape.joints);
     grow(local_pose, source.shape.joints);
-    grow(palette, static_cast<int>(source.palette_rows));
+    grow(palette, static_cast<int>(source.palette_lines));
     batch.fit(source.shape);
-    grow(blended, (1 + lanes) * source.graph.max_steps);
+    grow(blended, (1 + max_batch_size) * source.graph.max_steps);
     grow(stack, source.graph.max_steps);
     grow(free_below, source.graph.max_steps);
     grow(poses, static_cast<int>(rows_needed(source)));

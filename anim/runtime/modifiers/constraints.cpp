@@ -50,11 +50,11 @@ void Constraints::observe_in(const Bodies& bodies) const noexcept {
         auto* now = reinterpret_cast<ConstraintState<float>*>(body.state);
         for (const Constraint& each : constraints) now++->animated_share = body.frame->animated_share({&each.joint, 1});
     }
-    lane_kernels().observe_twists(*this, bodies);
+    lane_kernels(bodies).observe_twists(*this, bodies);
 }
 
 void Constraints::apply_to(const Bodies& bodies) const noexcept {
-    lane_kernels().constraints(*this, bodies);
+    lane_kernels(bodies).constraints(*this, bodies);
 }
 
 void Constraints::explain(const std::byte* state, int joint, std::vector<Correction>& corrections) const {

@@ -68,11 +68,11 @@ bool Feet::has_work(const std::byte* state, const Ground* ground) const noexcept
 }
 
 [[gnu::flatten]] void Feet::apply_to(const Bodies& bodies) const noexcept {
-    std::array<FeetInput<float>, lanes> inputs;
+    std::array<FeetInput<float>, max_batch_size> inputs;
     auto input = inputs.begin();
     for (const Body& body : bodies.members)
         begin_frame(*this, *reinterpret_cast<StanceState*>(body.state), *body.frame, *input++);
-    lane_kernels().feet(*this, bodies, inputs.data());
+    lane_kernels(bodies).feet(*this, bodies, inputs.data());
     for (const Body& body : bodies.members) end_frame(*this, *reinterpret_cast<StanceState*>(body.state), *body.frame);
 }
 

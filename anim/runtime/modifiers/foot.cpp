@@ -65,11 +65,10 @@ std::optional<Foot> make_foot(const Leg& leg, const BodyMap& body, const Subtree
 
 FootLanes side_by_side(std::span<const Foot> feet) {
     FootLanes result;
-    for (int lane = 0; lane < lanes; ++lane) {
-        const int place = lane % FootLanes::count;
+    for (int place = 0; place < FootLanes::count; ++place) {
         const Foot& foot = feet[std::min<std::size_t>(place, feet.size() - 1)];
         for (std::size_t field = 0; field < result.shape.size(); ++field)
-            result.shape[field].lane[lane] = reinterpret_cast<const float*>(&foot.shape)[field];
+            result.shape[field][place] = reinterpret_cast<const float*>(&foot.shape)[field];
         result.foot[place] = static_cast<int>(foot.shape.index);
         result.hip[place] = foot.hip;
         result.knee[place] = foot.knee;
@@ -92,10 +91,8 @@ std::vector<Foot> make_feet(const BodyMap& body, const Subtrees& subtrees, std::
         foot->shape.index = static_cast<float>(feet.size());
         feet.push_back(std::move(*foot));
     }
-    for (std::size_t index = 0; index < feet.size(); ++index) {
-        feet[index].in_every_lane = side_by_side(std::span(feet).subspan(index, 1));
+    for (std::size_t index = 0; index < feet.size(); ++index)
         feet[index].with_next = side_by_side(std::span(feet).subspan(index));
-    }
     return feet;
 }
 

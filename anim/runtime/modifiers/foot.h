@@ -49,10 +49,10 @@ struct FootShape {
 
 /// Feet side by side, ready to load into SIMD lanes.
 struct FootLanes {
-    static constexpr int count = 4;  ///< Further lanes repeat these.
+    static constexpr int count = 4;
     using Indices = std::array<int, count>;
 
-    std::array<Row, sizeof(FootShape<float>) / sizeof(float)> shape;
+    alignas(16) std::array<std::array<float, count>, sizeof(FootShape<float>) / sizeof(float)> shape;
     Indices foot, hip, knee, ankle, ball_joint;
 };
 
@@ -72,7 +72,6 @@ struct Foot {
     std::vector<int> upper_joints;
     std::vector<int> lower_joints;
     std::vector<int> foot_joints;
-    FootLanes in_every_lane{};
     FootLanes with_next{};  ///< Spare lanes repeat the last foot.
 };
 

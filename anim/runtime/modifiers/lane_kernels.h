@@ -16,10 +16,14 @@ struct LaneKernels {
     void (*observe_twists)(const Constraints& rig, const Bodies& bodies) noexcept;
     void (*constraints)(const Constraints& rig, const Bodies& bodies) noexcept;
     void (*springs)(const Springs& rig, const Bodies& bodies, const Springs::Parts* states) noexcept;
-    TwoBoneAnswer (*solve_two_bone)(const TwoBoneProblem& problem) noexcept;
 };
 
-/// Of the instruction set that `kernels()` has.
-[[nodiscard]] const LaneKernels& lane_kernels() noexcept;
+// Of the instruction set that `kernels()` has.
+[[nodiscard]] const LaneKernels& one_body_kernels() noexcept;
+[[nodiscard]] const LaneKernels& batch_body_kernels() noexcept;
+
+[[nodiscard]] inline const LaneKernels& lane_kernels(const Bodies& bodies) noexcept {
+    return bodies.batch_poses ? batch_body_kernels() : one_body_kernels();
+}
 
 }  // namespace sinew

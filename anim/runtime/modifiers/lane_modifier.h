@@ -44,8 +44,8 @@ struct Body {
 /// One instance, or some of a batch.
 struct Bodies {
     std::span<const Body> members;
-    Row* batch_rows = nullptr;    ///< The batch's model poses. If null, the one member's frame has its pose.
-    bool has_every_joint = true;  ///< Or else only the core, from which the others will follow.
+    float* batch_poses = nullptr;  ///< The batch's model poses. If null, the one member's frame has its pose.
+    bool has_every_joint = true;   ///< Or else only the core, from which the others will follow.
 };
 
 /// Some of a skeleton's joints, with those of its core first. The core is what lane modifiers look at: the trunk, the

@@ -33,7 +33,7 @@ Lean::Lean(const LeanSpec& own_spec, const BodyMap& body, std::span<const Foot> 
 }
 
 [[gnu::flatten]] void Lean::apply_to(const Bodies& bodies) const noexcept {
-    std::array<LeanInput<float>, lanes> inputs;
+    std::array<LeanInput<float>, max_batch_size> inputs;
     auto input = inputs.begin();
     for (const Body& body : bodies.members) {
         const BodyFrame& frame = *body.frame;
@@ -44,7 +44,7 @@ Lean::Lean(const LeanSpec& own_spec, const BodyMap& body, std::span<const Foot> 
         input->takes = frame.takes;
         ++input;
     }
-    lane_kernels().lean(*this, bodies, inputs.data());
+    lane_kernels(bodies).lean(*this, bodies, inputs.data());
 }
 
 void Lean::explain(const std::byte* state, int, std::vector<Correction>& corrections) const {

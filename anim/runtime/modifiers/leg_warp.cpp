@@ -28,12 +28,13 @@ bool find_warp(const BodyFrame& frame, WarpState<float>& warp) {
 }  // namespace
 
 void LegWarp::apply_to(const Bodies& bodies) const noexcept {
-    std::array<Body, lanes> warped;
+    std::array<Body, max_batch_size> warped;
     std::size_t count = 0;
     for (const Body& body : bodies.members) {
         if (find_warp(*body.frame, *reinterpret_cast<WarpState<float>*>(body.state))) warped[count++] = body;
     }
-    if (count > 0) lane_kernels().warp(*this, {{warped.data(), count}, bodies.batch_rows, bodies.has_every_joint});
+    if (count > 0)
+        lane_kernels(bodies).warp(*this, {{warped.data(), count}, bodies.batch_poses, bodies.has_every_joint});
 }
 
 void LegWarp::explain(const std::byte* state, int, std::vector<Correction>& corrections) const {

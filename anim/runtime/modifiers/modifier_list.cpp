@@ -122,15 +122,15 @@ void ModifierList::apply(std::byte* state, const ModifierFrame& frame, std::uint
     }
 }
 
-void ModifierList::apply_to_cores(std::span<const Member> members, Row* batch_rows) const noexcept {
-    std::array<Body, lanes> bodies;
+void ModifierList::apply_to_cores(std::span<const Member> members, float* batch_poses) const noexcept {
+    std::array<Body, max_batch_size> bodies;
     const auto with_work = [&](const Entry& entry) {
         std::size_t count = 0;
         for (int lane = 0; lane < std::ssize(members); ++lane) {
             const Member& member = members[lane];
             if ((member.in_lanes & entry.bit) != 0) bodies[count++] = {member.state + entry.offset, member.frame, lane};
         }
-        return Bodies{{bodies.data(), count}, batch_rows, false};
+        return Bodies{{bodies.data(), count}, batch_poses, false};
     };
     if (constraints_entry_.bit != 0) {
         if (const Bodies some = with_work(constraints_entry_); !some.members.empty()) constraints_.observe_in(some);

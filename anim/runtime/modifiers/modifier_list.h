@@ -83,8 +83,8 @@ public:
     [[nodiscard]] std::span<const JointLink> beyond_core() const noexcept {
         return every_joint().subspan(core().size());
     }
-    /// With no `batch_rows`, the one member's frame has its pose.
-    void apply_to_cores(std::span<const Member> members, Row* batch_rows) const noexcept;
+    /// With no `batch_poses`, the one member's frame has its pose.
+    void apply_to_cores(std::span<const Member> members, float* batch_poses) const noexcept;
 
 private:
     ModifierList(const Description& description, const GraphFacts& graph, std::span<const Affine> rest);

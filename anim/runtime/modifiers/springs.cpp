@@ -21,7 +21,7 @@ Springs::Parts Springs::parts_of(std::byte* state) const noexcept {
 }
 
 [[gnu::flatten]] void Springs::apply_to(const Bodies& bodies) const noexcept {
-    std::array<Parts, lanes> members;
+    std::array<Parts, max_batch_size> members;
     auto parts = members.begin();
     for (const Body& body : bodies.members) {
         *parts = parts_of(body.state);
@@ -38,7 +38,7 @@ Springs::Parts Springs::parts_of(std::byte* state) const noexcept {
                  min_weight,       step.moved,        step.heading, step.turn};
         ++parts;
     }
-    lane_kernels().springs(*this, bodies, members.data());
+    lane_kernels(bodies).springs(*this, bodies, members.data());
 }
 
 void Springs::carry_over(std::byte* state, const Modifier& old, const std::byte* old_state) const noexcept {

@@ -1,12 +1,8 @@
 #include "modifiers/two_bone.h"
 
-#include "modifiers/lane_kernels.h"
+#include "sinew/maths.h"
 
 namespace sinew {
-
-TwoBoneAnswer solve_two_bone(const TwoBoneProblem& problem) noexcept {
-    return lane_kernels().solve_two_bone(problem);
-}
 
 TwoBoneLimb::TwoBoneLimb(int root_joint, int middle_joint, int end_joint, std::span<const Affine> rest,
                          const glm::vec3& usual_bend, const glm::vec3& peg)

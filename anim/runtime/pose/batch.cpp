@@ -10,9 +10,8 @@ constexpr Row ones{{1.0f, 1.0f, 1.0f, 1.0f, 1.0f, 1.0f, 1.0f, 1.0f}};
 }  // namespace
 
 void BatchScratch::fit(PoseShape shape) {
-    poses.resize(std::max(poses.size(), std::size_t{lanes} * shape.rows()));
-    model_rows.resize(std::max(model_rows.size(), std::size_t{batch_matrix_rows} * (1 + shape.joints)));
-    for (const int diagonal : {0, 5, 10}) model_rows[diagonal] = ones;
+    poses.resize(std::max(poses.size(), std::size_t{max_batch_size} * shape.rows()));
+    model_poses.resize(std::max<std::size_t>(model_poses.size(), floats_in_affine * (1 + shape.joints)));
 }
 
 BatchBuilder::BatchBuilder(const Kernels& simd, BatchScratch& room, PoseShape shape, std::span<const SkinSlot> skin,
@@ -22,7 +21,7 @@ BatchBuilder::BatchBuilder(const Kernels& simd, BatchScratch& room, PoseShape sh
       skin_(skin),
       unused_palette_(unused_palette),
       poses_(room.poses.data()),
-      batch_{.model_rows = room.model_rows.data() + batch_matrix_rows, .streams = streams} {}
+      batch_{.model_poses = reinterpret_cast<float*>(room.model_poses.data() + floats_in_affine), .streams = streams} {}
 
 void BatchBuilder::add(std::span<const BlendSource> sources, Row* out_channels, Affine* out_palette) noexcept {
     batch_.poses[size_] = poses_ + size_ * shape_.rows();
@@ -37,19 +36,19 @@ void BatchBuilder::close() noexcept {
             std::fill_n(batch_.poses[member] + group * rows_per_group + scale_row, 3, ones);
     }
     // Empty places repeat the first member's pose.
-    for (int member = size_; member < lanes; ++member) {
+    for (int member = size_; member < in_lanes_.size; ++member) {
         batch_.poses[member] = poses_;
         batch_.palettes[member] = unused_palette_;
     }
 }
 
-Row* BatchBuilder::place(std::span<const JointLink> joints) noexcept {
-    simd_.batch_hierarchy(batch_, joints);
-    return batch_.model_rows;
+float* BatchBuilder::place(std::span<const JointLink> joints) noexcept {
+    in_lanes_.hierarchy(batch_, joints);
+    return batch_.model_poses;
 }
 
 void BatchBuilder::finish() noexcept {
-    simd_.batch_palettes(batch_, skin_);
+    in_lanes_.palettes(batch_, skin_);
     size_ = 0;
 }
 

@@ -14,7 +14,7 @@
 #include "pose/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace sinew::HWY_NAMESPACE {
+namespace sinew::SINEW_LANES::HWY_NAMESPACE {
 
 struct WeighedRotation {
     V4 rotation;  ///< Of any length.
@@ -317,7 +317,7 @@ inline void blend(std::span<const BlendSource> sources, PoseShape shape, Row* ou
     }
 }
 
-}  // namespace sinew::HWY_NAMESPACE
+}  // namespace sinew::SINEW_LANES::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -6,6 +6,7 @@
 #include "pose/simd_targets.h"
 #include "sinew/clip.h"
 
+#define SINEW_LANES row_lanes
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "pose/compressed_samples.cpp"
 #include <hwy/foreach_target.h>
@@ -16,6 +17,7 @@
 namespace sinew {
 namespace {
 
+using namespace SINEW_LANES;
 HWY_EXPORT(unpack);
 
 class CompressedSamples final : public ClipSamples {

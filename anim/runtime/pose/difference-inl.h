@@ -10,7 +10,7 @@
 #include "pose/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace sinew::HWY_NAMESPACE {
+namespace sinew::SINEW_LANES::HWY_NAMESPACE {
 
 HWY_INLINE bool is_rotation_row(int row, PoseShape shape) {
     return row < shape.first_channel_row() && row % rows_per_group < translation_row;
@@ -57,7 +57,7 @@ inline void apply_difference(Row* pose, const Row* difference, PoseShape shape) 
     }
 }
 
-}  // namespace sinew::HWY_NAMESPACE
+}  // namespace sinew::SINEW_LANES::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -5,32 +5,43 @@
 
 #include "pose/simd_targets.h"
 
+#define SINEW_LANES row_lanes
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "pose/kernels.cpp"
 #include <hwy/foreach_target.h>
 
 #include <hwy/cache_control.h>
 
-#include "pose/batch-inl.h"
 #include "pose/difference-inl.h"
 #include "pose/layers-inl.h"
+#include "pose/matrices-inl.h"
 
-namespace sinew::HWY_NAMESPACE {
+namespace sinew::SINEW_LANES::HWY_NAMESPACE {
 
 const Kernels* kernel_table() {
-    static constexpr Kernels table{
-        blend,          blend_to_matrices,     combine<Overlay>, combine<Additive>, hierarchy,      palette,
-        move,           hierarchy_and_palette, blend_for_batch,  batch_hierarchy,   batch_palettes, stream,
-        subtract_poses, sum_differences,       apply_difference};
+    static constexpr Kernels table{blend,
+                                   blend_to_matrices,
+                                   combine<Overlay>,
+                                   combine<Additive>,
+                                   hierarchy,
+                                   palette,
+                                   move,
+                                   hierarchy_and_palette,
+                                   blend_for_batch,
+                                   stream,
+                                   subtract_poses,
+                                   sum_differences,
+                                   apply_difference};
     return &table;
 }
 
-}  // namespace sinew::HWY_NAMESPACE
+}  // namespace sinew::SINEW_LANES::HWY_NAMESPACE
 
 #if HWY_ONCE
 namespace sinew {
 namespace {
 
+using namespace SINEW_LANES;
 HWY_EXPORT(kernel_table);
 
 const std::vector<std::int64_t>& runnable_targets() {

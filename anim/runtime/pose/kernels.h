@@ -14,6 +14,10 @@ namespace sinew {
 
 constexpr std::size_t cache_line = 64;
 
+struct alignas(cache_line) CacheLine {
+    std::array<Row, cache_line / sizeof(Row)> rows;
+};
+
 /// One input of a blend: a pose, or else a clip's keys between two frames.
 struct BlendSource {
     const Row* pose = nullptr;
@@ -60,18 +64,6 @@ struct SkinnedJoints {
     std::vector<JointLink> carriers;  ///< The links that lead to a slot.
 };
 
-/// In a batch a matrix has a row for each of its numbers, with a member in each lane.
-constexpr int batch_matrix_rows = 12;
-
-/// Eight instances of one character, between their blends and their palettes.
-struct Batch {
-    std::array<Row*, lanes> poses{};
-    int scaled_groups = 0;      ///< Later groups' scales are taken to be 1.
-    Row* model_rows = nullptr;  ///< Scratch: a matrix for each joint, with the identity before the first.
-    std::array<Affine*, lanes> palettes{};
-    bool streams = false;  ///< Whether the palettes are written past the caches.
-};
-
 /// The SIMD kernels of one instruction set.
 struct Kernels {
     /// The weighted average of `sources`, whose weights sum to 1. `out_pose` may be one of them.
@@ -104,12 +96,8 @@ struct Kernels {
     int (*blend_for_batch)(std::span<const BlendSource> sources, PoseShape shape, Row* out_pose,
                            Row* out_channels) noexcept;
 
-    // These give each member what it would get alone, to the last bit. Null where vectors have one lane.
-    void (*batch_hierarchy)(const Batch& batch, std::span<const JointLink> joints) noexcept;
-    void (*batch_palettes)(const Batch& batch, std::span<const SkinSlot> skin) noexcept;
-
     /// Copies past the caches. Call `finish_streaming` before another thread may read the copy.
-    void (*stream)(std::span<const Row> rows, Row* out) noexcept;
+    void (*stream)(std::span<const CacheLine> lines, CacheLine* out) noexcept;
 
     // For inertialization: differences of poses, which add and scale like vectors. `out` may be one of the inputs.
     void (*subtract_poses)(const Row* to, const Row* from, float factor, PoseShape shape, Row* out) noexcept;
@@ -126,7 +114,7 @@ void finish_streaming() noexcept;
 /// The names of the instruction sets that this CPU runs, best first.
 [[nodiscard]] std::vector<std::string> simd_targets();
 
-/// For tests: makes `kernels()` and the clip decoder use one of `simd_targets()`. No frame may be running.
+/// For tests and benchmarks: makes every kernel use one of `simd_targets()`. No frame may be running.
 void use_simd_target(std::size_t index);
 
 }  // namespace sinew

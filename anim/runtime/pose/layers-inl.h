@@ -9,7 +9,7 @@
 #include "pose/blend-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace sinew::HWY_NAMESPACE {
+namespace sinew::SINEW_LANES::HWY_NAMESPACE {
 
 HWY_INLINE V4 mix_rotation(const V4& from, const V4& to, V amount) {
     // The side comes from `from` itself, since its share is zero at an amount of 1.
@@ -58,7 +58,7 @@ void combine(Row* pose, const Row* top, const Row* mask, float amount, PoseShape
     }
 }
 
-}  // namespace sinew::HWY_NAMESPACE
+}  // namespace sinew::SINEW_LANES::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

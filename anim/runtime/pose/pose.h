@@ -11,6 +11,9 @@ namespace sinew {
 
 constexpr int lanes = 8;
 
+/// A batch has an instance in each lane of the CPU's widest vector.
+constexpr int max_batch_size = 16;
+
 struct alignas(32) Row {
     float lane[lanes];
 };

@@ -14,7 +14,7 @@
 #include "sinew/clip.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace sinew::HWY_NAMESPACE {
+namespace sinew::SINEW_LANES::HWY_NAMESPACE {
 
 using Words = hn::RebindToUnsigned<Floats>;
 
@@ -288,7 +288,7 @@ HWY_FLATTEN inline void unpack(const PackedTracks& tracks, float time, Row* out_
     }
 }
 
-}  // namespace sinew::HWY_NAMESPACE
+}  // namespace sinew::SINEW_LANES::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -6,17 +6,19 @@
 #define SINEW_POSE_VECTORS_INL_H
 #endif
 
+#include <algorithm>
+
 #include <hwy/highway.h>
 
 #include "pose/pose.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace sinew::HWY_NAMESPACE {
+namespace sinew::SINEW_LANES::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// How many of a row's lanes one vector takes.
-constexpr int width = HWY_TARGET == HWY_SCALAR ? 1 : (HWY_MAX_BYTES >= 32 ? 8 : 4);
+/// How many lanes a vector has.
+constexpr int width = HWY_TARGET == HWY_SCALAR ? 1 : std::min(HWY_MAX_BYTES / 4, max_width);
 
 using Floats = hn::FixedTag<float, width>;
 using Ints = hn::RebindToSigned<Floats>;
@@ -123,7 +125,27 @@ HWY_INLINE V4 product(const V4& a, const V4& b) {
             hn::MulSub(a.w, b.w, a.x * b.x) - hn::MulAdd(a.y, b.y, a.z * b.z)};
 }
 
-}  // namespace sinew::HWY_NAMESPACE
+/// Does the work of normalising a rotation on its way to a matrix.
+HWY_INLINE V matrix_factor(const V4& rotation) {
+    return all(2.0f) / dot(rotation, rotation);
+}
+
+/// Calls `put` with the index and the values of each row of a rotation's matrix.
+template <class Put>
+HWY_INLINE void for_each_rotation_row(const V4& q, V factor, const Put& put) {
+    const V3 twice = scaled(V3{q.x, q.y, q.z}, factor);
+    const V3 real = scaled(twice, q.w);
+    const V one_less_xx = hn::NegMulAdd(twice.x, q.x, all(1.0f));
+    const V one_less_yy = hn::NegMulAdd(twice.y, q.y, all(1.0f));
+    put(0,
+        {hn::NegMulAdd(twice.z, q.z, one_less_yy), hn::MulSub(twice.x, q.y, real.z), hn::MulAdd(twice.x, q.z, real.y)});
+    put(1,
+        {hn::MulAdd(twice.x, q.y, real.z), hn::NegMulAdd(twice.z, q.z, one_less_xx), hn::MulSub(twice.y, q.z, real.x)});
+    put(2,
+        {hn::MulSub(twice.x, q.z, real.y), hn::MulAdd(twice.y, q.z, real.x), hn::NegMulAdd(twice.y, q.y, one_less_xx)});
+}
+
+}  // namespace sinew::SINEW_LANES::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

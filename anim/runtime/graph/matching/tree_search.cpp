@@ -3,6 +3,7 @@
 #include "graph/matching/feature_tree.h"
 #include "pose/simd_targets.h"
 
+#define SINEW_LANES row_lanes
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "graph/matching/tree_search.cpp"
 #include <hwy/foreach_target.h>
@@ -10,7 +11,7 @@
 #include "pose/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace sinew::HWY_NAMESPACE {
+namespace sinew::SINEW_LANES::HWY_NAMESPACE {
 
 struct TreeSearch {
     const FeatureTree& tree;
@@ -76,12 +77,13 @@ void search(const FeatureTree& tree, const Features& query, PoseRange skipped, M
     TreeSearch{tree, query, skipped, best}.visit(tree.levels.size() - 1, 0);
 }
 
-}  // namespace sinew::HWY_NAMESPACE
+}  // namespace sinew::SINEW_LANES::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #if HWY_ONCE
 namespace sinew {
 
+using namespace SINEW_LANES;
 HWY_EXPORT(search);
 
 void search_tree(const FeatureTree& tree, const Features& query, PoseRange skipped, Match& best) noexcept {

@@ -6,11 +6,12 @@
 #define SINEW_MODIFIERS_LANES_COLLIDERS_INL_H
 #endif
 
-#include "modifiers/lanes/bodies-inl.h"
+#include "modifiers/lanes/maths-inl.h"
+#include "modifiers/lanes/transpose-inl.h"
 #include "modifiers/springs.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace sinew::HWY_NAMESPACE {
+namespace sinew::SINEW_LANES::HWY_NAMESPACE {
 
 /// A bone that swings about its head.
 struct SwingingBone {
@@ -27,7 +28,7 @@ HWY_INLINE Mat3 cofactors(const Frame& frame) {
 }
 
 /// With no `per_axis_squared`.
-HWY_INLINE SolidPlace<Real> place_of(const BodyLanes auto& bodies, const Springs::Solid& solid) {
+HWY_INLINE SolidPlace<Real> place_of(const BodyLanes& bodies, const Springs::Solid& solid) {
     const Vec3 start = broadcast<Vec3>(solid.shape.start);
     const Vec3 axis = broadcast<Vec3>(solid.shape.axis);
     if (solid.joint == no_joint) return {start, axis, 0.0f};
@@ -74,7 +75,7 @@ HWY_INLINE void keep_clear(SwingingBone& bone, const Collider& kind, const Solid
     if (any(touches)) push(touches, unit_or(offset, {0.0f, 0.0f, 1.0f}) * ((radius - length(offset)) / along));
 }
 
-}  // namespace sinew::HWY_NAMESPACE
+}  // namespace sinew::SINEW_LANES::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -7,10 +7,11 @@
 #endif
 
 #include "modifiers/constraints.h"
-#include "modifiers/lanes/bodies-inl.h"
+#include "modifiers/lanes/maths-inl.h"
+#include "modifiers/lanes/transpose-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace sinew::HWY_NAMESPACE {
+namespace sinew::SINEW_LANES::HWY_NAMESPACE {
 
 /// The part of a rotation that is about `axis`. It fades where the axis is turned right round, and has no answer.
 HWY_INLINE Real roll_about(const Quat& rotation, const Vec3& axis) {
@@ -19,17 +20,17 @@ HWY_INLINE Real roll_about(const Quat& rotation, const Vec3& axis) {
 }
 
 /// A joint's rotation from the rest pose, in model space.
-HWY_FLATTEN HWY_NOINLINE Quat turned(const Constraints& rig, const BodyLanes auto& bodies, int joint) {
+HWY_FLATTEN HWY_NOINLINE Quat turned(const Constraints& rig, const BodyLanes& bodies, int joint) {
     if (joint == no_joint) return identity();
     return rotation_of(bodies.joint(joint)) * conjugate(broadcast<Quat>(rig.rest_rotations[joint]));
 }
 
-HWY_INLINE Quat source_turn(const Constraints& rig, const BodyLanes auto& bodies, const Constraints::Constraint& each) {
+HWY_INLINE Quat source_turn(const Constraints& rig, const BodyLanes& bodies, const Constraints::Constraint& each) {
     return conjugate(turned(rig, bodies, each.source_parent)) * turned(rig, bodies, each.source);
 }
 
 /// Like `own`, it is from the rest pose and against the joint's `parent`.
-HWY_INLINE Quat wanted_turn(const Constraints& rig, const BodyLanes auto& bodies, const Constraints::Constraint& each,
+HWY_INLINE Quat wanted_turn(const Constraints& rig, const BodyLanes& bodies, const Constraints::Constraint& each,
                             const ConstraintState<Real>& now, const Quat& parent, const Quat& own) {
     const Vec3 axis = broadcast<Vec3>(each.axis);
     if (each.kind == ConstraintKind::aim) {
@@ -54,16 +55,15 @@ HWY_INLINE Quat wanted_turn(const Constraints& rig, const BodyLanes auto& bodies
 
 /// Calls `work` with the bodies, each constraint, and its state to change.
 HWY_INLINE void for_each_constraint(const Constraints& rig, const Bodies& all_bodies, const auto& work) {
-    in_lanes(all_bodies, {}, [&](const BodyLanes auto& bodies) HWY_ATTR {
-        for (std::size_t index = 0; index < rig.constraints.size(); ++index) {
-            const auto stored = [&](int member) -> auto& {
-                return reinterpret_cast<ConstraintState<float>*>(all_bodies.members[member].state)[index];
-            };
-            auto now = bodies.template load<ConstraintState<Real>>(stored);
-            work(bodies, rig.constraints[index], now);
-            bodies.store(now, stored);
-        }
-    });
+    const BodyLanes bodies(all_bodies, {});
+    for (std::size_t index = 0; index < rig.constraints.size(); ++index) {
+        const auto stored = [&](int member) -> auto& {
+            return reinterpret_cast<ConstraintState<float>*>(all_bodies.members[member].state)[index];
+        };
+        auto now = bodies.load<ConstraintState<Real>>(stored);
+        work(bodies, rig.constraints[index], now);
+        bodies.store(now, stored);
+    }
 }
 
 HWY_FLATTEN inline void observe_twists(const Constraints& rig, const Bodies& all_bodies) noexcept {
@@ -86,7 +86,7 @@ HWY_FLATTEN inline void follow_constraints(const Constraints& rig, const Bodies&
     });
 }
 
-}  // namespace sinew::HWY_NAMESPACE
+}  // namespace sinew::SINEW_LANES::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -10,7 +10,7 @@
 #include "modifiers/lanes/limbs-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace sinew::HWY_NAMESPACE {
+namespace sinew::SINEW_LANES::HWY_NAMESPACE {
 
 constexpr float pelvis_seconds = 0.14f;
 constexpr float gripping_seconds = 0.05f;
@@ -45,16 +45,15 @@ HWY_INLINE Real lead_of(const FeetInput<Real>& input) {
 }
 
 /// One evaluation.
-template <BodyLanes Lanes>
 class FeetPass {
 public:
-    HWY_INLINE FeetPass(const Feet& rig, const Lanes& bodies, std::span<const Body> members,
+    HWY_INLINE FeetPass(const Feet& rig, const BodyLanes& bodies, std::span<const Body> members,
                         const FeetInput<float>* inputs)
         : rig_(rig),
           bodies_(bodies),
           members_(members),
           inputs_(inputs),
-          input_(bodies.template load<FeetInput<Real>>([inputs](int member) -> auto& { return inputs[member]; })),
+          input_(bodies.load<FeetInput<Real>>([inputs](int member) -> auto& { return inputs[member]; })),
           body_{input_.step.seconds, travel_of(input_.step), FloorTurn(input_.step.turn), input_.step.steering,
                 lead_of(input_)} {}
 
@@ -66,12 +65,12 @@ public:
             return state_of(member).stance;
         };
         bodies_.for_each_legs([&](int legs) HWY_ATTR {
-            legs_[legs].lock = bodies_.template load<FootLock>(legs, stored_lock);
+            legs_[legs].lock = bodies_.load<FootLock>(legs, stored_lock);
             hold(legs, legs_[legs]);
         });
         const bool has_ground = rig_.follows(members_[0].frame->ground);
         if (has_ground) fit_to_ground();
-        stance_ = bodies_.template load<BodyStance<Real>>(stored_stance);
+        stance_ = bodies_.load<BodyStance<Real>>(stored_stance);
         if (rig_.settings.settle) settle();
         if (has_ground && bodies_.foot_count() > 2) pitch_body();
         move_pelvis(has_ground ? stance_.floor : 0.0f);
@@ -175,8 +174,8 @@ private:
     }
 
     HWY_NOINLINE void fit_to_ground() {
-        FootPose<float> animated[lanes][max_feet];
-        FootGoal<float> goals[lanes][max_feet]{};
+        FootPose<float> animated[width][max_feet];
+        FootGoal<float> goals[width][max_feet]{};
         const auto goal = [&](int member, int foot) -> auto& {
             return goals[member][foot];
         };
@@ -188,8 +187,7 @@ private:
         bodies_.for_each_member([&](int member) {
             rig_.fit_to_ground(members_[member], inputs_[member], animated[member], goals[member]);
         });
-        bodies_.for_each_legs([&](int legs)
-                                  HWY_ATTR { legs_[legs].goal = bodies_.template load<FootGoal<Real>>(legs, goal); });
+        bodies_.for_each_legs([&](int legs) HWY_ATTR { legs_[legs].goal = bodies_.load<FootGoal<Real>>(legs, goal); });
     }
 
     /// The feet do not turn with it.
@@ -257,7 +255,7 @@ private:
     }
 
     const Feet& rig_;
-    const Lanes& bodies_;
+    const BodyLanes& bodies_;
     std::span<const Body> members_;
     const FeetInput<float>* inputs_;
     FeetInput<Real> input_;
@@ -267,11 +265,11 @@ private:
 };
 
 HWY_FLATTEN inline void plant_feet(const Feet& rig, const Bodies& all_bodies, const FeetInput<float>* inputs) noexcept {
-    in_lanes(all_bodies, rig.feet,
-             [&](const BodyLanes auto& bodies) HWY_ATTR { FeetPass(rig, bodies, all_bodies.members, inputs).run(); });
+    const BodyLanes bodies(all_bodies, rig.feet);
+    FeetPass(rig, bodies, all_bodies.members, inputs).run();
 }
 
-}  // namespace sinew::HWY_NAMESPACE
+}  // namespace sinew::SINEW_LANES::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

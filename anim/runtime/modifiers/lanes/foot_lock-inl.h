@@ -10,7 +10,7 @@
 #include "modifiers/lanes/maths-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace sinew::HWY_NAMESPACE {
+namespace sinew::SINEW_LANES::HWY_NAMESPACE {
 
 constexpr float step_seconds = 0.3f;
 constexpr float clearing_seconds = 0.03f;
@@ -151,7 +151,7 @@ private:
     }
 };
 
-}  // namespace sinew::HWY_NAMESPACE
+}  // namespace sinew::SINEW_LANES::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

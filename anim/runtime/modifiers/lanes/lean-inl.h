@@ -10,7 +10,7 @@
 #include "modifiers/lean.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace sinew::HWY_NAMESPACE {
+namespace sinew::SINEW_LANES::HWY_NAMESPACE {
 
 // Seconds in which each spring covers nine tenths of a change.
 constexpr float sensing_seconds = 0.1f;
@@ -38,7 +38,7 @@ HWY_INLINE Vec3 tilt_axis(const Vec2& tilt) {
 }
 
 /// A take has its own lean, but not for the steering and the speed that are added to it.
-HWY_INLINE Real lean_lacking(const Lean& rig, const BodyLanes auto& bodies, Real needed) {
+HWY_INLINE Real lean_lacking(const Lean& rig, const BodyLanes& bodies, Real needed) {
     const Vec3 base =
         (bodies.joint(rig.feet.front().ankle).translation() + bodies.joint(rig.feet.back().ankle).translation()) * 0.5f;
     const Vec3 line = bodies.joint(rig.top_joint).translation() - base;
@@ -46,7 +46,7 @@ HWY_INLINE Real lean_lacking(const Lean& rig, const BodyLanes auto& bodies, Real
     return clamp(needed - own, min(needed, 0.0f), max(needed, 0.0f));
 }
 
-HWY_INLINE Balance<Real> next_balance(const Lean& rig, const BodyLanes auto& bodies, const LeanInput<Real>& input,
+HWY_INLINE Balance<Real> next_balance(const Lean& rig, const BodyLanes& bodies, const LeanInput<Real>& input,
                                       Balance<Real> now) {
     const BodyStep<Real>& step = input.step;
     const Real gaits = smooth_step(0.0f, 0.5f, input.gaits);
@@ -82,8 +82,8 @@ HWY_INLINE Balance<Real> next_balance(const Lean& rig, const BodyLanes auto& bod
     return select(is_upright, upright, now);
 }
 
-HWY_INLINE void tilt(const Lean& rig, const BodyLanes auto& bodies, const Vec3& axis, const Vec3& spine,
-                     const Vec3& neck, Flags has_takes, Flags leans) {
+HWY_INLINE void tilt(const Lean& rig, const BodyLanes& bodies, const Vec3& axis, const Vec3& spine, const Vec3& neck,
+                     Flags has_takes, Flags leans) {
     const Quat rotation = from_rotation_vector(axis);
     const Mat3 turn = to_matrix(rotation);
     const Vec3 shift = at_height(on_floor(turn.y), 0.0f) * -rig.pivot;
@@ -111,7 +111,7 @@ HWY_INLINE void tilt(const Lean& rig, const BodyLanes auto& bodies, const Vec3& 
     });
 }
 
-HWY_INLINE void lean(const Lean& rig, const BodyLanes auto& bodies, const Balance<Real>& now, Flags has_takes) {
+HWY_INLINE void lean(const Lean& rig, const BodyLanes& bodies, const Balance<Real>& now, Flags has_takes) {
     const Flags leans = length(now.tilt) + abs(now.lead) >= least_lean;
     if (!any(leans)) return;
     const Vec3 lead = upwards(now.lead);
@@ -134,16 +134,15 @@ HWY_FLATTEN inline void lean_bodies(const Lean& rig, const Bodies& all_bodies,
     const auto stored = [&](int member) -> auto& {
         return reinterpret_cast<LeanState*>(all_bodies.members[member].state)->balance;
     };
-    in_lanes(all_bodies, rig.feet, [&](const BodyLanes auto& bodies) HWY_ATTR {
-        const auto input = bodies.template load<LeanInput<Real>>([&](int member) -> auto& { return inputs[member]; });
-        const auto before = bodies.template load<Balance<Real>>(stored);
-        const auto now = select(input.per_second != 0.0f, next_balance(rig, bodies, input, before), before);
-        bodies.store(now, stored);
-        lean(rig, bodies, now, input.takes > 0.0f);
-    });
+    const BodyLanes bodies(all_bodies, rig.feet);
+    const auto input = bodies.load<LeanInput<Real>>([&](int member) -> auto& { return inputs[member]; });
+    const auto before = bodies.load<Balance<Real>>(stored);
+    const auto now = select(input.per_second != 0.0f, next_balance(rig, bodies, input, before), before);
+    bodies.store(now, stored);
+    lean(rig, bodies, now, input.takes > 0.0f);
 }
 
-}  // namespace sinew::HWY_NAMESPACE
+}  // namespace sinew::SINEW_LANES::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -10,7 +10,7 @@
 #include "modifiers/leg_warp.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace sinew::HWY_NAMESPACE {
+namespace sinew::SINEW_LANES::HWY_NAMESPACE {
 
 // Shares of the change of direction. The legs' crossing makes up the rest.
 constexpr float pelvis_share = 0.6f;
@@ -18,7 +18,7 @@ constexpr float foot_share = 0.75f;
 
 constexpr float crouch_by_stride = 0.075f;  // Leg lengths that the hips sink, for each square of the stride's scale.
 
-HWY_INLINE void warp_legs(const LegWarp& rig, const BodyLanes auto& bodies, WarpState<Real>& warp) {
+HWY_INLINE void warp_legs(const LegWarp& rig, const BodyLanes& bodies, WarpState<Real>& warp) {
     const FloorTurn turn(warp.direction);
     Vec3 targets[max_feet];
     bodies.for_each_legs([&](int legs) HWY_ATTR {
@@ -45,14 +45,13 @@ HWY_FLATTEN inline void warp_legs(const LegWarp& rig, const Bodies& all_bodies) 
     const auto stored = [&](int member) -> auto& {
         return *reinterpret_cast<WarpState<float>*>(all_bodies.members[member].state);
     };
-    in_lanes(all_bodies, rig.feet, [&](const BodyLanes auto& bodies) HWY_ATTR {
-        auto warp = bodies.template load<WarpState<Real>>(stored);
-        warp_legs(rig, bodies, warp);
-        bodies.store(warp, stored);
-    });
+    const BodyLanes bodies(all_bodies, rig.feet);
+    auto warp = bodies.load<WarpState<Real>>(stored);
+    warp_legs(rig, bodies, warp);
+    bodies.store(warp, stored);
 }
 
-}  // namespace sinew::HWY_NAMESPACE
+}  // namespace sinew::SINEW_LANES::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -6,26 +6,30 @@
 #define SINEW_MODIFIERS_LANES_LIMBS_INL_H
 #endif
 
-#include "modifiers/lanes/bodies-inl.h"
 #include "modifiers/lanes/two_bone-inl.h"
 #include "modifiers/trunk.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace sinew::HWY_NAMESPACE {
+namespace sinew::SINEW_LANES::HWY_NAMESPACE {
 
-HWY_INLINE Vec3 ankle_of(const BodyLanes auto& bodies, int legs, const FootShape<Real>& shape) {
+/// In the present model space.
+HWY_INLINE Vec2 travel_of(const BodyStep<Real>& step) {
+    return FloorTurn(step.heading).undo(on_floor(step.moved));
+}
+
+HWY_INLINE Vec3 ankle_of(const BodyLanes& bodies, int legs, const FootShape<Real>& shape) {
     return transform_point(bodies.joint(legs, &FootLanes::ankle), shape.ankle);
 }
 
-HWY_INLINE Limb leg_of(const BodyLanes auto& bodies, int legs, const FootShape<Real>& shape, const Vec3& ankle) {
+HWY_INLINE Limb leg_of(const BodyLanes& bodies, int legs, const FootShape<Real>& shape, const Vec3& ankle) {
     const Frame hip = bodies.joint(legs, &FootLanes::hip);
     return {hip.translation(), bodies.joint(legs, &FootLanes::knee).translation(), ankle,
             transform_vector(hip, shape.bend_hint)};
 }
 
 /// Brings the ankles to their goal, or as near as they go, and turns the feet by `turn`.
-HWY_FLATTEN inline HWY_NOINLINE void bend_legs(const BodyLanes auto& bodies, int legs, const Limb& leg,
-                                               const LimbGoal& goal, const Quat& turn, const Flags& wanted) {
+HWY_FLATTEN inline HWY_NOINLINE void bend_legs(const BodyLanes& bodies, int legs, const Limb& leg, const LimbGoal& goal,
+                                               const Quat& turn, const Flags& wanted) {
     BentLimb bent = solve(leg, goal);
     if (const Flags swings = bodies.shape(legs).is_one_piece > 0.0f; HWY_UNLIKELY(any(swings))) {
         const Mat3 swing = to_matrix(rotation_between(leg.end - leg.root, goal.target - leg.root));
@@ -37,7 +41,7 @@ HWY_FLATTEN inline HWY_NOINLINE void bend_legs(const BodyLanes auto& bodies, int
 }
 
 /// The same, from the pose as it now is.
-HWY_INLINE void reach(const BodyLanes auto& bodies, int legs, LimbGoal goal, const Quat& turn, Flags wanted) {
+HWY_INLINE void reach(const BodyLanes& bodies, int legs, LimbGoal goal, const Quat& turn, Flags wanted) {
     const FootShape<Real> shape = bodies.shape(legs);
     goal.softness = 0.02f;
     bend_legs(bodies, legs, leg_of(bodies, legs, shape, ankle_of(bodies, legs, shape)), goal, turn, wanted);
@@ -45,7 +49,7 @@ HWY_INLINE void reach(const BodyLanes auto& bodies, int legs, LimbGoal goal, con
 
 /// Shares a rotation, given as axis times angle, among the spine's joints, and another among the neck's and the head.
 /// Then turns the whole body about the origin, and shifts it. Each joint is moved once.
-HWY_FLATTEN inline HWY_NOINLINE void bend_trunk(const BodyLanes auto& bodies, const Trunk& trunk, const Vec3& spine,
+HWY_FLATTEN inline HWY_NOINLINE void bend_trunk(const BodyLanes& bodies, const Trunk& trunk, const Vec3& spine,
                                                 const Vec3& neck, const Quat& turn, const Vec3& shift,
                                                 const Flags& wanted) {
     const int count = static_cast<int>(trunk.segments.size());
@@ -66,7 +70,7 @@ HWY_FLATTEN inline HWY_NOINLINE void bend_trunk(const BodyLanes auto& bodies, co
     }
 }
 
-}  // namespace sinew::HWY_NAMESPACE
+}  // namespace sinew::SINEW_LANES::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

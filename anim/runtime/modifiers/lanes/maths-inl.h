@@ -9,7 +9,7 @@
 #include "modifiers/lanes/real-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace sinew::HWY_NAMESPACE {
+namespace sinew::SINEW_LANES::HWY_NAMESPACE {
 
 HWY_INLINE Real smooth_step(Real share) {
     share = clamp(share, 0.0f, 1.0f);
@@ -224,7 +224,11 @@ HWY_INLINE Frame rigid_move(const Vec3& from, const Mat3& turn, const Vec3& to) 
     return to_frame(turn, to - turn.x * from.x - turn.y * from.y - turn.z * from.z);
 }
 
-}  // namespace sinew::HWY_NAMESPACE
+HWY_INLINE V4 vectors_of(const Frame::Line& line) {
+    return {line.axes.x.v, line.axes.y.v, line.axes.z.v, line.shift.v};
+}
+
+}  // namespace sinew::SINEW_LANES::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

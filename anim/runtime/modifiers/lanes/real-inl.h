@@ -17,7 +17,7 @@
 #include "pose/vectors-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace sinew::HWY_NAMESPACE {
+namespace sinew::SINEW_LANES::HWY_NAMESPACE {
 
 struct Vec2;
 struct Vec3;
@@ -189,7 +189,7 @@ HWY_INLINE Vec3 at_height(const Vec2& point, Real height) {
     return {point.x, height, point.y};
 }
 
-}  // namespace sinew::HWY_NAMESPACE
+}  // namespace sinew::SINEW_LANES::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

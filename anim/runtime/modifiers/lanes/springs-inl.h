@@ -9,7 +9,7 @@
 #include "modifiers/lanes/colliders-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace sinew::HWY_NAMESPACE {
+namespace sinew::SINEW_LANES::HWY_NAMESPACE {
 
 constexpr float spring_step = 1.0f / 60.0f;
 constexpr int settling_steps = 90;  // Taken before the first frame, so that hair starts where it hangs.
@@ -36,17 +36,16 @@ HWY_INLINE Rigid motion_between(const Frame& from, const Frame& to) {
 }
 
 /// One evaluation.
-template <BodyLanes Layout>
 class SpringPass {
 public:
-    HWY_INLINE SpringPass(const Springs& rig, const Layout& bodies, const Springs::Parts* states)
+    HWY_INLINE SpringPass(const Springs& rig, const BodyLanes& bodies, const Springs::Parts* states)
         : rig_(rig), bodies_(bodies), states_(states) {}
 
     HWY_INLINE void run() const {
         const auto stored = [&](int member) -> auto& {
             return *states_[member].clock;
         };
-        auto clock = bodies_.template load<SpringClock<Real>>(stored);
+        auto clock = bodies_.load<SpringClock<Real>>(stored);
         const Flags has_past = clock.has_past != 0.0f;
         const Flags is_new = clock.has_settled == 0.0f;
         if (any(!has_past)) start_over(bodies_.only(!has_past), is_new);
@@ -99,7 +98,7 @@ private:
 
     template <class Wide>
     [[nodiscard]] HWY_INLINE Wide load(const auto& find) const {
-        return bodies_.template load<Wide>(find);
+        return bodies_.load<Wide>(find);
     }
 
     [[nodiscard]] HWY_INLINE AnimatedBone<Real> animated(const Springs::Link& own) const {
@@ -110,7 +109,7 @@ private:
     }
 
     /// After a teleport the chains are as they were against the body. New ones start as they are animated.
-    HWY_NOINLINE void start_over(const Layout& some, const Flags& is_new) const {
+    HWY_NOINLINE void start_over(const BodyLanes& some, const Flags& is_new) const {
         for (std::size_t index = 0; index < rig_.solids.size(); ++index)
             some.store(place_of(bodies_, rig_.solids[index]), solid(index));
         for (std::size_t index = 0; index < rig_.centres.size(); ++index)
@@ -144,7 +143,7 @@ private:
         }
     }
 
-    HWY_FLATTEN HWY_NOINLINE void solve(const Layout& some, const Step& step) const {
+    HWY_FLATTEN HWY_NOINLINE void solve(const BodyLanes& some, const Step& step) const {
         for (std::size_t index = 0; index < rig_.centres.size(); ++index) {
             const auto to_last = load<Rigid>(space(index, &SpringSpace::to_last));
             const Real back = 1.0f - step.through;
@@ -177,7 +176,7 @@ private:
         return parent + std::size_t{1} == index ? before : load<LinkPose<Real>>(link(parent, which));
     }
 
-    [[nodiscard]] HWY_INLINE LinkPose<Real> solve_link(const Layout& some, const Step& step, std::size_t index,
+    [[nodiscard]] HWY_INLINE LinkPose<Real> solve_link(const BodyLanes& some, const Step& step, std::size_t index,
                                                        const LinkPose<Real>& parent) const {
         const Springs::Link& own = rig_.links[index];
         const Springs::Chain& chain = rig_.chains[own.chain];
@@ -242,16 +241,17 @@ private:
     }
 
     const Springs& rig_;
-    const Layout& bodies_;
+    const BodyLanes& bodies_;
     const Springs::Parts* states_;
 };
 
 HWY_FLATTEN inline void swing_springs(const Springs& rig, const Bodies& all_bodies,
                                       const Springs::Parts* states) noexcept {
-    in_lanes(all_bodies, {}, [&](const BodyLanes auto& bodies) HWY_ATTR { SpringPass(rig, bodies, states).run(); });
+    const BodyLanes bodies(all_bodies, {});
+    SpringPass(rig, bodies, states).run();
 }
 
-}  // namespace sinew::HWY_NAMESPACE
+}  // namespace sinew::SINEW_LANES::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -8,10 +8,10 @@
 #endif
 
 #include "modifiers/lanes/real-inl.h"
-#include "pose/matrices-inl.h"
+#include "pose/blocks-inl.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace sinew::HWY_NAMESPACE {
+namespace sinew::SINEW_LANES::HWY_NAMESPACE {
 
 template <class Wide, class Narrow>
 HWY_INLINE auto* floats_of(Narrow& value) {
@@ -27,28 +27,24 @@ HWY_INLINE Wide broadcast(const Narrow& value) {
     return result;
 }
 
-template <class Wide>
-HWY_INLINE Wide load_rows(const Row* rows, int first_lane) {
-    Wide result;
+/// Writes the first lane.
+template <class Wide, class Narrow>
+HWY_INLINE void store_first(const Wide& value, Narrow& out) {
 #pragma GCC unroll 24
-    for (int at = 0; at < reals_in<Wide>; ++at) reinterpret_cast<Real*>(&result)[at] = load(rows + at, first_lane);
-    return result;
+    for (int at = 0; at < reals_in<Wide>; ++at)
+        floats_of<Wide>(out)[at] = hn::GetLane(reinterpret_cast<const Real*>(&value)[at].v);
 }
 
 #if HWY_TARGET == HWY_SCALAR
-template <class Wide, int count, class Find>
-HWY_INLINE Wide gather(const Find& find) {
+template <class Wide>
+HWY_INLINE Wide gather(const auto& find) {
     return broadcast<Wide>(find(0));
 }
 
-template <int count, class Wide, class Find>
-HWY_INLINE void scatter(const Wide& value, const Find& find) {
-    float* out = floats_of<Wide>(find(0));
-    for (int at = 0; at < reals_in<Wide>; ++at) out[at] = hn::GetLane(reinterpret_cast<const Real*>(&value)[at].v);
+HWY_INLINE void scatter(const auto& value, const auto& find) {
+    store_first(value, find(0));
 }
 #else
-using Block = hn::FixedTag<float, 4>;
-
 /// Fields go four at a time, and the last four may overlap those before.
 template <class Wide>
 constexpr int block_start(int block) {
@@ -56,27 +52,17 @@ constexpr int block_start(int block) {
     return std::min(4 * block, reals_in<Wide> - 4);
 }
 
-/// From `find(lane)` for `count` lanes, which is four or all. Further lanes repeat those.
-template <class Wide, int count, class Find>
-HWY_INLINE Wide gather(const Find& find) {
-    const float* from[count];
-#pragma GCC unroll 8
-    for (int lane = 0; lane < count; ++lane) from[lane] = floats_of<Wide>(find(lane));
+/// From `find(lane)`.
+template <class Wide>
+HWY_INLINE Wide gather(const auto& find) {
+    const float* from[width];
+#pragma GCC unroll 16
+    for (int lane = 0; lane < width; ++lane) from[lane] = floats_of<Wide>(find(lane));
     Wide result;
 #pragma GCC unroll 6
     for (int block = 0; 4 * block < reals_in<Wide>; ++block) {
-        const int first = block_start<Wide>(block);
-        const auto row = [&](int lane) HWY_ATTR {
-#if HWY_MAX_BYTES >= 32
-            if constexpr (count > 4) {
-                return hn::Combine(Floats(), hn::LoadU(Block(), from[lane + 4] + first),
-                                   hn::LoadU(Block(), from[lane] + first));
-            }
-#endif
-            return hn::LoadDup128(Floats(), from[lane] + first);
-        };
-        const V4 fields = transposed({row(0), row(1), row(2), row(3)});
-        Real* out = reinterpret_cast<Real*>(&result) + first;
+        const V4 fields = load_across(from, block_start<Wide>(block));
+        Real* out = reinterpret_cast<Real*>(&result) + block_start<Wide>(block);
         out[0] = fields.x;
         out[1] = fields.y;
         out[2] = fields.z;
@@ -85,32 +71,21 @@ HWY_INLINE Wide gather(const Find& find) {
     return result;
 }
 
-/// Writes each of the first `count` lanes to `find(lane)`.
-template <int count, class Wide, class Find>
-HWY_INLINE void scatter(const Wide& value, const Find& find) {
-    float* to[count];
-#pragma GCC unroll 8
-    for (int lane = 0; lane < count; ++lane) to[lane] = floats_of<Wide>(find(lane));
+/// Writes each lane to `find(lane)`.
+template <class Wide>
+HWY_INLINE void scatter(const Wide& value, const auto& find) {
+    float* to[width];
+#pragma GCC unroll 16
+    for (int lane = 0; lane < width; ++lane) to[lane] = floats_of<Wide>(find(lane));
 #pragma GCC unroll 6
     for (int block = 0; 4 * block < reals_in<Wide>; ++block) {
-        const int first = block_start<Wide>(block);
-        const Real* in = reinterpret_cast<const Real*>(&value) + first;
-        const V4 fields = transposed({in[0].v, in[1].v, in[2].v, in[3].v});
-        const V rows[4] = {fields.x, fields.y, fields.z, fields.w};
-#pragma GCC unroll 8
-        for (int lane = 0; lane < count; ++lane) {
-#if HWY_MAX_BYTES >= 32
-            const auto row = lane < 4 ? hn::LowerHalf(rows[lane % 4]) : hn::UpperHalf(Block(), rows[lane % 4]);
-#else
-            const V row = rows[lane];
-#endif
-            hn::StoreU(row, Block(), to[lane] + first);
-        }
+        const Real* in = reinterpret_cast<const Real*>(&value) + block_start<Wide>(block);
+        store_across({in[0].v, in[1].v, in[2].v, in[3].v}, to, block_start<Wide>(block));
     }
 }
 #endif
 
-}  // namespace sinew::HWY_NAMESPACE
+}  // namespace sinew::SINEW_LANES::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

@@ -11,7 +11,7 @@
 #include "modifiers/two_bone.h"
 
 HWY_BEFORE_NAMESPACE();
-namespace sinew::HWY_NAMESPACE {
+namespace sinew::SINEW_LANES::HWY_NAMESPACE {
 
 // `TwoBoneProblem` and `TwoBoneAnswer` explain the fields that they share with these.
 struct Limb {
@@ -128,7 +128,7 @@ HWY_INLINE BentLimb solve(const Limb& limb, const LimbGoal& goal) {
     return bent;
 }
 
-HWY_FLATTEN inline TwoBoneAnswer solve_one(const TwoBoneProblem& problem) noexcept {
+HWY_FLATTEN inline TwoBoneAnswer solve_one(const TwoBoneProblem& problem) {
     const Limb limb{broadcast<Vec3>(problem.root), broadcast<Vec3>(problem.middle), broadcast<Vec3>(problem.end),
                     broadcast<Vec3>(problem.bend_hint)};
     const LimbGoal goal{.target = broadcast<Vec3>(problem.target),
@@ -136,12 +136,11 @@ HWY_FLATTEN inline TwoBoneAnswer solve_one(const TwoBoneProblem& problem) noexce
                         .pole = broadcast<Vec3>(problem.pole),
                         .pole_weight = problem.pole_weight};
     TwoBoneAnswer answer;
-    scatter<1>(
-        solve(limb, goal), [&](int) -> auto& { return answer; });
+    store_first(solve(limb, goal), answer);
     return answer;
 }
 
-}  // namespace sinew::HWY_NAMESPACE
+}  // namespace sinew::SINEW_LANES::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif
