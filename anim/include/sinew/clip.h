@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <memory>
 #include <span>
@@ -140,15 +141,28 @@ struct FramePosition {
     float fraction = 0.0f;
 };
 
+/// Samples that are evenly spread from 0 to a duration.
+class FrameSpacing {
+public:
+    FrameSpacing(float duration, int frame_count) noexcept
+        : last_(frame_count - 1), per_second_(last_ / std::max<double>(duration, 1e-30)) {}
+
+    /// `time` is clamped.
+    [[nodiscard]] FramePosition at(float time) const noexcept {
+        const double position = std::min(std::max(0.0f, time) * per_second_, last_);
+        // The nudge puts a time that is on a key, give or take rounding, after that key's step.
+        const int frame = static_cast<int>(position + 1e-4);
+        return {frame, std::min(frame + 1, static_cast<int>(last_)),
+                std::max(static_cast<float>(position - frame), 0.0f)};
+    }
+
+private:
+    double last_;
+    double per_second_;
+};
+
 [[nodiscard]] inline FramePosition frame_position(float time, float duration, int frame_count) noexcept {
-    const int last = frame_count - 1;
-    if (!(time > 0.0f)) return {};
-    if (time >= duration) return {last, last, 0.0f};
-    // The nudge puts a time that is on a key, give or take rounding, after that key's step.
-    const double position = static_cast<double>(time) * last / duration;
-    const int frame = static_cast<int>(position + 1e-4);
-    if (frame >= last) return {last, last, 0.0f};
-    return {frame, frame + 1, position > frame ? static_cast<float>(position - frame) : 0.0f};
+    return FrameSpacing(duration, frame_count).at(time);
 }
 
 /// A clip that plays `raw` once, on the spot. Set its other fields before making a character with it.

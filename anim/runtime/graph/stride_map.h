@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -36,8 +38,10 @@ public:
             step_count_ == 2 ? step >> 1 : floor_to_int((static_cast<double>(step) + 0.5) * loops_per_step_);
         const double* from = &steps_[static_cast<std::size_t>(step - loop * step_count_)];
         const double time = from[0] + (from[1] - from[0]) * (2.0 * phase - static_cast<double>(step));
+        // As bits, a negative number is the larger. A branch here would go either way at random in a crowd.
+        const auto bits = [](double seconds) { return std::bit_cast<std::uint32_t>(static_cast<float>(seconds)); };
         return {static_cast<double>(loop) * duration_ + time,
-                static_cast<float>(time < duration_ ? time : time - duration_)};
+                std::bit_cast<float>(std::min(bits(time), bits(time - duration_)))};
     }
 
     /// In [0, 1), for a time in the clip.

@@ -28,7 +28,7 @@ struct BlendSource {
 };
 
 [[nodiscard]] inline BlendSource keys_at(const UniformTracks& tracks, float time, float weight) noexcept {
-    const FramePosition at = frame_position(time, tracks.duration, tracks.frame_count);
+    const FramePosition at = tracks.spacing.at(time);
     return {nullptr, &tracks, static_cast<std::uint32_t>(at.frame), at.fraction, weight};
 }
 

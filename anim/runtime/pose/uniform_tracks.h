@@ -41,6 +41,7 @@ struct UniformTracks {
     Stream channels;
     int frame_count = 1;
     float duration = 0.0f;
+    FrameSpacing spacing{duration, frame_count};
     bool has_float_rotations = false;  ///< Four rows, times the key scale squared, in place of `RotationKeys`.
     int moving_groups = 0;  ///< Groups from this one on, which are often the fingers, neither turn nor shift.
     int scaled_groups = 0;  ///< Groups from this one on have unit scale throughout.
