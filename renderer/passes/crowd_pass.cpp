@@ -19,6 +19,7 @@ enum CrowdBinding : GLuint { left_out_binding = 3, members_binding, commands_bin
 constexpr std::size_t choosing_group = 64;
 
 constexpr std::size_t max_groups = 65535;  // Along one axis, on any GPU.
+constexpr std::size_t members_in_a_row = 256;
 
 void bind_storage(GLuint binding, GLuint buffer) {
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, binding, buffer);
@@ -43,7 +44,7 @@ std::size_t chunk_capacity(const Device& device, std::size_t slots) {
     glGetInteger64v(GL_MAX_SHADER_STORAGE_BLOCK_SIZE, &max_bytes);
     const std::size_t bytes_each = std::max(slots * sizeof(Affine), detail_levels * sizeof(CrowdMember));
     const std::size_t bytes = std::min<std::size_t>(max_bytes, device.palette_texels * sizeof(glm::vec4));
-    return std::clamp<std::size_t>(bytes / bytes_each, 1, max_groups);
+    return std::clamp<std::size_t>(bytes / bytes_each, 1, max_groups * choosing_group);
 }
 
 }  // namespace
@@ -125,7 +126,8 @@ void CrowdPass::write_palettes(const Chunk& chunk, const std::shared_ptr<const G
     bind_storage(GpuRig::chosen_binding, chunk.chosen);
     bind_storage(GpuRig::palettes_binding, chunk.palettes);
     device_.shaders.use_compute_source(rig->shader());
-    glDispatchCompute(chunk.size, 1, 1);
+    glDispatchCompute(std::min(chunk.size, members_in_a_row), (chunk.size + members_in_a_row - 1) / members_in_a_row,
+                      1);
     glMemoryBarrier(GL_TEXTURE_FETCH_BARRIER_BIT | GL_VERTEX_ATTRIB_ARRAY_BARRIER_BIT | GL_COMMAND_BARRIER_BIT |
                     GL_BUFFER_UPDATE_BARRIER_BIT);
 }

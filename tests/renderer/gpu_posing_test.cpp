@@ -78,6 +78,22 @@ TEST(GpuPosing, MatchesTheCpuWithinAMillimetreOverRandomGraphs) {
     EXPECT_GT(exact_frames, seeds * frames * 7 / 10);
 }
 
+TEST(GpuPosing, PosesMoreMembersThanOneAxisHasWorkGroups) {
+    Rng rng(1);
+    const Toy toy = swinging_toy(rng);
+    Playing playing(toy.with(clip(toy.description.clips[0].name)));
+    const auto rig = std::make_shared<const GpuRig>(playing.instance.character());
+    std::vector<GpuPlan> plans(66'000);
+    std::vector<Affine> expected;
+    for (GpuPlan& plan : plans) {
+        playing.step(0.013);
+        ASSERT_TRUE(rig->write_plan(playing.instance, plan));
+        std::ranges::copy(playing.instance.palette(), std::back_inserter(expected));
+    }
+    ASSERT_GT(palette_gap(std::span(expected).first(3), std::span(expected).last(3)), 0.01f);
+    EXPECT_LT(palette_gap(expected, renderer().pose_on_gpu(rig, plans)), 1e-3f);
+}
+
 TEST(GpuPosing, SaysWhenAPlanIsOnlyNearThePose) {
     Toy toy(2);
     toy.add_still("low", 1.0f);
