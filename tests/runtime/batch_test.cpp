@@ -6,6 +6,7 @@
 #include "pose/kernels.h"
 #include "sinew/ik.h"
 #include "tests/runtime/toy.h"
+#include "tests/support/saved.h"
 
 namespace sinew::test {
 namespace {
@@ -64,7 +65,7 @@ protected:
             alone[index].evaluate(workspace);
             ASSERT_TRUE(
                 std::ranges::equal(batch[index].palette(), alone[index].palette(), {}, &Affine::rows, &Affine::rows));
-            ASSERT_TRUE(std::ranges::equal(batch[index].channels(), alone[index].channels()));
+            ASSERT_TRUE(saved(batch[index]) == saved(alone[index]));
         }
         EXPECT_EQ(last_joint.rows, workspace.model_from_joint(JointId{2}).rows);
     }

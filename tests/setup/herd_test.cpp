@@ -11,6 +11,7 @@
 #include "sinew/modifier.h"
 #include "tests/setup/creature.h"
 #include "tests/support/analyse.h"
+#include "tests/support/saved.h"
 
 namespace sinew::test {
 namespace {
@@ -27,7 +28,10 @@ struct Hillside final : Ground {
 class Herd {
 public:
     Herd(const Character& character, const Ground* ground)
-        : members(max_batch_size + 4, Instance(character)), controllers_(members.size()), workspace_(character), ground_(ground) {
+        : members(max_batch_size + 4, Instance(character)),
+          controllers_(members.size()),
+          workspace_(character),
+          ground_(ground) {
         set_modifier_enabled(members[0], "lean", false);
         set_modifier_enabled(members[2], "feet", false);
         set_foot_locking(members[3], false);
@@ -103,8 +107,7 @@ TEST_P(Herds, EachMemberMovesAsItWouldAloneToTheLastBit) {
                 for (std::size_t index = 0; index < apart.members.size(); ++index) {
                     ASSERT_EQ(widest_gap(together.members[index], apart.members[index]), 0.0f)
                         << simd_targets()[target] << ", frame " << frame << ", member " << index;
-                    ASSERT_TRUE(
-                        std::ranges::equal(together.members[index].channels(), apart.members[index].channels()));
+                    ASSERT_TRUE(saved(together.members[index]) == saved(apart.members[index]));
                 }
             }
         }

@@ -33,7 +33,10 @@ bool Instance::save(std::span<std::byte> bytes) const noexcept {
     if (bytes.size() < saved_size()) return false;
     SavedHeader header{0, static_cast<std::uint32_t>(saved_size()), state_version, character_.data().fingerprint};
     std::memcpy(bytes.data(), &header, sizeof header);
-    std::memcpy(bytes.data() + sizeof header, block_.data(), header.size - sizeof header);
+    // What follows the palette depends on which kernel wrote it, and equal instances must save alike.
+    const std::size_t used = character_.data().palette.offset + palette().size_bytes();
+    std::memcpy(bytes.data() + sizeof header, block_.data(), used);
+    std::memset(bytes.data() + sizeof header + used, 0, header.size - sizeof header - used);
     header.checksum = checksum_of_saved(bytes.first(header.size));
     std::memcpy(bytes.data(), &header, sizeof header);
     return true;
