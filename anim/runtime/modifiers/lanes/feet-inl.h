@@ -45,6 +45,7 @@ HWY_INLINE Real lead_of(const FeetInput<Real>& input) {
 }
 
 /// One evaluation.
+template <int most_legs>
 class FeetPass {
 public:
     HWY_INLINE FeetPass(const Feet& rig, const BodyLanes& bodies, std::span<const Body> members,
@@ -151,7 +152,7 @@ private:
         if (HWY_LIKELY(!any(stance_.standing_time > settle_delay))) return;
 
         Real worst = 0.0f;
-        Real untidiness[max_feet];
+        Real untidiness[most_legs];
         bodies_.for_each_legs([&](int legs) HWY_ATTR {
             worst = max(worst, untidiness[legs] = legs_[legs].lock.untidiness(legs_[legs].length));
         });
@@ -174,8 +175,8 @@ private:
     }
 
     HWY_NOINLINE void fit_to_ground() {
-        FootPose<float> animated[width][max_feet];
-        FootGoal<float> goals[width][max_feet]{};
+        FootPose<float> animated[width][most_legs];
+        FootGoal<float> goals[width][most_legs]{};
         const auto goal = [&](int member, int foot) -> auto& {
             return goals[member][foot];
         };
@@ -261,12 +262,20 @@ private:
     FeetInput<Real> input_;
     BodyMove body_;
     BodyStance<Real> stance_;
-    Leg legs_[max_feet];
+    Leg legs_[most_legs];
 };
 
-HWY_FLATTEN inline void plant_feet(const Feet& rig, const Bodies& all_bodies, const FeetInput<float>* inputs) noexcept {
+template <int most_legs>
+HWY_FLATTEN HWY_NOINLINE void plant_up_to(const Feet& rig, const Bodies& all_bodies, const FeetInput<float>* inputs) {
     const BodyLanes bodies(all_bodies, rig.feet);
-    FeetPass(rig, bodies, all_bodies.members, inputs).run();
+    FeetPass<most_legs>(rig, bodies, all_bodies.members, inputs).run();
+}
+
+inline void plant_feet(const Feet& rig, const Bodies& bodies, const FeetInput<float>* inputs) noexcept {
+    // In sixteen lanes a leg takes 6 kB, and a job's stack may be small.
+    constexpr int few_legs = width > 8 ? 4 : max_feet;
+    rig.feet.size() <= few_legs ? plant_up_to<few_legs>(rig, bodies, inputs)
+                                : plant_up_to<max_feet>(rig, bodies, inputs);
 }
 
 }  // namespace sinew::SINEW_LANES::HWY_NAMESPACE

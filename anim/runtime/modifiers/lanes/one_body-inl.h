@@ -30,7 +30,7 @@ HWY_INLINE Matrix matrix_in(const Frame& frame) {
 #endif
 }
 
-/// A body on its own is in every lane, with a leg in each.
+/// A body on its own, with a leg in each lane. What the legs share is in every lane.
 class OneBody {
 public:
     HWY_INLINE OneBody(const Bodies& bodies, std::span<const Foot> feet)
