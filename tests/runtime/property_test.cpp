@@ -9,6 +9,7 @@
 #include "graph/character_data.h"
 #include "tests/runtime/random_graphs.h"
 #include "tests/support/allocations.h"
+#include "tests/support/saved.h"
 
 namespace sinew::test {
 namespace {
@@ -69,7 +70,7 @@ TEST(Property, RandomGraphsPlayAlikeInABatchWhichAllocatesNothing) {
             ASSERT_EQ(allocations, before);
             for (std::size_t index = 0; index < batch.size(); ++index) {
                 advance({&alone[index], 1}, seconds, workspace);
-                ASSERT_EQ(batch[index].palette()[0].rows, alone[index].palette()[0].rows);
+                ASSERT_TRUE(saved(batch[index]) == saved(alone[index]));
             }
         }
     }

@@ -45,6 +45,7 @@ private:
         Stage stage;
         std::uint8_t recorded;
         std::uint8_t newest;
+        Padding<5> padding{};
     };
 
     [[nodiscard]] Row* pose(State state, int index) const noexcept { return state.at(poses_) + index * shape_.rows(); }

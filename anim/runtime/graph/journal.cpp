@@ -55,7 +55,7 @@ bool Journal::start(const Graph& graph, State state, int history, TransitionKind
         note_plan(state, {state.at(previous_), static_cast<std::size_t>(book.previous_count)}, book.previous_age);
     if (!book.wants_target) note_plan(state, plan, age);
     const bool is_inertial = kind == TransitionKind::inertial;
-    note(state, {age, is_inertial ? Action::inertialize : Action::freeze, curve, duration, history});
+    note(state, {age, is_inertial ? Action::inertialize : Action::freeze, {}, curve, duration, history});
     state[graph.histories[history].inertial_until] = is_inertial ? age + duration : 0.0;
     book.busy_until = std::max(book.busy_until, age + duration);
     book.wants_target = true;

@@ -54,6 +54,7 @@ private:
     struct Entry {
         double age;
         Action action;
+        Padding<3> padding{};
         Curve curve;
         float duration;
         int history;
@@ -71,6 +72,7 @@ private:
         int replayed;
         bool wants_target;     ///< The plan that a transition leads to.
         bool wants_follow_up;  ///< The same a step later, which gives its velocity.
+        Padding<6> padding{};
     };
 
     void note_plan(State state, std::span<const PlanStep> steps, double age) const noexcept;

@@ -24,6 +24,7 @@ struct PlayerState {
     float ghost_left;  ///< Seconds until the pose from before a restart is gone.
     float ghost_span;
     bool is_interrupted;
+    Padding<3> padding{};
     float extra_travel;  ///< Shares by which a manoeuvre stretches the clip's root motion.
     float extra_turn;
 };

@@ -6,6 +6,8 @@
 #include <type_traits>
 #include <vector>
 
+#include "core/padding.h"
+
 namespace sinew {
 
 /// Where a `T`, or the first of several, lives in every instance's block.

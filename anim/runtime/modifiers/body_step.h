@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/padding.h"
 #include "modifiers/lane_modifier.h"
 #include "sinew/maths.h"
 
@@ -20,6 +21,7 @@ struct BodyTracker {
     Placement last_placement;
     float last_speed = 0.0f;  ///< Leg lengths a second.
     bool has_history = false;
+    Padding<3> padding{};
 
     /// Returns false, with no step, when the last evaluation says nothing about this one.
     [[nodiscard]] bool follow(const ModifierFrame& frame, float leg_length, BodyStep<float>& out_step) noexcept;

@@ -48,6 +48,7 @@ struct StanceState {
     float pitch_speed = 0.0f;
     bool locks = true;
     bool is_airborne = false;
+    Padding<2> padding{};
 
     [[nodiscard]] FootState* feet() noexcept { return reinterpret_cast<FootState*>(this + 1); }
 };

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "core/padding.h"
 #include "modifiers/chain.h"
 #include "modifiers/look_at.h"
 #include "modifiers/two_bone.h"
@@ -23,6 +24,7 @@ struct GoalState {
     bool is_set = false;  ///< By the host, and so in world space. Until then it is the spec's, in model space.
     bool has_rotation = false;
     bool has_pole = false;
+    Padding<1> padding{};
 
     // What the last evaluation did.
     float used_weight = 0.0f;

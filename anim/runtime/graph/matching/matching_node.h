@@ -35,7 +35,8 @@ private:
         Trim trim;
         Trim wanted_trim;
         glm::vec2 momentum;  ///< What is left of the root's velocity from before a jump.
-        double age;          ///< At the last decision.
+        Padding<4> gap{};
+        double age;  ///< At the last decision.
         float since_search;
         float since_jump;
         float since_asked;  ///< Seconds for which it has been asked to stand.
@@ -45,6 +46,7 @@ private:
         bool is_fresh;   ///< It has been entered, and has not yet decided.
         bool is_unseen;  ///< And it is not on screen, so there is nothing to jump from.
         bool has_stopped;
+        Padding<5> padding{};
     };
 
     [[nodiscard]] Asked asked(State state) const noexcept;

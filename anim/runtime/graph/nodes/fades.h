@@ -45,6 +45,7 @@ private:
         float duration;
         std::uint16_t target;
         std::uint8_t curve;
+        Padding<1> padding{};
 
         [[nodiscard]] float amount() const noexcept;
     };

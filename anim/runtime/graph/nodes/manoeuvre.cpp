@@ -101,6 +101,7 @@ private:
         std::int32_t current;
         bool is_fresh;   ///< It has been entered, and has not yet decided.
         bool is_unseen;  ///< And it is not on screen, so there is nothing to fade from.
+        Padding<2> padding{};
     };
 
     struct Option : Manoeuvre {
